@@ -1,0 +1,175 @@
+package io.fieldforge.algebra;
+
+import io.fieldforge.arithmetic.Affine;
+import java.math.BigInteger;
+import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.Endomorphism;
+import io.fieldforge.InvalidInputException;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.fieldforge.algebra.internal.PointCodec;
+import io.fieldforge.arithmetic.PointMultiplier;
+import java.util.stream.Stream;
+/**
+ * A subgroup of prime order on the short Weierstrass curve y² = x³ + a·x + b. Two curves are equal if their fields,
+ * coefficients and generators are.
+ */
+public final class Curve {
+    /** Scalar multiplication tabulates small multiples, which must not wrap around. */
+    private static final int MIN_ORDER_BITS = 6;
+
+    private final String name;
+    private final PrimeField scalarField;
+    private final FieldElement a;
+    private final FieldElement b;
+    private final Point generator;
+    private final CurveModel plainModel;
+    private volatile @Nullable CurveModel model;
+
+    Curve(String name, FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
+        Field field = a.field();
+        this.name = name;
+        this.scalarField = scalarField;
+        this.a = a;
+        this.b = b.in(field);
+        this.generator = new Point(this, new Affine(x.in(field).limbs(), y.in(field).limbs()));
+        this.plainModel = new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), a.limbs(), b.limbs(), null);
+    }
+
+    /**
+     * The subgroup that the point (x, y) generates, whose order is the modulus of {@code scalarField}.
+     *
+     * @throws InvalidInputException if the curve is singular, the generator is off it or has another order, or that
+     *     order is under 32
+     */
+    public static Curve of(FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
+        BigInteger[] parameters = Stream.concat(
+                        Stream.of(a, b, x, y).flatMap(value -> value.coefficients().stream()).map(FieldElement::toBigInteger),
+                        Stream.of(a.field().primeField().modulus()))
+                .toArray(BigInteger[]::new);
+        Curve curve = new Curve("curve-" + Field.fingerprint(parameters), a, b, x, y, scalarField);
+        Field field = a.field();
+        if (a.pow(3).mul(field.element(4)).add(b.square().mul(field.element(27))).isZero()) {
+            throw new InvalidInputException("the curve is singular: 4a^3 + 27b^2 = 0");
+        }
+        if (scalarField.bits() < MIN_ORDER_BITS) {
+            throw new InvalidInputException("the order must be above 32, and is " + scalarField.modulus());
+        }
+        if (!curve.plainModel.isOnCurve(curve.generator.affine())) {
+            throw new InvalidInputException("the generator is not on the curve");
+        }
+        // (r + 1)·G = G rather than r·G = O, as the point (0, 0) of a curve with b = 0 looks like infinity.
+        Affine next = new PointMultiplier(curve.plainModel)
+                .multiply(curve.generator.affine(), scalarField.modulus().add(BigInteger.ONE));
+        if (y.isZero() || !curve.generator.hasCoordinatesOf(new Point(curve, next))) {
+            throw new InvalidInputException("the generator's order is not " + scalarField.modulus());
+        }
+        return curve;
+    }
+
+    /** The catalogue's name, or one derived from the parameters. */
+    public String name() {
+        return name;
+    }
+
+    /** The field of the coordinates. */
+    public Field baseField() {
+        return a.field();
+    }
+
+    /** The field of the scalars, whose modulus is the order of the subgroup. */
+    public PrimeField scalarField() {
+        return scalarField;
+    }
+
+    /** The coefficient of x. */
+    public FieldElement a() {
+        return a;
+    }
+
+    /** The constant term. */
+    public FieldElement b() {
+        return b;
+    }
+
+    /** The point that spans the subgroup. */
+    public Point generator() {
+        return generator;
+    }
+
+    /** The neutral element. */
+    public Point infinity() {
+        return new Point(this, new Affine(plainModel.field()));
+    }
+
+    /**
+     * The point (x, y).
+     *
+     * @throws InvalidInputException if it is off the curve or outside the subgroup
+     */
+    public Point point(FieldElement x, FieldElement y) {
+        Affine point = new Affine(x.in(baseField()).limbs(), y.in(baseField()).limbs());
+        PointCodec.check(this, point);
+        return new Point(this, point);
+    }
+
+    /**
+     * Reads one point.
+     *
+     * @throws InvalidInputException if the bytes are malformed, or the point is off the curve or outside the subgroup
+     */
+    public Point fromBytes(byte[] bytes, Encoding encoding) {
+        return new Point(this, new PointCodec(this, encoding).decode(MemorySegment.ofArray(bytes)));
+    }
+
+    /** The size of one point in the given encoding. */
+    public int byteLength(Encoding encoding) {
+        return new PointCodec(this, encoding).length();
+    }
+
+    /**
+     * The usual compressed encoding, by how many bits of a coordinate's top byte are spare: {@link Encoding#ZCASH} for
+     * three or more, {@link Encoding#GNARK} for two, {@link Encoding#PASTA} for one if no point has x = 0, and else {@link Encoding#SEC1}.
+     */
+    public Encoding compressedEncoding() {
+        return switch (-baseField().primeField().bits() & 7) {
+            case 0 -> Encoding.SEC1;
+            case 1 -> b.sqrt().isEmpty() ? Encoding.PASTA : Encoding.SEC1;
+            case 2 -> Encoding.GNARK;
+            default -> Encoding.ZCASH;
+        };
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Curve curve
+                        && a.equals(curve.a)
+                        && b.equals(curve.b)
+                        && generator.hasCoordinatesOf(curve.generator));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(a, b, generator);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    /** The endomorphism is sought on first use, as that takes a scalar multiplication. */
+    CurveModel model() {
+        CurveModel known = model;
+        if (known == null) {
+            Endomorphism endomorphism = Endomorphism.find(plainModel, generator.affine());
+            known = new CurveModel(plainModel.field(), plainModel.scalars(), a.limbs(), b.limbs(), endomorphism);
+            model = known;
+        }
+        return known;
+    }
+
+    
+}

@@ -1,0 +1,114 @@
+package io.fieldforge.algebra;
+
+import java.math.BigInteger;
+import io.fieldforge.InvalidInputException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+/** The points shift·rootⁱ for i below a power of two, which is the order of root: a subgroup, or a coset of one. */
+public final class Domain {
+    private static final int MAX_LOG_SIZE = 62;
+
+    private final long size;
+    private final FieldElement root;
+    private final FieldElement shift;
+
+    private Domain(long size, FieldElement root, FieldElement shift) {
+        this.size = size;
+        this.root = root;
+        this.shift = shift;
+    }
+
+    /**
+     * The subgroup of the default root, g^((p−1)/size) for the prime field's generator g.
+     *
+     * @throws InvalidInputException unless size is a power of two that divides p − 1
+     */
+    public static Domain of(Field field, long size) {
+        PrimeField prime = field.primeField();
+        int logSize = logOf(size);
+        if (logSize > prime.twoAdicity()) {
+            throw new InvalidInputException("%s has no root of unity of order %s: its largest power of two is 2^%s"
+                    .formatted(prime, size, prime.twoAdicity()));
+        }
+        BigInteger exponent = prime.modulus().subtract(BigInteger.ONE).shiftRight(logSize);
+        return new Domain(size, field.reduce(prime.generator().pow(exponent).toBigInteger()), field.one());
+    }
+
+    /**
+     * The subgroup of the caller's own root.
+     *
+     * @throws InvalidInputException unless size is a power of two, and exactly the order of root
+     */
+    public static Domain ofRoot(FieldElement root, long size) {
+        FieldElement one = root.field().one();
+        if (logOf(size) == 0 ? !root.isOne() : !root.pow(size / 2).equals(one.neg())) {
+            throw new InvalidInputException(root + " is not a root of unity of order exactly " + size);
+        }
+        return new Domain(size, root, one);
+    }
+
+    /**
+     * This domain with every point multiplied by {@code factor}.
+     *
+     * @throws InvalidInputException if factor is zero
+     */
+    public Domain coset(FieldElement factor) {
+        if (factor.isZero()) {
+            throw new InvalidInputException("the shift of a coset must not be zero");
+        }
+        return new Domain(size, root, shift.mul(factor));
+    }
+
+    /** The field of the points. */
+    public Field field() {
+        return root.field();
+    }
+
+    /** The number of points. */
+    public long size() {
+        return size;
+    }
+
+    /** log₂ of the size. */
+    public int logSize() {
+        return Long.numberOfTrailingZeros(size);
+    }
+
+    /** The ratio of each point to the one before. */
+    public FieldElement root() {
+        return root;
+    }
+
+    /** The first point: 1, except in a coset. */
+    public FieldElement shift() {
+        return shift;
+    }
+
+    /** The point shift·root^index. */
+    public FieldElement element(long index) {
+        return shift.mul(root.pow(index));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Domain domain && root.equals(domain.root) && shift.equals(domain.shift);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(root, shift);
+    }
+
+    @Override
+    public String toString() {
+        return (shift.isOne() ? "subgroup" : "coset") + " of 2^" + logSize() + " points in " + field();
+    }
+
+    private static int logOf(long size) {
+        if (size <= 0 || Long.bitCount(size) != 1) {
+            throw new InvalidInputException(
+                    "a domain's size must be a power of two from 1 to 2^" + MAX_LOG_SIZE + ", not " + size);
+        }
+        return Long.numberOfTrailingZeros(size);
+    }
+}

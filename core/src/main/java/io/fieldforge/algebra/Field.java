@@ -1,0 +1,109 @@
+package io.fieldforge.algebra;
+
+import java.util.Arrays;
+import java.math.BigInteger;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import java.util.HexFormat;
+import io.fieldforge.InvalidInputException;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.Random;
+import io.fieldforge.algebra.internal.Representation;
+/** A finite field. Two fields are equal if their arithmetic is, whatever their names. */
+public abstract sealed class Field permits PrimeField, QuadraticField {
+    static {
+        Representation.install(new HostRepresentation());
+    }
+
+    private final String name;
+    private volatile @Nullable FieldArithmetic arithmetic;
+
+    Field(String name) {
+        this.name = name;
+    }
+
+    /** The catalogue's name, or one derived from the parameters. */
+    public final String name() {
+        return name;
+    }
+
+    /** This field if it is prime, else the field that it extends. */
+    public abstract PrimeField primeField();
+
+    /** How many elements of the prime field make one of this field: 1 or 2. */
+    public abstract int degree();
+
+    /** The size of one element in the given encoding. */
+    public final int byteLength(Encoding encoding) {
+        return new ElementCodec(this, encoding).length();
+    }
+
+    /** The element 0. */
+    public final FieldElement zero() {
+        return new FieldElement(this, arithmetic().element());
+    }
+
+    /** The element 1. */
+    public final FieldElement one() {
+        return new FieldElement(this, arithmetic().one());
+    }
+
+    /** The element {@code value} modulo p; it may be negative. */
+    public final FieldElement element(long value) {
+        long[] limbs = arithmetic().element();
+        arithmetic().prime().fromLong(limbs, value);
+        return new FieldElement(this, limbs);
+    }
+
+    /**
+     * The element {@code value}, where −k stands for p − k.
+     *
+     * @throws InvalidInputException unless −p &lt; value &lt; p; {@link #reduce} takes any integer
+     */
+    public final FieldElement element(BigInteger value) {
+        if (value.abs().compareTo(primeField().modulus()) >= 0) {
+            throw new InvalidInputException(value + " is past the modulus of " + primeField());
+        }
+        return reduce(value);
+    }
+
+    /** The element {@code value} modulo p. */
+    public final FieldElement reduce(BigInteger value) {
+        return new FieldElement(this, Arrays.copyOf(arithmetic().prime().valueOf(value), arithmetic().one().length));
+    }
+
+    /**
+     * Reads one element.
+     *
+     * @throws InvalidInputException if the length is wrong or the value is past the modulus
+     */
+    public final FieldElement fromBytes(byte[] bytes, Encoding encoding) {
+        return new FieldElement(this, new ElementCodec(this, encoding).decode(MemorySegment.ofArray(bytes)));
+    }
+
+    /** A uniform element drawn from {@code random}. */
+    public abstract FieldElement random(Random random);
+
+    @Override
+    public final String toString() {
+        return name;
+    }
+
+    abstract FieldArithmetic generateArithmetic();
+
+    /** Generated on first use, so that the catalogue costs nothing to load. */
+    final FieldArithmetic arithmetic() {
+        FieldArithmetic known = arithmetic;
+        if (known == null) {
+            known = generateArithmetic();
+            arithmetic = known;
+        }
+        return known;
+    }
+
+    /** A short label, the same in every run, for a thing with no name of its own. */
+    static String fingerprint(BigInteger... parameters) {
+        return HexFormat.of().toHexDigits(Arrays.hashCode(parameters));
+    }
+}

@@ -1,0 +1,114 @@
+package io.fieldforge.algebra;
+
+import java.math.BigInteger;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.InvalidInputException;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.arithmetic.PrimeArithmetic;
+import java.util.Random;
+/** The integers modulo an odd prime. */
+public final class PrimeField extends Field {
+    /** The size of the largest modulus. */
+    public static final int MAX_BITS = 1024;
+
+    private static final int PRIMALITY_CERTAINTY = 100;
+
+    private final BigInteger modulus;
+    private final BigInteger generator;
+    private final int hash;
+
+    private PrimeField(String name, BigInteger modulus, BigInteger generator) {
+        super(name);
+        this.modulus = modulus;
+        this.generator = generator;
+        this.hash = modulus.hashCode();
+    }
+
+    /**
+     * The field of a modulus, with the least non-residue as its {@link #generator}.
+     *
+     * @throws InvalidInputException unless the modulus is an odd prime of at most {@value #MAX_BITS} bits
+     */
+    public static PrimeField of(BigInteger modulus) {
+        if (modulus.bitLength() > MAX_BITS) {
+            throw new InvalidInputException(
+                    "the modulus has " + modulus.bitLength() + " bits, and the limit is " + MAX_BITS);
+        }
+        if (modulus.signum() < 0 || !modulus.testBit(0) || !modulus.isProbablePrime(PRIMALITY_CERTAINTY)) {
+            throw new InvalidInputException("the modulus must be an odd prime, and " + modulus + " is not");
+        }
+        String name = "f" + modulus.bitLength() + "-" + fingerprint(modulus);
+        return new PrimeField(name, modulus, PrimeArithmetic.leastNonResidue(modulus));
+    }
+
+    static PrimeField known(String name, int generator, String hexModulus) {
+        return new PrimeField(name, new BigInteger(hexModulus, 16), BigInteger.valueOf(generator));
+    }
+
+    /**
+     * An equal field whose roots of unity come from another generator.
+     *
+     * @throws InvalidInputException if {@code generator} is a square, whose powers miss the largest roots
+     */
+    public PrimeField withGenerator(FieldElement generator) {
+        if (PrimeArithmetic.isSquare(generator.in(this).toBigInteger(), modulus)) {
+            throw new InvalidInputException(
+                    "a generator must not be a square, and " + generator.toBigInteger() + " is one in " + this);
+        }
+        return new PrimeField(name(), modulus, generator.toBigInteger());
+    }
+
+    /** The prime p. */
+    public BigInteger modulus() {
+        return modulus;
+    }
+
+    /** The bit length of p. */
+    public int bits() {
+        return modulus.bitLength();
+    }
+
+    /** The largest k for which 2^k divides p − 1. */
+    public int twoAdicity() {
+        return modulus.subtract(BigInteger.ONE).getLowestSetBit();
+    }
+
+    /** The non-residue g that gives the default root of unity of order n, g^((p−1)/n). */
+    public FieldElement generator() {
+        return reduce(generator);
+    }
+
+    @Override
+    public PrimeField primeField() {
+        return this;
+    }
+
+    @Override
+    public int degree() {
+        return 1;
+    }
+
+    @Override
+    public FieldElement random(Random random) {
+        BigInteger value = modulus;
+        while (value.compareTo(modulus) >= 0) {
+            value = new BigInteger(bits(), random);
+        }
+        return reduce(value);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof PrimeField field && modulus.equals(field.modulus));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    FieldArithmetic generateArithmetic() {
+        return new PrimeArithmetic(modulus);
+    }
+}

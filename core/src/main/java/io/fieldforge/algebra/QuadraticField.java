@@ -1,0 +1,82 @@
+package io.fieldforge.algebra;
+
+import java.math.BigInteger;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.InvalidInputException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.arithmetic.QuadraticArithmetic;
+import java.util.Random;
+/** The field of c0 + c1·u, where u² is a non-residue of a prime field. */
+public final class QuadraticField extends Field {
+    private final PrimeField base;
+    private final BigInteger nonResidue;
+
+    QuadraticField(String name, PrimeField base, BigInteger nonResidue) {
+        super(name);
+        this.base = base;
+        this.nonResidue = nonResidue.mod(base.modulus());
+    }
+
+    /**
+     * The extension in which u² = {@code nonResidue}.
+     *
+     * @throws InvalidInputException if that is a square, or not in a prime field
+     */
+    public static QuadraticField of(FieldElement nonResidue) {
+        if (!(nonResidue.field() instanceof PrimeField base)) {
+            throw new InvalidInputException("only a prime field can be extended, not " + nonResidue.field());
+        }
+        BigInteger value = nonResidue.toBigInteger();
+        if (PrimeArithmetic.isSquare(value, base.modulus())) {
+            throw new InvalidInputException("u^2 must be a non-residue, and " + value + " is a square in " + base);
+        }
+        return new QuadraticField(base.name() + "-ext-" + fingerprint(value), base, value);
+    }
+
+    /** The value of u². */
+    public FieldElement nonResidue() {
+        return base.reduce(nonResidue);
+    }
+
+    /** The element c0 + c1·u. */
+    public FieldElement element(FieldElement c0, FieldElement c1) {
+        long[] limbs = arithmetic().element();
+        ((QuadraticArithmetic) arithmetic()).join(limbs, c0.in(base).limbs(), c1.in(base).limbs());
+        return new FieldElement(this, limbs);
+    }
+
+    @Override
+    public PrimeField primeField() {
+        return base;
+    }
+
+    @Override
+    public int degree() {
+        return 2;
+    }
+
+    @Override
+    public FieldElement random(Random random) {
+        return element(base.random(random), base.random(random));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof QuadraticField field
+                        && base.equals(field.base)
+                        && nonResidue.equals(field.nonResidue));
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(base, nonResidue);
+    }
+
+    @Override
+    FieldArithmetic generateArithmetic() {
+        return new QuadraticArithmetic(base.arithmetic().prime(), nonResidue);
+    }
+}

@@ -1,0 +1,122 @@
+package io.fieldforge.backend;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.driver.Span;
+/** Work on vectors of affine points of one curve. */
+public abstract class PointOps {
+    /** Keeps indices into a sorted list of digits within 32 bits, and the list within 2 GiB. */
+    private static final long MAX_DIGITS = 1L << 28;
+
+    private static final long MAX_BUCKETS = 1L << 24;
+
+    protected final Lane lane;
+    protected final Curve curve;
+
+    protected PointOps(Lane lane, Curve curve) {
+        this.lane = lane;
+        this.curve = curve;
+    }
+
+    /**
+     * Completes points whose coordinates are decoded, given one {@code PointMarker} byte for each. Returns the first
+     * that is malformed or has no y, or, if {@code checked}, is off the curve or outside the subgroup.
+     */
+    public abstract long complete(Span points, Span markers, boolean signIsParity, boolean checked);
+
+    /** b repeats if it is shorter than a. */
+    public abstract void add(Span out, Span a, Span b, boolean subtract);
+
+    /** Points and scalars each repeat if they are shorter than out. */
+    public abstract void scale(Span out, Span points, Span scalars);
+
+    /** Multiplies by 2^count. */
+    public abstract void shift(Span out, Span points, int count);
+
+    /** Σ over the bytes w of a scalar of table[256·w + byte w]. */
+    protected abstract void sumByteMultiples(Span out, Span table, Span scalars);
+
+    /** The stages of {@link NttPass} on each row of 2^logSize points: natural order in, bit-reversed order out. */
+    public abstract void fft(Span out, Span in, int logSize, Span twiddles);
+
+    /** What it takes to sum one bucket up, in additions to a bucket. */
+    public abstract double bucketCost();
+
+    /** The device memory that one piece takes at most. */
+    protected abstract long workspaceBytes(MsmJob job, MsmPlan plan);
+
+    protected abstract void msmPiece(Span out, MsmJob job);
+
+    protected abstract Point msmPiece(MsmJob job);
+
+    /** One point a row. A job that is too large for one piece is halved. */
+    public final void msm(Span out, MsmJob job) {
+        if (job.scalars().length() == 0) {
+            lane.zero(out);
+        } else if (fits(job)) {
+            msmPiece(out, job);
+        } else if (job.rows() > 1) {
+            List<MsmJob> halves = job.halves();
+            msm(out.slice(0, halves.getFirst().rows()), halves.getFirst());
+            msm(out.from(halves.getFirst().rows()), halves.getLast());
+        } else {
+            try (Workspace temporary = lane.workspace()) {
+                Span second = temporary.like(out);
+                msm(out, job.halves().getFirst());
+                msm(second, job.halves().getLast());
+                add(out, out, second, false);
+            }
+        }
+    }
+
+    /** The result of a job of one row, on the host. */
+    public final Point msm(MsmJob job) {
+        if (job.terms() == 0) {
+            return curve.infinity();
+        }
+        return fits(job) ? msmPiece(job) : msm(job.halves().getFirst()).add(msm(job.halves().getLast()));
+    }
+
+    /** Multiplies one point by each scalar, through a table of its multiples where there are enough of them. */
+    public final void multiples(Span out, Span base, Span scalars) {
+        PrimeField field = curve.scalarField();
+        int windows = Math.ceilDiv(field.bits(), Byte.SIZE);
+        long entries = (long) windows << Byte.SIZE;
+        if (scalars.length() < 2 * entries) {
+            scale(out, base, scalars);
+            return;
+        }
+        try (Workspace temporary = lane.workspace()) {
+            Span longs = temporary.allocate(1 << Byte.SIZE, Long.BYTES);
+            lane.upload(longs, MemorySegment.ofArray(LongStream.range(0, longs.length()).toArray()));
+            Span factors = temporary.allocate(entries, scalars.itemBytes());
+            Span digits = factors.slice(0, longs.length());
+            lane.field(field).fromLongs(digits, longs);
+            for (int window = 1; window < windows; window++) {
+                FieldElement weight = field.element(2).pow((long) window * Byte.SIZE);
+                lane.field(field).affine(factors.slice(window * digits.length(), digits.length()), digits, weight, field.zero());
+            }
+            Span table = temporary.allocate(entries, base.itemBytes());
+            scale(table, base, factors);
+            sumByteMultiples(out, table, scalars);
+        }
+    }
+
+    protected final MsmPlan plan(MsmJob job, int bits) {
+        return MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
+    }
+
+    private boolean fits(MsmJob job) {
+        MsmPlan plan = plan(job, curve.scalarField().bits() - 1);
+        MemoryBudget budget = lane.backend().budget();
+        return job.scalars().length() == 1
+                || (job.scalars().length() * plan.windows() <= MAX_DIGITS
+                        && job.rows() * plan.bucketSets() * plan.buckets() <= MAX_BUCKETS
+                        && workspaceBytes(job, plan) <= Math.min(budget.available(), budget.largestBuffer()));
+    }
+}

@@ -1,0 +1,115 @@
+package io.fieldforge.backend;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.driver.Span;
+/** FFTs and cyclic convolutions of rows of points, on one domain. No output overlaps an input. */
+public final class PointTransforms {
+    /** Scalar multiplications that one MSM term is worth, at the lengths where MSMs are an option. */
+    private static final double TERM_COST = 0.4;
+
+    private static final int MAX_MATRIX_SIZE = 1 << 10;
+
+    private final Lane lane;
+    private final PointOps points;
+    private final Domain domain;
+    private final Field field;
+    private final int scalarBytes;
+
+    public PointTransforms(Lane lane, Curve curve, Domain domain) {
+        this.lane = lane;
+        this.points = lane.curve(curve);
+        this.domain = domain;
+        this.field = domain.field();
+        this.scalarBytes = field.byteLength(Encoding.MONTGOMERY);
+    }
+
+    public void fft(Span out, Span in, boolean inverse, boolean reversedIn, boolean reversedOut) {
+        try (Workspace temporary = lane.workspace()) {
+            Span work = temporary.like(in);
+            reorder(work, in, reversedIn);
+            if (!inverse) {
+                scale(work, field.one(), domain.shift(), false);
+            }
+            stages(work, inverse ? domain.root().inverse() : domain.root());
+            if (inverse) {
+                scale(work, field.element(domain.size()).inverse(), domain.shift().inverse(), true);
+            }
+            reorder(out, work, !reversedOut);
+        }
+    }
+
+    /**
+     * By two FFTs, whose stages run one after another; or, where those would leave most of the device idle, as one
+     * batch of MSMs with the circulant matrix.
+     */
+    public void convolve(Span out, Span in, Span taps) {
+        long size = domain.size();
+        double waves = TERM_COST * (double) in.length() * (double) size / lane.backend().parallelism();
+        if (size <= MAX_MATRIX_SIZE && in.length() > 0 && waves < domain.logSize()) {
+            convolveByMatrix(out, in, taps);
+            return;
+        }
+        try (Workspace temporary = lane.workspace()) {
+            Span spectrum = temporary.like(taps);
+            lane.polynomials(field).ntt(spectrum, taps, domain, false, false, true);
+            lane.field(field).affine(spectrum, spectrum, field.element(size).inverse(), field.zero());
+            Span work = temporary.copyOf(in);
+            stages(work, domain.root());
+            points.scale(work, work, spectrum);
+            reorder(out, work, true);
+            stages(out, domain.root().inverse());
+            reorder(work, out, true);
+            lane.copy(out, work);
+        }
+    }
+
+    private void convolveByMatrix(Span out, Span in, Span taps) {
+        long size = domain.size();
+        long rows = in.length() / size;
+        try (Workspace temporary = lane.workspace()) {
+            Span twice = temporary.allocate(2 * size, scalarBytes);
+            lane.copy(twice.slice(0, size), taps);
+            lane.copy(twice.from(size), taps);
+            // Scalar (i, row, j) is taps[i − j], so the MSMs come out by output index, then by row.
+            Span matrix = temporary.allocate(size * in.length(), scalarBytes);
+            lane.moves().rearrange(matrix, twice, new Moves.Layout(rows, size, size, 1, 0, -1));
+            Span sums = temporary.like(in);
+            points.msm(sums, new MsmJob(in, MsmJob.Table.NONE, rows, 0, matrix, in.length(), size));
+            lane.moves().rearrange(out, sums, new Moves.Layout(rows, size, 0, 0, 1, rows));
+        }
+    }
+
+    /** Natural order to bit-reversed order, in place. */
+    private void stages(Span work, FieldElement root) {
+        if (domain.size() > 1) {
+            try (TwiddleCache.Lease twiddles = lane.backend().twiddles().lease(lane, root, domain.logSize(), scalarBytes)) {
+                points.fft(work, work, domain.logSize(), twiddles.table());
+            }
+        }
+    }
+
+    private void scale(Span work, FieldElement constant, FieldElement ratio, boolean reversed) {
+        if (constant.isOne() && ratio.isOne()) {
+            return;
+        }
+        try (Workspace temporary = lane.workspace()) {
+            Span powers = temporary.allocate(domain.size(), scalarBytes);
+            Span factors = temporary.like(powers);
+            lane.field(field).powers(powers, constant, ratio);
+            reorder(factors, powers, reversed);
+            points.scale(work, work, factors);
+        }
+    }
+
+    private void reorder(Span out, Span in, boolean reverse) {
+        if (reverse) {
+            lane.moves().bitReverse(out, in, domain.logSize());
+        } else {
+            lane.copy(out, in);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package io.fieldforge.backend.cpu;
+
+import io.fieldforge.backend.Backend;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.MemoryBudget;
+import io.fieldforge.backend.Moves;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.driver.Workers;
+/** Runs each operation at once, on all cores. It calls no native code. */
+public final class CpuBackend extends Backend {
+    public CpuBackend(long budget) {
+        super(new MemoryBudget(budget, Long.MAX_VALUE));
+    }
+
+    @Override
+    public Lane openLane() {
+        return new Lane(this, new HostMemory()) {
+            @Override
+            public Moves moves() {
+                return new CpuMoves();
+            }
+
+            @Override
+            public FieldOps field(Field field) {
+                return new CpuFieldOps(this, field);
+            }
+
+            @Override
+            public PolynomialOps polynomials(Field field) {
+                return new CpuPolynomialOps(this, field);
+            }
+
+            @Override
+            public PointOps curve(Curve curve) {
+                return new CpuPointOps(this, curve);
+            }
+        };
+    }
+
+    @Override
+    public void finishAll() {}
+
+    @Override
+    public int parallelism() {
+        return Workers.THREADS;
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,197 @@
+package io.fieldforge.backend.cpu;
+
+import io.fieldforge.arithmetic.Affine;
+import java.util.concurrent.atomic.AtomicLong;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.GroupLaw;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.backend.Lane;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.MsmJob;
+import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.internal.PointMarker;
+import io.fieldforge.arithmetic.PointMultiplier;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.driver.Span;
+import io.fieldforge.driver.Workers;
+import io.fieldforge.backend.Workspace;
+final class CpuPointOps extends PointOps {
+    /** Points that share one inversion. */
+    private static final int BLOCK = 128;
+    /** Scalar multiplications that are worth waking a thread for. */
+    private static final int HEAVY_GRAIN = 2;
+    /** A mixed and a full Jacobian addition, over a batched affine one. */
+    private static final double BUCKET_COST = 4;
+
+    private final CurveModel model;
+    private final FieldArithmetic f;
+
+    /** One thread's scratch space. */
+    private record Tools(GroupLaw law, PointMultiplier multiplier, Affine affine, Jacobian jacobian, long[] scalar) {
+        Tools(CurveModel model) {
+            this(new GroupLaw(model), new PointMultiplier(model), new Affine(model.field()), new Jacobian(model.field()), model.scalars().element());
+        }
+    }
+
+    private interface Producer {
+        void compute(Jacobian result, long index, Tools tools);
+    }
+
+    CpuPointOps(Lane lane, Curve curve) {
+        super(lane, curve);
+        model = Representation.host().model(curve);
+        f = model.field();
+    }
+
+    @Override
+    public long complete(Span points, Span markers, boolean signIsParity, boolean checked) {
+        MemorySegment memory = HostMemory.of(points);
+        MemorySegment marks = HostMemory.of(markers);
+        AtomicLong firstBad = new AtomicLong(points.length());
+        Workers.forRange(points.length(), HEAVY_GRAIN, (from, to) -> {
+            Tools tools = new Tools(model);
+            Affine point = tools.affine;
+            for (long i = from; i < Math.min(to, firstBad.get()); i++) {
+                point.load(f, memory, i);
+                PointMarker marker = PointMarker.values()[marks.get(JAVA_BYTE, i)];
+                boolean onCurve = switch (marker) {
+                    case INFINITY -> true;
+                    case MALFORMED -> false;
+                    case EXPLICIT -> !checked || model.isOnCurve(point);
+                    case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signIsParity);
+                };
+                if (!onCurve || (checked && marker != PointMarker.INFINITY && !tools.multiplier.isInSubgroup(point))) {
+                    firstBad.accumulateAndGet(i, Math::min);
+                }
+                point.store(f, memory, i);
+            }
+        });
+        return firstBad.get() == points.length() ? -1 : firstBad.get();
+    }
+
+    @Override
+    public void add(Span out, Span a, Span b, boolean subtract) {
+        produce(out, BLOCK, (sum, i, tools) -> {
+            sum.set(f, load(a, i, tools));
+            tools.law.add(sum, load(b, i, tools), subtract);
+        });
+    }
+
+    @Override
+    public void scale(Span out, Span points, Span scalars) {
+        Elements factors = new Elements(model.scalars(), scalars);
+        produce(out, HEAVY_GRAIN, (product, i, tools) -> {
+            product.set(f, load(points, i, tools));
+            tools.multiplier.multiply(product, factors.getCyclic(i, tools.scalar));
+        });
+    }
+
+    @Override
+    public void shift(Span out, Span points, int count) {
+        produce(out, BLOCK, (product, i, tools) -> {
+            product.set(f, load(points, i, tools));
+            for (int bit = 0; bit < count; bit++) {
+                tools.law.twice(product);
+            }
+        });
+    }
+
+    @Override
+    protected void sumByteMultiples(Span out, Span table, Span scalars) {
+        PrimeArithmetic field = model.scalars();
+        Elements factors = new Elements(field, scalars);
+        produce(out, BLOCK, (sum, i, tools) -> {
+            long[] words = new long[field.words()];
+            field.toInteger(tools.scalar, factors.get(i, tools.scalar));
+            field.toWords(words, 0, tools.scalar);
+            sum.setInfinity();
+            for (int window = 0; window < table.length() >> Byte.SIZE; window++) {
+                long digit = words[window / Long.BYTES] >>> (window % Long.BYTES * Byte.SIZE) & 0xff;
+                tools.law.add(sum, load(table, (window << Byte.SIZE) + digit, tools), false);
+            }
+        });
+    }
+
+    /** Each stage is two passes over affine points: the products, then the sums and differences. */
+    @Override
+    public void fft(Span out, Span in, int logSize, Span twiddles) {
+        Elements table = new Elements(model.scalars(), twiddles);
+        long indexMask = (1L << logSize) - 1;
+        try (Workspace temporary = lane.workspace()) {
+            Span scaled = temporary.like(in);
+            for (int bit = logSize - 1; bit >= 0; bit--) {
+                Span source = bit == logSize - 1 ? in : out;
+                long half = 1L << bit;
+                int blockShift = bit + 1;
+                produce(scaled, HEAVY_GRAIN, (point, i, tools) -> {
+                    point.set(f, load(source, i, tools));
+                    if ((i & half) != 0) {
+                        tools.multiplier.multiply(point, table.get((i & indexMask) >> blockShift, tools.scalar));
+                    }
+                });
+                produce(out, BLOCK, (point, i, tools) -> {
+                    point.set(f, load(scaled, i & ~half, tools));
+                    tools.law.add(point, load(scaled, i | half, tools), (i & half) != 0);
+                });
+            }
+        }
+    }
+
+    @Override
+    public double bucketCost() {
+        return BUCKET_COST;
+    }
+
+    /** The work is on the heap, outside the budget. */
+    @Override
+    protected long workspaceBytes(MsmJob job, MsmPlan plan) {
+        return 0;
+    }
+
+    @Override
+    protected void msmPiece(Span out, MsmJob job) {
+        Jacobian[] sums = msmRows(job);
+        produce(out, BLOCK, (point, row, _) -> point.set(f, sums[(int) row]));
+    }
+
+    @Override
+    protected Point msmPiece(MsmJob job) {
+        return Representation.host().point(curve, new GroupLaw(model).normalize(msmRows(job)[0]));
+    }
+
+    private Jacobian[] msmRows(MsmJob job) {
+        return new CpuMsm(model, job).run(bits -> plan(job, bits));
+    }
+
+    /** Point {@code index} of a span that repeats without end. */
+    private Affine load(Span points, long index, Tools tools) {
+        tools.affine.load(f, HostMemory.of(points), index % points.length());
+        return tools.affine;
+    }
+
+    /** Computes each point of out, and normalises them a block at a time. */
+    private void produce(Span out, long grain, Producer producer) {
+        MemorySegment target = HostMemory.of(out);
+        Workers.forRange(out.length(), grain, (from, to) -> {
+            Tools tools = new Tools(model);
+            Jacobian[] results = Jacobian.array(f, (int) Math.min(BLOCK, to - from));
+            Affine[] normalized = Affine.array(f, results.length);
+            for (long first = from; first < to; first += BLOCK) {
+                int count = (int) Math.min(BLOCK, to - first);
+                for (int i = 0; i < count; i++) {
+                    producer.compute(results[i], first + i, tools);
+                }
+                tools.law.normalize(normalized, results, count);
+                for (int i = 0; i < count; i++) {
+                    normalized[i].store(f, target, first + i);
+                }
+            }
+        });
+    }
+}

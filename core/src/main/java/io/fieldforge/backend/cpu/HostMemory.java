@@ -1,0 +1,81 @@
+package io.fieldforge.backend.cpu;
+
+import java.lang.foreign.Arena;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.MemoryQueue;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.driver.Span;
+/** Small buffers are on the heap. Large ones are outside it, where they are freed at once and have no size limit. */
+final class HostMemory implements MemoryQueue {
+    /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. */
+    private static final long HEAP_BYTES = 4 << 20;
+
+    /** Not a record: two blocks are never equal. */
+    private static final class Block implements Buffer {
+        private final MemorySegment memory;
+        private final @Nullable Arena arena;
+
+        Block(MemorySegment memory, @Nullable Arena arena) {
+            this.memory = memory;
+            this.arena = arena;
+        }
+
+        @Override
+        public long bytes() {
+            return memory.byteSize();
+        }
+    }
+
+    static MemorySegment of(Span span) {
+        return ((Block) span.buffer()).memory.asSlice(span.byteOffset(), span.bytes());
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        try {
+            if (bytes <= HEAP_BYTES) {
+                return new Block(MemorySegment.ofArray(new byte[(int) bytes]), null);
+            }
+            Arena arena = Arena.ofShared();
+            return new Block(arena.allocate(bytes, Long.BYTES), arena);
+        } catch (OutOfMemoryError e) {
+            throw new DeviceException("out of host memory: " + bytes + " bytes needed", e);
+        }
+    }
+
+    @Override
+    public void free(Buffer buffer) {
+        Arena arena = ((Block) buffer).arena;
+        if (arena != null) {
+            arena.close();
+        }
+    }
+
+    @Override
+    public void upload(Span target, MemorySegment source) {
+        of(target).copyFrom(source);
+    }
+
+    @Override
+    public void download(MemorySegment target, Span source) {
+        target.copyFrom(of(source));
+    }
+
+    @Override
+    public void copy(Span target, Span source) {
+        of(target).copyFrom(of(source));
+    }
+
+    @Override
+    public void zero(Span target) {
+        of(target).fill((byte) 0);
+    }
+
+    @Override
+    public void finish() {}
+
+    @Override
+    public void close() {}
+}

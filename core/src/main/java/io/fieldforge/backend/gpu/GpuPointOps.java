@@ -1,0 +1,120 @@
+package io.fieldforge.backend.gpu;
+
+import java.util.function.Consumer;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.arithmetic.GroupLaw;
+import io.fieldforge.arithmetic.Jacobian;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.MsmJob;
+import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.driver.Span;
+import io.fieldforge.backend.Workspace;
+final class GpuPointOps extends PointOps {
+    /** Two full additions over a mixed one is 2.8, and they run less smoothly. */
+    private static final double BUCKET_COST = 3.6;
+
+    private final GpuLane gpu;
+    private final int coordinateBytes;
+    private final Kernels light;
+    private final Kernels products;
+
+    GpuPointOps(GpuLane lane, Curve curve) {
+        super(lane, curve);
+        gpu = lane;
+        coordinateBytes = curve.baseField().byteLength(Encoding.MONTGOMERY);
+        light = new Kernels(lane, KernelFile.of("points", curve), Kernels.HEAVY);
+        products = new Kernels(lane, KernelFile.of("point_fft", curve), Kernels.HEAVY);
+    }
+
+    @Override
+    public long complete(Span points, Span markers, boolean signIsParity, boolean checked) {
+        Kernels check = new Kernels(gpu, KernelFile.of("point_check", curve), Kernels.HEAVY);
+        return check.first(points.length(), (bad, from, count) ->
+                check.run("complete_points", count, bad, points.from(from), markers.from(from), count, signIsParity, checked));
+    }
+
+    @Override
+    public void add(Span out, Span a, Span b, boolean subtract) {
+        produce(out, sums -> light.run("add_points", out.length(), sums, a, b, out.length(), b.length(), subtract));
+    }
+
+    @Override
+    public void scale(Span out, Span points, Span scalars) {
+        produce(out, work -> {
+            products.run("lift_points", out.length(), work, points, out.length(), points.length());
+            products.run("scale_points", out.length(), work, scalars, out.length(), scalars.length());
+        });
+    }
+
+    @Override
+    public void shift(Span out, Span points, int count) {
+        produce(out, work -> light.run("shift_points", out.length(), work, points, out.length(), count));
+    }
+
+    @Override
+    protected void sumByteMultiples(Span out, Span table, Span scalars) {
+        produce(out, sums -> light.run("sum_byte_multiples", out.length(), sums, table, scalars, out.length()));
+    }
+
+    @Override
+    public void fft(Span out, Span in, int logSize, Span twiddles) {
+        long butterflies = in.length() / 2;
+        produce(out, work -> {
+            products.run("lift_points", in.length(), work, in, in.length(), in.length());
+            for (int bit = logSize - 1; bit >= 0; bit--) {
+                products.run("fft_stage", butterflies, work, twiddles, butterflies, in.length() >> logSize, logSize, bit);
+            }
+        });
+    }
+
+    @Override
+    public double bucketCost() {
+        return BUCKET_COST;
+    }
+
+    @Override
+    protected long workspaceBytes(MsmJob job, MsmPlan plan) {
+        return new GpuMsm(gpu, curve, job).workspaceBytes(plan);
+    }
+
+    @Override
+    protected void msmPiece(Span out, MsmJob job) {
+        try (GpuMsm msm = new GpuMsm(gpu, curve, job)) {
+            MsmPlan plan = plan(job, msm.readScalars());
+            Span sets = msm.sumBucketSets(plan);
+            produce(out, sums -> msm.joinSets(sums, sets, plan.windowBits()));
+        }
+    }
+
+    /** The last doublings are one long chain, which a core of the host runs faster than a thread of a GPU. */
+    @Override
+    protected Point msmPiece(MsmJob job) {
+        try (GpuMsm msm = new GpuMsm(gpu, curve, job);
+                Workspace temporary = lane.workspace()) {
+            MsmPlan plan = plan(job, msm.readScalars());
+            Span sets = temporary.allocate(plan.bucketSets(), 3 * coordinateBytes);
+            msm.joinSets(sets, msm.sumBucketSets(plan), 0);
+            MemorySegment words = lane.download(sets);
+            ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
+            GroupLaw law = new GroupLaw(Representation.host().model(curve));
+            Jacobian sum = law.horner(plan.bucketSets(), plan.windowBits(), set ->
+                    new Jacobian(codec.readResult(words, 3L * set), codec.readResult(words, 3L * set + 1), codec.readResult(words, 3L * set + 2)));
+            return Representation.host().point(curve, law.normalize(sum));
+        }
+    }
+
+    /** Has the producer fill Jacobian points, and normalises them into out. */
+    private void produce(Span out, Consumer<Span> producer) {
+        try (Workspace temporary = lane.workspace()) {
+            Span work = temporary.allocate(out.length(), 3 * coordinateBytes);
+            producer.accept(work);
+            long threads = Math.min(out.length(), lane.backend().parallelism());
+            light.run("normalize_points", threads, out, work, out.length(), threads);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.fieldforge.backend.gpu;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.driver.LaunchQueue;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.NttPass;
+import java.util.Objects;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.driver.Span;
+import io.fieldforge.backend.Workspace;
+final class GpuPolynomialOps extends PolynomialOps {
+    /** The least that OpenCL 1.2 promises, and small enough for several groups on one multiprocessor. */
+    private static final int TILE_BYTES = 32 << 10;
+
+    private static final int SCALE_BY_NOTHING = 0;
+    private static final int SCALE_BY_CONSTANT = 1;
+    private static final int SCALE_BY_POWERS = 2;
+
+    private final GpuLane gpu;
+    private final Kernels kernels;
+
+    GpuPolynomialOps(GpuLane lane, Field field) {
+        super(lane, field);
+        gpu = lane;
+        kernels = new Kernels(lane, KernelFile.of("polynomial", field), Kernels.HEAVY);
+    }
+
+    static int logTile(Field field, int localBytes) {
+        int elements = Math.min(TILE_BYTES, localBytes) / field.byteLength(Encoding.MONTGOMERY);
+        return Integer.numberOfTrailingZeros(Integer.highestOneBit(elements));
+    }
+
+    @Override
+    public void convolve(Span out, Span a, Span b, long rows) {
+        kernels.run("convolve", out.length(), out, a, b, out.length(), a.length() / rows, b.length() / rows);
+    }
+
+    @Override
+    public void fold(Span out, Span a, FieldElement point, boolean adjacent) {
+        kernels.run("fold", out.length(), out, a, out.length(), point, adjacent);
+    }
+
+    @Override
+    protected int logTile() {
+        return logTile(field, gpu.info().localBytes());
+    }
+
+    @Override
+    protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
+        Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile()), Kernels.LIGHT);
+        // A transform scales on one side at most.
+        Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
+        ntt.run("ntt_pass", pass.tiles(in.length()) * ntt.groupSize(), out, in, twiddles,
+                new LaunchQueue.Local(in.itemBytes() << logTile()), in.length(), pass.logSize(), pass.rowShift(), pass.rowBits(),
+                pass.columnShift(), pass.columnBits(), pass.reversedLoad(), pass.reversedStore(), mode(before), mode(after),
+                scaling.constant(), Objects.requireNonNullElse(scaling.powers(), twiddles), scaling.lowBits());
+    }
+
+    @Override
+    protected void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts) {
+        kernels.run("evaluate_parts", out.length(), out, coefficients, points, out.length(), length, step, parts);
+    }
+
+    @Override
+    protected void roundParts(Span out, Round round, long parts) {
+        try (Workspace temporary = lane.workspace()) {
+            Span weights = temporary.allocate(round.terms().size(), out.itemBytes());
+            ByteBuffer bytes = ByteBuffer.allocate((int) weights.bytes());
+            round.terms().forEach(term -> bytes.put(term.weight().toBytes(Encoding.MONTGOMERY)));
+            lane.upload(weights, MemorySegment.ofBuffer(bytes.flip()));
+            List<Object> arguments = new ArrayList<>(round.tables());
+            Collections.addAll(arguments, round.folded(), out, weights, round.pairs(), parts,
+                    Objects.requireNonNullElse(round.challenge(), field.zero()), round.challenge() != null, round.adjacent());
+            new Kernels(gpu, KernelFile.sumcheck(field, round.terms(), round.tables().size()), Kernels.HEAVY)
+                    .run("sumcheck_round", parts, arguments.toArray());
+        }
+    }
+
+    private static int mode(Scaling scaling) {
+        if (scaling.powers() != null) {
+            return SCALE_BY_POWERS;
+        }
+        return scaling.constant().isOne() ? SCALE_BY_NOTHING : SCALE_BY_CONSTANT;
+    }
+}

@@ -1,0 +1,120 @@
+package io.fieldforge.backend.gpu;
+
+import java.util.stream.Collectors;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.codegen.SourceBuilder;
+import java.util.stream.Stream;
+import io.fieldforge.codegen.internal.Template;
+/**
+ * One program of the engine: files of {@code kernels/}, after the arithmetic of a field (as FIELD) or of a curve (as
+ * POINT, FIELD and SCALAR), and after some macros.
+ */
+public record KernelFile(List<String> names, @Nullable Field field, @Nullable Curve curve, String macros) {
+    /** The bytes of an affine point above which its formulas need all the registers that a thread can have. */
+    private static final int NARROW_POINT_BYTES = 96;
+
+    static final int MERGE_FAN_IN = 4;
+    /** Each slice costs one more full addition, which a shorter one would not repay. */
+    static final int MIN_SLICE = 8;
+    /** The entries, or the counts, that one thread of the sort takes. */
+    static final int SORT_ITEMS = 8;
+
+    /** Every program that an engine may compile for a curve and its scalar field, but for sumcheck's. */
+    public static List<KernelFile> allFor(Curve curve) {
+        PrimeField scalars = curve.scalarField();
+        return List.of(
+                moves(Integer.BYTES),
+                moves(scalars.byteLength(Encoding.MONTGOMERY)),
+                of("convert", scalars),
+                of("vector", scalars),
+                of("polynomial", scalars),
+                ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE)),
+                sort(scalars),
+                buckets(curve),
+                of("points", curve),
+                of("point_check", curve),
+                of("point_fft", curve));
+    }
+
+    static KernelFile of(String name, Field field) {
+        return new KernelFile(List.of(name), field, null, "");
+    }
+
+    static KernelFile of(String name, Curve curve) {
+        return new KernelFile(List.of(name), null, curve, define("MIN_GROUPS", groupsPerUnit(curve)));
+    }
+
+    static KernelFile moves(int itemBytes) {
+        return new KernelFile(List.of("moves"), null, null, define("CHUNK_WORDS", chunkBytes(itemBytes) / Integer.BYTES));
+    }
+
+    static KernelFile ntt(Field field, int logTile) {
+        int bytes = field.byteLength(Encoding.MONTGOMERY);
+        int radixBits = bytes <= 8 ? 4 : bytes <= 48 ? 2 : 1;
+        String macros = define("LOG_TILE", logTile) + define("RADIX_BITS", radixBits) + define("MIN_GROUPS", bytes <= 32 ? 3 : 1);
+        return new KernelFile(List.of("ntt"), field, null, macros);
+    }
+
+    static KernelFile sort(PrimeField scalars) {
+        return new KernelFile(List.of("msm_sort"), scalars, null, define("ITEMS", SORT_ITEMS));
+    }
+
+    static KernelFile buckets(Curve curve) {
+        String macros = define("MIN_GROUPS", groupsPerUnit(curve)) + define("FAN_IN", MERGE_FAN_IN) + define("MIN_SLICE", MIN_SLICE);
+        return new KernelFile(List.of("xyzz", "msm_buckets"), null, curve, macros);
+    }
+
+    /** Weights of 1 and −1 cost no product, so they are part of the shape. */
+    public static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
+        String sum = "FIELD_ZERO";
+        for (int i = 0; i < terms.size(); i++) {
+            FieldElement weight = terms.get(i).weight();
+            boolean unit = weight.isOne() || weight.neg().isOne();
+            String product = Stream.concat(
+                            terms.get(i).factors().stream().map(table -> "value[" + table + "]"),
+                            unit ? Stream.of() : Stream.of("AT(weights, " + i + ")"))
+                    .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")")
+                    .orElseThrow();
+            sum = i == 0 && !weight.neg().isOne() ? product : (weight.neg().isOne() ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
+        }
+        String each = IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" "));
+        int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+        String macros = define("TABLES", tables) + define("DEGREE", degree) + define("EACH_TABLE(M)", each) + define("TERMS", sum);
+        return new KernelFile(List.of("sumcheck"), field, null, macros);
+    }
+
+    /** The widest piece, up to 16 bytes, that items can be moved in. */
+    static int chunkBytes(int itemBytes) {
+        return Integer.lowestOneBit(itemBytes | 16);
+    }
+
+    /** How many groups of 128 threads of point formulas one multiprocessor runs. */
+    static int groupsPerUnit(Curve curve) {
+        return curve.byteLength(Encoding.MONTGOMERY) <= NARROW_POINT_BYTES ? 3 : 2;
+    }
+
+    public SourceBuilder source() {
+        SourceBuilder source = new SourceBuilder();
+        if (field != null) {
+            source.addField("FIELD", field);
+        }
+        if (curve != null) {
+            source.addField("FIELD", curve.baseField()).addField("SCALAR", curve.scalarField()).addCurve("POINT", curve);
+        }
+        source.append("span.cl", Template.read("span")).append("macros", macros);
+        names.forEach(name -> source.append(name + ".cl", Template.read(name)));
+        return source;
+    }
+
+    private static String define(String name, Object value) {
+        return "#define " + name + " " + value + "\n";
+    }
+}

@@ -1,0 +1,59 @@
+package io.fieldforge.codegen.internal;
+
+import java.math.BigInteger;
+import java.util.stream.Collectors;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.Endomorphism;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.limb.Radix;
+import io.fieldforge.algebra.internal.Representation;
+/** The source of a curve, still named POINT, over FIELD, with scalars in SCALAR. */
+public final class CurveSource {
+    private CurveSource() {}
+
+    public static String of(Curve curve) {
+        CurveModel model = Representation.host().model(curve);
+        Endomorphism.Vector test = model.subgroupTest();
+        int testBits = test.m().max(test.n()).bitLength();
+        Map<String, Object> values = new HashMap<>();
+        values.put("a", Literals.element("FIELD", curve.a()));
+        values.put("b", Literals.element("FIELD", curve.b()));
+        values.put("hasA", Literals.flag(!curve.a().isZero()));
+        values.put("zero", Literals.element("FIELD", curve.baseField().zero()));
+        values.put("one", Literals.element("FIELD", curve.baseField().one()));
+        values.put("primeOrder", Literals.flag(model.hasPrimeOrder()));
+        values.put("testBits", testBits);
+        values.put("testM", Literals.integer("SCALAR", curve.scalarField(), test.m()));
+        values.put("testN", Literals.integer("SCALAR", curve.scalarField(), test.n()));
+        values.put("endomorphism", endomorphism(curve, model.endomorphism()));
+        return Template.render(values, "ec", "ec_multiply");
+    }
+
+    private static String endomorphism(Curve curve, @Nullable Endomorphism map) {
+        if (map == null) {
+            return "#define POINT_HAS_ENDOMORPHISM 0";
+        }
+        PrimeField scalars = curve.scalarField();
+        // The host's quotients are scaled by whole 64-bit words, which is 32 bits too many for a one-limb field.
+        int excess = Radix.packed(scalars.modulus(), 64).bits() % 64;
+        Function<BigInteger, String> element = value -> Literals.element("SCALAR", scalars.reduce(value));
+        return """
+                #define POINT_HAS_ENDOMORPHISM 1
+                CONSTANT FIELD POINT_BETA = %s;
+                CONSTANT SCALAR POINT_LAMBDA = %s;
+                CONSTANT SCALAR POINT_QUOTIENTS[2] = {%s};
+                CONSTANT SCALAR POINT_MULTIPLIERS[2] = {%s};"""
+                .formatted(
+                        Literals.element("FIELD", Representation.host().element(curve.baseField(), map.beta())),
+                        element.apply(map.lambda()),
+                        map.quotients().stream()
+                                .map(quotient -> Literals.integer("SCALAR", scalars, quotient.shiftRight(excess)))
+                                .collect(Collectors.joining(",\n    ")),
+                        map.multipliers().stream().map(element).collect(Collectors.joining(",\n    ")));
+    }
+}

@@ -1,0 +1,112 @@
+package io.fieldforge.codegen.internal;
+
+import java.math.BigInteger;
+import io.fieldforge.limb.CarryChains;
+import java.util.stream.Collectors;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import io.fieldforge.limb.LimbProgram;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.limb.Radix;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.SquareRoots;
+import java.util.StringJoiner;
+import io.fieldforge.codegen.Target;
+/** The source of a field, still named FIELD, with BASE for the field that an extension extends. */
+public final class FieldSource {
+    /** Above this, unrolled products take too long to compile and too many registers. */
+    private static final int MAX_UNROLLED_BITS = 512;
+
+    private static final int MAX_INLINED_BITS = 384;
+    private static final int DIVISION_LIMB_BITS = 30;
+
+    private FieldSource() {}
+
+    public static String prime(PrimeField field, Radix radix, Target target) {
+        BigInteger modulus = field.modulus();
+        Radix signed = new Radix(modulus, DIVISION_LIMB_BITS, Math.ceilDiv(field.bits() + 2, DIVISION_LIMB_BITS));
+        Map<String, Object> values = common(field);
+        values.put("modulus", modulus.toString(16));
+        values.put("modulusBits", field.bits());
+        values.put("limbs", radix.limbs());
+        values.put("limbBits", radix.limbBits());
+        values.put("alignment", Math.min(16, Integer.lowestOneBit(radix.bits() / 8)));
+        values.put("inv", Literals.word(radix.negatedInverse(), radix.limbBits()));
+        values.put("p", Literals.integer("FIELD", field, modulus));
+        values.put("half", Literals.integer("FIELD", field, modulus.shiftRight(1)));
+        values.put("r2", Literals.element("FIELD", field.reduce(radix.toMontgomery(BigInteger.ONE))));
+        values.put("signedLimbs", signed.limbs());
+        values.put("signedP", Literals.array(signed.split(modulus), 32));
+        values.put("signedInv", Literals.word(signed.negatedInverse(), 32));
+        values.put("linkage", linkage(radix));
+        values.put("programs", programs(radix, target));
+        return Template.render(values, "field_prime", "field_inverse", "field_common");
+    }
+
+    public static String extension(QuadraticField field) {
+        FieldElement beta = field.nonResidue();
+        Map<String, Object> values = common(field);
+        values.put("beta", Literals.element("BASE", beta));
+        values.put("betaIsMinusOne", Literals.flag(beta.neg().isOne()));
+        return Template.render(values, "field_quadratic", "field_common");
+    }
+
+    private static Map<String, Object> common(Field field) {
+        SquareRoots roots = Representation.host().arithmetic(field).squareRoots();
+        Map<String, Object> values = new HashMap<>();
+        values.put("zero", Literals.element("FIELD", field.zero()));
+        values.put("one", Literals.element("FIELD", field.one()));
+        values.put("twoAdicity", roots.twoAdicity());
+        values.put("sqrtExponent", Literals.exponent(roots.exponent()));
+        values.put("sqrtExponentBits", roots.exponent().bitLength());
+        values.put("sqrtUnity", Literals.element("FIELD", Representation.host().element(field, roots.rootOfUnity())));
+        return values;
+    }
+
+    private static String linkage(Radix radix) {
+        if (radix.bits() <= 64) {
+            return "DEVICE";
+        }
+        return radix.bits() <= MAX_INLINED_BITS ? "DEVICE_HOT" : "DEVICE_CALLED";
+    }
+
+    private static String programs(Radix radix, Target target) {
+        Map<String, LimbProgram> programs = new LinkedHashMap<>();
+        programs.put("DEVICE FIELD FIELD_add", CarryChains.add(radix));
+        programs.put("DEVICE FIELD FIELD_sub", CarryChains.subtract(radix));
+        boolean unrolled = radix.bits() <= MAX_UNROLLED_BITS;
+        boolean fused = unrolled && radix.holds(2);
+        if (unrolled) {
+            programs.put("DEVICE FIELD FIELD_mul_inline", CarryChains.multiply(radix));
+            programs.put("DEVICE FIELD FIELD_sqr_inline", CarryChains.square(radix));
+        }
+        if (fused) {
+            programs.put("DEVICE FIELD FIELD_mul_add_inline", CarryChains.sumOfProducts(radix, 2));
+        }
+        String ptx = print(programs, PtxPrinter::body);
+        String functions = target == Target.CUDA
+                ? ptx
+                : "#ifdef OPENCL_NVIDIA\n" + ptx + "#else\n" + print(programs, PortablePrinter::body) + "#endif\n";
+        return "#define FIELD_FUSES_PRODUCTS " + Literals.flag(fused) + "\n\n" + functions
+                + (unrolled ? "" : "\n" + Template.read("field_looped"));
+    }
+
+    private static String print(Map<String, LimbProgram> programs, Function<LimbProgram, String> printer) {
+        StringJoiner functions = new StringJoiner("\n");
+        programs.forEach((head, program) -> functions.add(IntStream.range(0, program.operands())
+                        .mapToObj(operand -> "FIELD " + operandName(operand))
+                        .collect(Collectors.joining(", ", head + "(", ") {\n"))
+                + "  FIELD r;\n" + printer.apply(program) + "  return r;\n}\n"));
+        return functions.toString();
+    }
+
+    static char operandName(int operand) {
+        return (char) ('a' + operand);
+    }
+}

@@ -1,0 +1,48 @@
+package io.fieldforge.codegen.internal;
+
+import java.util.Arrays;
+import java.math.BigInteger;
+import java.util.stream.Collectors;
+import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.limb.Radix;
+/** C initialisers for constants. */
+final class Literals {
+    private Literals() {}
+
+    static String word(long bits, int wordBits) {
+        return wordBits == 32 ? "0x%08xu".formatted((int) bits) : "0x%016xUL".formatted(bits);
+    }
+
+    static String array(long[] words, int wordBits) {
+        return Arrays.stream(words).mapToObj(word -> word(word, wordBits)).collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    /** An exponent as 32-bit words, lowest first. */
+    static String exponent(BigInteger value) {
+        return array(new Radix(value, 32, value.bitLength() / 32 + 1).split(value), 32);
+    }
+
+    /** An element of the prime field {@code type} that holds {@code value} as it is, for either limb width. */
+    static String integer(String type, PrimeField field, BigInteger value) {
+        Radix radix = Radix.packed(field.modulus(), 64);
+        return Arrays.stream(radix.split(value))
+                .mapToObj(word -> type + "_WORD(" + word(word, radix.limbBits()) + ")")
+                .collect(Collectors.joining(", ", "{{", "}}"));
+    }
+
+    /** An element of the field {@code type}, in Montgomery form. */
+    static String element(String type, FieldElement element) {
+        PrimeField prime = element.field().primeField();
+        Radix radix = Radix.packed(prime.modulus(), 64);
+        List<String> coefficients = element.coefficients().stream()
+                .map(coefficient -> integer(type, prime, radix.toMontgomery(coefficient.toBigInteger())))
+                .toList();
+        return coefficients.size() == 1 ? coefficients.getFirst() : "{" + String.join(", ", coefficients) + "}";
+    }
+
+    static int flag(boolean condition) {
+        return condition ? 1 : 0;
+    }
+}

@@ -1,0 +1,88 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.InvalidInputException;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.driver.Span;
+/** A block of device memory, its owner, and the count of calls that are using it. */
+final class Allocation {
+    private final Engine engine;
+    private final Span span;
+    private @Nullable Scope owner;
+    private int users;
+    private boolean closed;
+
+    Allocation(Scope owner, Span span) {
+        this.engine = owner.engine();
+        this.owner = owner;
+        this.span = span;
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Span span() {
+        return span;
+    }
+
+    /** Null once it is shared. */
+    synchronized @Nullable Scope owner() {
+        return owner;
+    }
+
+    synchronized void setOwner(@Nullable Scope scope) {
+        owner = scope;
+    }
+
+    synchronized void retain(Scope user, boolean writes) {
+        if (user.engine() != engine) {
+            throw new InvalidInputException("the operand belongs to another engine");
+        }
+        if (closed) {
+            throw new IllegalStateException("the data is closed, by itself or with its scope");
+        }
+        if (owner != null && owner != user) {
+            throw new InvalidInputException("the operand belongs to another scope; share() it, or use moveTo(scope)");
+        }
+        if (owner == null && writes) {
+            throw new IllegalStateException("shared data is read-only; change a copy()");
+        }
+        users++;
+    }
+
+    synchronized void release() {
+        if (--users == 0) {
+            notifyAll();
+        }
+    }
+
+    /** Refuses new users. True for the first caller, who must free the memory. */
+    synchronized boolean markClosed() {
+        boolean first = !closed;
+        closed = true;
+        return first;
+    }
+
+    synchronized void awaitUsers() {
+        boolean interrupted = false;
+        while (users > 0) {
+            try {
+                wait();
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void close() {
+        Scope scope = owner();
+        if (scope == null) {
+            engine.shared().free(this);
+        } else {
+            scope.free(this);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.backend.MsmJob;
+import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.driver.Span;
+/**
+ * Points that stay on the device for many MSMs. They are read-only and belong to the engine, so any thread may use
+ * them; an MSM runs in the scope of its scalars.
+ */
+public final class Bases implements AutoCloseable {
+    /** A digit refers to its base in 31 bits. */
+    private static final long MAX_ADDRESSED_POINTS = Integer.MAX_VALUE;
+
+    /** From the first base to the end of the table's last copy. */
+    private final PointVector points;
+
+    private final long length;
+    private final MsmJob.Table table;
+
+    Bases(PointVector points) {
+        this(points, points.length(), MsmJob.Table.NONE);
+    }
+
+    private Bases(PointVector points, long length, MsmJob.Table table) {
+        this.points = points;
+        this.length = length;
+        this.table = table;
+    }
+
+    /** The curve of the points. */
+    public Curve curve() {
+        return points.curve();
+    }
+
+    /** The number of points. */
+    public long length() {
+        return length;
+    }
+
+    /** The points, as a shared vector. */
+    public PointVector points() {
+        return points.slice(0, length);
+    }
+
+    /** A view of the bases from {@code from} up to {@code to}, with their precomputed multiples. */
+    public Bases slice(long from, long to) {
+        Operands.requireRange(from, to, length);
+        return new Bases(points.slice(from, points.length()), to - from, table);
+    }
+
+    /** As {@link #precomputed(long, long)}, for MSMs over all the bases. */
+    public Bases precomputed(long budgetBytes) {
+        return precomputed(budgetBytes, Math.max(1, length));
+    }
+
+    /**
+     * New bases with the same points, and as many of their multiples as help and fit in the budget, which always
+     * allows the points themselves. These bases stay open.
+     *
+     * @param termsPerMsm the usual length of one MSM, which decides which multiples help
+     */
+    public Bases precomputed(long budgetBytes, long termsPerMsm) {
+        if (budgetBytes < 0 || termsPerMsm <= 0) {
+            throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s".formatted(budgetBytes, termsPerMsm));
+        }
+        return points.region().query(call -> {
+            Span source = call.read(points().region());
+            PointOps ops = call.lane().curve(curve());
+            long room = Math.min(budgetBytes, call.lane().backend().budget().largestBuffer()) / source.itemBytes();
+            long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
+            MsmJob.Table chosen = MsmPlan.chooseTable(termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
+            PointVector multiples = call.scope().newPoints(curve(), chosen.copies() * length, (_, out) -> {
+                call.lane().copy(out.slice(0, length), source);
+                for (long from = length; from < out.length(); from += length) {
+                    ops.shift(out.slice(from, length), out.slice(from - length, length), chosen.spacing());
+                }
+            });
+            return new Bases(multiples.share(), length, chosen);
+        });
+    }
+
+    /** Σ scalars[i]·bases[i]; infinity if there are none. Small scalars, negative ones too, cost less. */
+    public Point msm(FieldVector scalars) {
+        Operands.requireSameLength(length, scalars.length());
+        Region host = scalars.region().scope() == null ? points.region() : scalars.region();
+        return host.query(call -> call.lane().curve(curve()).msm(job(call, scalars, 1, length)));
+    }
+
+    /** One MSM over all the bases for each row of scalars. */
+    public PointVector msmBatch(FieldVector scalars) {
+        return msmBatch(scalars, length);
+    }
+
+    /**
+     * One MSM for each row of {@code terms} scalars. The bases are rows of that length too, taken in turn and over
+     * again: so a batch may have separate bases, shared bases, or several sets of scalars for each group of bases.
+     */
+    public PointVector msmBatch(FieldVector scalars, long terms) {
+        long groups = Operands.rows(length, terms);
+        long rows = Operands.rows(scalars.length(), length) * groups;
+        if (groups > 1 && length > MAX_ADDRESSED_POINTS) {
+            throw new InvalidInputException("a batch takes at most 2^31 - 1 separate bases, not " + length + "; use slices");
+        }
+        return scalars.scope().newPoints(curve(), rows, (call, out) -> call.lane().curve(curve()).msm(out, job(call, scalars, rows, terms)));
+    }
+
+    /** Frees the points, once the MSMs queued on them are done. Closing a view frees nothing. */
+    @Override
+    public void close() {
+        points.close();
+    }
+
+    @Override
+    public String toString() {
+        return length + " bases of " + curve();
+    }
+
+    private MsmJob job(Call call, FieldVector scalars, long rows, long terms) {
+        Operands.requireOver(curve().scalarField(), scalars);
+        return new MsmJob(call.read(points.region()), table, terms == 0 ? 1 : length / terms, 0, call.read(scalars.region()), rows, terms);
+    }
+}

@@ -1,0 +1,75 @@
+package io.fieldforge.compute;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.backend.Lane;
+import java.util.List;
+import io.fieldforge.driver.Span;
+import io.fieldforge.backend.Workspace;
+/** One operation in a scope. It keeps its operands from being freed, and frees its results if it fails. */
+final class Call {
+    private final Scope scope;
+    private final Lane lane;
+    private final Workspace temporary;
+    private final List<Allocation> retained = new ArrayList<>();
+    private final List<Allocation> results = new ArrayList<>();
+
+    Call(Scope scope, Lane lane) {
+        this.scope = scope;
+        this.lane = lane;
+        this.temporary = lane.workspace();
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    Lane lane() {
+        return lane;
+    }
+
+    Workspace temporary() {
+        return temporary;
+    }
+
+    Span read(Region region) {
+        return use(region, false);
+    }
+
+    Span write(Region region) {
+        return use(region, true);
+    }
+
+    /** An operand of work that writes {@code target}: a copy, if it overlaps that without being the same. */
+    Span readBeside(Span target, Region region) {
+        Span span = read(region);
+        return span.overlaps(target) && !span.equals(target) ? temporary.copyOf(span) : span;
+    }
+
+    /** New memory of the scope, which {@code fill} must write. */
+    Region result(long length, int itemBytes, Consumer<Span> fill) {
+        if (length < 0) {
+            throw new InvalidInputException("a length cannot be negative, as " + length + " is");
+        }
+        Allocation allocation = scope.adopt(new Allocation(scope, lane.allocate(length, itemBytes)));
+        results.add(allocation);
+        fill.accept(allocation.span());
+        return new Region(allocation);
+    }
+
+    void end(boolean succeeded) {
+        temporary.close();
+        retained.forEach(Allocation::release);
+        if (!succeeded) {
+            results.forEach(Allocation::close);
+        }
+    }
+
+    private Span use(Region region, boolean writes) {
+        Span span = region.span();
+        region.allocation().retain(scope, writes);
+        retained.add(region.allocation());
+        return span;
+    }
+}

@@ -1,0 +1,193 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.driver.cuda.Cuda;
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.DeviceInfo;
+import java.util.function.Function;
+import io.fieldforge.driver.GpuContext;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.driver.cuda.Nvrtc;
+import java.util.Objects;
+import io.fieldforge.driver.opencl.OpenCl;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import io.fieldforge.driver.Workers;
+/** Something that an {@link Engine} can run on, or the reason why it cannot. */
+public final class Device {
+    private static final System.Logger LOG = System.getLogger("io.fieldforge");
+    private static final Pattern ID = Pattern.compile("(cuda|opencl)(?::(\\d{1,4}))?");
+
+    private final Kind kind;
+    private final String id;
+    private final String name;
+    private final long memoryBytes;
+    private final boolean gpu;
+    private final @Nullable String problem;
+    private final @Nullable Supplier<GpuContext> opener;
+
+    /** The back end that serves a device. */
+    public enum Kind {
+        /** NVIDIA's driver, with NVRTC to compile. */
+        CUDA,
+        /** OpenCL 1.2 or later. */
+        OPENCL,
+        /** Pure Java, on all cores. */
+        CPU
+    }
+
+    private Device(Kind kind, String id, DeviceInfo info, @Nullable String problem, @Nullable Supplier<GpuContext> opener) {
+        this.kind = kind;
+        this.id = id;
+        this.name = info.name();
+        this.memoryBytes = info.memoryBytes();
+        this.gpu = info.isGpu();
+        this.problem = problem;
+        this.opener = opener;
+    }
+
+    /** The Java back end, which is always there. */
+    public static Device cpu() {
+        return new Device(Kind.CPU, "cpu", described("Java, " + Workers.THREADS + " threads"), null, null);
+    }
+
+    /** Every device, with an unusable entry for each API that has none. This loads the drivers. */
+    public static List<Device> list() {
+        return Stream.of(cudaDevices(), openClDevices(false), List.of(cpu())).flatMap(List::stream).toList();
+    }
+
+    /**
+     * The device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. It never falls back to another.
+     *
+     * @throws InvalidInputException if the name has another form
+     * @throws DeviceException if the device is missing or unusable
+     */
+    public static Device named(String id) {
+        if (id.equals("cpu")) {
+            return cpu();
+        }
+        Matcher parts = ID.matcher(id);
+        if (!parts.matches()) {
+            throw new InvalidInputException("'" + id + "' is not a device; use auto, cpu, cuda[:N] or opencl[:N]");
+        }
+        List<Device> devices = parts.group(1).equals("cuda") ? cudaDevices() : openClDevices(false);
+        int index = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
+        Device device = devices.get(Math.min(index, devices.size() - 1)).requireUsable();
+        if (index >= devices.size()) {
+            throw new DeviceException("there is no " + id + ": the last is " + device.id);
+        }
+        return device;
+    }
+
+    /** CUDA, else an OpenCL GPU, else Java; the log says why one was passed over. */
+    static <T> T openBest(Function<Device, T> open) {
+        for (Supplier<List<Device>> api : List.<Supplier<List<Device>>>of(Device::cudaDevices, () -> openClDevices(true))) {
+            for (Device device : api.get()) {
+                try {
+                    return open.apply(device.requireUsable());
+                } catch (DeviceException e) {
+                    LOG.log(System.Logger.Level.INFO, "Passing over {0}", e.getMessage());
+                }
+            }
+        }
+        return open.apply(cpu());
+    }
+
+    /** The back end. */
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The name that {@link #named} takes, such as "cuda:0". */
+    public String id() {
+        return id;
+    }
+
+    /** The model, such as "NVIDIA H100 80GB HBM3". */
+    public String name() {
+        return name;
+    }
+
+    /** The size of the device's memory; 0 for Java, which uses the host's. */
+    public long memoryBytes() {
+        return memoryBytes;
+    }
+
+    /** False for Java, and for an OpenCL device that is a CPU. */
+    public boolean isGpu() {
+        return gpu;
+    }
+
+    /** Why the device cannot be used, if it cannot. */
+    public Optional<String> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    @Override
+    public String toString() {
+        return id + " (" + name + ")";
+    }
+
+    GpuContext openContext() {
+        return Objects.requireNonNull(requireUsable().opener).get();
+    }
+
+    private Device requireUsable() {
+        if (problem != null) {
+            throw new DeviceException(id + ": " + problem);
+        }
+        return this;
+    }
+
+    private static List<Device> cudaDevices() {
+        return orReason(Kind.CUDA, "no GPU was found", () -> {
+            Cuda cuda = Cuda.load();
+            String problem = compilerProblem();
+            return IntStream.range(0, cuda.deviceCount())
+                    .mapToObj(i -> new Device(Kind.CUDA, "cuda:" + i, cuda.info(i), problem, () -> cuda.open(i)))
+                    .toList();
+        });
+    }
+
+    private static @Nullable String compilerProblem() {
+        try {
+            Nvrtc.load();
+            return null;
+        } catch (DeviceException e) {
+            return e.getMessage() + "; until it is, this GPU is served through OpenCL";
+        }
+    }
+
+    private static List<Device> openClDevices(boolean gpusOnly) {
+        return orReason(Kind.OPENCL, gpusOnly ? "no platform has a GPU" : "no platform has a device", () -> {
+            OpenCl cl = OpenCl.load();
+            List<OpenCl.Handle> handles = cl.devices(gpusOnly);
+            return IntStream.range(0, handles.size())
+                    .mapToObj(i -> new Device(Kind.OPENCL, "opencl:" + i, handles.get(i).info(), null, () -> cl.open(handles.get(i))))
+                    .toList();
+        });
+    }
+
+    private static List<Device> orReason(Kind kind, String ifNone, Supplier<List<Device>> probe) {
+        String problem = ifNone;
+        try {
+            List<Device> devices = probe.get();
+            if (!devices.isEmpty()) {
+                return devices;
+            }
+        } catch (DeviceException e) {
+            problem = String.valueOf(e.getMessage());
+        }
+        return List.of(new Device(kind, kind.name().toLowerCase(Locale.ROOT), described("none"), problem, null));
+    }
+
+    private static DeviceInfo described(String name) {
+        return new DeviceInfo(name, 0, 0, 0, 0, 0, false);
+    }
+}

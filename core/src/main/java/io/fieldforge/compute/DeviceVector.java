@@ -1,0 +1,205 @@
+package io.fieldforge.compute;
+
+import java.util.function.BiConsumer;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.backend.Moves;
+import java.util.OptionalLong;
+import io.fieldforge.driver.Span;
+/**
+ * A vector in a device's memory: what vectors of elements and of points share. Only methods named
+ * {@code ...InPlace} change their receiver; others return a new vector in the receiver's scope.
+ *
+ * <p>A batch is a vector read as rows of equal length, one after another. "Zero" is infinity in a vector of points.
+ *
+ * @param <V> the kind of vector
+ */
+public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements AutoCloseable
+        permits FieldVector, PointVector {
+    private final Region region;
+
+    DeviceVector(Region region) {
+        this.region = region;
+    }
+
+    /** The number of items. */
+    public final long length() {
+        return region.length();
+    }
+
+    /**
+     * The scope that results go to.
+     *
+     * @throws IllegalStateException if the vector is shared, and not {@link #in} a scope
+     */
+    public final Scope scope() {
+        return region.call(Call::scope);
+    }
+
+    /** A view of the items from {@code from} up to {@code to}. It sees, and can make, changes to this vector. */
+    public final V slice(long from, long to) {
+        Operands.requireRange(from, to, length());
+        return wrap(region.view(region.span().slice(from, to - from)));
+    }
+
+    /** A new vector with the same items. */
+    public final V copy() {
+        return derive(length(), (call, out) -> call.lane().copy(out, call.read(region)));
+    }
+
+    /** Overwrites the items with those of a vector of the same length, and returns this. */
+    public final V setInPlace(V source) {
+        requireLike(source);
+        Operands.requireSameLength(length(), source.length());
+        return update((call, out) -> call.lane().copy(out, call.readBeside(out, source.region())));
+    }
+
+    /** This vector followed by another. */
+    public final V concat(V other) {
+        requireLike(other);
+        return derive(length() + other.length(), (call, out) -> {
+            call.lane().copy(out.slice(0, length()), call.read(region));
+            call.lane().copy(out.from(length()), call.read(other.region()));
+        });
+    }
+
+    /** This vector followed by zeros, to a length that is no less than its own. */
+    public final V pad(long newLength) {
+        if (newLength < length()) {
+            throw new InvalidInputException("cannot pad " + length() + " items to " + newLength + "; use slice to shorten");
+        }
+        return derive(newLength, (call, out) -> {
+            call.lane().copy(out.slice(0, length()), call.read(region));
+            call.lane().zero(out.from(length()));
+        });
+    }
+
+    /** This vector, {@code times} over. */
+    public final V repeat(long times) {
+        return rearrange(times < 0 ? times : Operands.times(times, length()), new Moves.Layout(1, length(), 0, 0, 0, 1));
+    }
+
+    /** The items in reverse order. */
+    public final V reverse() {
+        return rearrange(length(), new Moves.Layout(1, length(), length() - 1, 0, 0, -1));
+    }
+
+    /** Columns {@code from} up to {@code to} of each row. Those outside the row are zeros, so this also pads rows. */
+    public final V columns(long rowLength, long from, long to) {
+        long rows = Operands.rows(length(), rowLength);
+        long width = Math.subtractExact(to, from);
+        return rearrange(
+                width < 0 ? width : Operands.times(rows, width),
+                new Moves.Layout(1, width, from, rowLength, 0, 1, -from, rowLength - from));
+    }
+
+    /** Transposes each matrix of {@code rows} rows and {@code columns} columns that this vector holds. */
+    public final V transpose(long rows, long columns) {
+        Operands.rows(Operands.rows(length(), columns), rows);
+        return rearrange(length(), new Moves.Layout(columns, rows, 0, rows * columns, 1, columns));
+    }
+
+    /** The items in bit-reversed order. The length must be a power of two. */
+    public final V bitReverse() {
+        return bitReverse(length());
+    }
+
+    /** Each row in bit-reversed order. The row length must be a power of two. */
+    public final V bitReverse(long rowLength) {
+        if (Long.bitCount(rowLength) != 1) {
+            throw new InvalidInputException("bit reversal needs a power of two, not " + rowLength);
+        }
+        Operands.rows(length(), rowLength);
+        return derive(length(), (call, out) -> call.lane().moves().bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
+    }
+
+    /** The items at the given indices. */
+    public final V gather(IndexVector indices) {
+        indices.requireBelow(length());
+        return derive(indices.length(), (call, out) -> call.lane().moves().gather(out, call.read(region), call.read(indices.region())));
+    }
+
+    /** The first index at which the two differ; the shorter length if one is a prefix of the other; or empty. */
+    public final OptionalLong firstDifference(V other) {
+        requireLike(other);
+        long common = Math.min(length(), other.length());
+        long index = (region.scope() == null ? other.region() : region).query(call -> call.lane().moves()
+                .find(Moves.Search.FIRST_DIFFERENCE, call.read(region).slice(0, common), call.read(other.region()).slice(0, common)));
+        if (index >= 0) {
+            return OptionalLong.of(index);
+        }
+        return length() == other.length() ? OptionalLong.empty() : OptionalLong.of(common);
+    }
+
+    /** Whether the two hold the same items. ({@code equals} compares identity.) */
+    public final boolean contentEquals(V other) {
+        return firstDifference(other).isEmpty();
+    }
+
+    /** Makes this vector read-only, the engine's rather than its scope's, and an operand for any thread. Returns it. */
+    public final V share() {
+        region.share();
+        return self();
+    }
+
+    /** A view of this shared vector whose results go to {@code scope}; a vector of that scope is returned as it is. */
+    public final V in(Scope scope) {
+        scope.run(call -> call.read(region));
+        return region.scope() == scope ? self() : wrap(region.in(scope));
+    }
+
+    /** Hands this vector, and its views, to another scope of the same engine. Returns it. */
+    public final V moveTo(Scope target) {
+        Scope owner = region.requireOwner("moved").owner();
+        if (owner == null) {
+            throw new IllegalStateException("a shared vector belongs to the engine; use in(scope)");
+        }
+        owner.move(region, target);
+        return self();
+    }
+
+    /** Frees the memory before its scope or engine does, after the work queued on it. Closing a view frees nothing. */
+    @Override
+    public final void close() {
+        region.close();
+    }
+
+    final Region region() {
+        return region;
+    }
+
+    /** A vector of the same kind on other memory. */
+    abstract V wrap(Region other);
+
+    abstract V self();
+
+    /** Throws unless the other holds items of the same field or curve. */
+    abstract void requireLike(V other);
+
+    final V derive(long length, BiConsumer<Call, Span> fill) {
+        return wrap(region.call(call -> call.result(length, region.itemBytes(), out -> fill.accept(call, out))));
+    }
+
+    final V update(BiConsumer<Call, Span> change) {
+        return region.query(call -> {
+            change.accept(call, call.write(region));
+            return self();
+        });
+    }
+
+    /** Either a new vector or this one, after {@code work} has run with the output and this vector's span. */
+    final V transform(boolean inPlace, Transform work) {
+        return inPlace
+                ? update((call, out) -> work.run(call, out, out))
+                : derive(length(), (call, out) -> work.run(call, out, call.read(region)));
+    }
+
+    interface Transform {
+        void run(Call call, Span out, Span in);
+    }
+
+    
+
+    private V rearrange(long newLength, Moves.Layout layout) {
+        return derive(newLength, (call, out) -> call.lane().moves().rearrange(out, call.read(region), layout));
+    }
+}

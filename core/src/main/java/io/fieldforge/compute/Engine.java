@@ -1,0 +1,189 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.backend.Backend;
+import java.util.concurrent.ConcurrentHashMap;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.DiskCache;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.backend.gpu.GpuBackend;
+import java.util.List;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.Set;
+import io.fieldforge.codegen.SourceBuilder;
+import java.util.function.Supplier;
+/**
+ * One open device, with its compiled kernels and its memory. It is thread-safe, and meant to live long. Work happens in
+ * a {@link Scope}. Closing the engine waits for running calls and frees everything; any later use throws
+ * {@link IllegalStateException}.
+ */
+public final class Engine implements AutoCloseable {
+    static {
+        Primitives.install(new ScopePrimitives());
+    }
+
+    private final Device device;
+    private final boolean automatic;
+    private final Backend backend;
+    private final DiskCache cache;
+    private final SharedMemory shared;
+    private final Set<Scope> scopes = ConcurrentHashMap.newKeySet();
+    /** Read-locked by whatever uses the driver outside a scope. */
+    private final ReentrantReadWriteLock lifetime = new ReentrantReadWriteLock();
+
+    private volatile boolean closed;
+
+    Engine(Device device, boolean automatic, Backend backend, DiskCache cache) {
+        this.device = device;
+        this.automatic = automatic;
+        this.backend = backend;
+        this.cache = cache;
+        this.shared = new SharedMemory(this, backend.openLane());
+    }
+
+    /** Opens the device that FIELDFORGE_DEVICE names, or else the best: CUDA, an OpenCL GPU, or Java. */
+    public static Engine open() {
+        return builder().open();
+    }
+
+    /** Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". */
+    public static Engine open(String device) {
+        return builder().device(device).open();
+    }
+
+    /** For an engine with settings. */
+    public static EngineBuilder builder() {
+        return new EngineBuilder();
+    }
+
+    /** The device in use. */
+    public Device device() {
+        return device;
+    }
+
+    /** Whether "auto" chose the device, rather than the caller. */
+    public boolean isAutomatic() {
+        return automatic;
+    }
+
+    /** The most device memory that this engine will take. */
+    public long memoryBudget() {
+        return backend.budget().limit();
+    }
+
+    /** The bytes of device memory that vectors, tables and temporaries take now. */
+    public long memoryInUse() {
+        return backend.budget().used();
+    }
+
+    /** The highest {@link #memoryInUse} since the last call of this method. */
+    public long takePeakMemory() {
+        return backend.budget().takePeak();
+    }
+
+    /** A new stream of work, which the caller must close. */
+    public Scope scope() {
+        return whileOpen(() -> {
+            Scope scope = new Scope(this, backend.openLane());
+            scopes.add(scope);
+            return scope;
+        });
+    }
+
+    /** Uploads points for any number of MSMs. */
+    public Bases bases(Curve curve, List<Point> points) {
+        try (Scope scope = scope()) {
+            return new Bases(scope.points(curve, points).share());
+        }
+    }
+
+    /** Uploads encoded points, and checks them as {@link Scope#points(Curve, MemorySegment, Encoding)} does. */
+    public Bases bases(Curve curve, byte[] bytes, Encoding encoding) {
+        try (Scope scope = scope()) {
+            return new Bases(scope.points(curve, bytes, encoding).share());
+        }
+    }
+
+    /**
+     * Compiles the caller's own kernels for this device, or takes them from the cache.
+     *
+     * @param options more options for NVRTC or the OpenCL compiler
+     * @throws DeviceException with the compiler's log if the source does not compile, or if this is the Java back end
+     */
+    public KernelModule compile(SourceBuilder source, String... options) {
+        return whileOpen(() -> new KernelModule(this, gpu().compile(source, List.of(options)), source));
+    }
+
+    /**
+     * Loads a fatbin that nvcc made from {@code source}, as {@code fieldforge generate --fatbin} does. The builder only
+     * tells which fields and curves the kernels take. It needs CUDA.
+     *
+     * @throws InvalidInputException if the bytes are not a whole fatbin
+     */
+    public KernelModule load(SourceBuilder source, byte[] fatbin) {
+        KernelModule.checkFatbin(fatbin);
+        if (device.kind() != Device.Kind.CUDA) {
+            throw new DeviceException("a fatbin needs CUDA, and this engine runs on " + device);
+        }
+        return whileOpen(() -> new KernelModule(this, gpu().load(fatbin), source));
+    }
+
+    /**
+     * What {@code build} returned for this key before, from the cache folder, or else its result now, which is kept
+     * there. Entries are checksummed and written atomically. The key must name everything that the bytes depend on.
+     */
+    public byte[] cached(String key, Supplier<byte[]> build) {
+        return cache.get(List.of("data", key), build);
+    }
+
+    @Override
+    public void close() {
+        lifetime.writeLock().lock();
+        boolean first = !closed;
+        closed = true;
+        lifetime.writeLock().unlock();
+        if (first) {
+            scopes.forEach(Scope::discard);
+            shared.close();
+            backend.close();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "engine on " + device;
+    }
+
+    SharedMemory shared() {
+        return shared;
+    }
+
+    void forget(Scope scope) {
+        scopes.remove(scope);
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the engine is closed");
+        }
+    }
+
+    <T> T whileOpen(Supplier<T> work) {
+        lifetime.readLock().lock();
+        try {
+            checkOpen();
+            return work.get();
+        } finally {
+            lifetime.readLock().unlock();
+        }
+    }
+
+    private GpuBackend gpu() {
+        if (backend instanceof GpuBackend gpu) {
+            return gpu;
+        }
+        throw new DeviceException("custom kernels need CUDA or OpenCL, and this engine runs in Java");
+    }
+}

@@ -1,0 +1,100 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.backend.Backend;
+import io.fieldforge.backend.cpu.CpuBackend;
+import io.fieldforge.driver.DiskCache;
+import java.util.function.Function;
+import io.fieldforge.backend.gpu.GpuBackend;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.codegen.LimbWidth;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import io.fieldforge.codegen.Target;
+/** The settings of an {@link Engine}. */
+public final class EngineBuilder {
+    private static final String AUTO = "auto";
+
+    private Function<Function<Device, Engine>, Engine> choice = Device::openBest;
+    private boolean automatic = true;
+    private long memoryBudget;
+    private @Nullable LimbWidth limbWidth;
+    private Path cacheDirectory = DiskCache.defaultDirectory();
+    private List<String> compilerOptions = List.of();
+
+    EngineBuilder() {
+        String named = System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+        device(named.isEmpty() ? AUTO : named);
+    }
+
+    /** "auto", or a name for {@link Device#named}. The default is FIELDFORGE_DEVICE, else "auto". */
+    public EngineBuilder device(String id) {
+        automatic = id.equals(AUTO);
+        choice = automatic ? Device::openBest : open -> open.apply(Device.named(id));
+        return this;
+    }
+
+    /** One of {@link Device#list}. */
+    public EngineBuilder device(Device device) {
+        automatic = false;
+        choice = open -> open.apply(device);
+        return this;
+    }
+
+    /** The most memory that vectors, tables and temporaries may take. The default is 90% of a device's; Java has none. */
+    public EngineBuilder memoryBudget(long bytes) {
+        if (bytes <= 0) {
+            throw new InvalidInputException("a memory budget must be positive, not " + bytes);
+        }
+        memoryBudget = bytes;
+        return this;
+    }
+
+    /** The limbs of generated kernels. The default is 32 bits on a GPU, and 64 on an OpenCL CPU. */
+    public EngineBuilder limbWidth(LimbWidth width) {
+        limbWidth = width;
+        return this;
+    }
+
+    /** Where compiled kernels are kept. The default is FIELDFORGE_CACHE, else fieldforge in the user's cache folder. */
+    public EngineBuilder cacheDirectory(Path directory) {
+        cacheDirectory = directory;
+        return this;
+    }
+
+    /** More options for NVRTC or the OpenCL compiler, for every kernel. */
+    public EngineBuilder compilerOptions(List<String> options) {
+        compilerOptions = List.copyOf(options);
+        return this;
+    }
+
+    /**
+     * Opens the device.
+     *
+     * @throws DeviceException if one that was asked for by name is missing or unusable
+     */
+    public Engine open() {
+        return choice.apply(this::open);
+    }
+
+    private Engine open(Device device) {
+        DiskCache cache = new DiskCache(cacheDirectory);
+        if (device.kind() == Device.Kind.CPU) {
+            return new Engine(device, automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache);
+        }
+        GpuBackend.Compiler compiler = new GpuBackend.Compiler(
+                device.kind() == Device.Kind.CUDA ? Target.CUDA : Target.OPENCL,
+                Objects.requireNonNullElse(limbWidth, device.isGpu() ? LimbWidth.BITS_32 : LimbWidth.BITS_64),
+                compilerOptions,
+                cache);
+        long budget = memoryBudget > 0 ? Math.min(memoryBudget, device.memoryBytes()) : device.memoryBytes() / 10 * 9;
+        Backend backend = new GpuBackend(device.openContext(), compiler, budget);
+        try {
+            return new Engine(device, automatic, backend, cache);
+        } catch (RuntimeException e) {
+            backend.close();
+            throw e;
+        }
+    }
+}

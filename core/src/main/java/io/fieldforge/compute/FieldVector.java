@@ -1,0 +1,342 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.backend.FieldOps;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.Moves;
+import io.fieldforge.driver.Span;
+import io.fieldforge.backend.FieldOps.Operation;
+
+/**
+ * Elements of one field on a device. Operands must be over the same field and, unless a method says otherwise, of the
+ * same length; they may be this vector, or overlap it.
+ */
+public final class FieldVector extends DeviceVector<FieldVector> {
+    private final Field field;
+
+    FieldVector(Field field, Region region) {
+        super(region);
+        this.field = field;
+    }
+
+    /** The field of the elements. */
+    public Field field() {
+        return field;
+    }
+
+    /** One element. */
+    public FieldElement get(long index) {
+        return slice(index, index + 1).toList().getFirst();
+    }
+
+    /** All elements, as host values. */
+    public List<FieldElement> toList() {
+        return region().query(call -> new FieldTransfer(call, field).toList(call.read(region())));
+    }
+
+    /** All elements, encoded one after another. */
+    public byte[] toBytes(Encoding encoding) {
+        byte[] bytes = Operands.newBytes(length(), field.byteLength(encoding));
+        copyTo(MemorySegment.ofArray(bytes), encoding);
+        return bytes;
+    }
+
+    /** Writes all elements to a segment of exactly their size. */
+    public void copyTo(MemorySegment target, Encoding encoding) {
+        Operands.requireSameLength(length() * field.byteLength(encoding), target.byteSize());
+        region().inspect(call -> new FieldTransfer(call, field).download(target, call.read(region()), encoding));
+    }
+
+    /**
+     * The elements as signed integers, where p − k is −k for k under p/2.
+     *
+     * @throws ArithmeticException with the index of the first that does not fit
+     */
+    public long[] toLongs() {
+        return region().query(call -> new FieldTransfer(call, field).toLongs(call.read(region())));
+    }
+
+    /** As {@link #toLongs}. */
+    public int[] toInts() {
+        long[] longs = toLongs();
+        int[] ints = new int[longs.length];
+        for (int i = 0; i < ints.length; i++) {
+            ints[i] = (int) longs[i];
+            if (ints[i] != longs[i]) {
+                throw new ArithmeticException("the element at index " + i + " does not fit in an int");
+            }
+        }
+        return ints;
+    }
+
+    /** The element-wise sum. */
+    public FieldVector add(FieldVector other) {
+        return combine(Operation.ADD, other, false);
+    }
+
+    /** Adds to this vector, and returns it. */
+    public FieldVector addInPlace(FieldVector other) {
+        return combine(Operation.ADD, other, true);
+    }
+
+    /** The element-wise difference. */
+    public FieldVector sub(FieldVector other) {
+        return combine(Operation.SUBTRACT, other, false);
+    }
+
+    /** Subtracts from this vector, and returns it. */
+    public FieldVector subInPlace(FieldVector other) {
+        return combine(Operation.SUBTRACT, other, true);
+    }
+
+    /** The element-wise product. */
+    public FieldVector mul(FieldVector other) {
+        return combine(Operation.MULTIPLY, other, false);
+    }
+
+    /** Multiplies this vector, and returns it. */
+    public FieldVector mulInPlace(FieldVector other) {
+        return combine(Operation.MULTIPLY, other, true);
+    }
+
+    /** The element-wise quotient. Throws as {@link #inverse} does. */
+    public FieldVector div(FieldVector other) {
+        return divide(other, false);
+    }
+
+    /** Divides this vector, and returns it. If that throws, nothing has changed. */
+    public FieldVector divInPlace(FieldVector other) {
+        return divide(other, true);
+    }
+
+    /** Each element plus a scalar. */
+    public FieldVector add(FieldElement scalar) {
+        return affine(field.one(), scalar, false);
+    }
+
+    /** Adds a scalar to each element, and returns this. */
+    public FieldVector addInPlace(FieldElement scalar) {
+        return affine(field.one(), scalar, true);
+    }
+
+    /** Each element less a scalar. */
+    public FieldVector sub(FieldElement scalar) {
+        return add(scalar.neg());
+    }
+
+    /** Subtracts a scalar from each element, and returns this. */
+    public FieldVector subInPlace(FieldElement scalar) {
+        return addInPlace(scalar.neg());
+    }
+
+    /** Each element times a scalar. */
+    public FieldVector mul(FieldElement scalar) {
+        return affine(scalar, field.zero(), false);
+    }
+
+    /** Multiplies each element by a scalar, and returns this. */
+    public FieldVector mulInPlace(FieldElement scalar) {
+        return affine(scalar, field.zero(), true);
+    }
+
+    /** Each element over a scalar that is not zero. */
+    public FieldVector div(FieldElement scalar) {
+        return mul(scalar.inverse());
+    }
+
+    /** Divides each element by a scalar that is not zero, and returns this. */
+    public FieldVector divInPlace(FieldElement scalar) {
+        return mulInPlace(scalar.inverse());
+    }
+
+    /** The negation of each element. */
+    public FieldVector neg() {
+        return mul(field.element(-1));
+    }
+
+    /** Negates each element, and returns this. */
+    public FieldVector negInPlace() {
+        return mulInPlace(field.element(-1));
+    }
+
+    /** Adds other·scalar to this vector in one pass, and returns it. */
+    public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
+        requireMatching(other);
+        Operands.requireIn(field, scalar);
+        return update((call, out) -> ops(call).addScaled(out, out, call.readBeside(out, other.region()), scalar));
+    }
+
+    /** Each row times {@code row}, element by element. */
+    public FieldVector mulRows(FieldVector row) {
+        requireLike(row);
+        Operands.rows(length(), row.length());
+        return transform(false, (call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
+    }
+
+    /**
+     * The inverse of each element, at about three products for one.
+     *
+     * @throws ArithmeticException with the index of the first zero
+     */
+    public FieldVector inverse() {
+        return transform(false, this::invert);
+    }
+
+    /** Inverts each element, and returns this. If that throws, nothing has changed. */
+    public FieldVector inverseInPlace() {
+        return update((call, out) -> invert(call, out, call.temporary().copyOf(out)));
+    }
+
+    /** The sum of all elements. */
+    public FieldElement sum() {
+        return reduce(Operation.ADD, this);
+    }
+
+    /** The product of all elements. */
+    public FieldElement product() {
+        return reduce(Operation.MULTIPLY, this);
+    }
+
+    /** Σ this[i]·other[i]. */
+    public FieldElement innerProduct(FieldVector other) {
+        requireMatching(other);
+        return reduce(Operation.MULTIPLY_ADD, other);
+    }
+
+    /** The sum of each row. */
+    public FieldVector rowSums(long rowLength) {
+        return derive(Operands.rows(length(), rowLength), (call, out) -> {
+            Span in = call.read(region());
+            ops(call).reduce(Operation.ADD, out, in, in);
+        });
+    }
+
+    /** Element i is the sum of elements 0 to i, inclusive. */
+    public FieldVector prefixSums() {
+        return scan(Operation.ADD);
+    }
+
+    /** Element i is the product of elements 0 to i, inclusive. */
+    public FieldVector prefixProducts() {
+        return scan(Operation.MULTIPLY);
+    }
+
+    /** As {@link #ntt(Domain, Ordering)}, in natural order. */
+    public FieldVector ntt(Domain domain) {
+        return ntt(domain, Ordering.NATURAL);
+    }
+
+    /** Takes each row of the domain's size as coefficients, lowest first, and gives its values on the domain. */
+    public FieldVector ntt(Domain domain, Ordering ordering) {
+        return transform(false, nttOf(domain, ordering, false));
+    }
+
+    /** As {@link #ntt(Domain)}, and returns this. */
+    public FieldVector nttInPlace(Domain domain) {
+        return nttInPlace(domain, Ordering.NATURAL);
+    }
+
+    /** As {@link #ntt(Domain, Ordering)}, and returns this. */
+    public FieldVector nttInPlace(Domain domain, Ordering ordering) {
+        return transform(true, nttOf(domain, ordering, false));
+    }
+
+    /** As {@link #inverseNtt(Domain, Ordering)}, in natural order. */
+    public FieldVector inverseNtt(Domain domain) {
+        return inverseNtt(domain, Ordering.NATURAL);
+    }
+
+    /** Takes each row as values on the domain, and gives the coefficients. */
+    public FieldVector inverseNtt(Domain domain, Ordering ordering) {
+        return transform(false, nttOf(domain, ordering, true));
+    }
+
+    /** As {@link #inverseNtt(Domain)}, and returns this. */
+    public FieldVector inverseNttInPlace(Domain domain) {
+        return inverseNttInPlace(domain, Ordering.NATURAL);
+    }
+
+    /** As {@link #inverseNtt(Domain, Ordering)}, and returns this. */
+    public FieldVector inverseNttInPlace(Domain domain, Ordering ordering) {
+        return transform(true, nttOf(domain, ordering, true));
+    }
+
+    @Override
+    public String toString() {
+        return "vector of " + length() + " elements of " + field;
+    }
+
+    @Override
+    FieldVector wrap(Region other) {
+        return new FieldVector(field, other);
+    }
+
+    @Override
+    FieldVector self() {
+        return this;
+    }
+
+    @Override
+    void requireLike(FieldVector other) {
+        Operands.requireOver(field, other);
+    }
+
+    private FieldVector combine(Operation operation, FieldVector other, boolean inPlace) {
+        requireMatching(other);
+        return transform(inPlace, (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region())));
+    }
+
+    private FieldVector affine(FieldElement scale, FieldElement shift, boolean inPlace) {
+        Operands.requireIn(field, scale);
+        Operands.requireIn(field, shift);
+        return transform(inPlace, (call, out, in) -> ops(call).affine(out, in, scale, shift));
+    }
+
+    private FieldVector divide(FieldVector other, boolean inPlace) {
+        requireMatching(other);
+        return transform(inPlace, (call, out, in) -> {
+            Span inverses = inPlace ? call.temporary().like(in) : out;
+            invert(call, inverses, call.read(other.region()));
+            ops(call).combine(Operation.MULTIPLY, out, in, inverses);
+        });
+    }
+
+    private void invert(Call call, Span out, Span in) {
+        long zero = call.lane().moves().find(Moves.Search.FIRST_ZERO, in, in);
+        if (zero >= 0) {
+            throw new ArithmeticException("division by zero at index " + zero);
+        }
+        ops(call).invert(out, in);
+    }
+
+    private FieldElement reduce(Operation operation, FieldVector other) {
+        return (region().scope() == null ? other : this).region().query(call -> {
+            Span total = call.temporary().allocate(1, region().itemBytes());
+            ops(call).reduce(operation, total, call.read(region()), call.read(other.region()));
+            return new FieldTransfer(call, field).toList(total).getFirst();
+        });
+    }
+
+    private FieldVector scan(Operation operation) {
+        return transform(false, (call, out, in) -> ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, false), out, in));
+    }
+
+    private Transform nttOf(Domain domain, Ordering ordering, boolean inverse) {
+        Operands.requireSame(field, domain.field());
+        Operands.rows(length(), domain.size());
+        return (call, out, in) -> call.lane().polynomials(field).ntt(out, in, domain, inverse, ordering.reversedIn(), ordering.reversedOut());
+    }
+
+    private void requireMatching(FieldVector other) {
+        requireLike(other);
+        Operands.requireSameLength(length(), other.length());
+    }
+
+    private FieldOps ops(Call call) {
+        return call.lane().field(field);
+    }
+}

@@ -1,0 +1,21 @@
+package io.fieldforge.compute;
+
+/** The order of a transform's input, then of its output. Bit-reversed order on one side saves a GPU a buffer. */
+public enum Ordering {
+    /** Natural order on both sides. */
+    NATURAL,
+    /** Natural order in, bit-reversed order out. */
+    NATURAL_TO_REVERSED,
+    /** Bit-reversed order in, natural order out. */
+    REVERSED_TO_NATURAL,
+    /** Bit-reversed order on both sides. */
+    REVERSED;
+
+    boolean reversedIn() {
+        return this == REVERSED_TO_NATURAL || this == REVERSED;
+    }
+
+    boolean reversedOut() {
+        return this == NATURAL_TO_REVERSED || this == REVERSED;
+    }
+}

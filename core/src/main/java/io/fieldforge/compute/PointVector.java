@@ -1,0 +1,185 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.MsmJob;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.backend.PointTransforms;
+import io.fieldforge.driver.Span;
+/**
+ * Points of one curve on a device. They are always affine, so there is nothing to normalise, and always in the
+ * subgroup. Operands must be over the same curve or its scalar field, and of the same length unless a method says
+ * otherwise.
+ */
+public final class PointVector extends DeviceVector<PointVector> {
+    private final Curve curve;
+
+    PointVector(Curve curve, Region region) {
+        super(region);
+        this.curve = curve;
+    }
+
+    /** The curve of the points. */
+    public Curve curve() {
+        return curve;
+    }
+
+    /** One point. */
+    public Point get(long index) {
+        return slice(index, index + 1).toList().getFirst();
+    }
+
+    /** All points, as host values. */
+    public List<Point> toList() {
+        return region().query(call -> new PointTransfer(call, curve).toList(call.read(region())));
+    }
+
+    /** All points, encoded one after another. */
+    public byte[] toBytes(Encoding encoding) {
+        byte[] bytes = Operands.newBytes(length(), curve.byteLength(encoding));
+        copyTo(MemorySegment.ofArray(bytes), encoding);
+        return bytes;
+    }
+
+    /** Writes all points to a segment of exactly their size. */
+    public void copyTo(MemorySegment target, Encoding encoding) {
+        Operands.requireSameLength(length() * curve.byteLength(encoding), target.byteSize());
+        region().inspect(call -> new PointTransfer(call, curve).download(target, call.read(region()), encoding));
+    }
+
+    /** The point-wise sum. */
+    public PointVector add(PointVector other) {
+        return combine(other, false);
+    }
+
+    /** The point-wise difference. */
+    public PointVector sub(PointVector other) {
+        return combine(other, true);
+    }
+
+    /** The negation of each point. */
+    public PointVector neg() {
+        return transform(false, (call, out, in) -> ops(call).add(out, call.temporary().zeroed(in.length(), in.itemBytes()), in, true));
+    }
+
+    /** Each point times one scalar. */
+    public PointVector mul(FieldElement scalar) {
+        try (FieldVector scalars = scope().vector(curve.scalarField(), List.of(scalar))) {
+            return mulRows(scalars);
+        }
+    }
+
+    /** Each point times its own scalar. */
+    public PointVector mul(FieldVector scalars) {
+        Operands.requireSameLength(length(), scalars.length());
+        return scale(scalars);
+    }
+
+    /** Each row times the scalars of {@code row}, point by point. */
+    public PointVector mulRows(FieldVector row) {
+        Operands.rows(length(), row.length());
+        return scale(row);
+    }
+
+    /** The sum of all points. */
+    public Point sum() {
+        FieldElement one = curve.scalarField().one();
+        return region().query(call -> {
+            Span ones = call.temporary().allocate(length(), one.field().byteLength(Encoding.MONTGOMERY));
+            call.lane().field(one.field()).powers(ones, one, one);
+            return ops(call).msm(new MsmJob(call.read(region()), MsmJob.Table.NONE, 1, 0, ones, 1, length()));
+        });
+    }
+
+    /** Σ scalars[i]·this[i]. For many MSMs on the same points, see {@link #toBases}. */
+    public Point msm(FieldVector scalars) {
+        return new Bases(this).msm(scalars);
+    }
+
+    /** The MSM of each row of points with the same row of scalars. */
+    public PointVector msmRows(FieldVector scalars, long rowLength) {
+        Operands.requireSameLength(length(), scalars.length());
+        return new Bases(this).msmBatch(scalars.in(scope()), rowLength);
+    }
+
+    /** A copy of these points that belongs to the engine, for MSMs from any thread. */
+    public Bases toBases() {
+        return region().query(call -> new Bases(in(call.scope()).copy().share()));
+    }
+
+    /** As {@link #fft(Domain, Ordering)}, in natural order. */
+    public PointVector fft(Domain domain) {
+        return fft(domain, Ordering.NATURAL);
+    }
+
+    /** For each row of the domain's size, output i is Σ domain.element(i)ʲ·row[j]. The domain is in the scalar field. */
+    public PointVector fft(Domain domain, Ordering ordering) {
+        return transform(false, (call, out, in) -> transforms(call, domain).fft(out, in, false, ordering.reversedIn(), ordering.reversedOut()));
+    }
+
+    /** As {@link #inverseFft(Domain, Ordering)}, in natural order. */
+    public PointVector inverseFft(Domain domain) {
+        return inverseFft(domain, Ordering.NATURAL);
+    }
+
+    /** Undoes {@link #fft(Domain, Ordering)}. */
+    public PointVector inverseFft(Domain domain, Ordering ordering) {
+        return transform(false, (call, out, in) -> transforms(call, domain).fft(out, in, true, ordering.reversedIn(), ordering.reversedOut()));
+    }
+
+    /**
+     * The cyclic convolution of each row with fixed scalars: output i is Σ taps[(i − j) mod n]·row[j]. The number of
+     * taps, n, must be the size of a domain of the scalar field.
+     */
+    public PointVector convolve(FieldVector taps) {
+        Operands.requireOver(curve.scalarField(), taps);
+        Domain domain = Domain.of(curve.scalarField(), taps.length());
+        return transform(false, (call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
+    }
+
+    @Override
+    public String toString() {
+        return "vector of " + length() + " points of " + curve;
+    }
+
+    @Override
+    PointVector wrap(Region other) {
+        return new PointVector(curve, other);
+    }
+
+    @Override
+    PointVector self() {
+        return this;
+    }
+
+    @Override
+    void requireLike(PointVector other) {
+        Operands.requireSame(curve, other.curve);
+    }
+
+    private PointVector combine(PointVector other, boolean subtract) {
+        requireLike(other);
+        Operands.requireSameLength(length(), other.length());
+        return transform(false, (call, out, in) -> ops(call).add(out, in, call.read(other.region()), subtract));
+    }
+
+    private PointVector scale(FieldVector scalars) {
+        Operands.requireOver(curve.scalarField(), scalars);
+        return transform(false, (call, out, in) -> ops(call).scale(out, in, call.read(scalars.region())));
+    }
+
+    private PointTransforms transforms(Call call, Domain domain) {
+        Operands.requireSame(curve.scalarField(), domain.field());
+        Operands.rows(length(), domain.size());
+        return new PointTransforms(call.lane(), curve, domain);
+    }
+
+    private PointOps ops(Call call) {
+        return call.lane().curve(curve);
+    }
+}

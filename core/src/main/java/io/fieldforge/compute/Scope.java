@@ -1,0 +1,311 @@
+package io.fieldforge.compute;
+
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.DeviceException;
+import java.time.Duration;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.function.Function;
+import java.util.HashSet;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.backend.Lane;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import java.util.concurrent.locks.ReentrantLock;
+import io.fieldforge.algebra.internal.Representation;
+import java.util.Set;
+import io.fieldforge.driver.Span;
+import java.util.function.Supplier;
+/**
+ * One ordered stream of work, for one thread at a time, and the owner of the data made in it. A result belongs to its
+ * receiver's scope, so {@code a.mul(b).add(c)} leaks nothing: closing the scope frees it all. Work may run after a call
+ * returns; a call that gives a host value waits for it.
+ */
+public final class Scope implements AutoCloseable {
+    private final Engine engine;
+    private final Lane lane;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Set<Allocation> allocations = new HashSet<>();
+    private boolean closed;
+
+    Scope(Engine engine, Lane lane) {
+        this.engine = engine;
+        this.lane = lane;
+    }
+
+    /** The engine that this scope works on. */
+    public Engine engine() {
+        return engine;
+    }
+
+    /** A vector of host elements. */
+    public FieldVector vector(Field field, List<FieldElement> elements) {
+        ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
+        MemorySegment words = MemorySegment.ofArray(new int[Math.multiplyExact(elements.size(), codec.length() / Integer.BYTES)]);
+        long index = 0;
+        for (FieldElement element : elements) {
+            codec.write(words, index++, Representation.host().limbs(field, element));
+        }
+        return vector(field, words, Encoding.MONTGOMERY);
+    }
+
+    /** A vector of signed integers, each taken modulo p. */
+    public FieldVector vector(Field field, long... values) {
+        return newVector(field, values.length, (call, out) -> new FieldTransfer(call, field).fromLongs(out, values));
+    }
+
+    /** A vector of signed integers, each taken modulo p. */
+    public FieldVector vector(Field field, int[] values) {
+        return vector(field, Arrays.stream(values).asLongStream().toArray());
+    }
+
+    /** As {@link #vector(Field, MemorySegment, Encoding)}. */
+    public FieldVector vector(Field field, byte[] bytes, Encoding encoding) {
+        return vector(field, MemorySegment.ofArray(bytes), encoding);
+    }
+
+    /**
+     * A vector of encoded elements, one after another.
+     *
+     * @throws InvalidInputException with the index of the first that is past the modulus
+     */
+    public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
+        long length = count(bytes, field.byteLength(encoding), "elements of " + field);
+        return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
+    }
+
+    /** A vector of zeros. */
+    public FieldVector zeros(Field field, long length) {
+        return newVector(field, length, (_, out) -> lane.zero(out));
+    }
+
+    /** The vector first, first·ratio, first·ratio², and so on. */
+    public FieldVector powers(FieldElement first, FieldElement ratio, long length) {
+        Field field = Operands.requireIn(first.field(), ratio).field();
+        return newVector(field, length, (_, out) -> lane.field(field).powers(out, first, ratio));
+    }
+
+    /** Uniform elements that depend on the seed and their index alone, on every device. They are not for secrets. */
+    public FieldVector random(Field field, long length, long seed) {
+        PrimeField prime = field.primeField();
+        return newVector(field, length, (_, out) -> lane.field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
+    }
+
+    /** A vector of host points. */
+    public PointVector points(Curve curve, List<Point> points) {
+        return newPoints(curve, points.size(), (call, out) -> new PointTransfer(call, curve).upload(out, points));
+    }
+
+    /** As {@link #points(Curve, MemorySegment, Encoding)}. */
+    public PointVector points(Curve curve, byte[] bytes, Encoding encoding) {
+        return points(curve, MemorySegment.ofArray(bytes), encoding);
+    }
+
+    /**
+     * A vector of encoded points, decompressed and checked on the device.
+     *
+     * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the subgroup
+     */
+    public PointVector points(Curve curve, MemorySegment bytes, Encoding encoding) {
+        return decodePoints(curve, bytes, encoding, true);
+    }
+
+    /**
+     * As {@link #points(Curve, MemorySegment, Encoding)}, without the curve and subgroup checks: only for bytes that
+     * the caller trusts. Results are undefined if a point would have failed them.
+     */
+    public PointVector uncheckedPoints(Curve curve, MemorySegment bytes, Encoding encoding) {
+        return decodePoints(curve, bytes, encoding, false);
+    }
+
+    /** The point {@code base} times each scalar. */
+    public PointVector multiples(Point base, FieldVector scalars) {
+        Curve curve = base.curve();
+        Operands.requireOver(curve.scalarField(), scalars);
+        return newPoints(curve, scalars.length(), (call, out) ->
+                lane.curve(curve).multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
+    }
+
+    /** Indices on the device, for {@link DeviceVector#gather}. */
+    public IndexVector indices(long... indices) {
+        return IndexVector.upload(this, indices);
+    }
+
+    /** Zeroed bytes on the device, for custom kernels. */
+    public DeviceBuffer buffer(long bytes) {
+        return new DeviceBuffer(call(call -> call.result(bytes, 1, lane::zero)));
+    }
+
+    /**
+     * Queues one of the caller's kernels. An argument is a {@link FieldVector}, {@link PointVector}, {@link IndexVector}
+     * or {@link DeviceBuffer}, for a global pointer; a {@link FieldElement}, an affine {@link Point}, an Integer or a
+     * Long, by value; or a {@link LocalMemory}. The kernel must not write to shared vectors.
+     *
+     * @throws InvalidInputException if the arguments do not match the kernel, or are of a field that its source lacks
+     */
+    public void launch(Kernel kernel, Grid grid, Object... arguments) {
+        run(call -> new CustomLaunch(call, kernel, engine).run(grid, arguments));
+    }
+
+    /** Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. */
+    public <V extends DeviceVector<V>> V tidy(Supplier<V> work) {
+        Set<Allocation> kept = call(_ -> new HashSet<>(allocations));
+        try {
+            V result = work.get();
+            Allocation memory = result.region().allocation();
+            return memory.owner() == this && kept.add(memory) ? result.wrap(result.region().asOwner()) : result;
+        } finally {
+            locked(() -> List.copyOf(allocations).stream().filter(made -> !kept.contains(made)).forEach(this::free));
+        }
+    }
+
+    /** Runs {@code work} with a wait after each kernel and transfer of this scope, and returns their times by name. */
+    public Map<String, Duration> profile(Runnable work) {
+        Map<String, Duration> times = new LinkedHashMap<>();
+        finish();
+        locked(() -> lane.profileInto(times));
+        try {
+            work.run();
+        } finally {
+            locked(() -> lane.profileInto(null));
+        }
+        return times;
+    }
+
+    /** Waits for all work queued so far. */
+    public void finish() {
+        run(_ -> lane.finish());
+    }
+
+    /** Frees the scope's data, once its queued work is done. Closing again does nothing. */
+    @Override
+    public void close() {
+        locked(() -> {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            try {
+                List.copyOf(allocations).forEach(this::free);
+                lane.finish();
+            } finally {
+                lane.close();
+                engine.forget(this);
+            }
+        });
+    }
+
+    /** Closes for the engine, which must go on to close the rest. */
+    void discard() {
+        try {
+            close();
+        } catch (DeviceException e) {
+            System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "Unfinished work failed: {0}", e.getMessage());
+        }
+    }
+
+    <T> T call(Function<Call, T> work) {
+        lock.lock();
+        try {
+            engine.checkOpen();
+            if (closed) {
+                throw new IllegalStateException("the scope is closed");
+            }
+            Call call = new Call(this, lane);
+            boolean succeeded = false;
+            try {
+                T result = work.apply(call);
+                succeeded = true;
+                return result;
+            } finally {
+                call.end(succeeded);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void run(Consumer<Call> work) {
+        call(call -> {
+            work.accept(call);
+            return call;
+        });
+    }
+
+    FieldVector newVector(Field field, long length, BiConsumer<Call, Span> fill) {
+        int bytes = field.byteLength(Encoding.MONTGOMERY);
+        return new FieldVector(field, call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
+    }
+
+    PointVector newPoints(Curve curve, long length, BiConsumer<Call, Span> fill) {
+        int bytes = 2 * curve.baseField().byteLength(Encoding.MONTGOMERY);
+        return new PointVector(curve, call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
+    }
+
+    /** The caller holds the lock. */
+    Allocation adopt(Allocation allocation) {
+        allocations.add(allocation);
+        allocation.setOwner(this);
+        return allocation;
+    }
+
+    /** Hands memory to the engine, once what was queued on it is done. */
+    void share(Region region) {
+        run(call -> {
+            call.write(region);
+            lane.finish();
+            allocations.remove(region.allocation());
+            engine.shared().adopt(region.allocation());
+        });
+    }
+
+    /** Goes by way of the engine, so that no thread holds two scopes' locks, and nothing is ever without an owner. */
+    void move(Region region, Scope target) {
+        if (target.engine != engine) {
+            throw new InvalidInputException("the target scope belongs to another engine");
+        }
+        target.run(_ -> {});
+        share(region);
+        target.run(_ -> engine.shared().handOver(region.allocation(), target));
+    }
+
+    void free(Allocation allocation) {
+        locked(() -> {
+            if (allocations.remove(allocation)) {
+                allocation.markClosed();
+                lane.free(allocation.span());
+            }
+        });
+    }
+
+    private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, boolean checked) {
+        long length = count(bytes, curve.byteLength(encoding), "points of " + curve);
+        return newPoints(curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checked));
+    }
+
+    private void locked(Runnable work) {
+        lock.lock();
+        try {
+            work.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static long count(MemorySegment bytes, int each, String what) {
+        if (bytes.byteSize() % each != 0) {
+            throw new InvalidInputException(
+                    "%s bytes are not a whole number of %s, which take %s each".formatted(bytes.byteSize(), what, each));
+        }
+        return bytes.byteSize() / each;
+    }
+}

@@ -1,0 +1,33 @@
+package io.fieldforge.compute;
+
+import java.util.List;
+import io.fieldforge.backend.Moves;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.driver.Span;
+final class ScopePrimitives extends Primitives {
+    @Override
+    public FieldVector compute(FieldVector receiver, long length, List<FieldVector> operands, Work work) {
+        operands.forEach(receiver::requireLike);
+        return receiver.derive(length, (call, out) ->
+                work.run(call.lane(), out, operands.stream().map(operand -> call.read(operand.region())).toList()));
+    }
+
+    @Override
+    public long trimmedLength(FieldVector vector) {
+        return vector.region().query(call -> {
+            Span span = call.read(vector.region());
+            return call.lane().moves().find(Moves.Search.LAST_NON_ZERO, span, span) + 1;
+        });
+    }
+
+    @Override
+    public @Nullable Scope scopeOf(FieldVector vector) {
+        return vector.region().scope();
+    }
+
+    @Override
+    public Engine engineOf(FieldVector vector) {
+        return vector.region().allocation().engine();
+    }
+}

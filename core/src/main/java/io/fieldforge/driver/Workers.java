@@ -1,0 +1,81 @@
+package io.fieldforge.driver;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Semaphore;
+/**
+ * Spreads a loop over the host's cores. The caller takes pieces too, and waits only for those that others have begun.
+ * Unlike a join in the common pool, it never runs an unrelated task while it holds a lock.
+ */
+public final class Workers {
+    /** The size of the team, the caller included. The system property fieldforge.threads sets it. */
+    public static final int THREADS =
+            Math.max(1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
+
+    private static final int PIECES_PER_THREAD = 8;
+    private static final ExecutorService HELPERS = Executors.newFixedThreadPool(
+            Math.max(1, THREADS - 1), Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
+
+    /** One piece of a loop. */
+    public interface Range {
+        void run(long from, long to);
+    }
+
+    private Workers() {}
+
+    /** Covers 0..count with pieces of at least {@code grain}. Rethrows the first failure once all pieces have ended. */
+    public static void forRange(long count, long grain, Range body) {
+        long size = Math.max(grain, Math.ceilDiv(count, (long) PIECES_PER_THREAD * THREADS));
+        forEach(Math.ceilDiv(count, size), piece -> body.run(piece * size, Math.min(count, (piece + 1) * size)));
+    }
+
+    /** As {@link #forRange}, on the calling thread alone if a segment is confined to it. */
+    public static void forRange(MemorySegment touched, long count, long grain, Range body) {
+        forRange(count, count <= grain || isShared(touched) ? grain : count, body);
+    }
+
+    public static void forEach(long count, LongConsumer task) {
+        if (count <= 1 || THREADS == 1) {
+            LongStream.range(0, count).forEach(task);
+            return;
+        }
+        AtomicLong next = new AtomicLong();
+        AtomicLong unfinished = new AtomicLong(count);
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        Semaphore done = new Semaphore(0);
+        Runnable drain = () -> {
+            for (long piece = next.getAndIncrement(); piece < count; piece = next.getAndIncrement()) {
+                try {
+                    if (failure.get() == null) {
+                        task.accept(piece);
+                    }
+                } catch (RuntimeException | Error e) {
+                    failure.compareAndSet(null, e);
+                }
+                if (unfinished.decrementAndGet() == 0) {
+                    done.release();
+                }
+            }
+        };
+        for (long helper = 1; helper < Math.min(count, THREADS); helper++) {
+            HELPERS.execute(drain);
+        }
+        drain.run();
+        done.acquireUninterruptibly();
+        switch (failure.get()) {
+            case RuntimeException e -> throw e;
+            case Error e -> throw e;
+            case null, default -> {}
+        }
+    }
+
+    private static boolean isShared(MemorySegment segment) {
+        return segment.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+    }
+}

@@ -1,0 +1,131 @@
+package io.fieldforge.driver.cuda;
+
+import java.lang.foreign.Arena;
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.driver.GpuContext;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.driver.NativeLibrary;
+import org.jspecify.annotations.Nullable;
+import static io.fieldforge.driver.NativeLibrary.outInt;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+
+/** The driver library, and the devices that it sees. */
+public final class Cuda {
+    static final String FUNCTIONS = """
+            i cuInit i
+            i cuGetErrorName ip
+            i cuDeviceGetCount p
+            i cuDeviceGet pi
+            i cuDeviceGetName pii
+            i cuDeviceGetAttribute pii
+            i cuDeviceTotalMem_v2 pi
+            i cuDevicePrimaryCtxRetain pi
+            i cuDevicePrimaryCtxRelease_v2 i
+            i cuCtxSetCurrent l
+            i cuCtxSynchronize
+            i cuStreamCreate pi
+            i cuStreamSynchronize l
+            i cuStreamDestroy_v2 l
+            i cuEventCreate pi
+            i cuEventRecord ll
+            i cuEventSynchronize l
+            i cuEventDestroy_v2 l
+            i cuMemPoolCreate pp
+            i cuMemPoolSetAttribute lip
+            i cuMemPoolDestroy l
+            i cuMemAllocFromPoolAsync plll
+            i cuMemFreeAsync ll
+            i cuMemHostAlloc pli
+            i cuMemFreeHost p
+            i cuMemcpyHtoDAsync_v2 lpll
+            i cuMemcpyDtoHAsync_v2 plll
+            i cuMemcpyDtoDAsync_v2 llll
+            i cuMemsetD8Async lill
+            i cuModuleLoadData pp
+            i cuModuleGetFunction plp
+            i cuModuleUnload l
+            i cuFuncSetAttribute lii
+            i cuFuncGetParamInfo llpp
+            i cuLaunchKernel liiiiiiilpp
+            """;
+
+    private static final int MAX_THREADS_PER_BLOCK = 1;
+    private static final int MULTIPROCESSOR_COUNT = 16;
+    private static final int COMPUTE_CAPABILITY_MAJOR = 75;
+    private static final int COMPUTE_CAPABILITY_MINOR = 76;
+    private static final int MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
+    private static final int NAME_BYTES = 256;
+
+    private static @Nullable Cuda loaded;
+
+    private final NativeLibrary library;
+
+    private Cuda(NativeLibrary library) {
+        this.library = library;
+        check("cuInit", 0);
+    }
+
+    /** Throws if there is no driver, or no GPU. */
+    public static synchronized Cuda load() {
+        if (loaded == null) {
+            loaded = new Cuda(NativeLibrary.open("NVIDIA's driver", List.of("libcuda.so.1", "nvcuda.dll"), FUNCTIONS));
+        }
+        return loaded;
+    }
+
+    public int deviceCount() {
+        return outInt(count -> check("cuDeviceGetCount", count));
+    }
+
+    public DeviceInfo info(int index) {
+        int device = device(index);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocate(NAME_BYTES);
+            check("cuDeviceGetName", name, NAME_BYTES, device);
+            long memory = outLong(bytes -> check("cuDeviceTotalMem_v2", bytes, device));
+            return new DeviceInfo(
+                    name.getString(0),
+                    memory,
+                    memory,
+                    attribute(device, MULTIPROCESSOR_COUNT),
+                    attribute(device, MAX_THREADS_PER_BLOCK),
+                    attribute(device, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+                    true);
+        }
+    }
+
+    public GpuContext open(int index) {
+        return new CudaContext(this, device(index), info(index));
+    }
+
+    /** The architecture's name for the compiler, such as sm_90. */
+    String architecture(int device) {
+        return "sm_" + attribute(device, COMPUTE_CAPABILITY_MAJOR) + attribute(device, COMPUTE_CAPABILITY_MINOR);
+    }
+
+    NativeLibrary library() {
+        return library;
+    }
+
+    void check(String function, Object... arguments) {
+        long status = library.call(function, arguments);
+        if (status != 0) {
+            throw new DeviceException(describe(function, status));
+        }
+    }
+
+    String describe(String function, long status) {
+        long name = outLong(text -> library.call("cuGetErrorName", (int) status, text));
+        return function + " failed: " + (name == 0 ? "status " + status : NativeLibrary.string(name));
+    }
+
+    private int device(int index) {
+        return outInt(device -> check("cuDeviceGet", device, index));
+    }
+
+    private int attribute(int device, int attribute) {
+        return outInt(value -> check("cuDeviceGetAttribute", value, attribute, device));
+    }
+}

@@ -1,0 +1,68 @@
+package io.fieldforge.driver.cuda;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import io.fieldforge.InvalidInputException;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.driver.Program;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+
+/** A loaded module. */
+final class CudaProgram implements Program {
+    private static final int INVALID_VALUE = 1;
+    private static final int NOT_FOUND = 500;
+
+    private final CudaContext context;
+    private final long module;
+    private final Map<String, Function> functions = new ConcurrentHashMap<>();
+
+    /** {@code parameterBytes} is null before CUDA 12.4, which cannot tell. */
+    record Entry(String name, long handle, @Nullable List<Long> parameterBytes, AtomicInteger sharedLimit)
+            implements Function {}
+
+    CudaProgram(CudaContext context, long module) {
+        this.context = context;
+        this.module = module;
+    }
+
+    @Override
+    public Function function(String name) {
+        return functions.computeIfAbsent(name, this::find);
+    }
+
+    private Function find(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            long handle = outLong(function -> {
+                long status = context.call("cuModuleGetFunction", function, module, arena.allocateFrom(name));
+                if (status == NOT_FOUND) {
+                    throw new InvalidInputException("the source has no KERNEL named '" + name + "'");
+                }
+                context.verify("cuModuleGetFunction", status);
+            });
+            return new Entry(name, handle, parameterBytes(arena, handle), new AtomicInteger());
+        }
+    }
+
+    private @Nullable List<Long> parameterBytes(Arena arena, long function) {
+        if (!context.driverHas("cuFuncGetParamInfo")) {
+            return null;
+        }
+        List<Long> sizes = new ArrayList<>();
+        MemorySegment offset = arena.allocate(JAVA_LONG);
+        MemorySegment size = arena.allocate(JAVA_LONG);
+        // The driver tells the number of parameters only by refusing the first index past them.
+        long status;
+        while ((status = context.call("cuFuncGetParamInfo", function, (long) sizes.size(), offset, size)) == 0) {
+            sizes.add(size.get(JAVA_LONG, 0));
+        }
+        context.verify("cuFuncGetParamInfo", status == INVALID_VALUE ? 0 : status);
+        return sizes;
+    }
+}

@@ -1,0 +1,97 @@
+package io.fieldforge.driver.cuda;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import io.fieldforge.DeviceException;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.driver.NativeLibrary;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.stream.Stream;
+import static io.fieldforge.driver.NativeLibrary.outInt;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+
+/** NVIDIA's run-time compiler, version 12 or 13. It needs no GPU. */
+public final class Nvrtc {
+    private static final String FUNCTIONS = """
+            i nvrtcVersion pp
+            l nvrtcGetErrorString i
+            i nvrtcCreateProgram pppipp
+            i nvrtcCompileProgram lip
+            i nvrtcGetProgramLogSize lp
+            i nvrtcGetProgramLog lp
+            i nvrtcGetCUBINSize lp
+            i nvrtcGetCUBIN lp
+            i nvrtcDestroyProgram p
+            """;
+
+    private static @Nullable Nvrtc loaded;
+
+    private final NativeLibrary library;
+
+    private Nvrtc(NativeLibrary library) {
+        this.library = library;
+    }
+
+    /** Looks on the library path, then in CUDA_HOME, CUDA_PATH and /usr/local/cuda. */
+    public static synchronized Nvrtc load() {
+        if (loaded == null) {
+            List<String> files = new ArrayList<>(
+                    List.of("libnvrtc.so.13", "libnvrtc.so.12", "nvrtc64_130_0.dll", "nvrtc64_120_0.dll"));
+            Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .forEach(home -> files.addAll(List.of(home + "/lib64/libnvrtc.so.13", home + "/lib64/libnvrtc.so.12")));
+            loaded = new Nvrtc(NativeLibrary.open("NVRTC", files, FUNCTIONS));
+        }
+        return loaded;
+    }
+
+    public String version() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment minor = arena.allocate(JAVA_INT);
+            return outInt(major -> check("nvrtcVersion", major, minor)) + "." + minor.get(JAVA_INT, 0);
+        }
+    }
+
+    /** Machine code for the architecture that the options name. */
+    public byte[] compile(String source, List<String> options) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment none = MemorySegment.NULL;
+            long program = outLong(handle -> check(
+                    "nvrtcCreateProgram", handle, arena.allocateFrom(source), arena.allocateFrom("generated"), 0, none, none));
+            try {
+                long[] pointers = options.stream().mapToLong(option -> arena.allocateFrom(option).address()).toArray();
+                long status = library.call("nvrtcCompileProgram", program, pointers.length, arena.allocateFrom(JAVA_LONG, pointers));
+                if (status != 0) {
+                    throw new DeviceException(describe("nvrtcCompileProgram", status) + "\n"
+                            + fetch(arena, program, "nvrtcGetProgramLog").getString(0));
+                }
+                return fetch(arena, program, "nvrtcGetCUBIN").toArray(JAVA_BYTE);
+            } finally {
+                check("nvrtcDestroyProgram", arena.allocateFrom(JAVA_LONG, program));
+            }
+        }
+    }
+
+    private MemorySegment fetch(Arena arena, long program, String getter) {
+        MemorySegment content = arena.allocate(outLong(size -> check(getter + "Size", program, size)));
+        check(getter, program, content);
+        return content;
+    }
+
+    private void check(String function, Object... arguments) {
+        long status = library.call(function, arguments);
+        if (status != 0) {
+            throw new DeviceException(describe(function, status));
+        }
+    }
+
+    private String describe(String function, long status) {
+        return function + " failed: " + NativeLibrary.string(library.call("nvrtcGetErrorString", (int) status));
+    }
+}

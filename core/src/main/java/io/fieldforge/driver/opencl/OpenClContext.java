@@ -1,0 +1,118 @@
+package io.fieldforge.driver.opencl;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import java.lang.foreign.Arena;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Deque;
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.driver.DiskCache;
+import io.fieldforge.driver.GpuContext;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import io.fieldforge.driver.LaunchQueue;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.fieldforge.driver.Program;
+/**
+ * A context with one in-order command queue, which all scopes share: then a freed buffer can be reused at once by any
+ * of them, and a kernel's arguments, which OpenCL keeps in the kernel, need only one lock.
+ */
+final class OpenClContext implements GpuContext {
+    private static final int PROGRAM_BINARY_SIZES = 0x1165;
+    private static final int PROGRAM_BINARIES = 0x1166;
+    private static final int PROGRAM_BUILD_LOG = 0x1183;
+    private static final MemorySegment NONE = MemorySegment.NULL;
+
+    private final OpenCl cl;
+    private final OpenCl.Handle device;
+    private final long context;
+    private final OpenClQueue queue;
+    private final Deque<OpenClProgram> programs = new ConcurrentLinkedDeque<>();
+
+    OpenClContext(OpenCl cl, OpenCl.Handle device) {
+        this.cl = cl;
+        this.device = device;
+        try (Arena arena = Arena.ofConfined()) {
+            context = cl.create("clCreateContext", NONE, 1, deviceList(arena), NONE, NONE);
+        }
+        try {
+            long commands = cl.create("clCreateCommandQueue", context, device.id(), 0L);
+            queue = new OpenClQueue(cl, commands, new BufferPool(cl, context, device.info().memoryBytes()));
+        } catch (DeviceException e) {
+            cl.release("clReleaseContext", context);
+            throw e;
+        }
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return device.info();
+    }
+
+    @Override
+    public LaunchQueue openQueue() {
+        return queue;
+    }
+
+    @Override
+    public Program compile(String source, List<String> options, DiskCache cache) {
+        String all = String.join(" ", "-cl-std=CL1.2 -cl-kernel-arg-info -w", String.join(" ", options));
+        List<String> key = List.of(device.platform(), device.version(), device.info().name(), all, source);
+        AtomicReference<@Nullable Program> fresh = new AtomicReference<>();
+        byte[] binary = cache.get(key, () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment sources = arena.allocateFrom(ADDRESS, arena.allocateFrom(source));
+                long program = cl.create("clCreateProgramWithSource", context, 1, sources, NONE);
+                fresh.set(build(arena, program, all));
+                return binaryOf(arena, program);
+            }
+        });
+        return Objects.requireNonNullElseGet(fresh.get(), () -> load(binary));
+    }
+
+    @Override
+    public Program load(byte[] binary) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment lengths = arena.allocateFrom(JAVA_LONG, binary.length);
+            MemorySegment binaries = arena.allocateFrom(ADDRESS, arena.allocateFrom(JAVA_BYTE, binary));
+            return build(arena, cl.create("clCreateProgramWithBinary", context, 1, deviceList(arena), lengths, binaries, NONE), "");
+        }
+    }
+
+    @Override
+    public void finishAll() {
+        queue.finish();
+    }
+
+    @Override
+    public void close() {
+        queue.release();
+        programs.forEach(OpenClProgram::release);
+        cl.release("clReleaseContext", context);
+    }
+
+    private Program build(Arena arena, long handle, String options) {
+        OpenClProgram program = new OpenClProgram(cl, handle);
+        programs.add(program);
+        long status = cl.call("clBuildProgram", handle, 1, deviceList(arena), arena.allocateFrom(options), NONE, NONE);
+        if (status != 0) {
+            throw new DeviceException(Status.describe("clBuildProgram", status) + "\n"
+                    + cl.text("clGetProgramBuildInfo", handle, device.id(), PROGRAM_BUILD_LOG));
+        }
+        return program;
+    }
+
+    private byte[] binaryOf(Arena arena, long program) {
+        MemorySegment binary = arena.allocate(cl.number("clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
+        cl.check("clGetProgramInfo", program, PROGRAM_BINARIES, ADDRESS.byteSize(), arena.allocateFrom(ADDRESS, binary), NONE);
+        return binary.toArray(JAVA_BYTE);
+    }
+
+    private MemorySegment deviceList(Arena arena) {
+        return arena.allocateFrom(JAVA_LONG, device.id());
+    }
+}

@@ -1,0 +1,82 @@
+package io.fieldforge.driver.opencl;
+
+import java.lang.foreign.Arena;
+import java.util.concurrent.ConcurrentHashMap;
+import io.fieldforge.DeviceException;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import io.fieldforge.driver.Program;
+import static io.fieldforge.driver.NativeLibrary.outInt;
+
+/** A built program and its kernels. */
+final class OpenClProgram implements Program {
+    private static final int PROGRAM_KERNEL_NAMES = 0x1168;
+    private static final int KERNEL_NUM_ARGS = 0x1191;
+    private static final int KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196;
+    private static final int ADDRESS_GLOBAL = 0x119b;
+    private static final int ADDRESS_LOCAL = 0x119c;
+    private static final int ADDRESS_CONSTANT = 0x119d;
+    private static final int ADDRESS_PRIVATE = 0x119e;
+
+    private final OpenCl cl;
+    private final long program;
+    private final Map<String, Entry> kernels = new ConcurrentHashMap<>();
+
+    /** What a parameter takes. A driver need not know, for a program that came from a binary. */
+    enum Parameter {
+        BUFFER,
+        LOCAL_MEMORY,
+        VALUE,
+        UNKNOWN
+    }
+
+    record Entry(String name, long handle, List<Parameter> parameters) implements Function {}
+
+    OpenClProgram(OpenCl cl, long program) {
+        this.cl = cl;
+        this.program = program;
+    }
+
+    @Override
+    public Function function(String name) {
+        return kernels.computeIfAbsent(name, this::create);
+    }
+
+    void release() {
+        kernels.values().forEach(kernel -> cl.release("clReleaseKernel", kernel.handle));
+        cl.release("clReleaseProgram", program);
+    }
+
+    private Entry create(String name) {
+        if (!List.of(cl.text("clGetProgramInfo", program, PROGRAM_KERNEL_NAMES).split(";")).contains(name)) {
+            throw new InvalidInputException("the source has no KERNEL named '" + name + "'");
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            long kernel = cl.create("clCreateKernel", program, arena.allocateFrom(name));
+            try {
+                int count = (int) cl.number("clGetKernelInfo", kernel, KERNEL_NUM_ARGS);
+                return new Entry(name, kernel, IntStream.range(0, count).mapToObj(i -> parameter(kernel, i)).toList());
+            } catch (DeviceException e) {
+                cl.release("clReleaseKernel", kernel);
+                throw e;
+            }
+        }
+    }
+
+    private Parameter parameter(long kernel, int index) {
+        int qualifier = outInt(value -> {
+            long status = cl.call("clGetKernelArgInfo", kernel, index, KERNEL_ARG_ADDRESS_QUALIFIER, 4L, value, MemorySegment.NULL);
+            Status.verify("clGetKernelArgInfo", status == Status.KERNEL_ARG_INFO_NOT_AVAILABLE ? 0 : status);
+        });
+        return switch (qualifier) {
+            case ADDRESS_GLOBAL, ADDRESS_CONSTANT -> Parameter.BUFFER;
+            case ADDRESS_LOCAL -> Parameter.LOCAL_MEMORY;
+            case ADDRESS_PRIVATE -> Parameter.VALUE;
+            default -> Parameter.UNKNOWN;
+        };
+    }
+}

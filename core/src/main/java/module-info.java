@@ -1,0 +1,9 @@
+/** Fields, curves, the kernel generator, and engines that compute on CUDA, OpenCL or in Java. */
+module io.fieldforge.core {
+    requires static org.jspecify;
+
+    exports io.fieldforge;
+    exports io.fieldforge.algebra;
+    exports io.fieldforge.codegen;
+    exports io.fieldforge.compute;
+}

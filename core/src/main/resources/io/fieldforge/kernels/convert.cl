@@ -1,0 +1,84 @@
+// Brings integers into a prime field and back, a thread each.
+
+typedef union {
+  FIELD value;
+  uint word[FIELD_BITS / 32];
+} field_words;
+
+DEVICE FIELD reverse_bytes(FIELD a) {
+  field_words from, to;
+  from.value = a;
+  UNROLL for (int i = 0; i < FIELD_BITS / 32; i++) {
+    uint w = from.word[FIELD_BITS / 32 - 1 - i];
+    to.word[i] = w << 24 | (w & 0xff00) << 8 | (w >> 8 & 0xff00) | w >> 24;
+  }
+  return to.value;
+}
+
+DEVICE void set_word64(field_words* a, int index, ulong value) {
+  a->word[2 * index] = (uint)value;
+  if (FIELD_BITS > 32) a->word[(2 * index + 1) % (FIELD_BITS / 32)] = (uint)(value >> 32);
+}
+
+KERNEL void decode(GLOBAL uint* first_bad, SPAN(FIELD, values), uint count, uint big_endian, uint montgomery) {
+  THREAD_OF(i, count);
+  FIELD x = AT(values, i);
+  if (big_endian) x = reverse_bytes(x);
+  if (FIELD_gte(x, FIELD_P)) {
+    ATOMIC_MIN(first_bad, (uint)i);
+    x = FIELD_ZERO;
+  }
+  AT(values, i) = montgomery ? x : FIELD_mont(x);
+}
+
+KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint big_endian, uint montgomery) {
+  THREAD_OF(i, count);
+  FIELD x = AT(a, i);
+  if (!montgomery) x = FIELD_unmont(x);
+  AT(out, i) = big_endian ? reverse_bytes(x) : x;
+}
+
+KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count) {
+  THREAD_OF(i, count);
+  slong value = AT(longs, i);
+  ulong magnitude = value < 0 ? 0 - (ulong)value : (ulong)value;
+#if FIELD_MODULUS_BITS < 64
+  FIELD modulus = FIELD_P;
+  magnitude %= (ulong)FIELD_get_word(&modulus, 1) << 32 | FIELD_get_word(&modulus, 0);
+#endif
+  field_words x;
+  x.value = FIELD_ZERO;
+  set_word64(&x, 0, magnitude);
+  FIELD element = FIELD_mont(x.value);
+  AT(out, i) = value < 0 ? FIELD_neg(element) : element;
+}
+
+KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIELD, a), uint count) {
+  THREAD_OF(i, count);
+  FIELD x = FIELD_unmont(AT(a, i));
+  bool negative = FIELD_make_small(&x);
+  ulong magnitude = (ulong)FIELD_get_word(&x, 1) << 32 | FIELD_get_word(&x, 0);
+  slong value = (slong)(negative ? 0 - magnitude : magnitude);
+  if (FIELD_bit_length(x) > 64 || (value < 0) != negative) ATOMIC_MIN(first_bad, (uint)i);
+  AT(longs, i) = value;
+}
+
+// SplitMix64, as in SeededWords.java.
+DEVICE ulong mix_bits(ulong z) {
+  z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9UL;
+  z = (z ^ z >> 27) * 0x94d049bb133111ebUL;
+  return z ^ z >> 31;
+}
+
+KERNEL void fill_random(SPAN(FIELD, out), ulong count, ulong seed) {
+  THREAD_OF(i, count);
+  ulong state = mix_bits(mix_bits(seed) + i);
+  field_words x;
+  do {
+    UNROLL for (int w = 0; 64 * w < FIELD_MODULUS_BITS; w++) {
+      ulong bits = mix_bits(state += 0x9e3779b97f4a7c15UL);
+      set_word64(&x, w, 64 * w + 64 < FIELD_MODULUS_BITS ? bits : bits & ~(ulong)0 >> (-FIELD_MODULUS_BITS & 63));
+    }
+  } while (FIELD_gte(x.value, FIELD_P));
+  AT(out, i) = FIELD_mont(x.value);
+}

@@ -1,0 +1,118 @@
+// POINT: y^2 = x^3 + a * x + b over FIELD, with scalars in SCALAR.
+// Affine infinity is (0, 0). A Jacobian point is (x / z^2, y / z^3), and infinity has z = 0.
+// The formulas are those of Cohen, Miyaji and Ono (1998), and take all inputs: infinity, equal and opposite points.
+
+#define POINT_HAS_A $hasA
+
+typedef struct { FIELD x, y; } POINT_affine;
+typedef struct { FIELD x, y, z; } POINT_jacobian;
+
+CONSTANT FIELD POINT_A = $a;
+CONSTANT FIELD POINT_B = $b;
+CONSTANT POINT_jacobian POINT_ZERO = {
+    $zero,
+    $one,
+    $zero};
+
+DEVICE bool POINT_affine_is_zero(POINT_affine p) { return FIELD_is_zero(p.y) && FIELD_is_zero(p.x); }
+DEVICE bool POINT_is_zero(POINT_jacobian p) { return FIELD_is_zero(p.z); }
+
+DEVICE POINT_jacobian POINT_from_affine(POINT_affine p) {
+  POINT_jacobian r = POINT_ZERO;
+  if (!POINT_affine_is_zero(p)) {
+    r.x = p.x;
+    r.y = p.y;
+    r.z = FIELD_ONE;
+  }
+  return r;
+}
+
+// Given 1 / z, or zero for infinity.
+DEVICE POINT_affine POINT_to_affine_with(POINT_jacobian p, FIELD inverse) {
+  FIELD square = FIELD_mul_called(inverse, inverse);
+  POINT_affine r;
+  r.x = FIELD_mul_called(p.x, square);
+  r.y = FIELD_mul_called(p.y, FIELD_mul_called(square, inverse));
+  return r;
+}
+
+DEVICE POINT_affine POINT_to_affine(POINT_jacobian p) { return POINT_to_affine_with(p, FIELD_inverse(p.z)); }
+
+DEVICE POINT_jacobian POINT_neg(POINT_jacobian p) {
+  p.y = FIELD_neg(p.y);
+  return p;
+}
+
+// Doubles on the curve whose coefficient of x is `a`. 3M + 4S, less one reduction, if that is zero.
+DEVICE POINT_jacobian POINT_double_on(POINT_jacobian p, FIELD a) {
+  FIELD slope = FIELD_sqr(p.x);
+  slope = FIELD_add(FIELD_double(slope), slope);
+  if (POINT_HAS_A) slope = FIELD_add(slope, FIELD_mul(a, FIELD_sqr(FIELD_sqr(p.z))));
+  p.z = FIELD_double(FIELD_mul(p.y, p.z));
+  FIELD yy = FIELD_double(FIELD_sqr(p.y));
+  FIELD s = FIELD_double(FIELD_mul(p.x, yy));
+  p.x = FIELD_sub(FIELD_sqr(slope), FIELD_double(s));
+  p.y = FIELD_mul_add(slope, FIELD_sub(s, p.x), FIELD_neg(FIELD_double(yy)), yy);
+  return p;
+}
+
+DEVICE_CALLED POINT_jacobian POINT_double_on_called(POINT_jacobian p, FIELD a) { return POINT_double_on(p, a); }
+DEVICE POINT_jacobian POINT_double(POINT_jacobian p) { return POINT_double_on_called(p, POINT_A); }
+
+// Adds (x, y), which has the same z as p. Neither is infinity. 5M + 2S.
+DEVICE POINT_jacobian POINT_add_same_z(POINT_jacobian p, FIELD x, FIELD y, FIELD a) {
+  FIELD h = FIELD_sub(x, p.x), r = FIELD_sub(y, p.y);
+  if (FIELD_is_zero(h) && FIELD_is_zero(r)) return POINT_double_on_called(p, a);
+  p.z = FIELD_mul(p.z, h);
+  FIELD hh = FIELD_sqr(h);
+  FIELD s = FIELD_mul(p.x, hh);
+  h = FIELD_mul(h, hh);
+  p.x = FIELD_sub(FIELD_sub(FIELD_sqr(r), h), FIELD_double(s));
+  p.y = FIELD_mul_add(r, FIELD_sub(s, p.x), FIELD_neg(p.y), h);
+  return p;
+}
+
+// 8M + 3S.
+DEVICE POINT_jacobian POINT_add_mixed_on(POINT_jacobian p, POINT_affine q, FIELD a) {
+  if (POINT_affine_is_zero(q)) return p;
+  if (POINT_is_zero(p)) return POINT_from_affine(q);
+  FIELD zz = FIELD_sqr(p.z);
+  return POINT_add_same_z(p, FIELD_mul(q.x, zz), FIELD_mul(q.y, FIELD_mul(zz, p.z)), a);
+}
+
+DEVICE_CALLED POINT_jacobian POINT_add_mixed(POINT_jacobian p, POINT_affine q) { return POINT_add_mixed_on(p, q, POINT_A); }
+
+// The same point with its z multiplied by `factor`, as (x, y). 3M + 1S.
+DEVICE_CALLED POINT_affine POINT_rescale(FIELD x, FIELD y, FIELD factor) {
+  FIELD square = FIELD_sqr(factor);
+  POINT_affine r;
+  r.x = FIELD_mul(x, square);
+  r.y = FIELD_mul(y, FIELD_mul(square, factor));
+  return r;
+}
+
+// 12M + 4S.
+DEVICE_CALLED POINT_jacobian POINT_add(POINT_jacobian p, POINT_jacobian q) {
+  if (POINT_is_zero(q)) return p;
+  if (POINT_is_zero(p)) return q;
+  POINT_affine left = POINT_rescale(p.x, p.y, q.z), right = POINT_rescale(q.x, q.y, p.z);
+  p.x = left.x;
+  p.y = left.y;
+  p.z = FIELD_mul(p.z, q.z);
+  return POINT_add_same_z(p, right.x, right.y, POINT_A);
+}
+
+DEVICE POINT_jacobian POINT_sub(POINT_jacobian p, POINT_jacobian q) { return POINT_add(p, POINT_neg(q)); }
+
+DEVICE bool POINT_eq(POINT_jacobian p, POINT_jacobian q) {
+  if (POINT_is_zero(p) || POINT_is_zero(q)) return POINT_is_zero(p) && POINT_is_zero(q);
+  POINT_affine left = POINT_rescale(p.x, p.y, q.z), right = POINT_rescale(q.x, q.y, p.z);
+  return FIELD_eq(left.x, right.x) && FIELD_eq(left.y, right.y);
+}
+
+DEVICE FIELD POINT_y_squared(FIELD x) {
+  return FIELD_add(FIELD_mul_called(FIELD_add(FIELD_mul_called(x, x), POINT_A), x), POINT_B);
+}
+
+// For a finite point.
+DEVICE bool POINT_is_on_curve(POINT_affine p) { return FIELD_eq(FIELD_mul_called(p.y, p.y), POINT_y_squared(p.x)); }

@@ -1,0 +1,48 @@
+// Moves and compares items of `width` chunks each, whatever they hold. A thread takes one chunk.
+
+typedef struct ALIGNED(4 * CHUNK_WORDS) { uint word[CHUNK_WORDS]; } chunk;
+CONSTANT chunk ZERO_CHUNK = {{0}};
+
+KERNEL void rearrange(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, ulong rows, ulong columns, slong start,
+                      slong plane_step, slong row_step, slong column_step, slong first_column, slong end_column) {
+  THREAD_OF(i, count);
+  ulong item = i / width, row = item / columns;
+  slong column = item % columns;
+  chunk value = ZERO_CHUNK;
+  if (column >= first_column && column < end_column) {
+    value = AT(in, (start + row / rows * plane_step + row % rows * row_step + column * column_step) * width + i % width);
+  }
+  AT(out, i) = value;
+}
+
+KERNEL void bit_reverse(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, uint log_row) {
+  THREAD_OF(i, count);
+  ulong item = i / width;
+  AT(out, i) = AT(in, (item >> log_row << log_row | bitreverse64(item, log_row)) * width + i % width);
+}
+
+KERNEL void gather(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, SPAN(const ulong, indices)) {
+  THREAD_OF(i, count);
+  AT(out, i) = AT(in, AT(indices, i / width) * width + i % width);
+}
+
+#define FIRST_DIFFERENCE 0
+#define FIRST_ZERO 1
+#define LAST_NON_ZERO 2
+
+// Finds the first item that matches; for LAST_NON_ZERO, counting from the end.
+KERNEL void find(GLOBAL uint* found, SPAN(const chunk, a), SPAN(const chunk, b), uint count, uint width, uint search) {
+  for (ulong step = GET_GLOBAL_INDEX(); step < count; step += GET_GLOBAL_SIZE()) {
+    ulong first = (search == LAST_NON_ZERO ? count - 1 - step : step) * width;
+    uint bits = 0;
+    for (uint k = 0; k < width; k++) {
+      chunk x = AT(a, first + k), y = ZERO_CHUNK;
+      if (search == FIRST_DIFFERENCE) y = AT(b, first + k);
+      UNROLL for (int w = 0; w < CHUNK_WORDS; w++) bits |= x.word[w] ^ y.word[w];
+    }
+    if ((bits == 0) == (search == FIRST_ZERO)) {
+      ATOMIC_MIN(found, (uint)step);
+      return;
+    }
+  }
+}

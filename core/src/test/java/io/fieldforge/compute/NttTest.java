@@ -1,0 +1,124 @@
+package io.fieldforge.compute;
+
+import java.math.BigInteger;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Domain;
+import org.junit.jupiter.params.provider.EnumSource;
+import io.fieldforge.algebra.FieldElement;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.fieldforge.Naive;
+import io.fieldforge.reference.NaivePolynomials;
+import io.fieldforge.OnEveryDevice;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.SmallFields;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+class NttTest extends OnEveryDevice {
+    @Test
+    void everySizeMatchesTheReference() {
+        for (PrimeField field : List.of(Bls12381.FR, Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR)) {
+            for (int logSize = 0; logSize <= 14; logSize++) {
+                check(Domain.of(field, 1 << logSize), logSize < 12 ? 3 : 1, Ordering.values()[logSize % 4]);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Ordering.class)
+    void cosetsAndOwnRootsWorkInEveryOrdering(Ordering ordering) {
+        for (int logSize : new int[] {1, 5, 10, 13}) {
+            FieldElement root = Domain.of(Bls12381.FR, 1 << logSize).root().pow(3);
+            check(Domain.ofRoot(root, 1 << logSize).coset(Bls12381.FR.random(random)), 2, ordering);
+        }
+        check(Domain.of(SmallFields.BABY_BEAR, 1 << 15).coset(SmallFields.BABY_BEAR.generator()), 1, ordering);
+    }
+
+    @Test
+    void theReferenceTransformIsEvaluation() {
+        NaivePolynomials naive = Naive.polynomials(Bn254.FR);
+        Domain domain = Domain.of(Bn254.FR, 16).coset(Bn254.FR.element(3));
+        List<BigInteger> f = naive.random(16, random);
+        assertEquals(
+                IntStream.range(0, 16).mapToObj(i -> naive.evaluate(f, domain.element(i).toBigInteger())).toList(),
+                naive.transform(f, domain.root().toBigInteger(), BigInteger.valueOf(3)));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Ordering.class)
+    void theCosetTransformOfXIsTheCoset(Ordering ordering) {
+        Domain coset = Domain.of(Bls12381.FR, 1024).coset(Bls12381.FR.generator());
+        List<BigInteger> x = IntStream.range(0, 1024).mapToObj(i -> BigInteger.valueOf(i == 1 ? 1 : 0)).toList();
+        List<BigInteger> points = IntStream.range(0, 1024).mapToObj(i -> coset.element(i).toBigInteger()).toList();
+        assertEquals(order(points, ordering.reversedOut()), Naive.of(vector(Bls12381.FR, order(x, ordering.reversedIn())).ntt(coset, ordering)));
+    }
+
+    @Test
+    void threePassesMatchEvaluation() {
+        for (PrimeField field : List.of(Bn254.FR, SmallFields.BABY_BEAR)) {
+            Domain domain = Domain.of(field, 1 << 19);
+            FieldVector coefficients = scope.random(field, domain.size(), 1);
+            FieldVector values = coefficients.ntt(domain);
+            List<BigInteger> f = Naive.of(coefficients);
+            for (long index : new long[] {1, 0x5_4321}) {
+                assertEquals(Naive.polynomials(field).evaluate(f, domain.element(index).toBigInteger()), values.get(index).toBigInteger());
+            }
+            assertTrue(values.bitReverse().inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL).contentEquals(coefficients));
+        }
+    }
+
+    @Test
+    void fieldsOfOtherWidthsWork() {
+        for (int bits : new int[] {32, 65, 377, 753}) {
+            check(Domain.of(PrimeField.of(Samples.fftPrime(bits, random)), 1 << 10), 1, Ordering.NATURAL);
+        }
+        check(Domain.of(Bls12381.FP, 2), 5, Ordering.NATURAL);
+    }
+
+    @Test
+    void anExtensionTransformsEachCoefficient() {
+        PrimeField base = SmallFields.GOLDILOCKS;
+        QuadraticField field = QuadraticField.of(base.element(7));
+        FieldVector values = scope.random(field, 4096, 9);
+        List<FieldElement> transformed = values.ntt(Domain.of(field, 4096)).toList();
+        for (int part : new int[] {0, 1}) {
+            Function<List<FieldElement>, List<BigInteger>> pick = all -> all.stream().map(x -> Naive.of(x).get(part)).toList();
+            BigInteger root = Domain.of(base, 4096).root().toBigInteger();
+            assertEquals(Naive.polynomials(base).transform(pick.apply(values.toList()), root, BigInteger.ONE), pick.apply(transformed));
+        }
+    }
+
+    @Test
+    void badShapesAreRefused() {
+        assertRefused("rows of 4", () -> scope.zeros(Bn254.FR, 6).ntt(Domain.of(Bn254.FR, 4)));
+        assertRefused("bls12-381-fr", () -> scope.zeros(Bn254.FR, 4).ntt(Domain.of(Bls12381.FR, 4)));
+        assertEquals(0, scope.zeros(Bn254.FR, 0).ntt(Domain.of(Bn254.FR, 4)).length());
+    }
+
+    /** Forward out of place, then backward in place on a slice. */
+    private void check(Domain domain, int batch, Ordering ordering) {
+        NaivePolynomials naive = Naive.polynomials(domain.field().primeField());
+        List<List<BigInteger>> rows = Stream.generate(() -> naive.random((int) domain.size(), random)).limit(batch).toList();
+        List<List<BigInteger>> values =
+                rows.stream().map(row -> naive.transform(row, domain.root().toBigInteger(), domain.shift().toBigInteger())).toList();
+        FieldVector forward = vector(domain.field(), join(rows, ordering.reversedIn())).ntt(domain, ordering);
+        assertEquals(join(values, ordering.reversedOut()), Naive.of(forward), domain::toString);
+        FieldVector padded = scope.zeros(domain.field(), 1).concat(vector(domain.field(), join(values, ordering.reversedIn())));
+        assertEquals(join(rows, ordering.reversedOut()), Naive.of(padded.slice(1, padded.length()).inverseNttInPlace(domain, ordering)), domain::toString);
+    }
+
+    private static List<BigInteger> join(List<List<BigInteger>> rows, boolean reversed) {
+        return rows.stream().flatMap(row -> order(row, reversed).stream()).toList();
+    }
+
+    private static List<BigInteger> order(List<BigInteger> row, boolean reversed) {
+        return reversed ? NaivePolynomials.bitReverse(row) : row;
+    }
+}

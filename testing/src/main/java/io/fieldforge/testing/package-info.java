@@ -1,0 +1,5 @@
+/** What tests need from the machine that they run on. */
+@NullMarked
+package io.fieldforge.testing;
+
+import org.jspecify.annotations.NullMarked;
