@@ -18,6 +18,7 @@
     <module>reference</module>
     <module>testing</module>
     <module>core</module>
+    <module>kzg</module>
     <module>cli</module>
   </modules>
 
@@ -44,6 +45,7 @@
         <plugin><artifactId>maven-assembly-plugin</artifactId><version>3.7.1</version></plugin>
         <plugin><artifactId>maven-clean-plugin</artifactId><version>3.5.0</version></plugin>
         <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.9.0</version></plugin>
+        <plugin><artifactId>maven-enforcer-plugin</artifactId><version>3.6.2</version></plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
         <plugin><artifactId>maven-jar-plugin</artifactId><version>3.5.1</version></plugin>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>

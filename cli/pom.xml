@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-core</artifactId>
+      <artifactId>fieldforge-kzg</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

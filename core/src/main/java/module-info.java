@@ -6,4 +6,5 @@ module io.fieldforge.core {
     exports io.fieldforge.algebra;
     exports io.fieldforge.codegen;
     exports io.fieldforge.compute;
+    exports io.fieldforge.poly;
 }

@@ -1,5 +1,6 @@
 package io.fieldforge.algebra;
 
+import java.math.BigInteger;
 import static io.fieldforge.algebra.Parameters.hex;
 
 /** BLS12-381, the pairing curve of Ethereum's consensus layer and of Zcash. */
@@ -22,6 +23,9 @@ public final class Bls12381 {
     public static final Curve G2 = new Curve("bls12-381-g2", FP2.zero(), hex(FP2, "4", "4"),
             hex(FP2, "024aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8", "13e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e"),
             hex(FP2, "0ce5d527727d6e118cc9cdc6da2e351aadfd9baa8cbdd3a76d429a695160d12c923ac9cc3baca289e193548608b82801", "0606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be"), FR);
+
+    /** The pairing of {@link #G1} and {@link #G2}. */
+    public static final Pairing PAIRING = new Pairing(G1, G2, Pairing.Family.BLS12, new BigInteger("-d201000000010000", 16), hex(FP2, "1", "1"));
 
     private Bls12381() {}
 }

@@ -1,5 +1,6 @@
 package io.fieldforge.algebra;
 
+import java.math.BigInteger;
 import static io.fieldforge.algebra.Parameters.hex;
 
 /** BN254 (alt_bn128), the pairing curve of Ethereum's precompiles and of circom. */
@@ -20,6 +21,9 @@ public final class Bn254 {
     public static final Curve G2 = new Curve("bn254-g2", FP2.zero(), FP2.element(3).div(hex(FP2, "9", "1")),
             hex(FP2, "1800deef121f1e76426a00665e5c4479674322d4f75edadd46debd5cd992f6ed", "198e9393920d483a7260bfb731fb5d25f1aa493335a9e71297e485b7aef312c2"),
             hex(FP2, "12c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa", "090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b"), FR);
+
+    /** The pairing of {@link #G1} and {@link #G2}. */
+    public static final Pairing PAIRING = new Pairing(G1, G2, Pairing.Family.BN, new BigInteger("44e992b44a6909f1", 16), hex(FP2, "9", "1"));
 
     private Bn254() {}
 }

@@ -21,13 +21,5 @@ final class ScopePrimitives extends Primitives {
         });
     }
 
-    @Override
-    public @Nullable Scope scopeOf(FieldVector vector) {
-        return vector.region().scope();
-    }
-
-    @Override
-    public Engine engineOf(FieldVector vector) {
-        return vector.region().allocation().engine();
-    }
+    
 }

@@ -84,10 +84,14 @@ public final class DiskCache {
     }
 
     private static byte[] digest(String text, byte[] content) {
+        MessageDigest sha256 = sha256();
+        sha256.update(text.getBytes(UTF_8));
+        return sha256.digest(content);
+    }
+
+    public static MessageDigest sha256() {
         try {
-            MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
-            sha256.update(text.getBytes(UTF_8));
-            return sha256.digest(content);
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("every JVM has SHA-256", e);
         }

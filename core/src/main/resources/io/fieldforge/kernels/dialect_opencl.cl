@@ -7,13 +7,14 @@
 typedef long slong;
 
 #define KERNEL __kernel
-#define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_CALLED static __attribute__((noinline))
-// Products pay for inlining on a GPU. On a CPU it only makes compilation slow.
+// Inlining and unrolling pay on a GPU. On a CPU they only make compilation slow.
 #if defined(OPENCL_NVIDIA) || defined(__AMDGCN__)
+#define DEVICE static inline __attribute__((always_inline))
 #define DEVICE_HOT DEVICE
 #define UNROLL _Pragma("unroll")
 #else
+#define DEVICE static inline
 #define DEVICE_HOT DEVICE_CALLED
 #define UNROLL
 #endif

@@ -7,7 +7,8 @@
 #define FIELD_MODULUS_BITS $modulusBits
 #define FIELD_DEGREE 1
 #define FIELD_INV $inv  // -1/p mod 2^FIELD_LIMB_BITS
-#define FIELD_PRODUCT $linkage
+#define FIELD_SUM $sumLinkage
+#define FIELD_PRODUCT $productLinkage
 
 // The limbs that hold a 64-bit constant.
 #if FIELD_LIMB_BITS == 64 || FIELD_LIMBS == 1

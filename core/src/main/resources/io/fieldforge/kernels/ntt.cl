@@ -115,7 +115,8 @@ ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), L
   }
 
   NO_UNROLL for (int top = tile_bits; top > (int)column_bits; top -= RADIX_BITS) {
-    uint bottom = max(top - RADIX_BITS, 0);
+    // A thread's elements stay within one column where they can: in the last pass, twiddles differ between columns.
+    uint bottom = min((uint)max(top - RADIX_BITS, (int)column_bits), tile_bits - RADIX_BITS);
     BARRIER_LOCAL();
     NO_UNROLL for (uint k = GET_LOCAL_ID(); k < 1u << (tile_bits - RADIX_BITS); k += GET_LOCAL_SIZE()) {
       butterflies(tile, &AT(twiddles, 0), s, (uint)with_gap(k, bottom, RADIX_BITS), bottom, top);

@@ -44,7 +44,8 @@ public final class FieldSource {
         values.put("signedLimbs", signed.limbs());
         values.put("signedP", Literals.array(signed.split(modulus), 32));
         values.put("signedInv", Literals.word(signed.negatedInverse(), 32));
-        values.put("linkage", linkage(radix));
+        values.put("sumLinkage", linkage(radix, PrimeField.MAX_BITS));
+        values.put("productLinkage", linkage(radix, MAX_INLINED_BITS));
         values.put("programs", programs(radix, target));
         return Template.render(values, "field_prime", "field_inverse", "field_common");
     }
@@ -69,17 +70,17 @@ public final class FieldSource {
         return values;
     }
 
-    private static String linkage(Radix radix) {
+    private static String linkage(Radix radix, int maxInlinedBits) {
         if (radix.bits() <= 64) {
             return "DEVICE";
         }
-        return radix.bits() <= MAX_INLINED_BITS ? "DEVICE_HOT" : "DEVICE_CALLED";
+        return radix.bits() <= maxInlinedBits ? "DEVICE_HOT" : "DEVICE_CALLED";
     }
 
     private static String programs(Radix radix, Target target) {
         Map<String, LimbProgram> programs = new LinkedHashMap<>();
-        programs.put("DEVICE FIELD FIELD_add", CarryChains.add(radix));
-        programs.put("DEVICE FIELD FIELD_sub", CarryChains.subtract(radix));
+        programs.put("FIELD_SUM FIELD FIELD_add", CarryChains.add(radix));
+        programs.put("FIELD_SUM FIELD FIELD_sub", CarryChains.subtract(radix));
         boolean unrolled = radix.bits() <= MAX_UNROLLED_BITS;
         boolean fused = unrolled && radix.holds(2);
         if (unrolled) {

@@ -32,8 +32,5 @@ public abstract class Primitives {
     /** The length without the zeros at the end. */
     public abstract long trimmedLength(FieldVector vector);
 
-    /** Null for a shared vector. */
-    public abstract @Nullable Scope scopeOf(FieldVector vector);
-
-    public abstract Engine engineOf(FieldVector vector);
+    
 }

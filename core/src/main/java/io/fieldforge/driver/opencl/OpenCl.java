@@ -70,7 +70,11 @@ public final class OpenCl {
     private final NativeLibrary library;
 
     /** One device, with the name of its platform and the versions that its binaries depend on. */
-    public record Handle(long id, String platform, String version, DeviceInfo info) {}
+    public record Handle(long id, String platform, String version, DeviceInfo info) {
+        boolean isPocl() {
+            return platform.contains("Portable Computing Language");
+        }
+    }
 
     private OpenCl(NativeLibrary library) {
         this.library = library;
@@ -100,7 +104,7 @@ public final class OpenCl {
     }
 
     public GpuContext open(Handle device) {
-        if (device.platform.contains("Portable Computing Language")) {
+        if (device.isPocl()) {
             SignalGuard.beforePoclCompiles();
         }
         return new OpenClContext(this, device);

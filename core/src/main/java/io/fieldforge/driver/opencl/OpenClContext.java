@@ -22,8 +22,7 @@ import io.fieldforge.driver.Program;
  * of them, and a kernel's arguments, which OpenCL keeps in the kernel, need only one lock.
  */
 final class OpenClContext implements GpuContext {
-    private static final int PROGRAM_BINARY_SIZES = 0x1165;
-    private static final int PROGRAM_BINARIES = 0x1166;
+    
     private static final int PROGRAM_BUILD_LOG = 0x1183;
     private static final MemorySegment NONE = MemorySegment.NULL;
 
@@ -62,14 +61,15 @@ final class OpenClContext implements GpuContext {
     public Program compile(String source, List<String> options, DiskCache cache) {
         String all = String.join(" ", "-cl-std=CL1.2 -cl-kernel-arg-info -w", String.join(" ", options));
         List<String> key = List.of(device.platform(), device.version(), device.info().name(), all, source);
+        // PoCL has a cache of its own, and asking it for a binary makes it compile every kernel once more.
+        if (device.isPocl()) {
+            return fromSource(source, all);
+        }
         AtomicReference<@Nullable Program> fresh = new AtomicReference<>();
         byte[] binary = cache.get(key, () -> {
-            try (Arena arena = Arena.ofConfined()) {
-                MemorySegment sources = arena.allocateFrom(ADDRESS, arena.allocateFrom(source));
-                long program = cl.create("clCreateProgramWithSource", context, 1, sources, NONE);
-                fresh.set(build(arena, program, all));
-                return binaryOf(arena, program);
-            }
+            OpenClProgram program = fromSource(source, all);
+            fresh.set(program);
+            return program.binary();
         });
         return Objects.requireNonNullElseGet(fresh.get(), () -> load(binary));
     }
@@ -95,7 +95,14 @@ final class OpenClContext implements GpuContext {
         cl.release("clReleaseContext", context);
     }
 
-    private Program build(Arena arena, long handle, String options) {
+    private OpenClProgram fromSource(String source, String options) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment sources = arena.allocateFrom(ADDRESS, arena.allocateFrom(source));
+            return build(arena, cl.create("clCreateProgramWithSource", context, 1, sources, NONE), options);
+        }
+    }
+
+    private OpenClProgram build(Arena arena, long handle, String options) {
         OpenClProgram program = new OpenClProgram(cl, handle);
         programs.add(program);
         long status = cl.call("clBuildProgram", handle, 1, deviceList(arena), arena.allocateFrom(options), NONE, NONE);
@@ -106,11 +113,7 @@ final class OpenClContext implements GpuContext {
         return program;
     }
 
-    private byte[] binaryOf(Arena arena, long program) {
-        MemorySegment binary = arena.allocate(cl.number("clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
-        cl.check("clGetProgramInfo", program, PROGRAM_BINARIES, ADDRESS.byteSize(), arena.allocateFrom(ADDRESS, binary), NONE);
-        return binary.toArray(JAVA_BYTE);
-    }
+    
 
     private MemorySegment deviceList(Arena arena) {
         return arena.allocateFrom(JAVA_LONG, device.id());

@@ -1,5 +1,7 @@
 package io.fieldforge.driver.opencl;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.util.concurrent.ConcurrentHashMap;
 import io.fieldforge.DeviceException;
@@ -14,6 +16,8 @@ import static io.fieldforge.driver.NativeLibrary.outInt;
 
 /** A built program and its kernels. */
 final class OpenClProgram implements Program {
+    private static final int PROGRAM_BINARY_SIZES = 0x1165;
+    private static final int PROGRAM_BINARIES = 0x1166;
     private static final int PROGRAM_KERNEL_NAMES = 0x1168;
     private static final int KERNEL_NUM_ARGS = 0x1191;
     private static final int KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196;
@@ -44,6 +48,14 @@ final class OpenClProgram implements Program {
     @Override
     public Function function(String name) {
         return kernels.computeIfAbsent(name, this::create);
+    }
+
+    byte[] binary() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment binary = arena.allocate(cl.number("clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
+            cl.check("clGetProgramInfo", program, PROGRAM_BINARIES, ADDRESS.byteSize(), arena.allocateFrom(ADDRESS, binary), MemorySegment.NULL);
+            return binary.toArray(JAVA_BYTE);
+        }
     }
 
     void release() {

@@ -1,0 +1,212 @@
+package io.fieldforge.algebra;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+/**
+ * A bilinear map from two curves, on the host: {@link Bls12381#PAIRING} or {@link Bn254#PAIRING}. It is a fixed power
+ * of the optimal ate pairing, so its values compare with each other, and not with another library's.
+ */
+public final class Pairing {
+    private final Curve g1;
+    private final Curve g2;
+    private final Family family;
+    private final BigInteger seed;
+    private final FieldElement xi;
+    private final QuadraticField fp2;
+    /** Entry k is w^(k·(p−1)) = ξ^(k·(p−1)/6). */
+    private volatile @Nullable List<FieldElement> frobeniusFactors;
+
+    /** The BLS12 curve here has a twist that multiplies b by ξ, and the BN curve one that divides it. */
+    enum Family {
+        BLS12,
+        BN
+    }
+
+    /** An element of the target group. */
+    public static final class Value {
+        private final Pairing pairing;
+        private final Fp12 element;
+
+        private Value(Pairing pairing, Fp12 element) {
+            this.pairing = pairing;
+            this.element = element;
+        }
+
+        /** The group operation. */
+        public Value mul(Value other) {
+            return new Value(pairing, element.mul(other.element));
+        }
+
+        /** This to the power of a scalar. */
+        public Value pow(FieldElement scalar) {
+            return new Value(pairing, element.cyclotomicPow(scalar.in(pairing.g1.scalarField()).toBigInteger()));
+        }
+
+        /** Whether this is the neutral element. */
+        public boolean isOne() {
+            return element.equals(Fp12.one(pairing.xi));
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Value value && element.equals(value.element);
+        }
+
+        @Override
+        public int hashCode() {
+            return element.hashCode();
+        }
+    }
+
+    Pairing(Curve g1, Curve g2, Family family, BigInteger seed, FieldElement xi) {
+        this.g1 = g1;
+        this.g2 = g2;
+        this.family = family;
+        this.seed = seed;
+        this.xi = xi;
+        this.fp2 = (QuadraticField) xi.field();
+    }
+
+    /** The curve of the first argument. */
+    public Curve g1() {
+        return g1;
+    }
+
+    /** The curve of the second argument. */
+    public Curve g2() {
+        return g2;
+    }
+
+    /** The scalar field of both. */
+    public PrimeField scalarField() {
+        return g1.scalarField();
+    }
+
+    /** e(p, q). */
+    public Value apply(Point p, Point q) {
+        return product(List.of(p), List.of(q));
+    }
+
+    /** The product of e(first[i], second[i]), with one Miller loop and one final exponentiation. */
+    public Value product(List<Point> first, List<Point> second) {
+        if (first.size() != second.size()) {
+            throw new InvalidInputException("the lengths differ: " + first.size() + " and " + second.size());
+        }
+        List<Walk> walks = new ArrayList<>();
+        for (int i = 0; i < first.size(); i++) {
+            Point p = first.get(i).on(g1);
+            Point q = second.get(i).on(g2);
+            if (!p.isInfinity() && !q.isInfinity()) {
+                walks.add(new Walk(p, q));
+            }
+        }
+        return new Value(this, finalExponentiation(millerLoop(walks)));
+    }
+
+    @Override
+    public String toString() {
+        return "pairing of " + g1 + " and " + g2;
+    }
+
+    private Fp12 millerLoop(List<Walk> walks) {
+        BigInteger count = family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
+        Fp12 f = Fp12.one(xi);
+        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
+            f = f.square();
+            for (Walk walk : walks) {
+                f = f.mul(walk.tangent());
+                f = count.testBit(bit) ? f.mul(walk.chord(walk.q.x(), walk.q.y())) : f;
+            }
+        }
+        for (Walk walk : family == Family.BN ? walks : List.<Walk>of()) {
+            FieldElement x = frobenius(walk.q.x(), 2);
+            FieldElement y = frobenius(walk.q.y(), 3);
+            f = f.mul(walk.chord(x, y)).mul(walk.chord(frobenius(x, 2), frobenius(y, 3).neg()));
+        }
+        return seed.signum() < 0 ? f.conjugate() : f;
+    }
+
+    private Fp12 finalExponentiation(Fp12 value) {
+        Fp12 unitary = value.conjugate().mul(value.inverse());
+        Fp12 f = frobenius(frobenius(unitary)).mul(unitary);
+        return family == Family.BN ? hardPartOfBn(f) : hardPartOfBls12(f);
+    }
+
+    /** 3·(p⁴ − p² + 1)/r = (z − 1)²·(z + p)·(z² + p² − 1) + 3 (Hayashida, Hayasaka and Teruya, 2020). */
+    private Fp12 hardPartOfBls12(Fp12 f) {
+        Fp12 a = f.cyclotomicPow(seed).mul(f.conjugate());
+        a = a.cyclotomicPow(seed).mul(a.conjugate());
+        a = a.cyclotomicPow(seed).mul(frobenius(a));
+        return a.cyclotomicPow(seed).cyclotomicPow(seed).mul(frobenius(frobenius(a))).mul(a.conjugate()).mul(f.cyclotomicPow(3));
+    }
+
+    /** (p⁴ − p² + 1)/r = p³ + (6z² + 1)·p² − (36z³ + 18z² + 12z − 1)·p − (36z³ + 30z² + 18z + 2) (Scott et al., 2009). */
+    private Fp12 hardPartOfBn(Fp12 f) {
+        Fp12 z = f.cyclotomicPow(seed);
+        Fp12 zz = z.cyclotomicPow(seed);
+        Fp12 top = zz.cyclotomicPow(seed).cyclotomicPow(-36);
+        Fp12 power = frobenius(f).mul(zz.cyclotomicPow(6)).mul(f);
+        power = frobenius(power).mul(top).mul(zz.cyclotomicPow(-18)).mul(z.cyclotomicPow(-12)).mul(f);
+        return frobenius(power).mul(top).mul(zz.cyclotomicPow(-30)).mul(z.cyclotomicPow(-18)).mul(f.cyclotomicPow(-2));
+    }
+
+    private Fp12 frobenius(Fp12 f) {
+        return Fp12.of(xi, k -> frobenius(f.coefficient(k), k));
+    }
+
+    /** The coefficient of w^power in (c·w^power)^p. */
+    private FieldElement frobenius(FieldElement c, int power) {
+        List<FieldElement> factors = frobeniusFactors;
+        if (factors == null) {
+            FieldElement step = xi.pow(fp2.primeField().modulus().divide(BigInteger.valueOf(6)));
+            factors = Stream.iterate(fp2.one(), step::mul).limit(6).toList();
+            frobeniusFactors = factors;
+        }
+        List<FieldElement> parts = c.coefficients();
+        return fp2.element(parts.get(0), parts.get(1).neg()).mul(factors.get(power));
+    }
+
+    /** The running multiple (x, y) of q. It is affine, as an inversion costs no more than projective steps would. */
+    private final class Walk {
+        private final Point q;
+        private final FieldElement negatedPx;
+        private final FieldElement py;
+        private FieldElement x;
+        private FieldElement y;
+
+        Walk(Point p, Point q) {
+            FieldElement zero = fp2.primeField().zero();
+            this.q = q;
+            negatedPx = fp2.element(p.x().neg(), zero);
+            py = fp2.element(p.y(), zero);
+            x = q.x();
+            y = q.y();
+        }
+
+        Fp12 tangent() {
+            FieldElement square = x.square();
+            return step(square.doubled().add(square).div(y.doubled()), x);
+        }
+
+        Fp12 chord(FieldElement otherX, FieldElement otherY) {
+            return step(otherY.sub(y).div(otherX.sub(x)), otherX);
+        }
+
+        /** Moves along the line, and returns its value at p, up to a factor that the final exponentiation removes. */
+        private Fp12 step(FieldElement slope, FieldElement otherX) {
+            FieldElement intercept = slope.mul(x).sub(y);
+            FieldElement xTerm = slope.mul(negatedPx);
+            x = slope.square().sub(x).sub(otherX);
+            y = intercept.sub(slope.mul(x));
+            FieldElement zero = fp2.zero();
+            List<FieldElement> line = family == Family.BN
+                    ? List.of(py, xTerm, zero, intercept, zero, zero)
+                    : List.of(intercept, zero, xTerm, py, zero, zero);
+            return Fp12.of(xi, line::get);
+        }
+    }
+}

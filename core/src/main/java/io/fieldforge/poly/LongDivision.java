@@ -1,0 +1,60 @@
+package io.fieldforge.poly;
+
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.compute.FieldVector;
+import java.util.List;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.compute.Scope;
+/** Division of coefficient vectors. A result is the remainder, as long as the divisor's degree, and then the quotient. */
+final class LongDivision {
+    private LongDivision() {}
+
+    /** The divisor's top coefficient is not zero. */
+    static FieldVector divide(FieldVector dividend, FieldVector divisor) {
+        long degree = divisor.length() - 1;
+        long length = dividend.length() - degree;
+        if (length <= 0) {
+            return dividend.copy();
+        }
+        FieldElement scale = divisor.get(degree).inverse();
+        if (degree == 0) {
+            return dividend.mul(scale);
+        }
+        if (degree == 1) {
+            FieldVector both = byBinomial(dividend, 1, divisor.get(0).mul(scale).neg());
+            both.slice(1, both.length()).mulInPlace(scale);
+            return both;
+        }
+        // Reversed, the quotient is the start of a quotient of power series.
+        FieldVector top = dividend.slice(degree, dividend.length()).reverse();
+        FieldVector quotient = Multiplication.product(top, reciprocal(divisor.reverse(), scale, length)).slice(0, length).reverse();
+        FieldVector covered = Multiplication.product(prefix(quotient, degree), divisor).slice(0, degree);
+        return dividend.slice(0, degree).sub(covered).concat(quotient);
+    }
+
+    /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
+    static FieldVector byBinomial(FieldVector dividend, long n, FieldElement c) {
+        FieldOps.Scan scan = new FieldOps.Scan(FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), true);
+        return Primitives.get().compute(dividend, dividend.length(), List.of(dividend), (lane, out, in) ->
+                lane.field(dividend.field()).scan(scan, out, in.getFirst()));
+    }
+
+    /** The first coefficients of 1/series, by Newton's iteration g ← g − g·(series·g − 1), which doubles those known. */
+    private static FieldVector reciprocal(FieldVector series, FieldElement first, long length) {
+        Scope scope = series.scope();
+        if (length == 1) {
+            return scope.vector(series.field(), List.of(first));
+        }
+        return scope.tidy(() -> {
+            long known = Math.ceilDiv(length, 2);
+            FieldVector start = reciprocal(series, first, known);
+            FieldVector error = prefix(Multiplication.product(prefix(series, length), start), length).pad(length).slice(known, length);
+            return start.concat(Multiplication.product(start, error).slice(0, length - known).neg());
+        });
+    }
+
+    private static FieldVector prefix(FieldVector vector, long length) {
+        return vector.slice(0, Math.min(length, vector.length()));
+    }
+}

@@ -1,0 +1,112 @@
+package io.fieldforge.poly;
+
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.FieldVector;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.compute.Scope;
+/**
+ * A multilinear polynomial in n variables, as its 2ⁿ values on the Boolean cube. The package's description gives the
+ * order of the variables. No method changes the values.
+ */
+public final class Multilinear implements AutoCloseable {
+    private static final int MAX_VARIABLES = 62;
+
+    private final FieldVector values;
+
+    private Multilinear(FieldVector values) {
+        this.values = values;
+    }
+
+    /** The polynomial with these values, which are not copied. Their number must be a power of two. */
+    public static Multilinear of(FieldVector values) {
+        if (Long.bitCount(values.length()) != 1) {
+            throw new InvalidInputException("a multilinear polynomial has a power of two of values, not " + values.length());
+        }
+        return new Multilinear(values);
+    }
+
+    /** The table of eq(point, x) = Π eq(pointᵢ, xᵢ) over all x. */
+    public static Multilinear eq(Scope scope, Field field, List<FieldElement> point) {
+        if (point.size() > MAX_VARIABLES) {
+            throw new InvalidInputException("a table cannot have " + point.size() + " variables");
+        }
+        return new Multilinear(scope.tidy(() -> {
+            FieldVector table = scope.vector(field, 1).pad(1L << point.size());
+            long half = 1;
+            for (FieldElement coordinate : point.reversed()) {
+                FieldVector low = table.slice(0, half);
+                low.subInPlace(table.slice(half, 2 * half).addScaledInPlace(low, coordinate));
+                half *= 2;
+            }
+            return table;
+        }));
+    }
+
+    /** eq(u, v) = Π eq(uᵢ, vᵢ), on the host, as a verifier needs it. */
+    public static FieldElement eq(Field field, List<FieldElement> u, List<FieldElement> v) {
+        if (u.size() != v.size()) {
+            throw new InvalidInputException("the points have " + u.size() + " and " + v.size() + " coordinates");
+        }
+        return IntStream.range(0, u.size()).mapToObj(i -> Polynomial.eq(u.get(i), v.get(i))).reduce(field.one(), FieldElement::mul);
+    }
+
+    /** The number of variables. */
+    public int variables() {
+        return Long.numberOfTrailingZeros(values.length());
+    }
+
+    /** The vector of values itself. */
+    public FieldVector values() {
+        return values;
+    }
+
+    /** The polynomial in the other variables, with the first ones set to {@code point}. */
+    public Multilinear fixFirst(List<FieldElement> point) {
+        return fix(point, false);
+    }
+
+    /** The polynomial in the other variables, with the last ones set to {@code point}. */
+    public Multilinear fixLast(List<FieldElement> point) {
+        return fix(point.reversed(), true);
+    }
+
+    /** The value at a point with a coordinate for each variable. */
+    public FieldElement evaluate(List<FieldElement> point) {
+        if (point.size() != variables()) {
+            throw new InvalidInputException("the point has " + point.size() + " coordinates, for " + variables() + " variables");
+        }
+        try (Multilinear constant = fixFirst(point)) {
+            return constant.values.get(0);
+        }
+    }
+
+    /** Closes the vector of values. */
+    @Override
+    public void close() {
+        values.close();
+    }
+
+    @Override
+    public String toString() {
+        return "multilinear polynomial in " + variables() + " variables over " + values.field();
+    }
+
+    private Multilinear fix(List<FieldElement> challenges, boolean adjacent) {
+        if (challenges.size() > variables()) {
+            throw new InvalidInputException("cannot fix " + challenges.size() + " of " + variables() + " variables");
+        }
+        Field field = values.field();
+        return new Multilinear(values.scope().tidy(() -> {
+            FieldVector table = challenges.isEmpty() ? values.copy() : values;
+            for (FieldElement challenge : challenges) {
+                table = Primitives.get().compute(table, table.length() / 2, List.of(table), (lane, out, in) ->
+                        lane.polynomials(field).fold(out, in.getFirst(), Coefficients.requireIn(field, challenge), adjacent));
+            }
+            return table;
+        }));
+    }
+}

@@ -1,0 +1,107 @@
+package io.fieldforge.poly;
+
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.compute.FieldVector;
+import java.util.List;
+import java.util.stream.LongStream;
+import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.internal.Primitives;
+/** Products of coefficient vectors. Each method leaves its temporaries to the caller's {@link Scope#tidy}. */
+final class Multiplication {
+    /** Three transforms cost about this many products for each coefficient. */
+    private static final int SCHOOLBOOK_LENGTH = 32;
+    /** Karatsuba's three halves run as one batch up to this size, and one after another above it, to bound memory. */
+    private static final long MAX_BATCH = 1 << 20;
+
+    private Multiplication() {}
+
+    static FieldVector product(FieldVector a, FieldVector b) {
+        if (a.length() < b.length()) {
+            return product(b, a);
+        }
+        long length = a.length() + b.length() - 1;
+        if (b.length() == 0) {
+            return b.copy();
+        }
+        if (b.length() <= SCHOOLBOOK_LENGTH) {
+            return schoolbook(a, b, 1);
+        }
+        if (hasDomainFor(a.field(), length)) {
+            return byTransform(a, a.length(), b, b.length()).slice(0, length);
+        }
+        // Rows of a, each as long as b; their products overlap by half.
+        long n = b.length();
+        long rows = Math.ceilDiv(a.length(), n);
+        FieldVector products = rowProducts(a.pad(rows * n), b.repeat(rows), n);
+        FieldVector sum = products.columns(2 * n, 0, n).pad((rows + 1) * n);
+        sum.slice(n, sum.length()).addInPlace(products.columns(2 * n, n, 2 * n));
+        return sum.slice(0, length);
+    }
+
+    /** The product of each row of n coefficients of a with that of b, as rows of 2n. */
+    private static FieldVector rowProducts(FieldVector a, FieldVector b, long n) {
+        long rows = a.length() / n;
+        return a.scope().tidy(() -> {
+            if (n <= SCHOOLBOOK_LENGTH) {
+                return schoolbook(a, b, rows).columns(2 * n - 1, 0, 2 * n);
+            }
+            if (hasDomainFor(a.field(), 2 * n - 1)) {
+                return byTransform(a, n, b, n).columns(domainSize(2 * n - 1), 0, 2 * n);
+            }
+            return karatsuba(a, b, n);
+        });
+    }
+
+    private static FieldVector karatsuba(FieldVector a, FieldVector b, long n) {
+        long half = Math.ceilDiv(n, 2);
+        FieldVector left = halvesAndSum(a, n, half);
+        FieldVector right = halvesAndSum(b, n, half);
+        long third = left.length() / 3;
+        FieldVector batch = left.length() <= MAX_BATCH ? rowProducts(left, right, half) : null;
+        List<FieldVector> parts = LongStream.of(0, third, 2 * third)
+                .mapToObj(from -> batch == null
+                        ? rowProducts(left.slice(from, from + third), right.slice(from, from + third), half)
+                        : batch.slice(2 * from, 2 * (from + third)))
+                .toList();
+        FieldVector middle = parts.get(2).subInPlace(parts.get(0)).subInPlace(parts.get(1));
+        return parts.get(0).columns(2 * half, 0, 2 * n)
+                .addInPlace(middle.columns(2 * half, -half, 2 * n - half))
+                .addInPlace(parts.get(1).columns(2 * half, -2 * half, 2 * n - 2 * half));
+    }
+
+    private static FieldVector halvesAndSum(FieldVector rows, long n, long half) {
+        return rows.scope().tidy(() -> {
+            FieldVector low = rows.columns(n, 0, half);
+            FieldVector high = rows.columns(n, half, 2 * half);
+            return low.concat(high).concat(low.addInPlace(high));
+        });
+    }
+
+    private static FieldVector schoolbook(FieldVector a, FieldVector b, long rows) {
+        return Primitives.get().compute(a, a.length() + b.length() - rows, List.of(a, b), (lane, out, in) ->
+                lane.polynomials(a.field()).convolve(out, in.get(0), in.get(1), rows));
+    }
+
+    /** Rows of the domain's size. */
+    private static FieldVector byTransform(FieldVector a, long aRow, FieldVector b, long bRow) {
+        Domain domain = Domain.of(a.field(), domainSize(aRow + bRow - 1));
+        FieldVector values = padRows(a, aRow, domain.size()).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
+        try (FieldVector other = padRows(b, bRow, domain.size())) {
+            values.mulInPlace(other.nttInPlace(domain, Ordering.NATURAL_TO_REVERSED));
+        }
+        return values.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL);
+    }
+
+    private static FieldVector padRows(FieldVector rows, long rowLength, long newLength) {
+        return rows.length() == rowLength ? rows.pad(newLength) : rows.columns(rowLength, 0, newLength);
+    }
+
+    private static boolean hasDomainFor(Field field, long length) {
+        return Long.numberOfTrailingZeros(domainSize(length)) <= field.primeField().twoAdicity();
+    }
+
+    private static long domainSize(long length) {
+        return Long.highestOneBit(2 * length - 1);
+    }
+}

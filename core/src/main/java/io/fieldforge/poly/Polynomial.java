@@ -1,0 +1,345 @@
+package io.fieldforge.poly;
+
+import java.util.function.BinaryOperator;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.compute.Scope;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+/**
+ * A polynomial in one variable. One made from host elements is a host value, which needs no engine and suits a few
+ * coefficients. One made from a vector lives in that vector's scope, as does any result that it is an operand of. Only
+ * methods named {@code ...InPlace} change their receiver.
+ */
+public final class Polynomial implements AutoCloseable {
+    private static final int SHOWN_TERMS = 4;
+
+    private final Field field;
+    private Coefficients coefficients;
+
+    /**
+     * The result of a division: dividend = quotient·divisor + remainder.
+     *
+     * @param quotient the quotient
+     * @param remainder of lower degree than the divisor
+     */
+    public record Division(Polynomial quotient, Polynomial remainder) {}
+
+    private Polynomial(Field field, Coefficients coefficients) {
+        this.field = field;
+        this.coefficients = coefficients;
+    }
+
+    /** The polynomial 0, on the host. */
+    public static Polynomial zero(Field field) {
+        return of(field, List.of());
+    }
+
+    /** A constant, on the host. */
+    public static Polynomial constant(FieldElement value) {
+        return of(value.field(), List.of(value));
+    }
+
+    /** From coefficients, lowest first, on the host. */
+    public static Polynomial of(Field field, List<FieldElement> coefficients) {
+        return new Polynomial(field, Coefficients.OnHost.of(field, coefficients));
+    }
+
+    /** From a copy of these coefficients, lowest first. There may be zeros on top. */
+    public static Polynomial of(FieldVector coefficients) {
+        return owning(coefficients.copy());
+    }
+
+    /** The polynomial of lower degree than the domain's size that takes these values on it, in natural order. */
+    public static Polynomial fromEvaluations(FieldVector values, Domain domain) {
+        if (values.length() != domain.size()) {
+            throw new InvalidInputException(values.length() + " values do not fit a domain of " + domain.size());
+        }
+        return owning(values.inverseNtt(domain));
+    }
+
+    /** The polynomial of least degree through a few points, on the host, in quadratic time. The xs must differ. */
+    public static Polynomial interpolate(List<FieldElement> xs, List<FieldElement> ys) {
+        return new Interpolation(xs).through(ys);
+    }
+
+    /** The line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}. */
+    public static Polynomial eq(FieldElement u) {
+        FieldElement one = u.field().one();
+        return of(u.field(), List.of(one.sub(u), u.doubled().sub(one)));
+    }
+
+    /** 2uv − u − v + 1: for bits, 1 if they are equal and else 0. */
+    public static FieldElement eq(FieldElement u, FieldElement v) {
+        return eq(u).evaluate(v);
+    }
+
+    /** For a batch of polynomials, as equal rows of coefficients: the value of each at its own point. */
+    public static FieldVector evaluateRows(FieldVector coefficients, FieldVector points) {
+        long rowLength = coefficients.length() / Math.max(1, points.length());
+        if (rowLength * points.length() != coefficients.length()) {
+            throw new InvalidInputException(coefficients.length() + " coefficients are not " + points.length() + " equal rows");
+        }
+        return evaluate(coefficients, rowLength, rowLength, points);
+    }
+
+    /** The field of the coefficients. */
+    public Field field() {
+        return field;
+    }
+
+    /** The highest power whose coefficient is not zero; −1 for the zero polynomial. */
+    public long degree() {
+        return coefficients.trimmedLength() - 1;
+    }
+
+    /** Whether this is the zero polynomial. */
+    public boolean isZero() {
+        return degree() < 0;
+    }
+
+    /** The coefficient of X^power, which is zero above the degree. */
+    public FieldElement coefficient(long power) {
+        return power < coefficients.length() ? coefficients.get(power) : field.zero();
+    }
+
+    /** The coefficients up to the degree, lowest first; none for the zero polynomial. */
+    public List<FieldElement> coefficients() {
+        return coefficients.trimmed();
+    }
+
+    /** As {@link #coefficients}, in a new vector of the scope, which must be this polynomial's if it has one. */
+    public FieldVector toVector(Scope scope) {
+        return scope.tidy(() -> coefficients.in(scope).slice(0, degree() + 1).copy());
+    }
+
+    /** This + other. */
+    public Polynomial add(Polynomial other) {
+        return with(other, (a, b) -> plusScaled(a, b, field.one()));
+    }
+
+    /** This − other. */
+    public Polynomial sub(Polynomial other) {
+        return with(other, (a, b) -> plusScaled(a, b, field.element(-1)));
+    }
+
+    /** −this. */
+    public Polynomial neg() {
+        return map(FieldVector::neg);
+    }
+
+    /** This times a scalar. */
+    public Polynomial mul(FieldElement scalar) {
+        return map(a -> a.mul(scalar));
+    }
+
+    /** This · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity. */
+    public Polynomial mul(Polynomial other) {
+        return with(other, Multiplication::product);
+    }
+
+    /** Adds other to this, and returns this. */
+    public Polynomial addInPlace(Polynomial other) {
+        return addScaledInPlace(other, field.one());
+    }
+
+    /** Subtracts other from this, and returns this. */
+    public Polynomial subInPlace(Polynomial other) {
+        return addScaledInPlace(other, field.element(-1));
+    }
+
+    /** Adds other·scalar to this, and returns this. */
+    public Polynomial addScaledInPlace(Polynomial other, FieldElement scalar) {
+        if (coefficients instanceof Coefficients.OnDevice(FieldVector own)
+                && other.coefficients instanceof Coefficients.OnDevice(FieldVector addend)
+                && addend.length() <= own.length()) {
+            own.slice(0, addend.length()).addScaledInPlace(addend, scalar);
+            return this;
+        }
+        return become(with(other, (a, b) -> plusScaled(a, b, scalar)));
+    }
+
+    /** Adds a·b to this, and returns this. */
+    public Polynomial addProductInPlace(Polynomial a, Polynomial b) {
+        try (Polynomial product = a.mul(b)) {
+            return addInPlace(product);
+        }
+    }
+
+    /** Multiplies this by a scalar, and returns this. */
+    public Polynomial mulInPlace(FieldElement scalar) {
+        return become(mul(scalar));
+    }
+
+    /** Multiplies this by other, and returns this. */
+    public Polynomial mulInPlace(Polynomial other) {
+        return become(mul(other));
+    }
+
+    /**
+     * Division with remainder, at the cost of a few products.
+     *
+     * @throws ArithmeticException if the divisor is zero
+     */
+    public Division divide(Polynomial divisor) {
+        long degree = divisor.degree();
+        if (degree < 0) {
+            throw new ArithmeticException("division by the zero polynomial");
+        }
+        return split(with(divisor, (a, b) -> LongDivision.divide(a, b.slice(0, degree + 1))), degree);
+    }
+
+    /** Divides by X − z, in linear time. The remainder is the value at z. */
+    public Division divideByLinear(FieldElement z) {
+        return divideByBinomial(1, z);
+    }
+
+    /** Divides by X^n − c, for n ≥ 1, in linear time. */
+    public Division divideByBinomial(long n, FieldElement c) {
+        if (n < 1) {
+            throw new InvalidInputException("the degree of X^n - c must be at least 1, not " + n);
+        }
+        return split(map(a -> LongDivision.byBinomial(a, n, Coefficients.requireIn(field, c))), n);
+    }
+
+    /** Divides by the polynomial that is zero on exactly the domain: X^n − shift^n. */
+    public Division divideByVanishing(Domain domain) {
+        return divideByBinomial(domain.size(), domain.shift().pow(domain.size()));
+    }
+
+    /** The formal derivative. */
+    public Polynomial derivative() {
+        return map(a -> {
+            FieldVector upper = a.slice(Math.min(1, a.length()), a.length());
+            return a.scope().powers(field.one(), field.one(), upper.length()).prefixSums().mulInPlace(upper);
+        });
+    }
+
+    /** The value at a point. */
+    public FieldElement evaluate(FieldElement point) {
+        Coefficients.requireIn(field, point);
+        if (coefficients instanceof Coefficients.OnHost(_, List<FieldElement> values)) {
+            return values.reversed().stream().reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
+        }
+        return evaluate(List.of(point)).getFirst();
+    }
+
+    /** The value at each point. */
+    public List<FieldElement> evaluate(List<FieldElement> points) {
+        if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
+            return points.stream().map(this::evaluate).toList();
+        }
+        try (FieldVector values = own.scope().tidy(() -> evaluate(own.scope().vector(field, points)))) {
+            return values.toList();
+        }
+    }
+
+    /** The value at each point, in the points' scope. The work is the product of the two lengths. */
+    public FieldVector evaluate(FieldVector points) {
+        Scope scope = points.scope();
+        return scope.tidy(() -> evaluate(coefficients.in(scope), coefficients.length(), 0, points));
+    }
+
+    /** The values on a domain or coset of any size, in natural order, in the scope, which must be this polynomial's if it has one. */
+    public FieldVector evaluateOn(Domain domain, Scope scope) {
+        long size = domain.size();
+        return scope.tidy(() -> {
+            FieldVector own = coefficients.in(scope);
+            FieldVector reduced = own.length() <= size
+                    ? own
+                    : LongDivision.byBinomial(own, size, Coefficients.requireIn(field, domain.shift()).pow(size)).slice(0, size);
+            return reduced.pad(size).nttInPlace(domain);
+        });
+    }
+
+    /** Frees the device memory before its scope does. A host polynomial needs no closing. */
+    @Override
+    public void close() {
+        coefficients.close();
+    }
+
+    /** Whether the coefficients are the same, wherever they are kept. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Polynomial that) || !field.equals(that.field) || degree() != that.degree()) {
+            return false;
+        }
+        if (coefficients instanceof Coefficients.OnDevice(FieldVector a)
+                && that.coefficients instanceof Coefficients.OnDevice(FieldVector b)
+                && a.scope() == b.scope()) {
+            long length = degree() + 1;
+            return a.slice(0, length).contentEquals(b.slice(0, length));
+        }
+        return coefficients().equals(that.coefficients());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(degree(), coefficient(0));
+    }
+
+    /** Such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut. */
+    @Override
+    public String toString() {
+        long degree = degree();
+        StringJoiner terms = new StringJoiner(" + ").setEmptyValue("0");
+        for (long power = 0; power <= degree; power++) {
+            if (power == SHOWN_TERMS && power < degree) {
+                terms.add("...");
+                power = degree;
+            }
+            FieldElement coefficient = coefficient(power);
+            if (!coefficient.isZero()) {
+                terms.add(TermText.of(coefficient, power));
+            }
+        }
+        return terms.toString().replace("+ -", "- ");
+    }
+
+    private static Polynomial owning(FieldVector vector) {
+        return new Polynomial(vector.field(), new Coefficients.OnDevice(vector));
+    }
+
+    private static FieldVector evaluate(FieldVector coefficients, long length, long step, FieldVector points) {
+        return Primitives.get().compute(points, points.length(), List.of(coefficients, points), (lane, out, in) ->
+                lane.polynomials(points.field()).evaluate(out, in.get(0), length, step, in.get(1)));
+    }
+
+    private static FieldVector plusScaled(FieldVector a, FieldVector b, FieldElement scalar) {
+        FieldVector sum = a.pad(Math.max(a.length(), b.length()));
+        sum.slice(0, b.length()).addScaledInPlace(b, scalar);
+        return sum;
+    }
+
+    /** The remainder's coefficients come first, and the quotient's after them. */
+    private static Division split(Polynomial both, long remainderLength) {
+        try (both) {
+            long cut = Math.min(remainderLength, both.coefficients.length());
+            return new Division(both.map(a -> a.slice(cut, a.length()).copy()), both.map(a -> a.slice(0, cut).copy()));
+        }
+    }
+
+    private Polynomial become(Polynomial result) {
+        coefficients.close();
+        coefficients = result.coefficients;
+        return this;
+    }
+
+    private Polynomial map(UnaryOperator<FieldVector> operation) {
+        return with(zero(field), (a, _) -> operation.apply(a));
+    }
+
+    private Polynomial with(Polynomial other, BinaryOperator<FieldVector> operation) {
+        if (!field.equals(other.field)) {
+            throw new InvalidInputException("expected a polynomial over " + field + ", but got one over " + other.field);
+        }
+        return new Polynomial(field, Coefficients.combine(coefficients, other.coefficients, operation));
+    }
+}

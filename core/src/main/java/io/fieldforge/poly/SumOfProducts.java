@@ -1,0 +1,122 @@
+package io.fieldforge.poly;
+
+import java.util.Arrays;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import io.fieldforge.backend.PolynomialOps;
+import java.util.stream.Stream;
+/** What sumcheck sums: a weighted sum of products of multilinear tables, which are named by their indices. Immutable. */
+public final class SumOfProducts {
+    /** The most factors of one product. */
+    public static final int MAX_DEGREE = 8;
+    /** The most tables of one sum. */
+    public static final int MAX_TABLES = 32;
+    /** The most products of one sum. */
+    public static final int MAX_TERMS = 64;
+    /** A false claim passes with a chance of degree·variables over the field's size. */
+    private static final int MIN_FIELD_BITS = 120;
+
+    private final Field field;
+    private final int tables;
+    private final List<PolynomialOps.Term> terms;
+
+    private SumOfProducts(Field field, int tables, List<PolynomialOps.Term> terms) {
+        this.field = field;
+        this.tables = tables;
+        this.terms = terms;
+    }
+
+    /**
+     * The empty sum over {@code tables} tables.
+     *
+     * @throws InvalidInputException if the field has under 120 bits, which is too few for sumcheck to be sound
+     */
+    public static SumOfProducts over(Field field, int tables) {
+        int bits = field.primeField().modulus().pow(field.degree()).bitLength();
+        if (bits < MIN_FIELD_BITS) {
+            throw new InvalidInputException("sumcheck is not sound in %s: it has %s bits, and needs %s; use an extension or a larger field"
+                    .formatted(field, bits, MIN_FIELD_BITS));
+        }
+        requireFrom1To(MAX_TABLES, tables, "tables");
+        return new SumOfProducts(field, tables, List.of());
+    }
+
+    /** a·b, over the tables a, b. */
+    public static SumOfProducts innerProduct(Field field) {
+        return over(field, 2).plus(0, 1);
+    }
+
+    /** eq·a·b, over the tables eq, a, b: its sum is the Hadamard product's value at eq's point. */
+    public static SumOfProducts hadamardProduct(Field field) {
+        return over(field, 3).plus(0, 1, 2);
+    }
+
+    /** eq·(a² − a), over the tables eq, a: its sum is zero if a holds only bits. */
+    public static SumOfProducts bitCheck(Field field) {
+        return over(field, 2).plus(0, 1, 1).minus(0, 1);
+    }
+
+    /** eq·(a·b − c), over the tables eq, a, b, c: its sum is zero if c is the Hadamard product. */
+    public static SumOfProducts productCheck(Field field) {
+        return over(field, 4).plus(0, 1, 2).minus(0, 3);
+    }
+
+    /** This sum plus the product of the given tables. */
+    public SumOfProducts plus(int... factors) {
+        return plus(field.one(), factors);
+    }
+
+    /** This sum less the product of the given tables. */
+    public SumOfProducts minus(int... factors) {
+        return plus(field.element(-1), factors);
+    }
+
+    /** This sum plus a weighted product of the given tables. */
+    public SumOfProducts plus(FieldElement weight, int... factors) {
+        requireFrom1To(MAX_DEGREE, factors.length, "factors in a product");
+        requireFrom1To(MAX_TERMS, terms.size() + 1, "products");
+        if (IntStream.of(factors).anyMatch(table -> table < 0 || table >= tables)) {
+            throw new InvalidInputException("the factors " + Arrays.toString(factors) + " are not all among " + tables + " tables");
+        }
+        PolynomialOps.Term term = new PolynomialOps.Term(Coefficients.requireIn(field, weight), IntStream.of(factors).boxed().toList());
+        return new SumOfProducts(field, tables, Stream.concat(terms.stream(), Stream.of(term)).toList());
+    }
+
+    /** The field of the tables. */
+    public Field field() {
+        return field;
+    }
+
+    /** The number of tables. */
+    public int tables() {
+        return tables;
+    }
+
+    /** The most factors of any product, which bounds the degree of a round's polynomial. */
+    public int degree() {
+        return terms.stream().mapToInt(term -> term.factors().size()).max().orElse(0);
+    }
+
+    /** The sum, given a value for each table. */
+    public FieldElement evaluate(List<FieldElement> values) {
+        if (values.size() != tables) {
+            throw new InvalidInputException("the sum has " + tables + " tables, and was given " + values.size() + " values");
+        }
+        return terms.stream()
+                .map(term -> term.factors().stream().map(values::get).reduce(term.weight(), FieldElement::mul))
+                .reduce(field.zero(), FieldElement::add);
+    }
+
+    List<PolynomialOps.Term> terms() {
+        return terms;
+    }
+
+    private static void requireFrom1To(int limit, int count, String what) {
+        if (count < 1 || count > limit) {
+            throw new InvalidInputException("sumcheck takes 1 to " + limit + " " + what + ", not " + count);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.fieldforge.poly;
+
+import java.util.ArrayList;
+import java.io.ByteArrayOutputStream;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import java.util.Optional;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.algebra.QuadraticField;
+/**
+ * The whole sumcheck protocol, made non-interactive by a {@link Transcript}. It binds the field, the shape of the sum
+ * and the claim; the caller must first absorb whatever fixes the tables, such as their commitments.
+ */
+public final class Sumcheck {
+    /**
+     * What is left to check once sumcheck accepts: that table i takes {@code values.get(i)} at the point.
+     *
+     * @param point a coordinate for each variable, first variable first, whatever the order of the rounds
+     * @param values one for each table
+     */
+    public record Claims(List<FieldElement> point, List<FieldElement> values) {}
+
+    /**
+     * What the prover ends with.
+     *
+     * @param proof for the verifier
+     * @param claims the same as the verifier will be left with
+     */
+    public record Result(SumcheckProof proof, Claims claims) {}
+
+    private Sumcheck() {}
+
+    /**
+     * Proves that the sum over the Boolean cube is {@code claim}.
+     *
+     * @throws InvalidInputException if it is not
+     */
+    public static Result prove(SumOfProducts sum, List<Multilinear> tables, FieldElement claim, VariableOrder order, Transcript transcript) {
+        try (SumcheckProver prover = new SumcheckProver(sum, tables, order)) {
+            int variables = prover.remainingVariables();
+            FieldElement actual = variables == 0 ? sum.evaluate(prover.finalValues()) : sumOfEnds(prover.roundPolynomial());
+            if (!actual.equals(claim)) {
+                throw new InvalidInputException("the sum is " + actual + ", not the claimed " + claim);
+            }
+            absorbStatement(transcript, sum, variables, claim, order);
+            List<List<FieldElement>> rounds = new ArrayList<>();
+            List<FieldElement> challenges = new ArrayList<>();
+            while (prover.remainingVariables() > 0) {
+                rounds.add(IntStream.rangeClosed(0, sum.degree()).mapToObj(prover.roundPolynomial()::coefficient).toList());
+                challenges.add(challenge(transcript, sum.field(), rounds.getLast()));
+                prover.bind(challenges.getLast());
+            }
+            SumcheckProof proof = new SumcheckProof(sum.field(), sum.degree(), List.copyOf(rounds), prover.finalValues());
+            return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
+        }
+    }
+
+    /** On the host. Empty if the proof is wrong or of another shape; else the claims that the caller must still check. */
+    public static Optional<Claims> verify(
+            SumOfProducts sum, int variables, FieldElement claim, VariableOrder order, SumcheckProof proof, Transcript transcript) {
+        if (!proof.hasShape(sum, variables)) {
+            return Optional.empty();
+        }
+        FieldElement expected = Coefficients.requireIn(sum.field(), claim);
+        absorbStatement(transcript, sum, variables, claim, order);
+        List<FieldElement> challenges = new ArrayList<>();
+        for (List<FieldElement> coefficients : proof.roundCoefficients()) {
+            Polynomial round = Polynomial.of(sum.field(), coefficients);
+            if (!sumOfEnds(round).equals(expected)) {
+                return Optional.empty();
+            }
+            challenges.add(challenge(transcript, sum.field(), coefficients));
+            expected = round.evaluate(challenges.getLast());
+        }
+        return sum.evaluate(proof.finalValues()).equals(expected)
+                ? Optional.of(conclude(transcript, challenges, order, proof.finalValues()))
+                : Optional.empty();
+    }
+
+    private static void absorbStatement(Transcript transcript, SumOfProducts sum, int variables, FieldElement claim, VariableOrder order) {
+        transcript.absorb("sumcheck modulus", sum.field().primeField().modulus().toByteArray());
+        if (sum.field() instanceof QuadraticField extension) {
+            transcript.absorb("sumcheck non-residue", List.of(extension.nonResidue()));
+        }
+        transcript.absorb("sumcheck shape", bytes(IntStream.of(variables, order == VariableOrder.FIRST_TO_LAST ? 0 : 1, sum.tables(), sum.terms().size())));
+        for (PolynomialOps.Term term : sum.terms()) {
+            transcript.absorb("sumcheck weight", List.of(term.weight()));
+            transcript.absorb("sumcheck factors", bytes(term.factors().stream().mapToInt(Integer::intValue)));
+        }
+        transcript.absorb("sumcheck claim", List.of(claim));
+    }
+
+    private static FieldElement challenge(Transcript transcript, Field field, List<FieldElement> round) {
+        transcript.absorb("sumcheck round", round);
+        return transcript.challenge("sumcheck challenge", field);
+    }
+
+    private static Claims conclude(Transcript transcript, List<FieldElement> challenges, VariableOrder order, List<FieldElement> values) {
+        transcript.absorb("sumcheck values", values);
+        return new Claims(List.copyOf(order == VariableOrder.FIRST_TO_LAST ? challenges : challenges.reversed()), values);
+    }
+
+    private static FieldElement sumOfEnds(Polynomial round) {
+        return round.coefficient(0).add(round.evaluate(round.field().one()));
+    }
+
+    private static byte[] bytes(IntStream smallNumbers) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        smallNumbers.forEach(bytes::write);
+        return bytes.toByteArray();
+    }
+}

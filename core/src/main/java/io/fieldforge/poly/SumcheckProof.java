@@ -1,0 +1,104 @@
+package io.fieldforge.poly;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+/**
+ * The polynomial of each round, and the value of each table at the end. Immutable.
+ *
+ * <p>Version 1 of its bytes is "FFSC", then one byte each for the version, the rounds, the degree and the tables; then
+ * degree + 1 coefficients for each round, lowest first, and the final values, all as {@link Encoding#BIG_ENDIAN}.
+ */
+public final class SumcheckProof {
+    private static final int MAGIC = 0x46465343;
+    private static final int VERSION = 1;
+    private static final int HEADER_BYTES = 8;
+
+    private final Field field;
+    private final int degree;
+    private final List<List<FieldElement>> rounds;
+    private final List<FieldElement> finalValues;
+
+    SumcheckProof(Field field, int degree, List<List<FieldElement>> rounds, List<FieldElement> finalValues) {
+        this.field = field;
+        this.degree = degree;
+        this.rounds = rounds;
+        this.finalValues = finalValues;
+    }
+
+    /**
+     * Reads what {@link #toBytes} wrote.
+     *
+     * @throws InvalidInputException if the bytes are malformed, or of a later version
+     */
+    public static SumcheckProof fromBytes(Field field, byte[] bytes) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        if (bytes.length < HEADER_BYTES || buffer.getInt() != MAGIC) {
+            throw new InvalidInputException("this is not a sumcheck proof: it does not start with FFSC");
+        }
+        int version = Byte.toUnsignedInt(buffer.get());
+        if (version != VERSION) {
+            throw new InvalidInputException("the proof has format version " + version + ", and this release reads " + VERSION);
+        }
+        int rounds = Byte.toUnsignedInt(buffer.get());
+        int degree = Byte.toUnsignedInt(buffer.get());
+        int tables = Byte.toUnsignedInt(buffer.get());
+        byte[] element = new byte[field.byteLength(Encoding.BIG_ENDIAN)];
+        int expected = HEADER_BYTES + (rounds * (degree + 1) + tables) * element.length;
+        if (bytes.length != expected) {
+            throw new InvalidInputException("by its header, a proof over " + field + " has " + expected + " bytes, not " + bytes.length);
+        }
+        IntFunction<List<FieldElement>> read = count -> IntStream.range(0, count)
+                .mapToObj(_ -> {
+                    buffer.get(element);
+                    return field.fromBytes(element, Encoding.BIG_ENDIAN);
+                })
+                .toList();
+        return new SumcheckProof(field, degree, IntStream.range(0, rounds).mapToObj(_ -> read.apply(degree + 1)).toList(), read.apply(tables));
+    }
+
+    /** The polynomial of each round, on the host. */
+    public List<Polynomial> rounds() {
+        return rounds.stream().map(coefficients -> Polynomial.of(field, coefficients)).toList();
+    }
+
+    /** The value that the prover claims for each table. */
+    public List<FieldElement> finalValues() {
+        return finalValues;
+    }
+
+    /** The versioned bytes. */
+    public byte[] toBytes() {
+        List<FieldElement> elements = Stream.concat(rounds.stream().flatMap(List::stream), finalValues.stream()).toList();
+        ByteBuffer buffer = ByteBuffer.allocate(HEADER_BYTES + elements.size() * field.byteLength(Encoding.BIG_ENDIAN));
+        buffer.putInt(MAGIC).put((byte) VERSION).put((byte) rounds.size()).put((byte) degree).put((byte) finalValues.size());
+        elements.forEach(element -> buffer.put(element.toBytes(Encoding.BIG_ENDIAN)));
+        return buffer.array();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SumcheckProof proof && field.equals(proof.field) && Arrays.equals(toBytes(), proof.toBytes());
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(toBytes());
+    }
+
+    List<List<FieldElement>> roundCoefficients() {
+        return rounds;
+    }
+
+    boolean hasShape(SumOfProducts sum, int variables) {
+        return field.equals(sum.field()) && degree == sum.degree() && rounds.size() == variables && finalValues.size() == sum.tables();
+    }
+}

@@ -1,0 +1,117 @@
+package io.fieldforge.poly;
+
+import java.util.ArrayList;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.FieldVector;
+import java.util.stream.IntStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.compute.Scope;
+/**
+ * The rounds of sumcheck, for protocols that put their own steps between them: take the {@link #roundPolynomial},
+ * {@link #bind} a challenge, and after the last round take the {@link #finalValues}. A round is one pass over the
+ * tables, which folds in the last challenge and sums. The caller's tables are left as they are, and must not change.
+ */
+public final class SumcheckProver implements AutoCloseable {
+    private final SumOfProducts sum;
+    private final boolean adjacent;
+    private final Interpolation interpolation;
+    private List<FieldVector> tables;
+    /** The vector that holds {@code tables}, once they are the prover's own. */
+    private @Nullable FieldVector folded;
+    /** The last challenge, which the tables do not reflect yet, and the claim that it led to. */
+    private @Nullable Binding pending;
+
+    private @Nullable Polynomial round;
+    private int remaining;
+
+    private record Binding(FieldElement challenge, FieldElement claim) {}
+
+    /** The tables must have the same number of variables. The work runs in the scope of the first. */
+    public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
+        if (sum.degree() == 0 || tables.size() != sum.tables()) {
+            throw new InvalidInputException("the sum needs a product and " + sum.tables() + " tables, and was given " + tables.size());
+        }
+        remaining = tables.getFirst().variables();
+        for (Multilinear table : tables) {
+            if (table.variables() != remaining || !table.values().field().equals(sum.field())) {
+                throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field() + ", but one is a " + table);
+            }
+        }
+        this.sum = sum;
+        this.adjacent = order == VariableOrder.LAST_TO_FIRST;
+        this.interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree()).mapToObj(sum.field()::element).toList());
+        Scope scope = tables.getFirst().values().scope();
+        this.tables = tables.stream().map(table -> table.values().in(scope)).toList();
+    }
+
+    /** The number of rounds still to come. */
+    public int remainingVariables() {
+        return remaining;
+    }
+
+    /** The sum over all free variables but this round's, as a host polynomial in that one. */
+    public Polynomial roundPolynomial() {
+        return Polynomial.of(sum.field(), currentRound().coefficients());
+    }
+
+    /** Sets this round's variable, and moves on to the next. */
+    public void bind(FieldElement challenge) {
+        pending = new Binding(challenge, currentRound().evaluate(challenge));
+        round = null;
+        remaining--;
+    }
+
+    /** Each table's value at the point of the challenges, once every variable is bound. */
+    public List<FieldElement> finalValues() {
+        if (remaining > 0) {
+            throw new IllegalStateException(remaining + " variables are still to be bound");
+        }
+        Binding last = pending;
+        return tables.stream()
+                .map(FieldVector::toList)
+                .map(ends -> last == null ? ends.getFirst() : ends.getLast().sub(ends.getFirst()).mul(last.challenge).add(ends.getFirst()))
+                .toList();
+    }
+
+    /** Frees the folded tables before their scope does. */
+    @Override
+    public void close() {
+        if (folded != null) {
+            folded.close();
+        }
+    }
+
+    private Polynomial currentRound() {
+        if (remaining == 0) {
+            throw new IllegalStateException("every variable is bound; take the finalValues()");
+        }
+        if (round == null) {
+            round = runRound();
+        }
+        return round;
+    }
+
+    private Polynomial runRound() {
+        FieldElement challenge = pending == null ? null : pending.challenge;
+        long length = 1L << remaining;
+        long foldedLength = challenge == null ? 0 : length * tables.size();
+        FieldVector result = Primitives.get().compute(tables.getFirst(), foldedLength + sum.degree() + 1, tables, (lane, out, in) ->
+                lane.polynomials(sum.field()).sumcheckRound(
+                        out.from(foldedLength), new PolynomialOps.Round(sum.terms(), in, adjacent, challenge, out.slice(0, foldedLength))));
+        List<FieldElement> values = new ArrayList<>(result.slice(foldedLength, result.length()).toList());
+        if (pending == null) {
+            result.close();
+        } else {
+            values.set(1, pending.claim.sub(values.getFirst()));
+            close();
+            folded = result;
+            tables = LongStream.range(0, tables.size()).mapToObj(t -> result.slice(t * length, (t + 1) * length)).toList();
+        }
+        return interpolation.through(values);
+    }
+}

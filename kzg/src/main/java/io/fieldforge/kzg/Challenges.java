@@ -1,0 +1,78 @@
+package io.fieldforge.kzg;
+
+import java.math.BigInteger;
+import io.fieldforge.algebra.Bls12381;
+import java.nio.ByteBuffer;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_BLOB;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_CELL;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_COMMITMENT;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_PROOF;
+import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_BLOB;
+import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_CELL;
+
+/** The Fiat-Shamir challenges of Ethereum's consensus specification. */
+final class Challenges {
+    private final MessageDigest hash = sha256();
+
+    private Challenges(String domain, long... numbers) {
+        hash.update(domain.getBytes(UTF_8));
+        LongStream.of(numbers).forEach(this::number);
+    }
+
+    /** Of item {@code blob} of one array, and item {@code commitment} of another. */
+    static FieldElement forBlob(byte[] blobs, int blob, byte[] commitments, int commitment) {
+        return new Challenges("FSBLOBVERIFY_V1_", 0, FIELD_ELEMENTS_PER_BLOB)
+                .item(blobs, blob, BYTES_PER_BLOB)
+                .item(commitments, commitment, BYTES_PER_COMMITMENT)
+                .finish();
+    }
+
+    static FieldElement forOpenings(byte[] commitments, List<FieldElement> points, List<FieldElement> values, byte[] proofs) {
+        Challenges challenge = new Challenges("RCKZGBATCH___V1_", FIELD_ELEMENTS_PER_BLOB, points.size());
+        for (int i = 0; i < points.size(); i++) {
+            challenge.item(commitments, i, BYTES_PER_COMMITMENT);
+            challenge.hash.update(points.get(i).toBytes(Encoding.BIG_ENDIAN));
+            challenge.hash.update(values.get(i).toBytes(Encoding.BIG_ENDIAN));
+            challenge.item(proofs, i, BYTES_PER_PROOF);
+        }
+        return challenge.finish();
+    }
+
+    static FieldElement forCells(DistinctCommitments commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
+        Challenges challenge = new Challenges("RCKZGCBATCH__V1_", FIELD_ELEMENTS_PER_BLOB, FIELD_ELEMENTS_PER_CELL, commitments.count(), cellIndices.length);
+        challenge.hash.update(commitments.bytes());
+        for (int i = 0; i < cellIndices.length; i++) {
+            challenge.number(commitments.indices()[i]).number(cellIndices[i]).item(cells, i, BYTES_PER_CELL).item(proofs, i, BYTES_PER_PROOF);
+        }
+        return challenge.finish();
+    }
+
+    static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("every JVM has SHA-256", e);
+        }
+    }
+
+    private Challenges number(long value) {
+        hash.update(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+        return this;
+    }
+
+    private Challenges item(byte[] items, int index, int each) {
+        hash.update(items, index * each, each);
+        return this;
+    }
+
+    private FieldElement finish() {
+        return Bls12381.FR.reduce(new BigInteger(1, hash.digest()));
+    }
+}

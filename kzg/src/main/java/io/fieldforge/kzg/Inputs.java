@@ -1,0 +1,84 @@
+package io.fieldforge.kzg;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import java.util.function.Function;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import io.fieldforge.algebra.Point;
+import java.util.function.Supplier;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_FIELD_ELEMENT;
+
+/** Checks callers' bytes on the host, before they can share a batch with anyone else's. */
+final class Inputs {
+    private static final byte[] MODULUS = Bls12381.FR.modulus().toByteArray();
+
+    private Inputs() {}
+
+    static byte[] sized(String what, byte[] bytes, long count, int each) {
+        if (bytes.length % each != 0 || bytes.length / each != count) {
+            throw new InvalidInputException("%s: expected %s%s bytes, but got %s".formatted(what, count == 1 ? "" : count + " times ", each, bytes.length));
+        }
+        return bytes;
+    }
+
+    static byte[] elements(String what, byte[] bytes, long count, int each) {
+        sized(what, bytes, count, each);
+        for (int at = 0; at < bytes.length; at += BYTES_PER_FIELD_ELEMENT) {
+            if (Arrays.compareUnsigned(bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT) >= 0) {
+                String cause = what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
+                throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
+            }
+        }
+        return bytes;
+    }
+
+    /** A copy, so that a caller who changes the array cannot spoil a shared batch. */
+    static byte[] blob(byte[] blob) {
+        return elements("blob", blob.clone(), 1, EthereumKzg.BYTES_PER_BLOB);
+    }
+
+    static long[] cellIndices(long[] given) {
+        long[] indices = given.clone();
+        for (int i = 0; i < indices.length; i++) {
+            if (indices[i] < 0 || indices[i] >= EthereumKzg.CELLS_PER_EXT_BLOB) {
+                throw new InvalidInputException(i, "a cell index is from 0 to 127, not " + indices[i]);
+            }
+        }
+        return indices;
+    }
+
+    static FieldElement element(String what, byte[] bytes) {
+        return named(what, () -> Bls12381.FR.fromBytes(bytes, Encoding.BIG_ENDIAN));
+    }
+
+    static Point point(String what, byte[] bytes) {
+        return named(what, () -> Bls12381.G1.fromBytes(bytes, Encoding.ZCASH));
+    }
+
+    /** Checks each item, and names the index of the first that fails. */
+    static <T> List<T> each(List<byte[]> items, Function<byte[], T> check) {
+        List<T> checked = new ArrayList<>();
+        for (byte[] item : items) {
+            try {
+                checked.add(check.apply(item));
+            } catch (InvalidInputException e) {
+                throw new InvalidInputException(checked.size(), String.valueOf(e.getMessage()));
+            }
+        }
+        return checked;
+    }
+
+    /** Says which argument a refusal is about. */
+    static <T> T named(String what, Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (InvalidInputException e) {
+            String cause = what + ": " + e.reason();
+            throw e.index().isPresent() ? new InvalidInputException(e.index().getAsLong(), cause) : new InvalidInputException(cause);
+        }
+    }
+}

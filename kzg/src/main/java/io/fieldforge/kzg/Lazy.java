@@ -1,0 +1,42 @@
+package io.fieldforge.kzg;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+/** A value that is built once, on first need. A failure is not remembered. */
+final class Lazy<T> {
+    private final Supplier<T> build;
+    private volatile @Nullable T value;
+    private boolean closed;
+
+    Lazy(Supplier<T> build) {
+        this.build = build;
+    }
+
+    T get() {
+        T known = value;
+        return known != null ? known : buildOnce();
+    }
+
+    /** Gives up the value, if it was built, and refuses to build it from now on. */
+    synchronized void close(Consumer<T> release) {
+        T known = value;
+        closed = true;
+        value = null;
+        if (known != null) {
+            release.accept(known);
+        }
+    }
+
+    private synchronized T buildOnce() {
+        if (closed) {
+            throw new IllegalStateException("this instance is closed");
+        }
+        T known = value;
+        if (known == null) {
+            known = build.get();
+            value = known;
+        }
+        return known;
+    }
+}

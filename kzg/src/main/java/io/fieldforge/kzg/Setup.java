@@ -1,0 +1,169 @@
+package io.fieldforge.kzg;
+
+import java.util.Arrays;
+import io.fieldforge.algebra.Bls12381;
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.ConcurrentHashMap;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.FieldVector;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import java.util.Map;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import io.fieldforge.algebra.Pairing;
+import java.nio.file.Path;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import java.util.stream.Stream;
+import java.io.UncheckedIOException;
+/**
+ * The powers τⁱ·G of a secret τ on both curves of a pairing. It is an immutable host value, for any engine.
+ *
+ * <p>Loading checks that every point is in its subgroup, that they are the powers of one secret, and that Lagrange
+ * points, if given, belong to the same secret. The engine does that work, and is not kept.
+ */
+public final class Setup {
+    /** The most points that a setup may have on either curve. */
+    public static final int MAX_POINTS = 1 << 22;
+
+    private static final Lazy<Setup> MAINNET = new Lazy<>(Setup::readMainnet);
+
+    private final Pairing pairing;
+    private final Encoding g1Encoding;
+    private final byte[] g1;
+    private final byte[] g2;
+    private final Map<Integer, Point> decodedG2 = new ConcurrentHashMap<>();
+
+    /** G2 is compressed. The points are known to be valid. */
+    Setup(Pairing pairing, Encoding g1Encoding, byte[] g1, byte[] g2) {
+        this.pairing = pairing;
+        this.g1Encoding = g1Encoding;
+        this.g1 = g1;
+        this.g2 = g2;
+    }
+
+    /** The output of Ethereum's KZG ceremony, which comes with this jar: 4,096 points in G1 and 65 in G2. */
+    public static Setup mainnet() {
+        return MAINNET.get();
+    }
+
+    /**
+     * Reads c-kzg's text form, with or without monomial points, or the consensus specification's JSON. Points are in
+     * their curve's {@link Curve#compressedEncoding}.
+     *
+     * @throws InvalidInputException if the file is malformed or fails the checks
+     * @throws IOException if it cannot be read
+     */
+    public static Setup load(Engine engine, Pairing pairing, Path file) throws IOException {
+        try (InputStream stream = Files.newInputStream(file)) {
+            return load(engine, pairing, stream);
+        }
+    }
+
+    /**
+     * As {@link #load(Engine, Pairing, Path)}. The stream is left open.
+     *
+     * @throws IOException if it cannot be read
+     */
+    public static Setup load(Engine engine, Pairing pairing, InputStream stream) throws IOException {
+        SetupFile file = SetupFile.read(stream, pairing);
+        return of(engine, pairing, file.g1Monomial(), file.g1Lagrange(), file.g2Monomial());
+    }
+
+    /**
+     * From c-kzg's three arrays of compressed points. One of the two G1 arrays may be empty. Lagrange points are in
+     * natural order.
+     *
+     * @throws InvalidInputException if they fail the checks
+     */
+    public static Setup of(Engine engine, Pairing pairing, byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
+        byte[] g2 = g2Monomial.clone();
+        try (Scope scope = engine.scope()) {
+            PointVector powers = new SetupCheck(scope, pairing).checkedPowers(g1Monomial, g1Lagrange, g2);
+            return new Setup(pairing, Encoding.MONTGOMERY, powers.toBytes(Encoding.MONTGOMERY), g2);
+        }
+    }
+
+    /** A setup whose secret the caller knows, and so can forge any proof with. It is for tests only. */
+    public static Setup insecure(Engine engine, Pairing pairing, FieldElement secret, int g1Count, int g2Count) {
+        SetupCheck.requireCounts(g1Count, g2Count);
+        try (Scope scope = engine.scope()) {
+            FieldVector powers = scope.powers(pairing.scalarField().one(), secret, g1Count);
+            ByteArrayOutputStream g2 = new ByteArrayOutputStream();
+            // On the host: they are few, and G2's kernels are slow to compile.
+            Stream.iterate(pairing.g2().generator(), point -> point.mul(secret))
+                    .limit(g2Count)
+                    .forEach(point -> g2.writeBytes(point.toBytes(pairing.g2().compressedEncoding())));
+            byte[] g1 = scope.multiples(pairing.g1().generator(), powers).toBytes(Encoding.MONTGOMERY);
+            return new Setup(pairing, Encoding.MONTGOMERY, g1, g2.toByteArray());
+        }
+    }
+
+    /** The curves. */
+    public Pairing pairing() {
+        return pairing;
+    }
+
+    /** The number of powers in G1: the most coefficients of a polynomial. */
+    public int g1Count() {
+        return g1.length / pairing.g1().byteLength(g1Encoding);
+    }
+
+    /** The number of powers in G2. Verifying a coset of L points takes L + 1. */
+    public int g2Count() {
+        return g2.length / pairing.g2().byteLength(pairing.g2().compressedEncoding());
+    }
+
+    /** The first {@code count} powers in G1, as a new vector. */
+    public PointVector g1Powers(Scope scope, int count) {
+        requireAtLeast(count, g1Count(), "G1");
+        long bytes = (long) count * pairing.g1().byteLength(g1Encoding);
+        return scope.uncheckedPoints(pairing.g1(), MemorySegment.ofArray(g1).asSlice(0, bytes), g1Encoding);
+    }
+
+    /** τ^power·G in G2. */
+    public Point g2Power(int power) {
+        requireAtLeast(power + 1, g2Count(), "G2");
+        Encoding encoding = pairing.g2().compressedEncoding();
+        int size = pairing.g2().byteLength(encoding);
+        return decodedG2.computeIfAbsent(power, _ -> pairing.g2().fromBytes(Arrays.copyOfRange(g2, power * size, (power + 1) * size), encoding));
+    }
+
+    @Override
+    public String toString() {
+        return "setup of " + g1Count() + " and " + g2Count() + " powers on " + pairing.g1();
+    }
+
+    /** Names the secret, which fixes every other power. */
+    String identity() {
+        return pairing.g1() + " " + g2Power(1);
+    }
+
+    /** Whether e(left, τ^power·G₂) = e(right, G₂): the equation that every KZG verification ends in. */
+    boolean isShiftedBy(int power, Point left, Point right) {
+        return pairing.product(List.of(left, right.neg()), List.of(g2Power(power), pairing.g2().generator())).isOne();
+    }
+
+    private static void requireAtLeast(int needed, int present, String group) {
+        if (needed > present) {
+            throw new InvalidInputException("this needs " + needed + " powers in " + group + ", and the setup has " + present);
+        }
+    }
+
+    /** The build checks the file's hash, so its points need no checks here. */
+    private static Setup readMainnet() {
+        try (InputStream stream = Objects.requireNonNull(Setup.class.getResourceAsStream("trusted_setup.txt"))) {
+            SetupFile file = SetupFile.read(stream, Bls12381.PAIRING);
+            return new Setup(Bls12381.PAIRING, Encoding.ZCASH, file.g1Monomial(), file.g2Monomial());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.fieldforge.kzg;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.InvalidInputException;
+import java.util.List;
+import io.fieldforge.algebra.Pairing;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Scope;
+import java.security.SecureRandom;
+/** Checks a setup with random linear combinations, so that each relation takes two MSMs and one pairing product. */
+final class SetupCheck {
+    private final Scope scope;
+    private final Pairing pairing;
+    private final PrimeField field;
+    private final FieldElement challenge;
+
+    SetupCheck(Scope scope, Pairing pairing) {
+        this.scope = scope;
+        this.pairing = pairing;
+        this.field = pairing.scalarField();
+        this.challenge = field.random(new SecureRandom());
+    }
+
+    static void requireCounts(long g1Count, long g2Count) {
+        if (g1Count < 1 || g2Count < 2 || Math.max(g1Count, g2Count) > Setup.MAX_POINTS) {
+            throw new InvalidInputException("a setup has at least 1 point in G1 and 2 in G2, and at most %s in each; this has %s and %s"
+                    .formatted(Setup.MAX_POINTS, g1Count, g2Count));
+        }
+    }
+
+    /** The monomial points in G1, derived from the Lagrange ones if they are not given. */
+    PointVector checkedPowers(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
+        Curve g1 = pairing.g1();
+        Curve g2 = pairing.g2();
+        requireCounts(
+                Math.max(g1Monomial.length, g1Lagrange.length) / g1.byteLength(g1.compressedEncoding()),
+                g2Monomial.length / g2.byteLength(g2.compressedEncoding()));
+        PointVector lagrange = decode("G1 Lagrange", scope, g1, g1Lagrange);
+        PointVector powers = g1Monomial.length == 0 ? lagrange.fft(Domain.of(field, lagrange.length())) : decode("G1 monomial", scope, g1, g1Monomial);
+        // In Java: they are few, and G2's kernels are slow to compile.
+        try (Engine java = Engine.open("cpu")) {
+            checkPowers(powers, decode("G2", java.scope(), g2, g2Monomial));
+        }
+        if (g1Monomial.length > 0 && g1Lagrange.length > 0) {
+            require(lagrange.length() == powers.length(), "the two G1 sections differ in length");
+            FieldVector coefficients = scope.powers(field.one(), challenge, powers.length());
+            Point byValues = lagrange.msm(coefficients.ntt(Domain.of(field, powers.length())));
+            require(powers.msm(coefficients).equals(byValues), "the Lagrange points do not match the monomial ones");
+        }
+        return powers;
+    }
+
+    private void checkPowers(PointVector g1, PointVector g2) {
+        Point one1 = pairing.g1().generator();
+        Point one2 = pairing.g2().generator();
+        require(g1.get(0).equals(one1), "the powers in G1 do not start at the generator; are the Lagrange and monomial sections swapped?");
+        require(g2.get(0).equals(one2), "the powers in G2 do not start at the generator");
+        Point secret2 = g2.get(1);
+        require(!secret2.isInfinity(), "its secret is zero");
+        require(pairing.product(List.of(combination(g1, 1), combination(g1, 0).neg()), List.of(one2, secret2)).isOne(),
+                "the points in G1 are not the powers of G2's secret");
+        if (g2.length() > 2) {
+            require(g1.length() > 1 && pairing.product(List.of(one1, g1.get(1).neg()), List.of(combination(g2, 1), combination(g2, 0))).isOne(),
+                    "the points in G2 are not the powers of G1's secret");
+        }
+    }
+
+    /** Of all the points but the last, or but the first. */
+    private Point combination(PointVector points, int from) {
+        long count = points.length() - 1;
+        return points.slice(from, from + count).msm(points.scope().powers(field.one(), challenge, count));
+    }
+
+    private static PointVector decode(String section, Scope scope, Curve curve, byte[] bytes) {
+        try {
+            return scope.points(curve, bytes, curve.compressedEncoding());
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException("in the setup's " + section + " points: " + e.getMessage());
+        }
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new InvalidInputException("the setup is not valid: " + otherwise);
+        }
+    }
+}

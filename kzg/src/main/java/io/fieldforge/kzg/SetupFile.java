@@ -1,0 +1,144 @@
+package io.fieldforge.kzg;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import io.fieldforge.algebra.Curve;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import io.fieldforge.InvalidInputException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.Map;
+import io.fieldforge.algebra.Pairing;
+import java.io.PushbackReader;
+import java.io.Reader;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The sections of a setup file, parsed but not checked. A section that the file lacks is empty. */
+record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
+    private static final int MAX_WORD = 512;
+    private static final int BYTE_ORDER_MARK = 0xfeff;
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(8).maxStringLength(MAX_WORD).build())
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .build();
+
+    static SetupFile read(InputStream stream, Pairing pairing) throws IOException {
+        Words words = new Words(new BufferedReader(new InputStreamReader(stream, UTF_8)));
+        return words.peek() == '{' ? readJson(words, pairing) : readText(words, pairing);
+    }
+
+    /** The two counts, then the Lagrange points, the G2 points, and in the newer form the monomial points. */
+    private static SetupFile readText(Words words, Pairing pairing) throws IOException {
+        int g1Count = words.count();
+        int g2Count = words.count();
+        SetupCheck.requireCounts(g1Count, g2Count);
+        byte[] lagrange = words.points(g1Count, pairing.g1());
+        byte[] g2 = words.points(g2Count, pairing.g2());
+        byte[] monomial = words.points(words.peek() < 0 ? 0 : g1Count, pairing.g1());
+        if (words.peek() >= 0) {
+            throw atLine(words.line, "there is more here than the two counts at the top announce");
+        }
+        return new SetupFile(monomial, lagrange, g2);
+    }
+
+    private static SetupFile readJson(Words words, Pairing pairing) throws IOException {
+        Map<String, Curve> curves = Map.of("g1_monomial", pairing.g1(), "g1_lagrange", pairing.g1(), "g2_monomial", pairing.g2());
+        Map<String, byte[]> sections = new HashMap<>();
+        try (JsonParser json = JSON.createParser(words.reader)) {
+            json.nextToken();
+            while (json.nextToken() == JsonToken.FIELD_NAME) {
+                String name = json.currentName();
+                Curve curve = curves.get(name);
+                if (json.nextToken() != JsonToken.START_ARRAY || curve == null) {
+                    json.skipChildren();
+                    continue;
+                }
+                ByteArrayOutputStream points = new ByteArrayOutputStream();
+                for (int count = 1; json.nextToken() != JsonToken.END_ARRAY; count++) {
+                    SetupCheck.requireCounts(count, 2);
+                    points.writeBytes(point(json.getText(), curve, words.line - 1 + json.currentTokenLocation().getLineNr()));
+                }
+                sections.put(name, points.toByteArray());
+            }
+        } catch (JsonProcessingException e) {
+            throw atLine(words.line - 1 + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()), "not valid JSON: " + e.getOriginalMessage());
+        }
+        byte[] none = {};
+        return new SetupFile(sections.getOrDefault("g1_monomial", none), sections.getOrDefault("g1_lagrange", none), sections.getOrDefault("g2_monomial", none));
+    }
+
+    private static byte[] point(String word, Curve curve, int line) {
+        int digits = 2 * curve.byteLength(curve.compressedEncoding());
+        String hex = word.regionMatches(true, 0, "0x", 0, 2) ? word.substring(2) : word;
+        if (hex.length() != digits || !hex.chars().allMatch(HexFormat::isHexDigit)) {
+            throw atLine(line, "expected a point of " + curve + " as " + digits + " hex digits, but found " + (word.isEmpty() ? "the end of the file" : hex.length() + " characters"));
+        }
+        return HexFormat.of().parseHex(hex);
+    }
+
+    private static InvalidInputException atLine(int line, String cause) {
+        return new InvalidInputException("line " + line + ": " + cause);
+    }
+
+    /** The words of a text, of bounded length, with blanks and # comments between them. */
+    private static final class Words {
+        private final PushbackReader reader;
+        private int line = 1;
+
+        Words(Reader reader) {
+            this.reader = new PushbackReader(reader);
+        }
+
+        /** The first character of the next word, or −1 at the end. */
+        int peek() throws IOException {
+            boolean comment = false;
+            for (int c = reader.read(); c >= 0; c = reader.read()) {
+                comment = c != '\n' && (comment || c == '#');
+                line += c == '\n' ? 1 : 0;
+                if (!comment && !Character.isWhitespace(c) && c != BYTE_ORDER_MARK) {
+                    reader.unread(c);
+                    return c;
+                }
+            }
+            return -1;
+        }
+
+        int count() throws IOException {
+            String word = next();
+            if (!word.matches("\\d{1,9}")) {
+                throw atLine(line, "a setup starts with its numbers of points in G1 and G2, or is a JSON object");
+            }
+            return Integer.parseInt(word);
+        }
+
+        byte[] points(int count, Curve curve) throws IOException {
+            ByteArrayOutputStream points = new ByteArrayOutputStream();
+            for (int i = 0; i < count; i++) {
+                points.writeBytes(point(next(), curve, line));
+            }
+            return points.toByteArray();
+        }
+
+        private String next() throws IOException {
+            peek();
+            StringBuilder word = new StringBuilder();
+            int c = reader.read();
+            for (; c >= 0 && !Character.isWhitespace(c) && word.length() < MAX_WORD; c = reader.read()) {
+                word.append((char) c);
+            }
+            if (c >= 0) {
+                reader.unread(c);
+            }
+            return word.toString();
+        }
+    }
+}
