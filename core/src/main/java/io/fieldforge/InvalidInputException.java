@@ -1,6 +1,7 @@
 package io.fieldforge;
 
 import java.util.OptionalLong;
+
 /** The caller's data or parameters are malformed. It never stands for a fault of the device. */
 public final class InvalidInputException extends IllegalArgumentException {
     private static final long NO_INDEX = -1;

@@ -1,17 +1,19 @@
 package io.fieldforge;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class LayersTest {
-    private static final List<String> LAYERS = List.of("limb", "arithmetic", "algebra", "codegen", "driver", "backend", "compute", "poly");
-    private static final JavaClasses CLASSES =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.fieldforge");
+    private static final List<String> LAYERS =
+            List.of("limb", "arithmetic", "algebra", "codegen", "driver", "backend", "compute", "poly");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.fieldforge");
 
     @Test
     void aLayerUsesOnlyThoseBeforeIt() {
@@ -32,9 +34,14 @@ class LayersTest {
     }
 
     private static void forbid(String layer, List<String> others) {
-        noClasses().that().resideInAPackage("io.fieldforge." + layer + "..")
-                .should().dependOnClassesThat()
-                .resideInAnyPackage(others.stream().map(other -> "io.fieldforge." + other + "..").toArray(String[]::new))
+        noClasses()
+                .that()
+                .resideInAPackage("io.fieldforge." + layer + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(others.stream()
+                        .map(other -> "io.fieldforge." + other + "..")
+                        .toArray(String[]::new))
                 .check(CLASSES);
     }
 }

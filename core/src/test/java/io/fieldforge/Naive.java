@@ -1,25 +1,28 @@
 package io.fieldforge;
 
-import java.math.BigInteger;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.compute.FieldVector;
-import java.util.List;
+import io.fieldforge.compute.PointVector;
 import io.fieldforge.reference.NaiveCurve;
 import io.fieldforge.reference.NaiveField;
 import io.fieldforge.reference.NaivePolynomials;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.PointVector;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.QuadraticField;
+import java.math.BigInteger;
+import java.util.List;
 import java.util.stream.Stream;
+
 /** Carries values between the library and the BigInteger reference. */
 public final class Naive {
     private Naive() {}
 
     public static NaiveField field(Field field) {
-        BigInteger beta = field instanceof QuadraticField extension ? extension.nonResidue().toBigInteger() : BigInteger.ZERO;
+        BigInteger beta = field instanceof QuadraticField extension
+                ? extension.nonResidue().toBigInteger()
+                : BigInteger.ZERO;
         return new NaiveField(field.primeField().modulus(), beta);
     }
 
@@ -36,7 +39,9 @@ public final class Naive {
     }
 
     public static List<BigInteger> of(Point point) {
-        return point.isInfinity() ? NaiveCurve.INFINITY : Stream.concat(of(point.x()).stream(), of(point.y()).stream()).toList();
+        return point.isInfinity()
+                ? NaiveCurve.INFINITY
+                : Stream.concat(of(point.x()).stream(), of(point.y()).stream()).toList();
     }
 
     public static List<BigInteger> of(FieldVector vector) {
@@ -57,6 +62,7 @@ public final class Naive {
 
     /** scalar·G, by the reference. */
     public static List<BigInteger> multiple(Curve curve, BigInteger scalar) {
-        return curve(curve).mul(of(curve.generator()), scalar.mod(curve.scalarField().modulus()));
+        return curve(curve)
+                .mul(of(curve.generator()), scalar.mod(curve.scalarField().modulus()));
     }
 }

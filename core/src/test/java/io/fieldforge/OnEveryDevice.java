@@ -1,26 +1,27 @@
 package io.fieldforge;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.math.BigInteger;
-import java.util.concurrent.ConcurrentHashMap;
-import io.fieldforge.algebra.Curve;
-import io.fieldforge.compute.Device;
-import io.fieldforge.compute.Engine;
-import org.junit.jupiter.api.function.Executable;
-import io.fieldforge.algebra.Field;
-import io.fieldforge.compute.FieldVector;
-import java.util.List;
-import io.fieldforge.testing.Machine;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.util.Random;
-import io.fieldforge.compute.Scope;
-import java.util.stream.Stream;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.testing.Machine;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a test class once on each device of the machine, with a new scope for each test. */
 @ParameterizedClass(name = "on {0}")
@@ -47,7 +48,8 @@ public abstract class OnEveryDevice {
 
     @BeforeEach
     void openScope() {
-        engine = ENGINES.computeIfAbsent(deviceName, name -> Engine.builder().device(device(name)).open());
+        engine = ENGINES.computeIfAbsent(
+                deviceName, name -> Engine.builder().device(device(name)).open());
         scope = engine.scope();
     }
 

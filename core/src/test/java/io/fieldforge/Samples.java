@@ -1,36 +1,38 @@
 package io.fieldforge;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
 import io.fieldforge.algebra.Catalogue;
-import java.util.Collections;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.fieldforge.reference.NaiveCurve;
-import io.fieldforge.reference.NaivePolynomials;
-import java.util.Optional;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.reference.NaiveCurve;
+import io.fieldforge.reference.NaivePolynomials;
+import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+
 /** Seeded fields, curves and values that tend to find faults. */
 public final class Samples {
     /** Just under, at and just over word boundaries. */
     public static final List<Integer> WIDTHS = List.of(
-            2, 5, 30, 31, 32, 33, 60, 61, 62, 63, 64, 65, 95, 96, 97, 120, 127, 128, 129, 160, 191, 192, 193, 254, 255, 256, 257,
-            320, 383, 384, 385, 511, 512, 513, 521, 753, 767, 768, 769, 1023, 1024);
+            2, 5, 30, 31, 32, 33, 60, 61, 62, 63, 64, 65, 95, 96, 97, 120, 127, 128, 129, 160, 191, 192, 193, 254, 255,
+            256, 257, 320, 383, 384, 385, 511, 512, 513, 521, 753, 767, 768, 769, 1023, 1024);
 
     private Samples() {}
 
     /** A random prime, the largest one, and one that ends in …0001 like an FFT field's. */
     public static List<BigInteger> primes(int bits) {
         Random random = new Random(bits);
-        BigInteger largest = Stream.iterate(BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE), p -> p.subtract(BigInteger.TWO))
+        BigInteger largest = Stream.iterate(
+                        BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE), p -> p.subtract(BigInteger.TWO))
                 .filter(p -> p.isProbablePrime(40))
                 .findFirst()
                 .orElseThrow();
@@ -42,7 +44,10 @@ public final class Samples {
 
     public static BigInteger fftPrime(int bits, Random random) {
         int zeros = Math.min(bits / 2, 130);
-        return Stream.generate(() -> new BigInteger(bits - zeros, random).shiftLeft(zeros).setBit(bits - 1).setBit(0))
+        return Stream.generate(() -> new BigInteger(bits - zeros, random)
+                        .shiftLeft(zeros)
+                        .setBit(bits - 1)
+                        .setBit(0))
                 .filter(p -> p.isProbablePrime(40))
                 .findFirst()
                 .orElseThrow();
@@ -55,19 +60,28 @@ public final class Samples {
             values.add(BigInteger.valueOf(small).mod(p));
         }
         BigInteger radix = BigInteger.ONE.shiftLeft(Math.ceilDiv(p.bitLength(), 64) * 64);
-        Collections.addAll(values, p.shiftRight(1), p.shiftRight(1).add(BigInteger.ONE), radix.mod(p), radix.pow(2).mod(p));
-        Collections.addAll(values, radix.modInverse(p), radix.modInverse(p).negate().mod(p));
+        Collections.addAll(
+                values,
+                p.shiftRight(1),
+                p.shiftRight(1).add(BigInteger.ONE),
+                radix.mod(p),
+                radix.pow(2).mod(p));
+        Collections.addAll(
+                values, radix.modInverse(p), radix.modInverse(p).negate().mod(p));
         values.add(BigInteger.ONE.shiftLeft(p.bitLength() - 1).subtract(BigInteger.ONE));
         values.addAll(new NaivePolynomials(p).random(randomCount, new Random(1)));
         return values;
     }
 
     public static List<FieldElement> elements(Field field, int randomCount) {
-        List<FieldElement> base = Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
+        List<FieldElement> base =
+                Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
         if (!(field instanceof QuadraticField extension)) {
             return base;
         }
-        return IntStream.range(0, base.size()).mapToObj(i -> extension.element(base.get(i), base.get(i * i % 3 == 1 ? i - 1 : i / 2))).toList();
+        return IntStream.range(0, base.size())
+                .mapToObj(i -> extension.element(base.get(i), base.get(i * i % 3 == 1 ? i - 1 : i / 2)))
+                .toList();
     }
 
     public static List<Field> fields() {
@@ -97,7 +111,8 @@ public final class Samples {
             for (long cofactor = 2; cofactor < 200; cofactor++) {
                 BigInteger order = BigInteger.valueOf(count / cofactor);
                 if (count % cofactor == 0 && order.isProbablePrime(40)) {
-                    List<FieldElement> g = Naive.elements(field, naive.mul(points.getLast(), BigInteger.valueOf(cofactor)));
+                    List<FieldElement> g =
+                            Naive.elements(field, naive.mul(points.getLast(), BigInteger.valueOf(cofactor)));
                     return Curve.of(field.element(a), field.element(b), g.get(0), g.get(1), PrimeField.of(order));
                 }
             }
@@ -109,10 +124,14 @@ public final class Samples {
         Random random = new Random(5);
         while (true) {
             FieldElement x = curve.baseField().random(random);
-            Optional<FieldElement> y = x.pow(3).add(curve.a().mul(x)).add(curve.b()).sqrt();
+            Optional<FieldElement> y =
+                    x.pow(3).add(curve.a().mul(x)).add(curve.b()).sqrt();
             if (y.isPresent()) {
-                List<BigInteger> point = Stream.concat(Naive.of(x).stream(), Naive.of(y.get()).stream()).toList();
-                if (!Naive.curve(curve).mul(point, curve.scalarField().modulus()).isEmpty()) {
+                List<BigInteger> point = Stream.concat(Naive.of(x).stream(), Naive.of(y.get()).stream())
+                        .toList();
+                if (!Naive.curve(curve)
+                        .mul(point, curve.scalarField().modulus())
+                        .isEmpty()) {
                     return List.of(x, y.get());
                 }
             }

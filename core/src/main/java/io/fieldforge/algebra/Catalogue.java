@@ -3,8 +3,9 @@ package io.fieldforge.algebra;
 import io.fieldforge.InvalidInputException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+
 /** The well-known fields and curves, by name. A family's constants load only when one of them is asked for. */
 public final class Catalogue {
     private static final Map<String, Supplier<Field>> FIELDS = new TreeMap<>();

@@ -1,16 +1,17 @@
 package io.fieldforge.algebra;
 
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.arithmetic.Affine;
-import java.math.BigInteger;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.Endomorphism;
-import io.fieldforge.InvalidInputException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.arithmetic.PointMultiplier;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A subgroup of prime order on the short Weierstrass curve y² = x³ + a·x + b. Two curves are equal if their fields,
  * coefficients and generators are.
@@ -33,8 +34,10 @@ public final class Curve {
         this.scalarField = scalarField;
         this.a = a;
         this.b = b.in(field);
-        this.generator = new Point(this, new Affine(x.in(field).limbs(), y.in(field).limbs()));
-        this.plainModel = new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), a.limbs(), b.limbs(), null);
+        this.generator =
+                new Point(this, new Affine(x.in(field).limbs(), y.in(field).limbs()));
+        this.plainModel =
+                new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), a.limbs(), b.limbs(), null);
     }
 
     /**
@@ -45,12 +48,17 @@ public final class Curve {
      */
     public static Curve of(FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
         BigInteger[] parameters = Stream.concat(
-                        Stream.of(a, b, x, y).flatMap(value -> value.coefficients().stream()).map(FieldElement::toBigInteger),
+                        Stream.of(a, b, x, y)
+                                .flatMap(value -> value.coefficients().stream())
+                                .map(FieldElement::toBigInteger),
                         Stream.of(a.field().primeField().modulus()))
                 .toArray(BigInteger[]::new);
         Curve curve = new Curve("curve-" + Field.fingerprint(parameters), a, b, x, y, scalarField);
         Field field = a.field();
-        if (a.pow(3).mul(field.element(4)).add(b.square().mul(field.element(27))).isZero()) {
+        if (a.pow(3)
+                .mul(field.element(4))
+                .add(b.square().mul(field.element(27)))
+                .isZero()) {
             throw new InvalidInputException("the curve is singular: 4a^3 + 27b^2 = 0");
         }
         if (scalarField.bits() < MIN_ORDER_BITS) {
@@ -170,6 +178,4 @@ public final class Curve {
         }
         return known;
     }
-
-    
 }

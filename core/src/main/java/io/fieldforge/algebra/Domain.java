@@ -1,9 +1,10 @@
 package io.fieldforge.algebra;
 
-import java.math.BigInteger;
 import io.fieldforge.InvalidInputException;
-import org.jspecify.annotations.Nullable;
+import java.math.BigInteger;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The points shift·rootⁱ for i below a power of two, which is the order of root: a subgroup, or a coset of one. */
 public final class Domain {
     private static final int MAX_LOG_SIZE = 62;

@@ -1,6 +1,7 @@
 package io.fieldforge.algebra;
 
 import java.nio.ByteOrder;
+
 /**
  * How elements and points are written as bytes. Every element or point of one field or curve has the same length. An
  * integer takes the fewest bytes that hold the modulus, except in {@link #MONTGOMERY}. For a field element, only the

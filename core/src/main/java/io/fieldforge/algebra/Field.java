@@ -1,15 +1,16 @@
 package io.fieldforge.algebra;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import java.util.HexFormat;
 import io.fieldforge.InvalidInputException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
+import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
 /** A finite field. Two fields are equal if their arithmetic is, whatever their names. */
 public abstract sealed class Field permits PrimeField, QuadraticField {
     static {
@@ -70,7 +71,9 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
 
     /** The element {@code value} modulo p. */
     public final FieldElement reduce(BigInteger value) {
-        return new FieldElement(this, Arrays.copyOf(arithmetic().prime().valueOf(value), arithmetic().one().length));
+        return new FieldElement(
+                this,
+                Arrays.copyOf(arithmetic().prime().valueOf(value), arithmetic().one().length));
     }
 
     /**

@@ -1,16 +1,17 @@
 package io.fieldforge.algebra;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.stream.Collectors;
-import io.fieldforge.algebra.internal.ElementCodec;
-import java.util.HexFormat;
 import io.fieldforge.InvalidInputException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.QuadraticArithmetic;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** An element of a {@link Field}. Operands from different fields throw {@link InvalidInputException}. */
 public final class FieldElement {
     private final Field field;

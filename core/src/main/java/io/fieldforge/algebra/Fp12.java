@@ -1,8 +1,9 @@
 package io.fieldforge.algebra;
 
 import java.math.BigInteger;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
+
 /** even + odd·w over Fp6, where w² = v; so w⁶ = ξ. */
 record Fp12(Fp6 even, Fp6 odd) {
     /** From the coefficients of 1, w, ..., w⁵. */
@@ -24,7 +25,9 @@ record Fp12(Fp6 even, Fp6 odd) {
     Fp12 mul(Fp12 other) {
         Fp6 low = even.mul(other.even);
         Fp6 high = odd.mul(other.odd);
-        return new Fp12(low.add(high.timesV()), even.add(odd).mul(other.even.add(other.odd)).sub(low).sub(high));
+        return new Fp12(
+                low.add(high.timesV()),
+                even.add(odd).mul(other.even.add(other.odd)).sub(low).sub(high));
     }
 
     Fp12 square() {
@@ -65,12 +68,18 @@ record Fp12(Fp6 even, Fp6 odd) {
             FieldElement lowSquare = coefficient(k).square();
             FieldElement highSquare = coefficient(k + 3).square();
             low[k] = lowSquare.add(highSquare.mul(xi));
-            high[k] = coefficient(k).add(coefficient(k + 3)).square().sub(lowSquare).sub(highSquare);
+            high[k] = coefficient(k)
+                    .add(coefficient(k + 3))
+                    .square()
+                    .sub(lowSquare)
+                    .sub(highSquare);
         }
         List<FieldElement> squares = List.of(low[0], high[2].mul(xi), low[1], high[0], low[2], high[1]);
         return of(xi, k -> {
             FieldElement square = squares.get(k);
-            return (k % 2 == 0 ? square.sub(coefficient(k)) : square.add(coefficient(k))).doubled().add(square);
+            return (k % 2 == 0 ? square.sub(coefficient(k)) : square.add(coefficient(k)))
+                    .doubled()
+                    .add(square);
         });
     }
 }

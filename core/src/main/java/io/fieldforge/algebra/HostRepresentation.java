@@ -1,9 +1,10 @@
 package io.fieldforge.algebra;
 
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.algebra.internal.Representation;
+
 final class HostRepresentation extends Representation {
     @Override
     public FieldArithmetic arithmetic(Field field) {

@@ -1,11 +1,12 @@
 package io.fieldforge.algebra;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import io.fieldforge.InvalidInputException;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A bilinear map from two curves, on the host: {@link Bls12381#PAIRING} or {@link Bn254#PAIRING}. It is a fixed power
  * of the optimal ate pairing, so its values compare with each other, and not with another library's.
@@ -43,7 +44,9 @@ public final class Pairing {
 
         /** This to the power of a scalar. */
         public Value pow(FieldElement scalar) {
-            return new Value(pairing, element.cyclotomicPow(scalar.in(pairing.g1.scalarField()).toBigInteger()));
+            return new Value(
+                    pairing,
+                    element.cyclotomicPow(scalar.in(pairing.g1.scalarField()).toBigInteger()));
         }
 
         /** Whether this is the neutral element. */
@@ -113,7 +116,8 @@ public final class Pairing {
     }
 
     private Fp12 millerLoop(List<Walk> walks) {
-        BigInteger count = family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
+        BigInteger count =
+                family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
         Fp12 f = Fp12.one(xi);
         for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
             f = f.square();
@@ -125,7 +129,8 @@ public final class Pairing {
         for (Walk walk : family == Family.BN ? walks : List.<Walk>of()) {
             FieldElement x = frobenius(walk.q.x(), 2);
             FieldElement y = frobenius(walk.q.y(), 3);
-            f = f.mul(walk.chord(x, y)).mul(walk.chord(frobenius(x, 2), frobenius(y, 3).neg()));
+            f = f.mul(walk.chord(x, y))
+                    .mul(walk.chord(frobenius(x, 2), frobenius(y, 3).neg()));
         }
         return seed.signum() < 0 ? f.conjugate() : f;
     }
@@ -141,7 +146,11 @@ public final class Pairing {
         Fp12 a = f.cyclotomicPow(seed).mul(f.conjugate());
         a = a.cyclotomicPow(seed).mul(a.conjugate());
         a = a.cyclotomicPow(seed).mul(frobenius(a));
-        return a.cyclotomicPow(seed).cyclotomicPow(seed).mul(frobenius(frobenius(a))).mul(a.conjugate()).mul(f.cyclotomicPow(3));
+        return a.cyclotomicPow(seed)
+                .cyclotomicPow(seed)
+                .mul(frobenius(frobenius(a)))
+                .mul(a.conjugate())
+                .mul(f.cyclotomicPow(3));
     }
 
     /** (p⁴ − p² + 1)/r = p³ + (6z² + 1)·p² − (36z³ + 18z² + 12z − 1)·p − (36z³ + 30z² + 18z + 2) (Scott et al., 2009). */
@@ -150,8 +159,16 @@ public final class Pairing {
         Fp12 zz = z.cyclotomicPow(seed);
         Fp12 top = zz.cyclotomicPow(seed).cyclotomicPow(-36);
         Fp12 power = frobenius(f).mul(zz.cyclotomicPow(6)).mul(f);
-        power = frobenius(power).mul(top).mul(zz.cyclotomicPow(-18)).mul(z.cyclotomicPow(-12)).mul(f);
-        return frobenius(power).mul(top).mul(zz.cyclotomicPow(-30)).mul(z.cyclotomicPow(-18)).mul(f.cyclotomicPow(-2));
+        power = frobenius(power)
+                .mul(top)
+                .mul(zz.cyclotomicPow(-18))
+                .mul(z.cyclotomicPow(-12))
+                .mul(f);
+        return frobenius(power)
+                .mul(top)
+                .mul(zz.cyclotomicPow(-30))
+                .mul(z.cyclotomicPow(-18))
+                .mul(f.cyclotomicPow(-2));
     }
 
     private Fp12 frobenius(Fp12 f) {

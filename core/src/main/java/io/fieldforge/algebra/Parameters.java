@@ -1,6 +1,7 @@
 package io.fieldforge.algebra;
 
 import java.math.BigInteger;
+
 /** Shorthand for the catalogue's constants, which tests validate so that loading them need not. */
 final class Parameters {
     private Parameters() {}

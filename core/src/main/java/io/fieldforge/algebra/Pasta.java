@@ -3,10 +3,12 @@ package io.fieldforge.algebra;
 /** Pallas and Vesta, the cycle of Halo 2: the order of each is the size of the other's field. */
 public final class Pasta {
     /** The base field of Pallas, and the scalar field of Vesta. */
-    public static final PrimeField FP = PrimeField.known("pasta-fp", 5, "40000000000000000000000000000000224698fc094cf91b992d30ed00000001");
+    public static final PrimeField FP =
+            PrimeField.known("pasta-fp", 5, "40000000000000000000000000000000224698fc094cf91b992d30ed00000001");
 
     /** The base field of Vesta, and the scalar field of Pallas. */
-    public static final PrimeField FQ = PrimeField.known("pasta-fq", 5, "40000000000000000000000000000000224698fc0994a8dd8c46eb2100000001");
+    public static final PrimeField FQ =
+            PrimeField.known("pasta-fq", 5, "40000000000000000000000000000000224698fc0994a8dd8c46eb2100000001");
 
     /** y² = x³ + 5 over {@link #FP}. */
     public static final Curve PALLAS = new Curve("pallas", FP.zero(), FP.element(5), FP.element(-1), FP.element(2), FQ);

@@ -1,13 +1,14 @@
 package io.fieldforge.algebra;
 
-import io.fieldforge.arithmetic.Affine;
-import java.util.Arrays;
-import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.arithmetic.Jacobian;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.algebra.internal.PointCodec;
+import io.fieldforge.arithmetic.Affine;
+import io.fieldforge.arithmetic.GroupLaw;
+import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.arithmetic.PointMultiplier;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** A point in the subgroup of a {@link Curve}. Operands from different curves throw {@link InvalidInputException}. */
 public final class Point {
     private final Curve curve;
@@ -58,7 +59,9 @@ public final class Point {
 
     /** −this. */
     public Point neg() {
-        return isInfinity() ? this : new Point(curve, new Affine(affine.x(), y().neg().limbs()));
+        return isInfinity()
+                ? this
+                : new Point(curve, new Affine(affine.x(), y().neg().limbs()));
     }
 
     /** 2 · this. */
@@ -69,7 +72,8 @@ public final class Point {
     /** This times an element of the curve's scalar field. */
     public Point mul(FieldElement scalar) {
         Jacobian product = jacobian();
-        new PointMultiplier(curve.model()).multiply(product, scalar.in(curve.scalarField()).limbs());
+        new PointMultiplier(curve.model())
+                .multiply(product, scalar.in(curve.scalarField()).limbs());
         return new Point(curve, new GroupLaw(curve.model()).normalize(product));
     }
 

@@ -1,11 +1,12 @@
 package io.fieldforge.algebra;
 
-import java.math.BigInteger;
-import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.InvalidInputException;
-import org.jspecify.annotations.Nullable;
+import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import java.math.BigInteger;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
 /** The integers modulo an odd prime. */
 public final class PrimeField extends Field {
     /** The size of the largest modulus. */

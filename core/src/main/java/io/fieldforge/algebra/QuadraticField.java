@@ -1,13 +1,14 @@
 package io.fieldforge.algebra;
 
-import java.math.BigInteger;
-import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.InvalidInputException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.QuadraticArithmetic;
+import java.math.BigInteger;
+import java.util.Objects;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
 /** The field of c0 + c1·u, where u² is a non-residue of a prime field. */
 public final class QuadraticField extends Field {
     private final PrimeField base;
@@ -43,7 +44,8 @@ public final class QuadraticField extends Field {
     /** The element c0 + c1·u. */
     public FieldElement element(FieldElement c0, FieldElement c1) {
         long[] limbs = arithmetic().element();
-        ((QuadraticArithmetic) arithmetic()).join(limbs, c0.in(base).limbs(), c1.in(base).limbs());
+        ((QuadraticArithmetic) arithmetic())
+                .join(limbs, c0.in(base).limbs(), c1.in(base).limbs());
         return new FieldElement(this, limbs);
     }
 

@@ -1,7 +1,8 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** A mutable point. Infinity is (0, 0), which is never in a subgroup of odd order. */
 public record Affine(long[] x, long[] y) {
     public Affine(FieldArithmetic field) {

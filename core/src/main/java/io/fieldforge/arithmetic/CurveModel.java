@@ -1,11 +1,16 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** The constants of y² = x³ + a·x + b and of its subgroup of prime order. Thread-safe. */
 public record CurveModel(
-        FieldArithmetic field, PrimeArithmetic scalars, long[] a, long[] b, @Nullable Endomorphism endomorphism) {
+        FieldArithmetic field,
+        PrimeArithmetic scalars,
+        long[] a,
+        long[] b,
+        @Nullable Endomorphism endomorphism) {
     /** Whether the curve has no room, by Hasse's bound, for points outside the subgroup. */
     public boolean hasPrimeOrder() {
         BigInteger mostPoints = field.order().sqrt().add(BigInteger.TWO).pow(2);
@@ -14,9 +19,7 @@ public record CurveModel(
 
     /** (m, n) such that a point of the curve is in the subgroup exactly if m·P + n·φ(P) = O. */
     public Endomorphism.Vector subgroupTest() {
-        return endomorphism == null
-                ? new Endomorphism.Vector(scalars.order(), BigInteger.ZERO)
-                : endomorphism.kernel();
+        return endomorphism == null ? new Endomorphism.Vector(scalars.order(), BigInteger.ZERO) : endomorphism.kernel();
     }
 
     /** x³ + a·x + b. The result must not be x. */

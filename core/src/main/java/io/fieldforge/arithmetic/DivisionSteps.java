@@ -1,7 +1,8 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import io.fieldforge.limb.Radix;
+import java.util.Arrays;
+
 /**
  * Modular division by Bernstein and Yang's division steps ("Fast constant-time gcd computation and modular
  * inversion"), in variable time: thirty steps on the low words give a 2×2 matrix, which is then applied to the whole
@@ -16,7 +17,8 @@ final class DivisionSteps {
     private final long negatedInverse;
 
     DivisionSteps(Radix radix) {
-        Radix signed = new Radix(radix.modulus(), BITS, Math.ceilDiv(radix.modulus().bitLength() + 2, BITS));
+        Radix signed =
+                new Radix(radix.modulus(), BITS, Math.ceilDiv(radix.modulus().bitLength() + 2, BITS));
         this.radix = radix;
         this.modulus = signed.split(radix.modulus());
         this.negatedInverse = signed.negatedInverse();

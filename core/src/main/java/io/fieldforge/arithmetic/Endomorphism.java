@@ -1,12 +1,13 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The map φ(x, y) = (β·x, y) of a curve with a = 0, which multiplies the subgroup by λ, and what Gallant, Lambert and
  * Vanstone's method needs to write a scalar k as k₁ + k₂·λ with halves of half its length: k₂ = Σ round(k·gᵢ/2^s)·mᵢ,
@@ -61,7 +62,8 @@ public record Endomorphism(
                 .orElseThrow();
         // The basis (kernel, other) has determinant r, so (k, 0) = k·other.n/r · kernel − k·kernel.n/r · other.
         Vector other = kernel.rotate();
-        Function<BigInteger, BigInteger> quotient = value -> value.shiftLeft(shift).divide(order);
+        Function<BigInteger, BigInteger> quotient =
+                value -> value.shiftLeft(shift).divide(order);
         return new Endomorphism(
                 beta,
                 lambda,
@@ -87,7 +89,8 @@ public record Endomorphism(
     }
 
     private static BigInteger twiceProduct(Vector a, Vector b) {
-        return a.m.multiply(b.m.shiftLeft(1).subtract(b.n)).add(a.n.multiply(b.n.shiftLeft(1).subtract(b.m)));
+        return a.m.multiply(b.m.shiftLeft(1).subtract(b.n))
+                .add(a.n.multiply(b.n.shiftLeft(1).subtract(b.m)));
     }
 
     private static @Nullable BigInteger cubeRootOfUnity(BigInteger prime) {

@@ -1,9 +1,10 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** A finite field whose elements are arrays of limbs in Montgomery form, always fully reduced. Thread-safe. */
 public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticArithmetic {
     private static final int POWER_WINDOW = 4;

@@ -1,7 +1,8 @@
 package io.fieldforge.arithmetic;
 
-import java.util.function.IntFunction;
 import java.util.Arrays;
+import java.util.function.IntFunction;
+
 /**
  * Addition and doubling in Jacobian coordinates, for all inputs: infinity, equal and opposite points too. The formulas
  * are those of Cohen, Miyaji and Ono (1998). An instance holds scratch space, so it serves one thread.

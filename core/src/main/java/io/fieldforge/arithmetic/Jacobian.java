@@ -1,6 +1,7 @@
 package io.fieldforge.arithmetic;
 
 import java.util.Arrays;
+
 /** The mutable point (x/z², y/z³). Infinity has z = 0. */
 public record Jacobian(long[] x, long[] y, long[] z) {
     public Jacobian(FieldArithmetic field) {

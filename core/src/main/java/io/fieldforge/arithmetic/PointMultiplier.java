@@ -1,8 +1,9 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** Multiplies single points by scalars. An instance holds scratch space, so it serves one thread. */
 public final class PointMultiplier {
     /** Signed digits of this width use the multiples 1P..8P, none of which is infinity in a valid subgroup. */

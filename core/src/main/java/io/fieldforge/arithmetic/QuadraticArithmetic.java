@@ -1,8 +1,9 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
-import java.math.BigInteger;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Arrays;
+
 /** Fp[u]/(u² − β). An element is the limbs of c0 followed by those of c1. */
 public final class QuadraticArithmetic extends FieldArithmetic {
     private final PrimeArithmetic base;

@@ -1,8 +1,9 @@
 package io.fieldforge.arithmetic;
 
+import io.fieldforge.limb.Radix;
 import java.util.Arrays;
 import java.util.List;
-import io.fieldforge.limb.Radix;
+
 /** Writes scalars as k₁ + k₂·λ. The rounding only affects how short the halves are, never their sum. */
 final class ScalarSplit {
     private final PrimeArithmetic scalars;

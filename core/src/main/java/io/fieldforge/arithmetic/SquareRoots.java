@@ -1,7 +1,8 @@
 package io.fieldforge.arithmetic;
 
-import java.util.Arrays;
 import java.math.BigInteger;
+import java.util.Arrays;
+
 /**
  * Tonelli and Shanks's square root in a field of 2^twoAdicity·t + 1 elements, t odd.
  *

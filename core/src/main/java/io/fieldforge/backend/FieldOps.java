@@ -1,10 +1,11 @@
 package io.fieldforge.backend;
 
-import java.util.function.Consumer;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.driver.Span;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Element-wise work, reductions and scans in one field. */
 public abstract class FieldOps {
     /** How many items one thread of a reduction or a scan takes at least. */

@@ -1,13 +1,14 @@
 package io.fieldforge.backend;
 
 import io.fieldforge.algebra.Curve;
-import java.time.Duration;
 import io.fieldforge.algebra.Field;
-import java.util.Map;
 import io.fieldforge.driver.MemoryQueue;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** One ordered stream of work on a back end, for one thread at a time. */
 public abstract class Lane implements AutoCloseable {
     private final Backend backend;

@@ -2,6 +2,7 @@ package io.fieldforge.backend;
 
 import io.fieldforge.DeviceException;
 import java.util.Locale;
+
 /** Counts an engine's device memory, and refuses at once what would exceed the limit. */
 public final class MemoryBudget {
     private final long limit;
@@ -42,7 +43,10 @@ public final class MemoryBudget {
             throw new DeviceException(String.format(
                     Locale.ROOT,
                     "out of device memory: %,d bytes needed, %,d available (the budget is %,d, and one buffer holds at most %,d)",
-                    bytes, available(), limit, largestBuffer));
+                    bytes,
+                    available(),
+                    limit,
+                    largestBuffer));
         }
         used += bytes;
         peak = Math.max(peak, used);

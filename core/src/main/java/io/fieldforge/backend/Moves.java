@@ -1,6 +1,7 @@
 package io.fieldforge.backend;
 
 import io.fieldforge.driver.Span;
+
 /** Moves and compares items of any size that is a multiple of four bytes. No output overlaps an input. */
 public interface Moves {
     /**
@@ -8,7 +9,14 @@ public interface Moves {
      * start + i·planeStep + j·rowStep + k·columnStep if firstColumn ≤ k &lt; endColumn, and zero otherwise.
      */
     record Layout(
-            long rows, long columns, long start, long planeStep, long rowStep, long columnStep, long firstColumn, long endColumn) {
+            long rows,
+            long columns,
+            long start,
+            long planeStep,
+            long rowStep,
+            long columnStep,
+            long firstColumn,
+            long endColumn) {
         public Layout(long rows, long columns, long start, long planeStep, long rowStep, long columnStep) {
             this(rows, columns, start, planeStep, rowStep, columnStep, 0, columns);
         }

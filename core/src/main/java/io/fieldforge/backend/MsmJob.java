@@ -1,7 +1,8 @@
 package io.fieldforge.backend;
 
-import java.util.List;
 import io.fieldforge.driver.Span;
+import java.util.List;
+
 /**
  * A batch of MSMs. Row r pairs its {@code terms} scalars with the bases from ((firstGroup + r) mod groups)·terms on.
  *
@@ -27,7 +28,14 @@ public record MsmJob(Span bases, Table table, long groups, long firstGroup, Span
     }
 
     private MsmJob withRows(long from, long count) {
-        return new MsmJob(bases, table, groups, (firstGroup + from) % groups, scalars.slice(from * terms, count * terms), count, terms);
+        return new MsmJob(
+                bases,
+                table,
+                groups,
+                (firstGroup + from) % groups,
+                scalars.slice(from * terms, count * terms),
+                count,
+                terms);
     }
 
     private MsmJob withTerms(long from, long count) {

@@ -3,8 +3,9 @@ package io.fieldforge.backend;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * The shape of Pippenger's method with signed digits. Window w takes its bases from copy w / bucketSets of the table,
  * and adds them to bucket set w mod bucketSets. With no table, every window has a set of its own.
@@ -34,7 +35,8 @@ public record MsmPlan(int windowBits, int windows, int bucketSets) {
         return IntStream.rangeClosed(1, bits + 1)
                 .mapToObj(spacing -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride))
                 .filter(table -> table.copies() <= Math.max(1, maxCopies))
-                .min(Comparator.<MsmJob.Table>comparingDouble(table -> choose(terms, bits, table, bucketCost).cost(terms, bucketCost))
+                .min(Comparator.<MsmJob.Table>comparingDouble(
+                                table -> choose(terms, bits, table, bucketCost).cost(terms, bucketCost))
                         .thenComparingInt(MsmJob.Table::copies))
                 .orElseThrow();
     }
@@ -45,6 +47,8 @@ public record MsmPlan(int windowBits, int windows, int bucketSets) {
     }
 
     double cost(long terms, double bucketCost) {
-        return (double) terms * windows + bucketCost * bucketSets * buckets() + DOUBLING_COST * (bucketSets - 1) * windowBits;
+        return (double) terms * windows
+                + bucketCost * bucketSets * buckets()
+                + DOUBLING_COST * (bucketSets - 1) * windowBits;
     }
 }

@@ -2,6 +2,7 @@ package io.fieldforge.backend;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * Some stages of a Cooley-Tukey transform that takes natural order to bit-reversed order. The stage of index bit s maps
  * (u, v) to (u + t·v, u − t·v), where t is entry index / 2^(s+1) of the {@link TwiddleCache}'s table. So no pass needs
@@ -14,7 +15,13 @@ import java.util.List;
  * @param reversedStore whether to write each element to the bit-reversal of its index, which is natural order
  */
 public record NttPass(
-        int logSize, int rowShift, int rowBits, int columnShift, int columnBits, boolean reversedLoad, boolean reversedStore) {
+        int logSize,
+        int rowShift,
+        int rowBits,
+        int columnShift,
+        int columnBits,
+        boolean reversedLoad,
+        boolean reversedStore) {
     /** Shorter runs waste memory bandwidth. */
     private static final int RUN_BYTES = 64;
 
@@ -30,7 +37,13 @@ public record NttPass(
             int columnBits = last ? logTile - rowBits : Math.min(logTile - rowBits, remaining);
             int lastShift = count > 1 && !reversedOut ? logSize - columnBits : rowBits;
             passes.add(new NttPass(
-                    logSize, remaining, rowBits, last ? lastShift : 0, columnBits, pass == 0 && reversedIn, last && !reversedOut));
+                    logSize,
+                    remaining,
+                    rowBits,
+                    last ? lastShift : 0,
+                    columnBits,
+                    pass == 0 && reversedIn,
+                    last && !reversedOut));
         }
         return passes;
     }

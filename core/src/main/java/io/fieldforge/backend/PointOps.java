@@ -2,12 +2,13 @@ package io.fieldforge.backend;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.LongStream;
+
 /** Work on vectors of affine points of one curve. */
 public abstract class PointOps {
     /** Keeps indices into a sorted list of digits within 32 bits, and the list within 2 GiB. */
@@ -79,7 +80,9 @@ public abstract class PointOps {
         if (job.terms() == 0) {
             return curve.infinity();
         }
-        return fits(job) ? msmPiece(job) : msm(job.halves().getFirst()).add(msm(job.halves().getLast()));
+        return fits(job)
+                ? msmPiece(job)
+                : msm(job.halves().getFirst()).add(msm(job.halves().getLast()));
     }
 
     /** Multiplies one point by each scalar, through a table of its multiples where there are enough of them. */
@@ -93,13 +96,16 @@ public abstract class PointOps {
         }
         try (Workspace temporary = lane.workspace()) {
             Span longs = temporary.allocate(1 << Byte.SIZE, Long.BYTES);
-            lane.upload(longs, MemorySegment.ofArray(LongStream.range(0, longs.length()).toArray()));
+            lane.upload(
+                    longs,
+                    MemorySegment.ofArray(LongStream.range(0, longs.length()).toArray()));
             Span factors = temporary.allocate(entries, scalars.itemBytes());
             Span digits = factors.slice(0, longs.length());
             lane.field(field).fromLongs(digits, longs);
             for (int window = 1; window < windows; window++) {
                 FieldElement weight = field.element(2).pow((long) window * Byte.SIZE);
-                lane.field(field).affine(factors.slice(window * digits.length(), digits.length()), digits, weight, field.zero());
+                lane.field(field)
+                        .affine(factors.slice(window * digits.length(), digits.length()), digits, weight, field.zero());
             }
             Span table = temporary.allocate(entries, base.itemBytes());
             scale(table, base, factors);

@@ -6,6 +6,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.driver.Span;
+
 /** FFTs and cyclic convolutions of rows of points, on one domain. No output overlaps an input. */
 public final class PointTransforms {
     /** Scalar multiplications that one MSM term is worth, at the lengths where MSMs are an option. */
@@ -36,7 +37,11 @@ public final class PointTransforms {
             }
             stages(work, inverse ? domain.root().inverse() : domain.root());
             if (inverse) {
-                scale(work, field.element(domain.size()).inverse(), domain.shift().inverse(), true);
+                scale(
+                        work,
+                        field.element(domain.size()).inverse(),
+                        domain.shift().inverse(),
+                        true);
             }
             reorder(out, work, !reversedOut);
         }
@@ -48,7 +53,10 @@ public final class PointTransforms {
      */
     public void convolve(Span out, Span in, Span taps) {
         long size = domain.size();
-        double waves = TERM_COST * (double) in.length() * (double) size / lane.backend().parallelism();
+        double waves = TERM_COST
+                * (double) in.length()
+                * (double) size
+                / lane.backend().parallelism();
         if (size <= MAX_MATRIX_SIZE && in.length() > 0 && waves < domain.logSize()) {
             convolveByMatrix(out, in, taps);
             return;
@@ -86,7 +94,8 @@ public final class PointTransforms {
     /** Natural order to bit-reversed order, in place. */
     private void stages(Span work, FieldElement root) {
         if (domain.size() > 1) {
-            try (TwiddleCache.Lease twiddles = lane.backend().twiddles().lease(lane, root, domain.logSize(), scalarBytes)) {
+            try (TwiddleCache.Lease twiddles =
+                    lane.backend().twiddles().lease(lane, root, domain.logSize(), scalarBytes)) {
                 points.fft(work, work, domain.logSize(), twiddles.table());
             }
         }

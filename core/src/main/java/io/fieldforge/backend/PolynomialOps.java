@@ -1,12 +1,12 @@
 package io.fieldforge.backend;
 
-import java.util.function.Consumer;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.driver.Span;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.driver.Span;
+
 /** Transforms, evaluation, products and sumcheck rounds in one field. */
 public abstract class PolynomialOps {
     protected final Lane lane;
@@ -27,7 +27,12 @@ public abstract class PolynomialOps {
      *
      * @param adjacent whether a variable pairs neighbours, or the two halves of a table
      */
-    public record Round(List<Term> terms, List<Span> tables, boolean adjacent, @Nullable FieldElement challenge, Span folded) {
+    public record Round(
+            List<Term> terms,
+            List<Span> tables,
+            boolean adjacent,
+            @Nullable FieldElement challenge,
+            Span folded) {
         public int degree() {
             return terms.stream().mapToInt(term -> term.factors().size()).max().orElse(0);
         }
@@ -68,10 +73,16 @@ public abstract class PolynomialOps {
         List<NttPass> passes = NttPass.plan(domain.logSize(), logTile(), in.itemBytes(), reversedIn, reversedOut);
         FieldElement root = inverse ? domain.root().inverse() : domain.root();
         try (Workspace temporary = lane.workspace();
-                TwiddleCache.Lease twiddles = lane.backend().twiddles().lease(lane, root, domain.logSize(), in.itemBytes())) {
+                TwiddleCache.Lease twiddles =
+                        lane.backend().twiddles().lease(lane, root, domain.logSize(), in.itemBytes())) {
             Scaling none = new Scaling(field.one(), null, 0);
             Scaling scaling = inverse
-                    ? scaling(temporary, field.element(domain.size()).inverse(), domain.shift().inverse(), domain, in)
+                    ? scaling(
+                            temporary,
+                            field.element(domain.size()).inverse(),
+                            domain.shift().inverse(),
+                            domain,
+                            in)
                     : scaling(temporary, field.one(), domain.shift(), domain, in);
             // A pass that reorders writes outside the tile that it read.
             boolean apart = passes.size() > 1 && (!reversedOut || (reversedIn && out.equals(in)));
@@ -79,8 +90,13 @@ public abstract class PolynomialOps {
             for (int i = 0; i < passes.size(); i++) {
                 boolean first = i == 0;
                 boolean last = i == passes.size() - 1;
-                nttPass(passes.get(i), last ? out : work, first ? in : work, twiddles.table(),
-                        first && !inverse ? scaling : none, last && inverse ? scaling : none);
+                nttPass(
+                        passes.get(i),
+                        last ? out : work,
+                        first ? in : work,
+                        twiddles.table(),
+                        first && !inverse ? scaling : none,
+                        last && inverse ? scaling : none);
             }
         }
     }
@@ -88,7 +104,8 @@ public abstract class PolynomialOps {
     /** Evaluates at each point the polynomial of {@code length} coefficients that starts at the point's index · step. */
     public final void evaluate(Span out, Span coefficients, long length, long step, Span points) {
         long parts = lane.field(field).parts(points.length(), length / 2);
-        lane.field(field).inParts(out, parts, partial -> evaluateParts(partial, coefficients, length, step, points, parts));
+        lane.field(field)
+                .inParts(out, parts, partial -> evaluateParts(partial, coefficients, length, step, points, parts));
     }
 
     /** Writes the round polynomial's values at 0..degree. */
@@ -96,8 +113,6 @@ public abstract class PolynomialOps {
         long parts = Math.min(round.pairs(), 2L * lane.backend().parallelism());
         lane.field(field).inParts(out, parts, partial -> roundParts(partial, round, parts));
     }
-
-    
 
     private Scaling scaling(Workspace temporary, FieldElement constant, FieldElement ratio, Domain domain, Span data) {
         if (ratio.isOne()) {

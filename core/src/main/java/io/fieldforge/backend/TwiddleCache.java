@@ -2,10 +2,11 @@ package io.fieldforge.backend;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.driver.Span;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.fieldforge.driver.Span;
+
 /**
  * An engine's tables of twiddles. For a root w of order n, entry i of n/2 is w to the power of i with its log₂(n/2)
  * bits reversed. Tables that nobody uses go, oldest first, once they take an eighth of the budget or memory runs out.
@@ -55,7 +56,10 @@ public final class TwiddleCache {
 
     /** The bytes that {@link #evictIdle} could free. */
     public synchronized long idleBytes() {
-        return tables.values().stream().filter(lease -> lease.users == 0).mapToLong(lease -> lease.table.bytes()).sum();
+        return tables.values().stream()
+                .filter(lease -> lease.users == 0)
+                .mapToLong(lease -> lease.table.bytes())
+                .sum();
     }
 
     public synchronized void evictIdle(Lane lane, long keptBytes) {
@@ -85,7 +89,11 @@ public final class TwiddleCache {
             ops.powers(table.slice(0, 1), field.one(), root);
             for (int k = 0; k < logLength; k++) {
                 long half = 1L << k;
-                ops.affine(table.slice(half, half), table.slice(0, half), root.pow(1L << (logLength - 1 - k)), field.zero());
+                ops.affine(
+                        table.slice(half, half),
+                        table.slice(0, half),
+                        root.pow(1L << (logLength - 1 - k)),
+                        field.zero());
             }
             lane.finish();
             return table;

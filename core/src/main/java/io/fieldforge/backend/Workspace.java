@@ -1,8 +1,9 @@
 package io.fieldforge.backend;
 
+import io.fieldforge.driver.Span;
 import java.util.ArrayList;
 import java.util.List;
-import io.fieldforge.driver.Span;
+
 /** The temporary buffers of one operation. */
 public final class Workspace implements AutoCloseable {
     private final Lane lane;

@@ -1,15 +1,16 @@
 package io.fieldforge.codegen;
 
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.codegen.internal.CurveSource;
-import io.fieldforge.codegen.internal.FieldSource;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.limb.Radix;
-import java.util.Set;
+import io.fieldforge.codegen.internal.CurveSource;
+import io.fieldforge.codegen.internal.FieldSource;
 import io.fieldforge.codegen.internal.Template;
+import io.fieldforge.limb.Radix;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** One named thing in a source file: templates, and the values of their placeholders. */
 sealed interface Definition {
     String name();
@@ -75,7 +76,8 @@ sealed interface Definition {
         }
 
         static Kernels msm(String curve, String scalars) {
-            return new Kernels(curve, "standalone_msm", Map.of("POINT", curve, "SCALAR", scalars), Set.of(curve + "_multiexp"));
+            return new Kernels(
+                    curve, "standalone_msm", Map.of("POINT", curve, "SCALAR", scalars), Set.of(curve + "_multiexp"));
         }
 
         private static Kernels radixFft(String name, String element, String scalars, String scale) {

@@ -1,17 +1,18 @@
 package io.fieldforge.codegen;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.codegen.internal.Template;
+import java.util.ArrayList;
 import java.util.HashMap;
-import io.fieldforge.InvalidInputException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import io.fieldforge.codegen.internal.Template;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
 /** The definitions of one source file in the order of their use, with no two that declare the same identifier. */
 final class Definitions {
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,199}");
@@ -30,10 +31,12 @@ final class Definitions {
         }
         String name = definition.name();
         if (!IDENTIFIER.matcher(name).matches()) {
-            throw new InvalidInputException("'" + name + "' is not a C identifier: use a letter, then letters, digits or _");
+            throw new InvalidInputException(
+                    "'" + name + "' is not a C identifier: use a letter, then letters, digits or _");
         }
         if (KEYWORD.matcher(name).matches() || Template.isReserved(name)) {
-            throw new InvalidInputException("the name '" + name + "' is taken by C or by the generated code; choose another");
+            throw new InvalidInputException(
+                    "the name '" + name + "' is taken by C or by the generated code; choose another");
         }
         Set<String> symbols = definition.symbols();
         for (String symbol : symbols) {

@@ -2,12 +2,13 @@ package io.fieldforge.codegen;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
-import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import java.util.Set;
 import io.fieldforge.codegen.internal.Template;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Collects fields, curves, kernels and the caller's own source, and prints them as one self-contained file.
  *

@@ -1,8 +1,9 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.driver.Span;
+import org.jspecify.annotations.Nullable;
+
 /** A block of device memory, its owner, and the count of calls that are using it. */
 final class Allocation {
     private final Engine engine;

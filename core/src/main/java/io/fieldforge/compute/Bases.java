@@ -1,12 +1,13 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.algebra.Curve;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.driver.Span;
+
 /**
  * Points that stay on the device for many MSMs. They are read-only and belong to the engine, so any thread may use
  * them; an MSM runs in the scope of its scalars.
@@ -65,14 +66,16 @@ public final class Bases implements AutoCloseable {
      */
     public Bases precomputed(long budgetBytes, long termsPerMsm) {
         if (budgetBytes < 0 || termsPerMsm <= 0) {
-            throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s".formatted(budgetBytes, termsPerMsm));
+            throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
+                    .formatted(budgetBytes, termsPerMsm));
         }
         return points.region().query(call -> {
             Span source = call.read(points().region());
             PointOps ops = call.lane().curve(curve());
             long room = Math.min(budgetBytes, call.lane().backend().budget().largestBuffer()) / source.itemBytes();
             long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
-            MsmJob.Table chosen = MsmPlan.chooseTable(termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
+            MsmJob.Table chosen = MsmPlan.chooseTable(
+                    termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
             PointVector multiples = call.scope().newPoints(curve(), chosen.copies() * length, (_, out) -> {
                 call.lane().copy(out.slice(0, length), source);
                 for (long from = length; from < out.length(); from += length) {
@@ -103,9 +106,14 @@ public final class Bases implements AutoCloseable {
         long groups = Operands.rows(length, terms);
         long rows = Operands.rows(scalars.length(), length) * groups;
         if (groups > 1 && length > MAX_ADDRESSED_POINTS) {
-            throw new InvalidInputException("a batch takes at most 2^31 - 1 separate bases, not " + length + "; use slices");
+            throw new InvalidInputException(
+                    "a batch takes at most 2^31 - 1 separate bases, not " + length + "; use slices");
         }
-        return scalars.scope().newPoints(curve(), rows, (call, out) -> call.lane().curve(curve()).msm(out, job(call, scalars, rows, terms)));
+        return scalars.scope()
+                .newPoints(
+                        curve(),
+                        rows,
+                        (call, out) -> call.lane().curve(curve()).msm(out, job(call, scalars, rows, terms)));
     }
 
     /** Frees the points, once the MSMs queued on them are done. Closing a view frees nothing. */
@@ -121,6 +129,13 @@ public final class Bases implements AutoCloseable {
 
     private MsmJob job(Call call, FieldVector scalars, long rows, long terms) {
         Operands.requireOver(curve().scalarField(), scalars);
-        return new MsmJob(call.read(points.region()), table, terms == 0 ? 1 : length / terms, 0, call.read(scalars.region()), rows, terms);
+        return new MsmJob(
+                call.read(points.region()),
+                table,
+                terms == 0 ? 1 : length / terms,
+                0,
+                call.read(scalars.region()),
+                rows,
+                terms);
     }
 }

@@ -1,12 +1,13 @@
 package io.fieldforge.compute;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Lane;
-import java.util.List;
-import io.fieldforge.driver.Span;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** One operation in a scope. It keeps its operands from being freed, and frees its results if it fails. */
 final class Call {
     private final Scope scope;

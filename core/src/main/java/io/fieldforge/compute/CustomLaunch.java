@@ -1,21 +1,22 @@
 package io.fieldforge.compute;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.fieldforge.driver.Buffer;
-import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.gpu.GpuLane;
-import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.LaunchQueue;
+import io.fieldforge.driver.Span;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.driver.Span;
+
 /** One launch of a caller's kernel: checks its arguments and turns them into the driver's. */
 final class CustomLaunch {
     private final Call call;
@@ -36,10 +37,18 @@ final class CustomLaunch {
 
     void run(Grid grid, Object... arguments) {
         DeviceInfo device = lane.info();
-        long localBytes = Arrays.stream(arguments).mapToLong(argument -> argument instanceof LocalMemory local ? local.bytes() : 0).sum();
+        long localBytes = Arrays.stream(arguments)
+                .mapToLong(argument -> argument instanceof LocalMemory local ? local.bytes() : 0)
+                .sum();
         if (grid.groupSize() > device.maxGroupSize() || localBytes > device.localBytes()) {
-            throw new InvalidInputException("a group on %s has at most %s threads and %s bytes of local memory, not %s and %s"
-                    .formatted(device.name(), device.maxGroupSize(), device.localBytes(), grid.groupSize(), localBytes));
+            throw new InvalidInputException(
+                    "a group on %s has at most %s threads and %s bytes of local memory, not %s and %s"
+                            .formatted(
+                                    device.name(),
+                                    device.maxGroupSize(),
+                                    device.localBytes(),
+                                    grid.groupSize(),
+                                    localBytes));
         }
         List<Object> values = Arrays.stream(arguments).map(this::convert).toList();
         lane.launch(kernel.function(), grid.groups(), grid.groupSize(), values);
@@ -68,14 +77,16 @@ final class CustomLaunch {
             case LocalMemory local -> new LaunchQueue.Local(local.bytes());
             case Integer _, Long _ -> argument;
             default ->
-                throw new InvalidInputException("a kernel takes vectors, buffers, elements, points, int, long and LocalMemory, not "
-                        + argument.getClass().getSimpleName());
+                throw new InvalidInputException(
+                        "a kernel takes vectors, buffers, elements, points, int, long and LocalMemory, not "
+                                + argument.getClass().getSimpleName());
         };
     }
 
     private Buffer pointer(Region region) {
         Span span = call.read(region);
-        Optional<Buffer> direct = span.offset() == 0 ? Optional.of(span.buffer()) : span.buffer().from(span.byteOffset());
+        Optional<Buffer> direct =
+                span.offset() == 0 ? Optional.of(span.buffer()) : span.buffer().from(span.byteOffset());
         if (direct.isEmpty()) {
             standIns.computeIfAbsent(span, call.temporary()::copyOf);
         }
@@ -84,7 +95,8 @@ final class CustomLaunch {
             Span taken = other.span();
             boolean copied = standIns.containsKey(span) || standIns.containsKey(taken);
             if (copied && taken.overlaps(span) && !taken.equals(span)) {
-                throw new InvalidInputException("OpenCL cannot take slices that overlap in part; pass the whole vector and an offset");
+                throw new InvalidInputException(
+                        "OpenCL cannot take slices that overlap in part; pass the whole vector and an offset");
             }
         }
         return direct.orElseGet(() -> Objects.requireNonNull(standIns.get(span)).buffer());

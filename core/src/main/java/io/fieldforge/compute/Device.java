@@ -1,24 +1,25 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.driver.cuda.Cuda;
 import io.fieldforge.DeviceException;
-import io.fieldforge.driver.DeviceInfo;
-import java.util.function.Function;
-import io.fieldforge.driver.GpuContext;
-import java.util.stream.IntStream;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.driver.GpuContext;
+import io.fieldforge.driver.Workers;
+import io.fieldforge.driver.cuda.Cuda;
+import io.fieldforge.driver.cuda.Nvrtc;
+import io.fieldforge.driver.opencl.OpenCl;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import io.fieldforge.driver.cuda.Nvrtc;
 import java.util.Objects;
-import io.fieldforge.driver.opencl.OpenCl;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import io.fieldforge.driver.Workers;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Something that an {@link Engine} can run on, or the reason why it cannot. */
 public final class Device {
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
@@ -42,7 +43,8 @@ public final class Device {
         CPU
     }
 
-    private Device(Kind kind, String id, DeviceInfo info, @Nullable String problem, @Nullable Supplier<GpuContext> opener) {
+    private Device(
+            Kind kind, String id, DeviceInfo info, @Nullable String problem, @Nullable Supplier<GpuContext> opener) {
         this.kind = kind;
         this.id = id;
         this.name = info.name();
@@ -59,7 +61,9 @@ public final class Device {
 
     /** Every device, with an unusable entry for each API that has none. This loads the drivers. */
     public static List<Device> list() {
-        return Stream.of(cudaDevices(), openClDevices(false), List.of(cpu())).flatMap(List::stream).toList();
+        return Stream.of(cudaDevices(), openClDevices(false), List.of(cpu()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /**
@@ -87,7 +91,8 @@ public final class Device {
 
     /** CUDA, else an OpenCL GPU, else Java; the log says why one was passed over. */
     static <T> T openBest(Function<Device, T> open) {
-        for (Supplier<List<Device>> api : List.<Supplier<List<Device>>>of(Device::cudaDevices, () -> openClDevices(true))) {
+        for (Supplier<List<Device>> api :
+                List.<Supplier<List<Device>>>of(Device::cudaDevices, () -> openClDevices(true))) {
             for (Device device : api.get()) {
                 try {
                     return open.apply(device.requireUsable());
@@ -169,7 +174,8 @@ public final class Device {
             OpenCl cl = OpenCl.load();
             List<OpenCl.Handle> handles = cl.devices(gpusOnly);
             return IntStream.range(0, handles.size())
-                    .mapToObj(i -> new Device(Kind.OPENCL, "opencl:" + i, handles.get(i).info(), null, () -> cl.open(handles.get(i))))
+                    .mapToObj(i -> new Device(
+                            Kind.OPENCL, "opencl:" + i, handles.get(i).info(), null, () -> cl.open(handles.get(i))))
                     .toList();
         });
     }

@@ -1,6 +1,7 @@
 package io.fieldforge.compute;
 
 import java.lang.foreign.MemorySegment;
+
 /** Raw bytes on a device, for custom kernels. It belongs to the scope that made it. */
 public final class DeviceBuffer implements AutoCloseable {
     private final Region region;

@@ -1,10 +1,11 @@
 package io.fieldforge.compute;
 
-import java.util.function.BiConsumer;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Moves;
-import java.util.OptionalLong;
 import io.fieldforge.driver.Span;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+
 /**
  * A vector in a device's memory: what vectors of elements and of points share. Only methods named
  * {@code ...InPlace} change their receiver; others return a new vector in the receiver's scope.
@@ -65,7 +66,8 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     /** This vector followed by zeros, to a length that is no less than its own. */
     public final V pad(long newLength) {
         if (newLength < length()) {
-            throw new InvalidInputException("cannot pad " + length() + " items to " + newLength + "; use slice to shorten");
+            throw new InvalidInputException(
+                    "cannot pad " + length() + " items to " + newLength + "; use slice to shorten");
         }
         return derive(newLength, (call, out) -> {
             call.lane().copy(out.slice(0, length()), call.read(region));
@@ -75,7 +77,8 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
 
     /** This vector, {@code times} over. */
     public final V repeat(long times) {
-        return rearrange(times < 0 ? times : Operands.times(times, length()), new Moves.Layout(1, length(), 0, 0, 0, 1));
+        return rearrange(
+                times < 0 ? times : Operands.times(times, length()), new Moves.Layout(1, length(), 0, 0, 0, 1));
     }
 
     /** The items in reverse order. */
@@ -109,21 +112,31 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
             throw new InvalidInputException("bit reversal needs a power of two, not " + rowLength);
         }
         Operands.rows(length(), rowLength);
-        return derive(length(), (call, out) -> call.lane().moves().bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
+        return derive(
+                length(),
+                (call, out) ->
+                        call.lane().moves().bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
     }
 
     /** The items at the given indices. */
     public final V gather(IndexVector indices) {
         indices.requireBelow(length());
-        return derive(indices.length(), (call, out) -> call.lane().moves().gather(out, call.read(region), call.read(indices.region())));
+        return derive(
+                indices.length(),
+                (call, out) -> call.lane().moves().gather(out, call.read(region), call.read(indices.region())));
     }
 
     /** The first index at which the two differ; the shorter length if one is a prefix of the other; or empty. */
     public final OptionalLong firstDifference(V other) {
         requireLike(other);
         long common = Math.min(length(), other.length());
-        long index = (region.scope() == null ? other.region() : region).query(call -> call.lane().moves()
-                .find(Moves.Search.FIRST_DIFFERENCE, call.read(region).slice(0, common), call.read(other.region()).slice(0, common)));
+        long index = (region.scope() == null ? other.region() : region)
+                .query(call -> call.lane()
+                        .moves()
+                        .find(
+                                Moves.Search.FIRST_DIFFERENCE,
+                                call.read(region).slice(0, common),
+                                call.read(other.region()).slice(0, common)));
         if (index >= 0) {
             return OptionalLong.of(index);
         }
@@ -196,8 +209,6 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     interface Transform {
         void run(Call call, Span out, Span in);
     }
-
-    
 
     private V rearrange(long newLength, Moves.Layout layout) {
         return derive(newLength, (call, out) -> call.lane().moves().rearrange(out, call.read(region), layout));

@@ -1,19 +1,20 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.backend.Backend;
-import java.util.concurrent.ConcurrentHashMap;
-import io.fieldforge.algebra.Curve;
 import io.fieldforge.DeviceException;
-import io.fieldforge.driver.DiskCache;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.backend.gpu.GpuBackend;
-import java.util.List;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.internal.Primitives;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.Set;
+import io.fieldforge.backend.Backend;
+import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.driver.DiskCache;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+
 /**
  * One open device, with its compiled kernels and its memory. It is thread-safe, and meant to live long. Work happens in
  * a {@link Scope}. Closing the engine waits for running calls and frees everything; any later use throws

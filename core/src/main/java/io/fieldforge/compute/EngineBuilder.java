@@ -1,17 +1,18 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.cpu.CpuBackend;
-import io.fieldforge.driver.DiskCache;
-import java.util.function.Function;
 import io.fieldforge.backend.gpu.GpuBackend;
-import io.fieldforge.InvalidInputException;
 import io.fieldforge.codegen.LimbWidth;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
 import io.fieldforge.codegen.Target;
+import io.fieldforge.driver.DiskCache;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** The settings of an {@link Engine}. */
 public final class EngineBuilder {
     private static final String AUTO = "auto";
@@ -81,7 +82,8 @@ public final class EngineBuilder {
     private Engine open(Device device) {
         DiskCache cache = new DiskCache(cacheDirectory);
         if (device.kind() == Device.Kind.CPU) {
-            return new Engine(device, automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache);
+            return new Engine(
+                    device, automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache);
         }
         GpuBackend.Compiler compiler = new GpuBackend.Compiler(
                 device.kind() == Device.Kind.CUDA ? Target.CUDA : Target.OPENCL,

@@ -1,20 +1,21 @@
 package io.fieldforge.compute;
 
-import java.util.function.BiConsumer;
-import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.FieldOps;
-import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.Lane;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
-import io.fieldforge.backend.Workspace;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
+
 /** Takes elements between the host's bytes and a device, which does the arithmetic and the range check. */
 final class FieldTransfer {
     /** The most that is converted at a time, where that takes a second buffer. */
@@ -41,8 +42,12 @@ final class FieldTransfer {
         } else {
             inPieces(out, (piece, first) -> {
                 MemorySegment words = MemorySegment.ofArray(new byte[(int) piece.bytes()]);
-                Workers.forRange(bytes, piece.length(), GRAIN, (from, to) ->
-                        LongStream.range(from, to).forEach(i -> codec.pack(bytes, (first + i) * codec.length(), words, i)));
+                Workers.forRange(
+                        bytes,
+                        piece.length(),
+                        GRAIN,
+                        (from, to) -> LongStream.range(from, to)
+                                .forEach(i -> codec.pack(bytes, (first + i) * codec.length(), words, i)));
                 lane.upload(piece, words);
             });
         }
@@ -61,8 +66,12 @@ final class FieldTransfer {
                 return;
             }
             MemorySegment words = words(piece, codec.isMontgomery());
-            Workers.forRange(target, piece.length(), GRAIN, (from, to) ->
-                    LongStream.range(from, to).forEach(i -> codec.unpack(words, i, target, i * codec.length())));
+            Workers.forRange(
+                    target,
+                    piece.length(),
+                    GRAIN,
+                    (from, to) -> LongStream.range(from, to)
+                            .forEach(i -> codec.unpack(words, i, target, i * codec.length())));
         });
     }
 
@@ -103,7 +112,8 @@ final class FieldTransfer {
 
     /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */
     long decode(Span elements, boolean bigEndian, boolean montgomery) {
-        return Math.floorDiv(prime.decode(coefficients(elements), bigEndian, montgomery), coefficientsPerItem(elements));
+        return Math.floorDiv(
+                prime.decode(coefficients(elements), bigEndian, montgomery), coefficientsPerItem(elements));
     }
 
     /** The packed little-endian words of elements, or of points. */

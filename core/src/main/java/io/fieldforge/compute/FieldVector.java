@@ -5,11 +5,11 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.FieldOps;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.backend.FieldOps.Operation;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
-import io.fieldforge.backend.FieldOps.Operation;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * Elements of one field on a device. Operands must be over the same field and, unless a method says otherwise, of the
@@ -174,7 +174,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     public FieldVector mulRows(FieldVector row) {
         requireLike(row);
         Operands.rows(length(), row.length());
-        return transform(false, (call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
+        return transform(
+                false, (call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
     }
 
     /**
@@ -287,7 +288,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private FieldVector combine(Operation operation, FieldVector other, boolean inPlace) {
         requireMatching(other);
-        return transform(inPlace, (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region())));
+        return transform(
+                inPlace,
+                (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region())));
     }
 
     private FieldVector affine(FieldElement scale, FieldElement shift, boolean inPlace) {
@@ -322,13 +325,16 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private FieldVector scan(Operation operation) {
-        return transform(false, (call, out, in) -> ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, false), out, in));
+        return transform(
+                false, (call, out, in) -> ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, false), out, in));
     }
 
     private Transform nttOf(Domain domain, Ordering ordering, boolean inverse) {
         Operands.requireSame(field, domain.field());
         Operands.rows(length(), domain.size());
-        return (call, out, in) -> call.lane().polynomials(field).ntt(out, in, domain, inverse, ordering.reversedIn(), ordering.reversedOut());
+        return (call, out, in) -> call.lane()
+                .polynomials(field)
+                .ntt(out, in, domain, inverse, ordering.reversedIn(), ordering.reversedOut());
     }
 
     private void requireMatching(FieldVector other) {

@@ -1,6 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
+
 /**
  * The threads of a launch, in one dimension.
  *

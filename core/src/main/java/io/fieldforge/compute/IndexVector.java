@@ -1,8 +1,9 @@
 package io.fieldforge.compute;
 
-import java.util.Arrays;
 import io.fieldforge.InvalidInputException;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /** Indices on a device, for {@link DeviceVector#gather}. A custom kernel may read them, as {@code ulong}. */
 public final class IndexVector implements AutoCloseable {
     private final Region region;
@@ -20,7 +21,8 @@ public final class IndexVector implements AutoCloseable {
                 throw new InvalidInputException(i, "an index cannot be negative, as " + copy[i] + " is");
             }
         }
-        Region region = scope.call(call -> call.result(copy.length, Long.BYTES, out -> call.lane().upload(out, MemorySegment.ofArray(copy))));
+        Region region = scope.call(call ->
+                call.result(copy.length, Long.BYTES, out -> call.lane().upload(out, MemorySegment.ofArray(copy))));
         return new IndexVector(region, Arrays.stream(copy).max().orElse(-1));
     }
 

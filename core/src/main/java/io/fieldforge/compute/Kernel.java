@@ -1,6 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.driver.Program;
+
 /** One kernel of a {@link KernelModule}, for {@link Scope#launch}. */
 public final class Kernel {
     private final KernelModule module;

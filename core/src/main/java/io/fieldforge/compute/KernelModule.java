@@ -1,12 +1,13 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.driver.Program;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashSet;
-import io.fieldforge.InvalidInputException;
-import io.fieldforge.driver.Program;
 import java.util.Set;
-import io.fieldforge.codegen.SourceBuilder;
+
 /** The caller's own kernels, compiled for one engine. Thread-safe; it stays loaded until the engine closes. */
 public final class KernelModule {
     private static final int FATBIN_MAGIC = 0xba55ed50;
@@ -39,7 +40,8 @@ public final class KernelModule {
     /** Data of a field or curve that the source does not define would be read with another layout or modulus. */
     void requireDefined(Object fieldOrCurve) {
         if (!subjects.contains(fieldOrCurve)) {
-            throw new InvalidInputException("the kernel's source does not define " + fieldOrCurve + ", so it cannot take that layout");
+            throw new InvalidInputException(
+                    "the kernel's source does not define " + fieldOrCurve + ", so it cannot take that layout");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
+
 /**
  * The argument for a {@code LOCAL} pointer: dynamic shared memory for each group. In CUDA the memory is
  * {@code cuda_shared}, and a kernel need not have the parameter if this argument comes last.

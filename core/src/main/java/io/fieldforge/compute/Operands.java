@@ -1,8 +1,9 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.InvalidInputException;
+
 /** The checks that operands of all kinds share. */
 final class Operands {
     private Operands() {}
@@ -39,7 +40,8 @@ final class Operands {
 
     static void requireRange(long from, long to, long length) {
         if (from < 0 || to < from || to > length) {
-            throw new IndexOutOfBoundsException("the range " + from + " to " + to + " is not within a length of " + length);
+            throw new IndexOutOfBoundsException(
+                    "the range " + from + " to " + to + " is not within a length of " + length);
         }
     }
 
@@ -50,7 +52,8 @@ final class Operands {
 
     static byte[] newBytes(long length, int each) {
         if (length > (Integer.MAX_VALUE - 8) / each) {
-            throw new InvalidInputException(length + " items of " + each + " bytes do not fit in an array; use copyTo(segment)");
+            throw new InvalidInputException(
+                    length + " items of " + each + " bytes do not fit in an array; use copyTo(segment)");
         }
         return new byte[(int) length * each];
     }

@@ -1,21 +1,22 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.arithmetic.Affine;
-import io.fieldforge.algebra.Curve;
 import io.fieldforge.DeviceException;
-import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.algebra.Encoding;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.Lane;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.Affine;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
-import io.fieldforge.backend.Workspace;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.LongStream;
+
 /** Takes points between the host's bytes and a device. The host only moves bytes and flags. */
 final class PointTransfer {
     private final Call call;
@@ -88,7 +89,8 @@ final class PointTransfer {
         byte[] markers = new byte[(int) out.length()];
         Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> {
             PointCodec codec = new PointCodec(curve, encoding);
-            LongStream.range(from, to).forEach(i -> markers[(int) i] = codec.pack(bytes, i, words).code());
+            LongStream.range(from, to)
+                    .forEach(i -> markers[(int) i] = codec.pack(bytes, i, words).code());
         });
         try (Workspace temporary = lane.workspace()) {
             Span deviceMarkers = temporary.allocate(markers.length, 1);
@@ -96,7 +98,8 @@ final class PointTransfer {
             lane.upload(out, words);
             long outOfRange = coordinates.decode(out, false, encoding == Encoding.MONTGOMERY);
             Span inRange = outOfRange < 0 ? out : out.slice(0, outOfRange);
-            long invalid = lane.curve(curve).complete(inRange, deviceMarkers, new PointCodec(curve, encoding).signIsParity(), checked);
+            long invalid = lane.curve(curve)
+                    .complete(inRange, deviceMarkers, new PointCodec(curve, encoding).signIsParity(), checked);
             return invalid < 0 ? outOfRange : invalid;
         }
     }

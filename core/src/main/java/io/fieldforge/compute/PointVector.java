@@ -4,13 +4,14 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.backend.MsmJob;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PointTransforms;
 import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /**
  * Points of one curve on a device. They are always affine, so there is nothing to normalise, and always in the
  * subgroup. Operands must be over the same curve or its scalar field, and of the same length unless a method says
@@ -64,7 +65,9 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** The negation of each point. */
     public PointVector neg() {
-        return transform(false, (call, out, in) -> ops(call).add(out, call.temporary().zeroed(in.length(), in.itemBytes()), in, true));
+        return transform(
+                false,
+                (call, out, in) -> ops(call).add(out, call.temporary().zeroed(in.length(), in.itemBytes()), in, true));
     }
 
     /** Each point times one scalar. */
@@ -119,7 +122,10 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** For each row of the domain's size, output i is Σ domain.element(i)ʲ·row[j]. The domain is in the scalar field. */
     public PointVector fft(Domain domain, Ordering ordering) {
-        return transform(false, (call, out, in) -> transforms(call, domain).fft(out, in, false, ordering.reversedIn(), ordering.reversedOut()));
+        return transform(
+                false,
+                (call, out, in) ->
+                        transforms(call, domain).fft(out, in, false, ordering.reversedIn(), ordering.reversedOut()));
     }
 
     /** As {@link #inverseFft(Domain, Ordering)}, in natural order. */
@@ -129,7 +135,10 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** Undoes {@link #fft(Domain, Ordering)}. */
     public PointVector inverseFft(Domain domain, Ordering ordering) {
-        return transform(false, (call, out, in) -> transforms(call, domain).fft(out, in, true, ordering.reversedIn(), ordering.reversedOut()));
+        return transform(
+                false,
+                (call, out, in) ->
+                        transforms(call, domain).fft(out, in, true, ordering.reversedIn(), ordering.reversedOut()));
     }
 
     /**
@@ -139,7 +148,8 @@ public final class PointVector extends DeviceVector<PointVector> {
     public PointVector convolve(FieldVector taps) {
         Operands.requireOver(curve.scalarField(), taps);
         Domain domain = Domain.of(curve.scalarField(), taps.length());
-        return transform(false, (call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
+        return transform(
+                false, (call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
     }
 
     @Override

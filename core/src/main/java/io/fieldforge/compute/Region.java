@@ -1,9 +1,10 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.driver.Span;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.driver.Span;
+
 /** What a vector or buffer refers to: a whole allocation, which it owns, or a view of one. */
 final class Region {
     private final Allocation allocation;
@@ -45,7 +46,8 @@ final class Region {
     }
 
     /** Null for shared data that is in no scope. */
-    @Nullable Scope scope() {
+    @Nullable
+    Scope scope() {
         Scope owner = allocation.owner();
         return owner == null ? host : owner;
     }

@@ -1,30 +1,31 @@
 package io.fieldforge.compute;
 
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import io.fieldforge.algebra.Curve;
 import io.fieldforge.DeviceException;
-import java.time.Duration;
-import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.function.Function;
-import java.util.HashSet;
-import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
-import java.util.concurrent.locks.ReentrantLock;
-import io.fieldforge.algebra.internal.Representation;
 import java.util.Set;
-import io.fieldforge.driver.Span;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+
 /**
  * One ordered stream of work, for one thread at a time, and the owner of the data made in it. A result belongs to its
  * receiver's scope, so {@code a.mul(b).add(c)} leaks nothing: closing the scope frees it all. Work may run after a call
@@ -50,7 +51,8 @@ public final class Scope implements AutoCloseable {
     /** A vector of host elements. */
     public FieldVector vector(Field field, List<FieldElement> elements) {
         ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
-        MemorySegment words = MemorySegment.ofArray(new int[Math.multiplyExact(elements.size(), codec.length() / Integer.BYTES)]);
+        MemorySegment words =
+                MemorySegment.ofArray(new int[Math.multiplyExact(elements.size(), codec.length() / Integer.BYTES)]);
         long index = 0;
         for (FieldElement element : elements) {
             codec.write(words, index++, Representation.host().limbs(field, element));
@@ -97,7 +99,8 @@ public final class Scope implements AutoCloseable {
     /** Uniform elements that depend on the seed and their index alone, on every device. They are not for secrets. */
     public FieldVector random(Field field, long length, long seed) {
         PrimeField prime = field.primeField();
-        return newVector(field, length, (_, out) -> lane.field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
+        return newVector(
+                field, length, (_, out) -> lane.field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
     }
 
     /** A vector of host points. */
@@ -131,8 +134,11 @@ public final class Scope implements AutoCloseable {
     public PointVector multiples(Point base, FieldVector scalars) {
         Curve curve = base.curve();
         Operands.requireOver(curve.scalarField(), scalars);
-        return newPoints(curve, scalars.length(), (call, out) ->
-                lane.curve(curve).multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
+        return newPoints(
+                curve,
+                scalars.length(),
+                (call, out) -> lane.curve(curve)
+                        .multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
     }
 
     /** Indices on the device, for {@link DeviceVector#gather}. */
@@ -162,9 +168,13 @@ public final class Scope implements AutoCloseable {
         try {
             V result = work.get();
             Allocation memory = result.region().allocation();
-            return memory.owner() == this && kept.add(memory) ? result.wrap(result.region().asOwner()) : result;
+            return memory.owner() == this && kept.add(memory)
+                    ? result.wrap(result.region().asOwner())
+                    : result;
         } finally {
-            locked(() -> List.copyOf(allocations).stream().filter(made -> !kept.contains(made)).forEach(this::free));
+            locked(() -> List.copyOf(allocations).stream()
+                    .filter(made -> !kept.contains(made))
+                    .forEach(this::free));
         }
     }
 
@@ -209,7 +219,8 @@ public final class Scope implements AutoCloseable {
         try {
             close();
         } catch (DeviceException e) {
-            System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "Unfinished work failed: {0}", e.getMessage());
+            System.getLogger("io.fieldforge")
+                    .log(System.Logger.Level.WARNING, "Unfinished work failed: {0}", e.getMessage());
         }
     }
 
@@ -289,7 +300,8 @@ public final class Scope implements AutoCloseable {
 
     private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, boolean checked) {
         long length = count(bytes, curve.byteLength(encoding), "points of " + curve);
-        return newPoints(curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checked));
+        return newPoints(
+                curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checked));
     }
 
     private void locked(Runnable work) {
@@ -303,8 +315,8 @@ public final class Scope implements AutoCloseable {
 
     private static long count(MemorySegment bytes, int each, String what) {
         if (bytes.byteSize() % each != 0) {
-            throw new InvalidInputException(
-                    "%s bytes are not a whole number of %s, which take %s each".formatted(bytes.byteSize(), what, each));
+            throw new InvalidInputException("%s bytes are not a whole number of %s, which take %s each"
+                    .formatted(bytes.byteSize(), what, each));
         }
         return bytes.byteSize() / each;
     }

@@ -1,16 +1,22 @@
 package io.fieldforge.compute;
 
-import java.util.List;
 import io.fieldforge.backend.Moves;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.driver.Span;
+import java.util.List;
+
 final class ScopePrimitives extends Primitives {
     @Override
     public FieldVector compute(FieldVector receiver, long length, List<FieldVector> operands, Work work) {
         operands.forEach(receiver::requireLike);
-        return receiver.derive(length, (call, out) ->
-                work.run(call.lane(), out, operands.stream().map(operand -> call.read(operand.region())).toList()));
+        return receiver.derive(
+                length,
+                (call, out) -> work.run(
+                        call.lane(),
+                        out,
+                        operands.stream()
+                                .map(operand -> call.read(operand.region()))
+                                .toList()));
     }
 
     @Override
@@ -20,6 +26,4 @@ final class ScopePrimitives extends Primitives {
             return call.lane().moves().find(Moves.Search.LAST_NON_ZERO, span, span) + 1;
         });
     }
-
-    
 }

@@ -1,9 +1,10 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
-import java.util.HashSet;
 import io.fieldforge.backend.Lane;
+import java.util.HashSet;
 import java.util.Set;
+
 /** The allocations that belong to the engine rather than to a scope. */
 final class SharedMemory {
     private final Engine engine;

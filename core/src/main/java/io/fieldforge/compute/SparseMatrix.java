@@ -1,11 +1,12 @@
 package io.fieldforge.compute;
 
-import java.util.Arrays;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import java.util.Arrays;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A matrix of field elements on a device, most of them zero. It is read-only and belongs to the engine. */
 public final class SparseMatrix implements AutoCloseable {
     /** One thread adds up a row of at most this many entries; longer rows are cut, and their parts added in a second step. */
@@ -39,7 +40,8 @@ public final class SparseMatrix implements AutoCloseable {
         this.values = values;
         this.joining = runCount == rows
                 ? null
-                : new SparseMatrix(firstRuns, runCount, LongStream.range(0, runCount).toArray(), scope.powers(one, one, runCount));
+                : new SparseMatrix(
+                        firstRuns, runCount, LongStream.range(0, runCount).toArray(), scope.powers(one, one, runCount));
     }
 
     /**
@@ -57,7 +59,10 @@ public final class SparseMatrix implements AutoCloseable {
         long[] rowStarts = new long[rows + 1];
         for (int k = 0; k < entryRows.length; k++) {
             if (entryRows[k] < 0 || entryRows[k] >= rows || entryColumns[k] < 0 || entryColumns[k] >= columns) {
-                throw new InvalidInputException(k, "(%s, %s) is outside a matrix of %s by %s".formatted(entryRows[k], entryColumns[k], rows, columns));
+                throw new InvalidInputException(
+                        k,
+                        "(%s, %s) is outside a matrix of %s by %s"
+                                .formatted(entryRows[k], entryColumns[k], rows, columns));
             }
             rowStarts[entryRows[k] + 1]++;
         }
@@ -67,10 +72,15 @@ public final class SparseMatrix implements AutoCloseable {
         for (int k = 0; k < order.length; k++) {
             order[(int) next[entryRows[k]]++] = k;
         }
-        long[] sortedColumns = Arrays.stream(order).map(k -> entryColumns[(int) k]).toArray();
+        long[] sortedColumns =
+                Arrays.stream(order).map(k -> entryColumns[(int) k]).toArray();
         return values.region().query(call -> {
             try (IndexVector permutation = call.scope().indices(order)) {
-                SparseMatrix matrix = new SparseMatrix(rowStarts, columns, sortedColumns, values.in(call.scope()).gather(permutation));
+                SparseMatrix matrix = new SparseMatrix(
+                        rowStarts,
+                        columns,
+                        sortedColumns,
+                        values.in(call.scope()).gather(permutation));
                 matrix.parts().forEach(Region::share);
                 return matrix;
             }
@@ -91,8 +101,16 @@ public final class SparseMatrix implements AutoCloseable {
     public FieldVector mul(FieldVector vector) {
         Operands.requireOver(values.field(), vector);
         Operands.requireSameLength(columns, vector.length());
-        FieldVector runs = vector.derive(runStarts.length() - 1, (call, out) -> call.lane().field(values.field())
-                .sparseProduct(out, call.read(runStarts.region()), call.read(entryColumns.region()), call.read(values.region()), call.read(vector.region())));
+        FieldVector runs = vector.derive(
+                runStarts.length() - 1,
+                (call, out) -> call.lane()
+                        .field(values.field())
+                        .sparseProduct(
+                                out,
+                                call.read(runStarts.region()),
+                                call.read(entryColumns.region()),
+                                call.read(values.region()),
+                                call.read(vector.region())));
         if (joining == null) {
             return runs;
         }
@@ -108,6 +126,8 @@ public final class SparseMatrix implements AutoCloseable {
     }
 
     private Stream<Region> parts() {
-        return Stream.concat(Stream.of(runStarts.region(), entryColumns.region(), values.region()), joining == null ? Stream.of() : joining.parts());
+        return Stream.concat(
+                Stream.of(runStarts.region(), entryColumns.region(), values.region()),
+                joining == null ? Stream.of() : joining.parts());
     }
 }

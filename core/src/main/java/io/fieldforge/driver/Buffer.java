@@ -1,6 +1,7 @@
 package io.fieldforge.driver;
 
 import java.util.Optional;
+
 /** A block of one device's memory. */
 public interface Buffer {
     long bytes();

@@ -6,4 +6,10 @@ package io.fieldforge.driver;
  * @param isGpu false for an OpenCL device that is a CPU or a simulator
  */
 public record DeviceInfo(
-        String name, long memoryBytes, long largestBuffer, int computeUnits, int maxGroupSize, int localBytes, boolean isGpu) {}
+        String name,
+        long memoryBytes,
+        long largestBuffer,
+        int computeUnits,
+        int maxGroupSize,
+        int localBytes,
+        boolean isGpu) {}

@@ -1,20 +1,22 @@
 package io.fieldforge.driver;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Keeps what is slow to build, in files named by the SHA-256 of a key. A file is SHA-256(name ‖ content) followed by
  * the content, and appears atomically. A damaged one is rebuilt, and a folder that cannot be written only costs time.
@@ -36,7 +38,8 @@ public final class DiskCache {
         if (!own.isEmpty()) {
             return Path.of(own);
         }
-        return (shared.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(shared)).resolve("fieldforge");
+        return (shared.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(shared))
+                .resolve("fieldforge");
     }
 
     public byte[] get(List<String> key, Supplier<byte[]> build) {
@@ -79,7 +82,11 @@ public final class DiskCache {
                 Files.deleteIfExists(partial);
             }
         } catch (IOException e) {
-            LOG.log(System.Logger.Level.INFO, "Cannot cache in {0} ({1}); set FIELDFORGE_CACHE to start faster", directory, e);
+            LOG.log(
+                    System.Logger.Level.INFO,
+                    "Cannot cache in {0} ({1}); set FIELDFORGE_CACHE to start faster",
+                    directory,
+                    e);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.fieldforge.driver;
 
 import java.util.List;
+
 /** An open CUDA or OpenCL device. Thread-safe. */
 public interface GpuContext extends AutoCloseable {
     DeviceInfo info();

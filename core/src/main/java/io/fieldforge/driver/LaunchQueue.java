@@ -1,11 +1,13 @@
 package io.fieldforge.driver;
 
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.util.List;
+
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+
 /** A queue that also runs kernels. */
 public interface LaunchQueue extends MemoryQueue {
     /** An argument that stands for dynamic local memory. */

@@ -1,6 +1,7 @@
 package io.fieldforge.driver;
 
 import java.lang.foreign.MemorySegment;
+
 /** One ordered queue of work on a device's memory, for one thread at a time. Transfers are never empty. */
 public interface MemoryQueue extends AutoCloseable {
     Buffer allocate(long bytes);

@@ -1,22 +1,24 @@
 package io.fieldforge.driver;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import java.lang.foreign.Arena;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import io.fieldforge.DeviceException;
-import java.lang.foreign.FunctionDescriptor;
-import java.util.HashMap;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.DeviceException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.util.List;
-import java.util.Map;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.util.Objects;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
 /**
  * A C library, bound from a table with one function a line: its result, name and parameters, as in {@code i cuInit i}.
  * The types are i (32 bits), l (64 bits: a size, or an opaque handle), p (a pointer to host memory) and v (void).

@@ -1,6 +1,7 @@
 package io.fieldforge.driver;
 
 import java.util.Objects;
+
 /** {@code length} items of {@code itemBytes} each, from item {@code offset} of a buffer. */
 public record Span(Buffer buffer, long offset, long length, int itemBytes) {
     public long byteOffset() {

@@ -1,26 +1,28 @@
 package io.fieldforge.driver;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Semaphore;
+
 /**
  * Spreads a loop over the host's cores. The caller takes pieces too, and waits only for those that others have begun.
  * Unlike a join in the common pool, it never runs an unrelated task while it holds a lock.
  */
 public final class Workers {
     /** The size of the team, the caller included. The system property fieldforge.threads sets it. */
-    public static final int THREADS =
-            Math.max(1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
+    public static final int THREADS = Math.max(
+            1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
 
     private static final int PIECES_PER_THREAD = 8;
     private static final ExecutorService HELPERS = Executors.newFixedThreadPool(
-            Math.max(1, THREADS - 1), Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
+            Math.max(1, THREADS - 1),
+            Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
 
     /** One piece of a loop. */
     public interface Range {

@@ -1,23 +1,23 @@
 package io.fieldforge.limb;
 
-import java.util.ArrayDeque;
-import java.lang.classfile.ClassBuilder;
-import java.lang.constant.ClassDesc;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.CodeBuilder;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.lang.constant.MethodTypeDesc;
-import java.util.Objects;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * Prints a flag-free limb program as a method {@code void name(long[] result, long[]... operands)}.
@@ -50,9 +50,13 @@ final class BytecodePrinter {
         ClassDesc self = ClassDesc.of(parent.getName() + "Generated");
         return ClassFile.of().build(self, type -> {
             type.withSuperclass(superclass).withFlags(ClassFile.ACC_FINAL);
-            type.withMethodBody(INIT_NAME, MTD_void, 0, code -> code.aload(0)
-                    .invokespecial(superclass, INIT_NAME, MTD_void)
-                    .return_());
+            type.withMethodBody(
+                    INIT_NAME,
+                    MTD_void,
+                    0,
+                    code -> code.aload(0)
+                            .invokespecial(superclass, INIT_NAME, MTD_void)
+                            .return_());
             methods.forEach((name, program) -> printMethod(type, self, name, program));
         });
     }
@@ -69,19 +73,27 @@ final class BytecodePrinter {
         program.result().forEach(limb -> lastUse.put(limb, steps));
         Map<Value, Integer> scratchIndex = new HashMap<>();
         if (steps <= STEPS_PER_METHOD) {
-            type.withMethodBody(name, signature(arrays), ClassFile.ACC_PUBLIC, code ->
-                    new BytecodePrinter(code, program, lastUse, scratchIndex).printPart(0, steps));
+            type.withMethodBody(
+                    name,
+                    signature(arrays),
+                    ClassFile.ACC_PUBLIC,
+                    code -> new BytecodePrinter(code, program, lastUse, scratchIndex).printPart(0, steps));
             return;
         }
         int parts = Math.ceilDiv(steps, STEPS_PER_METHOD);
         for (int part = 0; part < parts; part++) {
             int from = part * STEPS_PER_METHOD;
             int to = Math.min(steps, from + STEPS_PER_METHOD);
-            type.withMethodBody(name + part, signature(arrays + 1), ClassFile.ACC_PRIVATE, code ->
-                    new BytecodePrinter(code, program, lastUse, scratchIndex).printPart(from, to));
+            type.withMethodBody(
+                    name + part,
+                    signature(arrays + 1),
+                    ClassFile.ACC_PRIVATE,
+                    code -> new BytecodePrinter(code, program, lastUse, scratchIndex).printPart(from, to));
         }
         type.withMethodBody(name, signature(arrays), ClassFile.ACC_PUBLIC, code -> {
-            code.loadConstant(scratchIndex.size()).newarray(TypeKind.LONG).astore(code.allocateLocal(TypeKind.REFERENCE));
+            code.loadConstant(scratchIndex.size())
+                    .newarray(TypeKind.LONG)
+                    .astore(code.allocateLocal(TypeKind.REFERENCE));
             for (int part = 0; part < parts; part++) {
                 IntStream.rangeClosed(0, arrays + 1).forEach(code::aload);
                 code.invokevirtual(self, name + part, signature(arrays + 1));

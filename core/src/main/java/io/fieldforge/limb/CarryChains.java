@@ -1,12 +1,5 @@
 package io.fieldforge.limb;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.AND;
 import static io.fieldforge.limb.Step.Op.MULTIPLY_LOW;
@@ -16,6 +9,14 @@ import static io.fieldforge.limb.Step.Op.SHIFT_LEFT;
 import static io.fieldforge.limb.Step.Op.SHIFT_RIGHT;
 import static io.fieldforge.limb.Step.Op.SUBTRACT;
 import static io.fieldforge.limb.Value.ZERO;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Modular arithmetic on full-word limbs, for devices. Operands and results are fully reduced.

@@ -1,11 +1,5 @@
 package io.fieldforge.limb;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.AND;
 import static io.fieldforge.limb.Step.Op.MULTIPLY_HIGH;
@@ -15,6 +9,13 @@ import static io.fieldforge.limb.Step.Op.SHIFT_RIGHT;
 import static io.fieldforge.limb.Step.Op.SHIFT_RIGHT_SIGNED;
 import static io.fieldforge.limb.Step.Op.SUBTRACT;
 import static io.fieldforge.limb.Value.ZERO;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /**
  * Modular arithmetic on unsaturated limbs of w bits, for the JVM, which has no carry flag.

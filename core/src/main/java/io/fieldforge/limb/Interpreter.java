@@ -3,6 +3,7 @@ package io.fieldforge.limb;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Runs a limb program one step at a time with PTX's rules, so that carry chains can be tested without a GPU. */
 public final class Interpreter {
     private final int wordBits;
@@ -53,7 +54,10 @@ public final class Interpreter {
             case ADD -> a.add(b).add(carry);
             case SUBTRACT -> a.subtract(b).subtract(carry);
             case MULTIPLY_ADD ->
-                a.multiply(b).add(inputs.get(2)).add(inputs.get(3).shiftLeft(wordBits)).add(carry);
+                a.multiply(b)
+                        .add(inputs.get(2))
+                        .add(inputs.get(3).shiftLeft(wordBits))
+                        .add(carry);
             case MULTIPLY_LOW -> a.multiply(b);
             case MULTIPLY_HIGH -> a.multiply(b).shiftRight(wordBits);
             case AND -> a.and(b);

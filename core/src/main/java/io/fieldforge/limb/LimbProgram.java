@@ -1,6 +1,7 @@
 package io.fieldforge.limb;
 
 import java.util.List;
+
 /** A function from {@code operands} numbers to one number, each as limbs in words of {@code wordBits}, lowest first. */
 public record LimbProgram(int wordBits, int operands, List<Step> steps, List<Value> result) {
     public int limbs() {

@@ -1,7 +1,8 @@
 package io.fieldforge.limb;
 
-import java.util.Map;
 import java.lang.invoke.MethodHandles;
+import java.util.Map;
+
 /** The {@link ColumnSums} programs of one modulus, as a generated class. The result may be one of the operands. */
 public abstract class LimbRoutines {
     LimbRoutines() {}

@@ -1,10 +1,10 @@
 package io.fieldforge.limb;
 
+import io.fieldforge.limb.Step.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
-import io.fieldforge.limb.Step.Op;
+import java.util.stream.IntStream;
 
 /** Records steps, and leaves out those that add nothing. */
 final class ProgramBuilder {

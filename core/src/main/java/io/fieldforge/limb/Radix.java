@@ -1,7 +1,8 @@
 package io.fieldforge.limb;
 
-import java.util.Arrays;
 import java.math.BigInteger;
+import java.util.Arrays;
+
 /** How a number is cut into limbs, and the Montgomery constants that follow, with R = 2^(limbs·limbBits). */
 public record Radix(BigInteger modulus, int limbBits, int limbs) {
     /**

@@ -1,6 +1,7 @@
 package io.fieldforge.limb;
 
 import java.util.List;
+
 /** One instruction of a limb program. As in PTX, a single flag carries or borrows from step to step. */
 public record Step(Op op, List<Value> inputs, List<Value.Temporary> outputs, boolean carryIn, boolean carryOut) {
     /** What a step computes from its inputs a, b, c and d. Words are unsigned and wrap. */

@@ -1,13 +1,14 @@
 package io.fieldforge.poly;
 
-import java.util.function.BinaryOperator;
-import io.fieldforge.compute.Engine;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
-import java.util.List;
-import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
 /** Where a polynomial's coefficients are. Every algorithm is written once, on vectors. */
 sealed interface Coefficients {
     long length();
@@ -44,8 +45,10 @@ sealed interface Coefficients {
         private static final Engine ENGINE = Engine.open("cpu");
 
         static OnHost of(Field field, List<FieldElement> values) {
-            List<FieldElement> checked = values.stream().map(value -> requireIn(field, value)).toList();
-            int zeros = (int) checked.reversed().stream().takeWhile(FieldElement::isZero).count();
+            List<FieldElement> checked =
+                    values.stream().map(value -> requireIn(field, value)).toList();
+            int zeros = (int)
+                    checked.reversed().stream().takeWhile(FieldElement::isZero).count();
             return new OnHost(field, checked.subList(0, checked.size() - zeros));
         }
 

@@ -1,12 +1,13 @@
 package io.fieldforge.poly;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.InvalidInputException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+
 /** Lagrange's basis for a few points, on the host. */
 final class Interpolation {
     private final Field field;

@@ -3,9 +3,10 @@ package io.fieldforge.poly;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.compute.FieldVector;
-import java.util.List;
-import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.List;
+
 /** Division of coefficient vectors. A result is the remainder, as long as the divisor's degree, and then the quotient. */
 final class LongDivision {
     private LongDivision() {}
@@ -28,16 +29,24 @@ final class LongDivision {
         }
         // Reversed, the quotient is the start of a quotient of power series.
         FieldVector top = dividend.slice(degree, dividend.length()).reverse();
-        FieldVector quotient = Multiplication.product(top, reciprocal(divisor.reverse(), scale, length)).slice(0, length).reverse();
-        FieldVector covered = Multiplication.product(prefix(quotient, degree), divisor).slice(0, degree);
+        FieldVector quotient = Multiplication.product(top, reciprocal(divisor.reverse(), scale, length))
+                .slice(0, length)
+                .reverse();
+        FieldVector covered =
+                Multiplication.product(prefix(quotient, degree), divisor).slice(0, degree);
         return dividend.slice(0, degree).sub(covered).concat(quotient);
     }
 
     /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
     static FieldVector byBinomial(FieldVector dividend, long n, FieldElement c) {
-        FieldOps.Scan scan = new FieldOps.Scan(FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), true);
-        return Primitives.get().compute(dividend, dividend.length(), List.of(dividend), (lane, out, in) ->
-                lane.field(dividend.field()).scan(scan, out, in.getFirst()));
+        FieldOps.Scan scan =
+                new FieldOps.Scan(FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), true);
+        return Primitives.get()
+                .compute(
+                        dividend,
+                        dividend.length(),
+                        List.of(dividend),
+                        (lane, out, in) -> lane.field(dividend.field()).scan(scan, out, in.getFirst()));
     }
 
     /** The first coefficients of 1/series, by Newton's iteration g ← g − g·(series·g − 1), which doubles those known. */
@@ -49,8 +58,12 @@ final class LongDivision {
         return scope.tidy(() -> {
             long known = Math.ceilDiv(length, 2);
             FieldVector start = reciprocal(series, first, known);
-            FieldVector error = prefix(Multiplication.product(prefix(series, length), start), length).pad(length).slice(known, length);
-            return start.concat(Multiplication.product(start, error).slice(0, length - known).neg());
+            FieldVector error = prefix(Multiplication.product(prefix(series, length), start), length)
+                    .pad(length)
+                    .slice(known, length);
+            return start.concat(Multiplication.product(start, error)
+                    .slice(0, length - known)
+                    .neg());
         });
     }
 

@@ -1,13 +1,14 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
-import java.util.stream.IntStream;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * A multilinear polynomial in n variables, as its 2ⁿ values on the Boolean cube. The package's description gives the
  * order of the variables. No method changes the values.
@@ -24,7 +25,8 @@ public final class Multilinear implements AutoCloseable {
     /** The polynomial with these values, which are not copied. Their number must be a power of two. */
     public static Multilinear of(FieldVector values) {
         if (Long.bitCount(values.length()) != 1) {
-            throw new InvalidInputException("a multilinear polynomial has a power of two of values, not " + values.length());
+            throw new InvalidInputException(
+                    "a multilinear polynomial has a power of two of values, not " + values.length());
         }
         return new Multilinear(values);
     }
@@ -51,7 +53,9 @@ public final class Multilinear implements AutoCloseable {
         if (u.size() != v.size()) {
             throw new InvalidInputException("the points have " + u.size() + " and " + v.size() + " coordinates");
         }
-        return IntStream.range(0, u.size()).mapToObj(i -> Polynomial.eq(u.get(i), v.get(i))).reduce(field.one(), FieldElement::mul);
+        return IntStream.range(0, u.size())
+                .mapToObj(i -> Polynomial.eq(u.get(i), v.get(i)))
+                .reduce(field.one(), FieldElement::mul);
     }
 
     /** The number of variables. */
@@ -77,7 +81,8 @@ public final class Multilinear implements AutoCloseable {
     /** The value at a point with a coordinate for each variable. */
     public FieldElement evaluate(List<FieldElement> point) {
         if (point.size() != variables()) {
-            throw new InvalidInputException("the point has " + point.size() + " coordinates, for " + variables() + " variables");
+            throw new InvalidInputException(
+                    "the point has " + point.size() + " coordinates, for " + variables() + " variables");
         }
         try (Multilinear constant = fixFirst(point)) {
             return constant.values.get(0);
@@ -103,8 +108,13 @@ public final class Multilinear implements AutoCloseable {
         return new Multilinear(values.scope().tidy(() -> {
             FieldVector table = challenges.isEmpty() ? values.copy() : values;
             for (FieldElement challenge : challenges) {
-                table = Primitives.get().compute(table, table.length() / 2, List.of(table), (lane, out, in) ->
-                        lane.polynomials(field).fold(out, in.getFirst(), Coefficients.requireIn(field, challenge), adjacent));
+                table = Primitives.get()
+                        .compute(
+                                table,
+                                table.length() / 2,
+                                List.of(table),
+                                (lane, out, in) -> lane.polynomials(field)
+                                        .fold(out, in.getFirst(), Coefficients.requireIn(field, challenge), adjacent));
             }
             return table;
         }));

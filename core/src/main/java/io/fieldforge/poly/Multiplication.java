@@ -3,10 +3,11 @@ package io.fieldforge.poly;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.internal.Primitives;
+import java.util.List;
+import java.util.stream.LongStream;
+
 /** Products of coefficient vectors. Each method leaves its temporaries to the caller's {@link Scope#tidy}. */
 final class Multiplication {
     /** Three transforms cost about this many products for each coefficient. */
@@ -65,7 +66,8 @@ final class Multiplication {
                         : batch.slice(2 * from, 2 * (from + third)))
                 .toList();
         FieldVector middle = parts.get(2).subInPlace(parts.get(0)).subInPlace(parts.get(1));
-        return parts.get(0).columns(2 * half, 0, 2 * n)
+        return parts.get(0)
+                .columns(2 * half, 0, 2 * n)
                 .addInPlace(middle.columns(2 * half, -half, 2 * n - half))
                 .addInPlace(parts.get(1).columns(2 * half, -2 * half, 2 * n - 2 * half));
     }
@@ -79,8 +81,12 @@ final class Multiplication {
     }
 
     private static FieldVector schoolbook(FieldVector a, FieldVector b, long rows) {
-        return Primitives.get().compute(a, a.length() + b.length() - rows, List.of(a, b), (lane, out, in) ->
-                lane.polynomials(a.field()).convolve(out, in.get(0), in.get(1), rows));
+        return Primitives.get()
+                .compute(
+                        a,
+                        a.length() + b.length() - rows,
+                        List.of(a, b),
+                        (lane, out, in) -> lane.polynomials(a.field()).convolve(out, in.get(0), in.get(1), rows));
     }
 
     /** Rows of the domain's size. */
@@ -98,7 +104,8 @@ final class Multiplication {
     }
 
     private static boolean hasDomainFor(Field field, long length) {
-        return Long.numberOfTrailingZeros(domainSize(length)) <= field.primeField().twoAdicity();
+        return Long.numberOfTrailingZeros(domainSize(length))
+                <= field.primeField().twoAdicity();
     }
 
     private static long domainSize(long length) {

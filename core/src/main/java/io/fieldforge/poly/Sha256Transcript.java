@@ -1,14 +1,16 @@
 package io.fieldforge.poly;
 
-import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import io.fieldforge.driver.DiskCache;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.security.MessageDigest;
 import io.fieldforge.algebra.QuadraticField;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.fieldforge.driver.DiskCache;
+import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+
 /** {@link Transcript#sha256} specifies it. */
 final class Sha256Transcript implements Transcript {
     private static final byte START = 0;
@@ -46,7 +48,10 @@ final class Sha256Transcript implements Transcript {
     private void step(byte tag, String label, byte[] data) {
         byte[] name = label.getBytes(UTF_8);
         sha256.update(state);
-        sha256.update(ByteBuffer.allocate(1 + Integer.BYTES).put(tag).putInt(name.length).array());
+        sha256.update(ByteBuffer.allocate(1 + Integer.BYTES)
+                .put(tag)
+                .putInt(name.length)
+                .array());
         sha256.update(name);
         state = sha256.digest(data);
     }

@@ -1,13 +1,14 @@
 package io.fieldforge.poly;
 
-import java.util.Arrays;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.stream.IntStream;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
 import io.fieldforge.backend.PolynomialOps;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** What sumcheck sums: a weighted sum of products of multilinear tables, which are named by their indices. Immutable. */
 public final class SumOfProducts {
     /** The most factors of one product. */
@@ -37,8 +38,9 @@ public final class SumOfProducts {
     public static SumOfProducts over(Field field, int tables) {
         int bits = field.primeField().modulus().pow(field.degree()).bitLength();
         if (bits < MIN_FIELD_BITS) {
-            throw new InvalidInputException("sumcheck is not sound in %s: it has %s bits, and needs %s; use an extension or a larger field"
-                    .formatted(field, bits, MIN_FIELD_BITS));
+            throw new InvalidInputException(
+                    "sumcheck is not sound in %s: it has %s bits, and needs %s; use an extension or a larger field"
+                            .formatted(field, bits, MIN_FIELD_BITS));
         }
         requireFrom1To(MAX_TABLES, tables, "tables");
         return new SumOfProducts(field, tables, List.of());
@@ -79,10 +81,14 @@ public final class SumOfProducts {
         requireFrom1To(MAX_DEGREE, factors.length, "factors in a product");
         requireFrom1To(MAX_TERMS, terms.size() + 1, "products");
         if (IntStream.of(factors).anyMatch(table -> table < 0 || table >= tables)) {
-            throw new InvalidInputException("the factors " + Arrays.toString(factors) + " are not all among " + tables + " tables");
+            throw new InvalidInputException(
+                    "the factors " + Arrays.toString(factors) + " are not all among " + tables + " tables");
         }
-        PolynomialOps.Term term = new PolynomialOps.Term(Coefficients.requireIn(field, weight), IntStream.of(factors).boxed().toList());
-        return new SumOfProducts(field, tables, Stream.concat(terms.stream(), Stream.of(term)).toList());
+        PolynomialOps.Term term = new PolynomialOps.Term(
+                Coefficients.requireIn(field, weight),
+                IntStream.of(factors).boxed().toList());
+        return new SumOfProducts(
+                field, tables, Stream.concat(terms.stream(), Stream.of(term)).toList());
     }
 
     /** The field of the tables. */
@@ -103,7 +109,8 @@ public final class SumOfProducts {
     /** The sum, given a value for each table. */
     public FieldElement evaluate(List<FieldElement> values) {
         if (values.size() != tables) {
-            throw new InvalidInputException("the sum has " + tables + " tables, and was given " + values.size() + " values");
+            throw new InvalidInputException(
+                    "the sum has " + tables + " tables, and was given " + values.size() + " values");
         }
         return terms.stream()
                 .map(term -> term.factors().stream().map(values::get).reduce(term.weight(), FieldElement::mul))

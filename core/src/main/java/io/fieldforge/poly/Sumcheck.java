@@ -1,15 +1,16 @@
 package io.fieldforge.poly;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.stream.IntStream;
-import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.backend.PolynomialOps;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.algebra.QuadraticField;
+import java.util.stream.IntStream;
+
 /**
  * The whole sumcheck protocol, made non-interactive by a {@link Transcript}. It binds the field, the shape of the sum
  * and the claim; the caller must first absorb whatever fixes the tables, such as their commitments.
@@ -38,10 +39,16 @@ public final class Sumcheck {
      *
      * @throws InvalidInputException if it is not
      */
-    public static Result prove(SumOfProducts sum, List<Multilinear> tables, FieldElement claim, VariableOrder order, Transcript transcript) {
+    public static Result prove(
+            SumOfProducts sum,
+            List<Multilinear> tables,
+            FieldElement claim,
+            VariableOrder order,
+            Transcript transcript) {
         try (SumcheckProver prover = new SumcheckProver(sum, tables, order)) {
             int variables = prover.remainingVariables();
-            FieldElement actual = variables == 0 ? sum.evaluate(prover.finalValues()) : sumOfEnds(prover.roundPolynomial());
+            FieldElement actual =
+                    variables == 0 ? sum.evaluate(prover.finalValues()) : sumOfEnds(prover.roundPolynomial());
             if (!actual.equals(claim)) {
                 throw new InvalidInputException("the sum is " + actual + ", not the claimed " + claim);
             }
@@ -49,18 +56,26 @@ public final class Sumcheck {
             List<List<FieldElement>> rounds = new ArrayList<>();
             List<FieldElement> challenges = new ArrayList<>();
             while (prover.remainingVariables() > 0) {
-                rounds.add(IntStream.rangeClosed(0, sum.degree()).mapToObj(prover.roundPolynomial()::coefficient).toList());
+                rounds.add(IntStream.rangeClosed(0, sum.degree())
+                        .mapToObj(prover.roundPolynomial()::coefficient)
+                        .toList());
                 challenges.add(challenge(transcript, sum.field(), rounds.getLast()));
                 prover.bind(challenges.getLast());
             }
-            SumcheckProof proof = new SumcheckProof(sum.field(), sum.degree(), List.copyOf(rounds), prover.finalValues());
+            SumcheckProof proof =
+                    new SumcheckProof(sum.field(), sum.degree(), List.copyOf(rounds), prover.finalValues());
             return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
         }
     }
 
     /** On the host. Empty if the proof is wrong or of another shape; else the claims that the caller must still check. */
     public static Optional<Claims> verify(
-            SumOfProducts sum, int variables, FieldElement claim, VariableOrder order, SumcheckProof proof, Transcript transcript) {
+            SumOfProducts sum,
+            int variables,
+            FieldElement claim,
+            VariableOrder order,
+            SumcheckProof proof,
+            Transcript transcript) {
         if (!proof.hasShape(sum, variables)) {
             return Optional.empty();
         }
@@ -80,12 +95,19 @@ public final class Sumcheck {
                 : Optional.empty();
     }
 
-    private static void absorbStatement(Transcript transcript, SumOfProducts sum, int variables, FieldElement claim, VariableOrder order) {
+    private static void absorbStatement(
+            Transcript transcript, SumOfProducts sum, int variables, FieldElement claim, VariableOrder order) {
         transcript.absorb("sumcheck modulus", sum.field().primeField().modulus().toByteArray());
         if (sum.field() instanceof QuadraticField extension) {
             transcript.absorb("sumcheck non-residue", List.of(extension.nonResidue()));
         }
-        transcript.absorb("sumcheck shape", bytes(IntStream.of(variables, order == VariableOrder.FIRST_TO_LAST ? 0 : 1, sum.tables(), sum.terms().size())));
+        transcript.absorb(
+                "sumcheck shape",
+                bytes(IntStream.of(
+                        variables,
+                        order == VariableOrder.FIRST_TO_LAST ? 0 : 1,
+                        sum.tables(),
+                        sum.terms().size())));
         for (PolynomialOps.Term term : sum.terms()) {
             transcript.absorb("sumcheck weight", List.of(term.weight()));
             transcript.absorb("sumcheck factors", bytes(term.factors().stream().mapToInt(Integer::intValue)));
@@ -98,9 +120,11 @@ public final class Sumcheck {
         return transcript.challenge("sumcheck challenge", field);
     }
 
-    private static Claims conclude(Transcript transcript, List<FieldElement> challenges, VariableOrder order, List<FieldElement> values) {
+    private static Claims conclude(
+            Transcript transcript, List<FieldElement> challenges, VariableOrder order, List<FieldElement> values) {
         transcript.absorb("sumcheck values", values);
-        return new Claims(List.copyOf(order == VariableOrder.FIRST_TO_LAST ? challenges : challenges.reversed()), values);
+        return new Claims(
+                List.copyOf(order == VariableOrder.FIRST_TO_LAST ? challenges : challenges.reversed()), values);
     }
 
     private static FieldElement sumOfEnds(Polynomial round) {

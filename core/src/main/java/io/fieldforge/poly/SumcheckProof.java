@@ -1,16 +1,17 @@
 package io.fieldforge.poly;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The polynomial of each round, and the value of each table at the end. Immutable.
  *
@@ -46,7 +47,8 @@ public final class SumcheckProof {
         }
         int version = Byte.toUnsignedInt(buffer.get());
         if (version != VERSION) {
-            throw new InvalidInputException("the proof has format version " + version + ", and this release reads " + VERSION);
+            throw new InvalidInputException(
+                    "the proof has format version " + version + ", and this release reads " + VERSION);
         }
         int rounds = Byte.toUnsignedInt(buffer.get());
         int degree = Byte.toUnsignedInt(buffer.get());
@@ -54,7 +56,8 @@ public final class SumcheckProof {
         byte[] element = new byte[field.byteLength(Encoding.BIG_ENDIAN)];
         int expected = HEADER_BYTES + (rounds * (degree + 1) + tables) * element.length;
         if (bytes.length != expected) {
-            throw new InvalidInputException("by its header, a proof over " + field + " has " + expected + " bytes, not " + bytes.length);
+            throw new InvalidInputException(
+                    "by its header, a proof over " + field + " has " + expected + " bytes, not " + bytes.length);
         }
         IntFunction<List<FieldElement>> read = count -> IntStream.range(0, count)
                 .mapToObj(_ -> {
@@ -62,12 +65,18 @@ public final class SumcheckProof {
                     return field.fromBytes(element, Encoding.BIG_ENDIAN);
                 })
                 .toList();
-        return new SumcheckProof(field, degree, IntStream.range(0, rounds).mapToObj(_ -> read.apply(degree + 1)).toList(), read.apply(tables));
+        return new SumcheckProof(
+                field,
+                degree,
+                IntStream.range(0, rounds).mapToObj(_ -> read.apply(degree + 1)).toList(),
+                read.apply(tables));
     }
 
     /** The polynomial of each round, on the host. */
     public List<Polynomial> rounds() {
-        return rounds.stream().map(coefficients -> Polynomial.of(field, coefficients)).toList();
+        return rounds.stream()
+                .map(coefficients -> Polynomial.of(field, coefficients))
+                .toList();
     }
 
     /** The value that the prover claims for each table. */
@@ -77,16 +86,23 @@ public final class SumcheckProof {
 
     /** The versioned bytes. */
     public byte[] toBytes() {
-        List<FieldElement> elements = Stream.concat(rounds.stream().flatMap(List::stream), finalValues.stream()).toList();
+        List<FieldElement> elements = Stream.concat(rounds.stream().flatMap(List::stream), finalValues.stream())
+                .toList();
         ByteBuffer buffer = ByteBuffer.allocate(HEADER_BYTES + elements.size() * field.byteLength(Encoding.BIG_ENDIAN));
-        buffer.putInt(MAGIC).put((byte) VERSION).put((byte) rounds.size()).put((byte) degree).put((byte) finalValues.size());
+        buffer.putInt(MAGIC)
+                .put((byte) VERSION)
+                .put((byte) rounds.size())
+                .put((byte) degree)
+                .put((byte) finalValues.size());
         elements.forEach(element -> buffer.put(element.toBytes(Encoding.BIG_ENDIAN)));
         return buffer.array();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SumcheckProof proof && field.equals(proof.field) && Arrays.equals(toBytes(), proof.toBytes());
+        return other instanceof SumcheckProof proof
+                && field.equals(proof.field)
+                && Arrays.equals(toBytes(), proof.toBytes());
     }
 
     @Override
@@ -99,6 +115,9 @@ public final class SumcheckProof {
     }
 
     boolean hasShape(SumOfProducts sum, int variables) {
-        return field.equals(sum.field()) && degree == sum.degree() && rounds.size() == variables && finalValues.size() == sum.tables();
+        return field.equals(sum.field())
+                && degree == sum.degree()
+                && rounds.size() == variables
+                && finalValues.size() == sum.tables();
     }
 }

@@ -1,16 +1,17 @@
 package io.fieldforge.poly;
 
-import java.util.ArrayList;
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.FieldVector;
-import java.util.stream.IntStream;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.compute.internal.Primitives;
-import io.fieldforge.compute.Scope;
+
 /**
  * The rounds of sumcheck, for protocols that put their own steps between them: take the {@link #roundPolynomial},
  * {@link #bind} a challenge, and after the last round take the {@link #finalValues}. A round is one pass over the
@@ -34,17 +35,21 @@ public final class SumcheckProver implements AutoCloseable {
     /** The tables must have the same number of variables. The work runs in the scope of the first. */
     public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
         if (sum.degree() == 0 || tables.size() != sum.tables()) {
-            throw new InvalidInputException("the sum needs a product and " + sum.tables() + " tables, and was given " + tables.size());
+            throw new InvalidInputException(
+                    "the sum needs a product and " + sum.tables() + " tables, and was given " + tables.size());
         }
         remaining = tables.getFirst().variables();
         for (Multilinear table : tables) {
             if (table.variables() != remaining || !table.values().field().equals(sum.field())) {
-                throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field() + ", but one is a " + table);
+                throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field()
+                        + ", but one is a " + table);
             }
         }
         this.sum = sum;
         this.adjacent = order == VariableOrder.LAST_TO_FIRST;
-        this.interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree()).mapToObj(sum.field()::element).toList());
+        this.interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree())
+                .mapToObj(sum.field()::element)
+                .toList());
         Scope scope = tables.getFirst().values().scope();
         this.tables = tables.stream().map(table -> table.values().in(scope)).toList();
     }
@@ -74,7 +79,12 @@ public final class SumcheckProver implements AutoCloseable {
         Binding last = pending;
         return tables.stream()
                 .map(FieldVector::toList)
-                .map(ends -> last == null ? ends.getFirst() : ends.getLast().sub(ends.getFirst()).mul(last.challenge).add(ends.getFirst()))
+                .map(ends -> last == null
+                        ? ends.getFirst()
+                        : ends.getLast()
+                                .sub(ends.getFirst())
+                                .mul(last.challenge)
+                                .add(ends.getFirst()))
                 .toList();
     }
 
@@ -100,17 +110,27 @@ public final class SumcheckProver implements AutoCloseable {
         FieldElement challenge = pending == null ? null : pending.challenge;
         long length = 1L << remaining;
         long foldedLength = challenge == null ? 0 : length * tables.size();
-        FieldVector result = Primitives.get().compute(tables.getFirst(), foldedLength + sum.degree() + 1, tables, (lane, out, in) ->
-                lane.polynomials(sum.field()).sumcheckRound(
-                        out.from(foldedLength), new PolynomialOps.Round(sum.terms(), in, adjacent, challenge, out.slice(0, foldedLength))));
-        List<FieldElement> values = new ArrayList<>(result.slice(foldedLength, result.length()).toList());
+        FieldVector result = Primitives.get()
+                .compute(
+                        tables.getFirst(),
+                        foldedLength + sum.degree() + 1,
+                        tables,
+                        (lane, out, in) -> lane.polynomials(sum.field())
+                                .sumcheckRound(
+                                        out.from(foldedLength),
+                                        new PolynomialOps.Round(
+                                                sum.terms(), in, adjacent, challenge, out.slice(0, foldedLength))));
+        List<FieldElement> values =
+                new ArrayList<>(result.slice(foldedLength, result.length()).toList());
         if (pending == null) {
             result.close();
         } else {
             values.set(1, pending.claim.sub(values.getFirst()));
             close();
             folded = result;
-            tables = LongStream.range(0, tables.size()).mapToObj(t -> result.slice(t * length, (t + 1) * length)).toList();
+            tables = LongStream.range(0, tables.size())
+                    .mapToObj(t -> result.slice(t * length, (t + 1) * length))
+                    .toList();
         }
         return interpolation.through(values);
     }

@@ -1,8 +1,9 @@
 package io.fieldforge.poly;
 
-import java.math.BigInteger;
 import io.fieldforge.algebra.FieldElement;
+import java.math.BigInteger;
 import java.util.List;
+
 /** Prints one term of a polynomial briefly. */
 final class TermText {
     private static final int MAX_DECIMAL_BITS = 40;
@@ -11,7 +12,8 @@ final class TermText {
     private TermText() {}
 
     static String of(FieldElement coefficient, long power) {
-        List<String> parts = coefficient.coefficients().stream().map(TermText::brief).toList();
+        List<String> parts =
+                coefficient.coefficients().stream().map(TermText::brief).toList();
         String factor = parts.size() == 1 ? parts.getFirst() : "(" + String.join(", ", parts) + ")";
         if (power == 0) {
             return factor;
@@ -31,6 +33,7 @@ final class TermText {
             return (magnitude.equals(positive) ? "" : "-") + magnitude;
         }
         String hex = positive.toString(16);
-        return "0x" + hex.substring(0, HEX_DIGITS_AT_EACH_END) + ".." + hex.substring(hex.length() - HEX_DIGITS_AT_EACH_END);
+        return "0x" + hex.substring(0, HEX_DIGITS_AT_EACH_END) + ".."
+                + hex.substring(hex.length() - HEX_DIGITS_AT_EACH_END);
     }
 }

@@ -1,10 +1,11 @@
 package io.fieldforge.poly;
 
-import java.io.ByteArrayOutputStream;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
+
 /** The Fiat-Shamir state of a proof: each challenge depends on all that came before it. One serves one thread. */
 public interface Transcript {
     /**

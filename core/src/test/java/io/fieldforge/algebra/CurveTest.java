@@ -1,23 +1,24 @@
 package io.fieldforge.algebra;
 
-import org.junit.jupiter.api.function.Executable;
-import java.util.function.Function;
-import java.util.HexFormat;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.fieldforge.Naive;
-import io.fieldforge.reference.NaiveCurve;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.Samples;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.Naive;
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.reference.NaiveCurve;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import supranational.blst.P1;
 import supranational.blst.P2;
 
@@ -58,7 +59,10 @@ class CurveTest {
                 byte[] bytes = {2, (byte) (x >> 8), (byte) x};
                 try {
                     Point point = curve.fromBytes(bytes, Encoding.SEC1);
-                    assertEquals(NaiveCurve.INFINITY, Naive.curve(curve).mul(Naive.of(point), curve.scalarField().modulus()));
+                    assertEquals(
+                            NaiveCurve.INFINITY,
+                            Naive.curve(curve)
+                                    .mul(Naive.of(point), curve.scalarField().modulus()));
                     accepted += 2;
                 } catch (InvalidInputException e) {
                     assertTrue(e.getMessage().contains("the curve"));
@@ -72,7 +76,9 @@ class CurveTest {
     void pointsOutsideTheSubgroupAreRefused() {
         for (Curve curve : List.of(Bls12381.G1, Bls12381.G2, Bn254.G2, Bls12377.G1, Bls12377.G2)) {
             List<FieldElement> point = Samples.outsideSubgroup(curve);
-            assertTrue(assertThrows(InvalidInputException.class, () -> curve.point(point.get(0), point.get(1))).getMessage().contains("subgroup"));
+            assertTrue(assertThrows(InvalidInputException.class, () -> curve.point(point.get(0), point.get(1)))
+                    .getMessage()
+                    .contains("subgroup"));
         }
         // A point of order three.
         assertThrows(InvalidInputException.class, () -> Bls12381.G1.point(Bls12381.FP.zero(), Bls12381.FP.element(2)));
@@ -81,9 +87,17 @@ class CurveTest {
     @ParameterizedTest
     @MethodSource("curves")
     void encodingsRoundTrip(Curve curve) {
-        for (Encoding encoding : List.of(curve.compressedEncoding(), Encoding.BIG_ENDIAN, Encoding.LITTLE_ENDIAN, Encoding.MONTGOMERY,
-                Encoding.EVM, Encoding.ARKWORKS, Encoding.SEC1, Encoding.SEC1_UNCOMPRESSED)) {
-            for (Point point : List.of(curve.infinity(), curve.generator(), curve.generator().neg())) {
+        for (Encoding encoding : List.of(
+                curve.compressedEncoding(),
+                Encoding.BIG_ENDIAN,
+                Encoding.LITTLE_ENDIAN,
+                Encoding.MONTGOMERY,
+                Encoding.EVM,
+                Encoding.ARKWORKS,
+                Encoding.SEC1,
+                Encoding.SEC1_UNCOMPRESSED)) {
+            for (Point point : List.of(
+                    curve.infinity(), curve.generator(), curve.generator().neg())) {
                 assertEquals(point, curve.fromBytes(point.toBytes(encoding), encoding));
             }
         }
@@ -91,13 +105,24 @@ class CurveTest {
 
     @Test
     void encodingsAreThoseOfTheEcosystems() {
-        assertEncoding("0279be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798", Secp256k1.CURVE.generator(), Encoding.SEC1);
-        assertEncoding("036b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296", P256.CURVE.generator(), Encoding.SEC1);
+        assertEncoding(
+                "0279be667ef9dcbbac55a06295ce870b07029bfcdb2dce28d959f2815b16f81798",
+                Secp256k1.CURVE.generator(),
+                Encoding.SEC1);
+        assertEncoding(
+                "036b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296",
+                P256.CURVE.generator(),
+                Encoding.SEC1);
         assertEncoding("80" + "00".repeat(30) + "01", Bn254.G1.generator(), Encoding.GNARK);
         assertEncoding("01" + "00".repeat(30) + "80", Bn254.G1.generator().neg(), Encoding.ARKWORKS);
         assertEncoding("00".repeat(31) + "40", Bn254.G1.infinity(), Encoding.ARKWORKS);
-        assertEncoding("00000000ed302d991bf94c09fc98462200000000000000000000000000000040", Pasta.PALLAS.generator(), Encoding.PASTA);
-        assertTrue(HexFormat.of().formatHex(Bn254.G2.generator().toBytes(Encoding.EVM)).startsWith("198e9393"));
+        assertEncoding(
+                "00000000ed302d991bf94c09fc98462200000000000000000000000000000040",
+                Pasta.PALLAS.generator(),
+                Encoding.PASTA);
+        assertTrue(HexFormat.of()
+                .formatHex(Bn254.G2.generator().toBytes(Encoding.EVM))
+                .startsWith("198e9393"));
     }
 
     @Test
@@ -109,15 +134,20 @@ class CurveTest {
             P2 p2 = P2.generator().mult(k.toBigInteger());
             assertArrayEquals(p1.compress(), Bls12381.G1.generator().mul(k).toBytes(Encoding.ZCASH));
             assertArrayEquals(p2.compress(), Bls12381.G2.generator().mul(k).toBytes(Encoding.ZCASH));
-            assertArrayEquals(p1.serialize(), Bls12381.G1.fromBytes(p1.compress(), Encoding.ZCASH).toBytes(Encoding.ZCASH_UNCOMPRESSED));
-            assertArrayEquals(p2.serialize(), Bls12381.G2.fromBytes(p2.compress(), Encoding.ZCASH).toBytes(Encoding.ZCASH_UNCOMPRESSED));
+            assertArrayEquals(
+                    p1.serialize(),
+                    Bls12381.G1.fromBytes(p1.compress(), Encoding.ZCASH).toBytes(Encoding.ZCASH_UNCOMPRESSED));
+            assertArrayEquals(
+                    p2.serialize(),
+                    Bls12381.G2.fromBytes(p2.compress(), Encoding.ZCASH).toBytes(Encoding.ZCASH_UNCOMPRESSED));
         }
     }
 
     @Test
     void badParametersAndBytesAreRefused() {
         PrimeField fp = Bn254.FP;
-        Function<String, Executable> zcash = hex -> () -> Bls12381.G1.fromBytes(HexFormat.of().parseHex(hex), Encoding.ZCASH);
+        Function<String, Executable> zcash =
+                hex -> () -> Bls12381.G1.fromBytes(HexFormat.of().parseHex(hex), Encoding.ZCASH);
         Stream.<Executable>of(
                         () -> Curve.of(fp.zero(), fp.zero(), fp.one(), fp.one(), Bn254.FR),
                         () -> Curve.of(fp.zero(), fp.element(3), fp.one(), fp.element(3), Bn254.FR),

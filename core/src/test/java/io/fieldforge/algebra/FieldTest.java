@@ -1,25 +1,31 @@
 package io.fieldforge.algebra;
 
-import java.math.BigInteger;
-import org.junit.jupiter.api.function.Executable;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.fieldforge.Naive;
-import io.fieldforge.reference.NaiveField;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fieldforge.Samples;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.Naive;
+import io.fieldforge.Samples;
+import io.fieldforge.reference.NaiveField;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class FieldTest {
     static Stream<Field> fields() {
-        Stream<PrimeField> primes = Samples.WIDTHS.stream().flatMap(bits -> Samples.primes(bits).stream()).map(PrimeField::of);
+        Stream<PrimeField> primes = Samples.WIDTHS.stream()
+                .flatMap(bits -> Samples.primes(bits).stream())
+                .map(PrimeField::of);
         return Stream.concat(
                 Samples.fields().stream(),
-                primes.flatMap(field -> field.bits() % 64 > 1 ? Stream.of(field) : Stream.of(field, QuadraticField.of(field.generator()))));
+                primes.flatMap(field -> field.bits() % 64 > 1
+                        ? Stream.of(field)
+                        : Stream.of(field, QuadraticField.of(field.generator()))));
     }
 
     @ParameterizedTest
@@ -39,7 +45,9 @@ class FieldTest {
                 assertEquals(naive.mul(x, y), Naive.of(a.mul(b)));
             }
             if (!a.isZero()) {
-                assertEquals(naive.div(Naive.of(values.getLast()), x), Naive.of(values.getLast().div(a)));
+                assertEquals(
+                        naive.div(Naive.of(values.getLast()), x),
+                        Naive.of(values.getLast().div(a)));
             }
         }
         for (long small : new long[] {0, -1, Long.MIN_VALUE, Long.MAX_VALUE}) {
@@ -60,7 +68,8 @@ class FieldTest {
         }
         assertEquals(field.zero(), field.zero().sqrt().orElseThrow());
         assertEquals(field.one(), field.zero().pow(0));
-        assertEquals(naive.div(naive.of(1), naive.of(8)), Naive.of(field.element(2).pow(-3)));
+        assertEquals(
+                naive.div(naive.of(1), naive.of(8)), Naive.of(field.element(2).pow(-3)));
     }
 
     @Test
@@ -69,7 +78,9 @@ class FieldTest {
         FieldElement last = Secp256k1.FP.element(-1);
         assertEquals(BigInteger.ONE, last.square().toBigInteger());
         assertEquals(p.subtract(BigInteger.TWO), last.add(last).toBigInteger());
-        assertEquals(p.add(BigInteger.ONE).shiftRight(1), Secp256k1.FP.element(2).inverse().toBigInteger());
+        assertEquals(
+                p.add(BigInteger.ONE).shiftRight(1),
+                Secp256k1.FP.element(2).inverse().toBigInteger());
     }
 
     @Test
@@ -83,19 +94,31 @@ class FieldTest {
         for (String name : Catalogue.fieldNames()) {
             Field field = Catalogue.field(name);
             assertEquals(name, field.name());
-            assertEquals(field, field instanceof QuadraticField extension
-                    ? QuadraticField.of(extension.nonResidue())
-                    : PrimeField.of(field.primeField().modulus()).withGenerator(field.primeField().generator()));
+            assertEquals(
+                    field,
+                    field instanceof QuadraticField extension
+                            ? QuadraticField.of(extension.nonResidue())
+                            : PrimeField.of(field.primeField().modulus())
+                                    .withGenerator(field.primeField().generator()));
         }
     }
 
     @Test
     void defaultRootsAreThoseOfTheEcosystems() {
-        assertEquals("0x16a2a19edfe81f20d09b681922c813b4b63683508c2280b93829971f439f0d2b", Domain.of(Bls12381.FR, 1L << 32).root().toString());
-        assertEquals(new BigInteger("19103219067921713944291392827692070036145651957329286315305642004821462161904"), Domain.of(Bn254.FR, 1 << 28).root().toBigInteger());
-        assertEquals(BigInteger.valueOf(1753635133440165772L), Domain.of(SmallFields.GOLDILOCKS, 1L << 32).root().toBigInteger());
-        assertEquals("0x1a427a41", Domain.of(SmallFields.BABY_BEAR, 1 << 27).root().toString());
-        assertEquals(BigInteger.valueOf(5), PrimeField.of(Bls12381.FR.modulus()).generator().toBigInteger());
+        assertEquals(
+                "0x16a2a19edfe81f20d09b681922c813b4b63683508c2280b93829971f439f0d2b",
+                Domain.of(Bls12381.FR, 1L << 32).root().toString());
+        assertEquals(
+                new BigInteger("19103219067921713944291392827692070036145651957329286315305642004821462161904"),
+                Domain.of(Bn254.FR, 1 << 28).root().toBigInteger());
+        assertEquals(
+                BigInteger.valueOf(1753635133440165772L),
+                Domain.of(SmallFields.GOLDILOCKS, 1L << 32).root().toBigInteger());
+        assertEquals(
+                "0x1a427a41", Domain.of(SmallFields.BABY_BEAR, 1 << 27).root().toString());
+        assertEquals(
+                BigInteger.valueOf(5),
+                PrimeField.of(Bls12381.FR.modulus()).generator().toBigInteger());
     }
 
     @Test

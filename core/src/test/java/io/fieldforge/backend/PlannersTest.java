@@ -1,11 +1,13 @@
 package io.fieldforge.backend;
 
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 class PlannersTest {
     @Test
     void theTilesOfEveryPassCoverEachIndexOnce() {
@@ -14,7 +16,9 @@ class PlannersTest {
                 for (NttPass pass : NttPass.plan(logSize, 6, itemBytes, true, logSize % 2 == 0)) {
                     long length = 3L << logSize;
                     long[] indices = LongStream.range(0, pass.tiles(length) << pass.tileBits())
-                            .map(i -> pass.index(i >> pass.tileBits(), (int) i & ((1 << pass.rowBits()) - 1),
+                            .map(i -> pass.index(
+                                    i >> pass.tileBits(),
+                                    (int) i & ((1 << pass.rowBits()) - 1),
                                     (int) (i >> pass.rowBits()) & ((1 << pass.columnBits()) - 1)))
                             .filter(index -> index < length)
                             .sorted()
@@ -27,7 +31,11 @@ class PlannersTest {
 
     @Test
     void aLargeTransformTakesThreeEvenPasses() {
-        assertEquals(List.of(8, 8, 8), NttPass.plan(24, 10, 32, false, false).stream().map(NttPass::rowBits).toList());
+        assertEquals(
+                List.of(8, 8, 8),
+                NttPass.plan(24, 10, 32, false, false).stream()
+                        .map(NttPass::rowBits)
+                        .toList());
     }
 
     @Test

@@ -1,39 +1,41 @@
 package io.fieldforge.compute;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.function.BinaryOperator;
-import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.algebra.Bn254;
-import java.util.Collections;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.Field;
-import io.fieldforge.algebra.FieldElement;
-import java.util.stream.IntStream;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.Naive;
-import io.fieldforge.reference.NaiveField;
-import io.fieldforge.reference.NaivePolynomials;
-import io.fieldforge.OnEveryDevice;
-import java.util.OptionalLong;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.Samples;
-import io.fieldforge.algebra.SmallFields;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.reference.NaiveField;
+import io.fieldforge.reference.NaivePolynomials;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FieldVectorTest extends OnEveryDevice {
     private static final PrimeField FR = Bls12381.FR;
     private static final NaivePolynomials NAIVE = Naive.polynomials(FR);
@@ -41,28 +43,39 @@ class FieldVectorTest extends OnEveryDevice {
 
     @Test
     void everyFieldMatchesTheReference() {
-        Stream<Field> odd = Stream.of(5, 32, 33, 129, 521, 1024).map(bits -> PrimeField.of(Samples.primes(bits).getLast()));
+        Stream<Field> odd = Stream.of(5, 32, 33, 129, 521, 1024)
+                .map(bits -> PrimeField.of(Samples.primes(bits).getLast()));
         Stream.concat(Samples.fields().stream(), odd).forEach(field -> {
             NaiveField naive = Naive.field(field);
             List<FieldElement> left = Samples.elements(field, 20);
-            List<FieldElement> right = left.reversed().stream().map(x -> x.isZero() ? field.one() : x).toList();
+            List<FieldElement> right = left.reversed().stream()
+                    .map(x -> x.isZero() ? field.one() : x)
+                    .toList();
             FieldVector a = scope.vector(field, left);
             FieldVector b = scope.vector(field, right);
             Map<FieldVector, BinaryOperator<List<BigInteger>>> results =
                     Map.of(a.add(b), naive::add, a.sub(b), naive::sub, a.mul(b), naive::mul, a.div(b), naive::div);
             results.forEach((result, operation) -> assertEquals(
-                    IntStream.range(0, left.size()).mapToObj(i -> operation.apply(Naive.of(left.get(i)), Naive.of(right.get(i)))).toList(),
+                    IntStream.range(0, left.size())
+                            .mapToObj(i -> operation.apply(Naive.of(left.get(i)), Naive.of(right.get(i))))
+                            .toList(),
                     result.toList().stream().map(Naive::of).toList(),
                     field.name()));
-            for (Encoding encoding : List.of(Encoding.BIG_ENDIAN, Encoding.LITTLE_ENDIAN, Encoding.MONTGOMERY, Encoding.EVM)) {
-                byte[] bytes = Samples.concat(left.stream().map(x -> x.toBytes(encoding)).toList());
+            for (Encoding encoding :
+                    List.of(Encoding.BIG_ENDIAN, Encoding.LITTLE_ENDIAN, Encoding.MONTGOMERY, Encoding.EVM)) {
+                byte[] bytes = Samples.concat(
+                        left.stream().map(x -> x.toBytes(encoding)).toList());
                 assertArrayEquals(bytes, a.toBytes(encoding));
                 assertEquals(left, scope.vector(field, bytes, encoding).toList());
             }
             long[] longs = {0, -1, 12_345, Long.MIN_VALUE, Long.MAX_VALUE};
-            assertEquals(LongStream.of(longs).mapToObj(naive::of).toList(), scope.vector(field, longs).toList().stream().map(Naive::of).toList());
+            assertEquals(
+                    LongStream.of(longs).mapToObj(naive::of).toList(),
+                    scope.vector(field, longs).toList().stream().map(Naive::of).toList());
             try (Engine java = Engine.open("cpu")) {
-                assertEquals(java.scope().random(field, 50, 7).toList(), scope.random(field, 50, 7).toList());
+                assertEquals(
+                        java.scope().random(field, 50, 7).toList(),
+                        scope.random(field, 50, 7).toList());
             }
         });
     }
@@ -76,17 +89,34 @@ class FieldVectorTest extends OnEveryDevice {
         FieldVector b = vector(FR, y);
         FieldElement scalar = FR.random(random);
         BigInteger s = scalar.toBigInteger();
-        assertEquals(NAIVE.zip(x, y, (u, v) -> u.multiply(v.modInverse(P))), Naive.of(a.copy().divInPlace(b)));
-        assertEquals(NAIVE.zip(x, y, (u, v) -> u.add(v.multiply(s))), Naive.of(a.copy().addScaledInPlace(b, scalar)));
-        assertEquals(NAIVE.zip(x, x, (u, _) -> u.add(s).multiply(s).negate().subtract(s)), Naive.of(a.add(scalar).mul(scalar).neg().sub(scalar)));
-        assertEquals(x, Naive.of(a.copy().addInPlace(scalar).mulInPlace(scalar).negInPlace().div(scalar.neg()).subInPlace(scalar)));
+        assertEquals(
+                NAIVE.zip(x, y, (u, v) -> u.multiply(v.modInverse(P))),
+                Naive.of(a.copy().divInPlace(b)));
+        assertEquals(
+                NAIVE.zip(x, y, (u, v) -> u.add(v.multiply(s))),
+                Naive.of(a.copy().addScaledInPlace(b, scalar)));
+        assertEquals(
+                NAIVE.zip(x, x, (u, _) -> u.add(s).multiply(s).negate().subtract(s)),
+                Naive.of(a.add(scalar).mul(scalar).neg().sub(scalar)));
+        assertEquals(
+                x,
+                Naive.of(a.copy()
+                        .addInPlace(scalar)
+                        .mulInPlace(scalar)
+                        .negInPlace()
+                        .div(scalar.neg())
+                        .subInPlace(scalar)));
         assertEquals(x, Naive.of(a.inverse().inverseInPlace().divInPlace(scalar).mulInPlace(scalar)));
         assertEquals(NAIVE.prefixes(x, BigInteger::add), Naive.of(a.prefixSums()));
         assertEquals(NAIVE.prefixes(x, BigInteger::multiply), Naive.of(a.prefixProducts()));
         assertEquals(NAIVE.evaluate(x, BigInteger.ONE), a.sum().toBigInteger());
-        assertEquals(x.stream().reduce(BigInteger.ONE, (u, v) -> u.multiply(v).mod(P)), a.product().toBigInteger());
+        assertEquals(
+                x.stream().reduce(BigInteger.ONE, (u, v) -> u.multiply(v).mod(P)),
+                a.product().toBigInteger());
         assertEquals(NAIVE.innerProduct(x, y), a.innerProduct(b).toBigInteger());
-        assertEquals(NAIVE.prefixes(Collections.nCopies(length, s), BigInteger::multiply), Naive.of(scope.powers(scalar, scalar, length)));
+        assertEquals(
+                NAIVE.prefixes(Collections.nCopies(length, s), BigInteger::multiply),
+                Naive.of(scope.powers(scalar, scalar, length)));
     }
 
     @Test
@@ -107,15 +137,26 @@ class FieldVectorTest extends OnEveryDevice {
         for (Field field : List.of(FR, SmallFields.BABY_BEAR, SmallFields.GOLDILOCKS)) {
             FieldVector a = scope.vector(field, 9, 1, 2, 3, 4, 5, 6).slice(1, 7);
             assertArrayEquals(new int[] {1, 2, 3, 4, 5, 6, 0, 0}, a.pad(8).toInts());
-            assertArrayEquals(new int[] {1, 5, 3, 0, 2, 6, 4, 0}, a.pad(8).bitReverse().toInts());
-            assertArrayEquals(new int[] {1, 3, 2, 4, 5, 0, 6, 0}, a.pad(8).bitReverse(4).toInts());
-            assertArrayEquals(new int[] {1, 4, 2, 5, 3, 6, 1, 4, 2, 5, 3, 6}, a.repeat(2).transpose(2, 3).toInts());
-            assertArrayEquals(new int[] {6, 5, 4, 3, 2, 1, 1}, a.reverse().concat(a.slice(0, 1)).toInts());
-            assertArrayEquals(new int[] {0, 1, 2, 3, 0, 0, 4, 5, 6, 0}, a.columns(3, -1, 4).toInts());
+            assertArrayEquals(
+                    new int[] {1, 5, 3, 0, 2, 6, 4, 0}, a.pad(8).bitReverse().toInts());
+            assertArrayEquals(
+                    new int[] {1, 3, 2, 4, 5, 0, 6, 0}, a.pad(8).bitReverse(4).toInts());
+            assertArrayEquals(
+                    new int[] {1, 4, 2, 5, 3, 6, 1, 4, 2, 5, 3, 6},
+                    a.repeat(2).transpose(2, 3).toInts());
+            assertArrayEquals(
+                    new int[] {6, 5, 4, 3, 2, 1, 1},
+                    a.reverse().concat(a.slice(0, 1)).toInts());
+            assertArrayEquals(
+                    new int[] {0, 1, 2, 3, 0, 0, 4, 5, 6, 0},
+                    a.columns(3, -1, 4).toInts());
             assertArrayEquals(new int[] {2, 5}, a.columns(3, 1, 2).toInts());
-            assertArrayEquals(new int[] {6, 1, 6}, a.gather(scope.indices(5, 0, 5)).toInts());
+            assertArrayEquals(
+                    new int[] {6, 1, 6}, a.gather(scope.indices(5, 0, 5)).toInts());
             assertArrayEquals(new int[] {6, 15}, a.rowSums(3).toInts());
-            assertArrayEquals(new int[] {1, -2, 3, -4, 5, -6}, a.mulRows(scope.vector(field, new int[] {1, -1})).toInts());
+            assertArrayEquals(
+                    new int[] {1, -2, 3, -4, 5, -6},
+                    a.mulRows(scope.vector(field, new int[] {1, -1})).toInts());
         }
     }
 
@@ -135,9 +176,14 @@ class FieldVectorTest extends OnEveryDevice {
         long[] longs = {0, 1, -1, Long.MAX_VALUE, Long.MIN_VALUE};
         FieldVector a = scope.vector(FR, longs);
         assertArrayEquals(longs, a.toLongs());
-        assertTrue(assertThrows(ArithmeticException.class, a.add(FR.one())::toLongs).getMessage().contains("index 3"));
-        assertTrue(assertThrows(ArithmeticException.class, a.sub(FR.one())::toLongs).getMessage().contains("index 4"));
-        assertTrue(assertThrows(ArithmeticException.class, a::toInts).getMessage().contains("index 3"));
+        assertTrue(assertThrows(ArithmeticException.class, a.add(FR.one())::toLongs)
+                .getMessage()
+                .contains("index 3"));
+        assertTrue(assertThrows(ArithmeticException.class, a.sub(FR.one())::toLongs)
+                .getMessage()
+                .contains("index 4"));
+        assertTrue(
+                assertThrows(ArithmeticException.class, a::toInts).getMessage().contains("index 3"));
     }
 
     @Test
@@ -147,7 +193,12 @@ class FieldVectorTest extends OnEveryDevice {
                 FieldVector a = scope.random(field, 150_001, 3);
                 MemorySegment bytes = arena.allocate(a.length() * field.byteLength(Encoding.EVM));
                 a.copyTo(bytes, Encoding.EVM);
-                assertEquals(a.get(150_000), field.fromBytes(bytes.asSlice(150_000L * field.byteLength(Encoding.EVM)).toArray(JAVA_BYTE), Encoding.EVM));
+                assertEquals(
+                        a.get(150_000),
+                        field.fromBytes(
+                                bytes.asSlice(150_000L * field.byteLength(Encoding.EVM))
+                                        .toArray(JAVA_BYTE),
+                                Encoding.EVM));
                 assertTrue(scope.vector(field, bytes, Encoding.EVM).contentEquals(a));
             }
         }
@@ -157,13 +208,19 @@ class FieldVectorTest extends OnEveryDevice {
     void aSparseMatrixTakesEntriesInAnyOrder() {
         int entries = 3000;
         // Row 0 is long, and the last row is empty.
-        int[] rows = IntStream.range(0, entries).map(k -> k % 2 == 0 ? 0 : random.nextInt(40)).toArray();
+        int[] rows = IntStream.range(0, entries)
+                .map(k -> k % 2 == 0 ? 0 : random.nextInt(40))
+                .toArray();
         int[] columns = random.ints(entries, 0, 70).toArray();
         List<BigInteger> values = NAIVE.random(entries, random);
         List<BigInteger> x = NAIVE.random(70, random);
         List<BigInteger> expected = new ArrayList<>(Collections.nCopies(41, BigInteger.ZERO));
         for (int k = 0; k < entries; k++) {
-            expected.set(rows[k], expected.get(rows[k]).add(values.get(k).multiply(x.get(columns[k]))).mod(P));
+            expected.set(
+                    rows[k],
+                    expected.get(rows[k])
+                            .add(values.get(k).multiply(x.get(columns[k])))
+                            .mod(P));
         }
         try (SparseMatrix matrix = SparseMatrix.of(41, 70, rows, columns, vector(FR, values))) {
             assertEquals(expected, Naive.of(matrix.mul(vector(FR, x))));
@@ -174,7 +231,9 @@ class FieldVectorTest extends OnEveryDevice {
     @Test
     void divisionByZeroNamesTheIndexAndChangesNothing() {
         FieldVector a = scope.vector(FR, 3, 4, 0, 5, 0);
-        assertEquals("division by zero at index 2", assertThrows(ArithmeticException.class, a::inverseInPlace).getMessage());
+        assertEquals(
+                "division by zero at index 2",
+                assertThrows(ArithmeticException.class, a::inverseInPlace).getMessage());
         assertThrows(ArithmeticException.class, () -> a.divInPlace(a));
         assertArrayEquals(new int[] {3, 4, 0, 5, 0}, a.toInts());
     }
@@ -186,7 +245,8 @@ class FieldVectorTest extends OnEveryDevice {
         Arrays.fill(bytes, 32 * 400, 32 * 500, (byte) -1);
         FieldVector a = scope.zeros(FR, 6);
         long before = engine.memoryInUse();
-        assertRefused("at index 321: the value is past the modulus", () -> scope.vector(FR, bytes, Encoding.BIG_ENDIAN));
+        assertRefused(
+                "at index 321: the value is past the modulus", () -> scope.vector(FR, bytes, Encoding.BIG_ENDIAN));
         assertRefused("not a whole number", () -> scope.vector(FR, new byte[33], Encoding.BIG_ENDIAN));
         assertRefused("lengths differ", () -> a.add(a.slice(0, 5)));
         assertRefused("bn254-fr", () -> a.mul(Bn254.FR.one()));

@@ -1,34 +1,36 @@
 package io.fieldforge.compute;
 
-import java.math.BigInteger;
-import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.algebra.Bn254;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import io.fieldforge.algebra.Curve;
-import io.fieldforge.algebra.Encoding;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.fieldforge.algebra.FieldElement;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.fieldforge.Naive;
-import io.fieldforge.reference.NaivePolynomials;
-import io.fieldforge.OnEveryDevice;
-import io.fieldforge.algebra.P256;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.testing.PublicVectors;
-import io.fieldforge.Samples;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.P256;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.reference.NaivePolynomials;
+import io.fieldforge.testing.PublicVectors;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class MsmTest extends OnEveryDevice {
     private static final Curve CURVE = Bls12381.G1;
     private static final PrimeField FR = Bls12381.FR;
@@ -38,7 +40,9 @@ class MsmTest extends OnEveryDevice {
     void everyCurveMatchesTheNaiveSum() {
         for (Curve curve : curves()) {
             List<FieldElement> scalars = Samples.elements(curve.scalarField(), 2);
-            List<Point> points = scalars.stream().map(_ -> curve.generator().mul(random.nextLong())).toList();
+            List<Point> points = scalars.stream()
+                    .map(_ -> curve.generator().mul(random.nextLong()))
+                    .toList();
             assertEquals(
                     Naive.curve(curve).msm(points.stream().map(Naive::of).toList(), Naive.integers(scalars)),
                     Naive.of(scope.points(curve, points).msm(scope.vector(curve.scalarField(), scalars))),
@@ -51,9 +55,11 @@ class MsmTest extends OnEveryDevice {
         FieldVector logarithms = scope.random(FR, 520, 1);
         FieldVector scalars = scope.random(FR, 520, 2);
         try (Bases bases = scope.multiples(G, logarithms).toBases()) {
-            IntStream.concat(IntStream.rangeClosed(0, 70), IntStream.rangeClosed(510, 514)).forEach(n ->
-                    assertEquals(expected(logarithms.slice(3, 3 + n), scalars.slice(1, 1 + n)),
-                            Naive.of(bases.slice(3, 3 + n).msm(scalars.slice(1, 1 + n))), "n = " + n));
+            IntStream.concat(IntStream.rangeClosed(0, 70), IntStream.rangeClosed(510, 514))
+                    .forEach(n -> assertEquals(
+                            expected(logarithms.slice(3, 3 + n), scalars.slice(1, 1 + n)),
+                            Naive.of(bases.slice(3, 3 + n).msm(scalars.slice(1, 1 + n))),
+                            "n = " + n));
         }
     }
 
@@ -62,7 +68,9 @@ class MsmTest extends OnEveryDevice {
         FieldVector logarithms = scope.random(Bn254.FR, 20_001, 3);
         FieldVector scalars = scope.random(Bn254.FR, 20_001, 4);
         BigInteger logarithm = Naive.polynomials(Bn254.FR).innerProduct(Naive.of(logarithms), Naive.of(scalars));
-        assertEquals(Naive.multiple(Bn254.G1, logarithm), Naive.of(scope.multiples(Bn254.G1.generator(), logarithms).msm(scalars)));
+        assertEquals(
+                Naive.multiple(Bn254.G1, logarithm),
+                Naive.of(scope.multiples(Bn254.G1.generator(), logarithms).msm(scalars)));
     }
 
     @Test
@@ -71,10 +79,14 @@ class MsmTest extends OnEveryDevice {
         PointVector points = scope.multiples(G, logarithms);
         for (int bits = 0; bits < 255; bits += bits < 20 ? 1 : 13) {
             int length = bits;
-            FieldVector scalars = vector(FR, IntStream.range(0, 100)
-                    .mapToObj(i -> i == 0 ? BigInteger.ONE.shiftLeft(length).subtract(BigInteger.ONE) : new BigInteger(length, random))
-                    .map(value -> random.nextBoolean() ? value : value.negate())
-                    .toList());
+            FieldVector scalars = vector(
+                    FR,
+                    IntStream.range(0, 100)
+                            .mapToObj(i -> i == 0
+                                    ? BigInteger.ONE.shiftLeft(length).subtract(BigInteger.ONE)
+                                    : new BigInteger(length, random))
+                            .map(value -> random.nextBoolean() ? value : value.negate())
+                            .toList());
             assertEquals(expected(logarithms, scalars), Naive.of(points.msm(scalars)), bits + " bits");
         }
     }
@@ -88,11 +100,15 @@ class MsmTest extends OnEveryDevice {
                 Bases bases = plain.precomputed(tableBytes, 20)) {
             for (int terms : new int[] {60, 20}) {
                 List<List<BigInteger>> sums = LongStream.range(0, 120 / terms)
-                        .mapToObj(row -> expected(logarithms.slice(row * terms % 60, row * terms % 60 + terms), scalars.slice(row * terms, (row + 1) * terms)))
+                        .mapToObj(row -> expected(
+                                logarithms.slice(row * terms % 60, row * terms % 60 + terms),
+                                scalars.slice(row * terms, (row + 1) * terms)))
                         .toList();
                 assertEquals(sums, Naive.of(bases.msmBatch(scalars, terms)));
             }
-            assertEquals(expected(logarithms.slice(7, 50), scalars.slice(0, 43)), Naive.of(bases.slice(7, 50).msm(scalars.slice(0, 43))));
+            assertEquals(
+                    expected(logarithms.slice(7, 50), scalars.slice(0, 43)),
+                    Naive.of(bases.slice(7, 50).msm(scalars.slice(0, 43))));
         }
     }
 
@@ -103,8 +119,11 @@ class MsmTest extends OnEveryDevice {
 
     @Test
     void aLengthThatFillsNoWarpKeepsItsTail() {
-        PointVector bases = scope.multiples(G, scope.vector(FR, LongStream.rangeClosed(1, 237).toArray()));
-        assertEquals(Naive.multiple(CURVE, BigInteger.valueOf(28_203)), Naive.of(bases.msm(scope.vector(FR, 1).repeat(237))));
+        PointVector bases = scope.multiples(
+                G, scope.vector(FR, LongStream.rangeClosed(1, 237).toArray()));
+        assertEquals(
+                Naive.multiple(CURVE, BigInteger.valueOf(28_203)),
+                Naive.of(bases.msm(scope.vector(FR, 1).repeat(237))));
     }
 
     @Test
@@ -112,22 +131,31 @@ class MsmTest extends OnEveryDevice {
         Curve curve = Samples.tinyCurve(5);
         long length = (1 << 24) + 1;
         Point last = curve.generator().mul(77);
-        PointVector bases = scope.points(curve, List.of(curve.generator())).repeat(length - 1).concat(scope.points(curve, List.of(last)));
-        assertEquals(last, bases.msm(scope.vector(curve.scalarField(), 1).pad(length).reverse()));
+        PointVector bases = scope.points(curve, List.of(curve.generator()))
+                .repeat(length - 1)
+                .concat(scope.points(curve, List.of(last)));
+        assertEquals(
+                last, bases.msm(scope.vector(curve.scalarField(), 1).pad(length).reverse()));
     }
 
     @Test
     void skewedAndCancellingTermsSumExactly() {
         PointVector g = scope.points(CURVE, List.of(G));
-        assertEquals(CURVE.infinity(), g.repeat(3072).msm(scope.vector(FR, 0, 1, -1).repeat(1024)));
-        assertEquals(CURVE.infinity(), g.repeat(4096).concat(g.neg().repeat(4096)).sum());
-        FieldVector scalars = scope.random(FR, 2, 8).concat(scope.vector(FR, 0, 1, -1)).repeat(700);
-        assertEquals(expected(scope.vector(FR, 1).repeat(3500), scalars), Naive.of(g.repeat(3500).msm(scalars)));
+        assertEquals(
+                CURVE.infinity(), g.repeat(3072).msm(scope.vector(FR, 0, 1, -1).repeat(1024)));
+        assertEquals(
+                CURVE.infinity(), g.repeat(4096).concat(g.neg().repeat(4096)).sum());
+        FieldVector scalars =
+                scope.random(FR, 2, 8).concat(scope.vector(FR, 0, 1, -1)).repeat(700);
+        assertEquals(
+                expected(scope.vector(FR, 1).repeat(3500), scalars),
+                Naive.of(g.repeat(3500).msm(scalars)));
     }
 
     @Test
     void doublingUsesTheCurvesA() {
-        PointVector points = scope.points(P256.CURVE, List.of(P256.CURVE.generator())).repeat(8192);
+        PointVector points =
+                scope.points(P256.CURVE, List.of(P256.CURVE.generator())).repeat(8192);
         assertEquals(Naive.multiple(P256.CURVE, BigInteger.valueOf(8192)), Naive.of(points.sum()));
     }
 
@@ -138,7 +166,8 @@ class MsmTest extends OnEveryDevice {
                 FieldVector scalars = scope.random(FR, 300, 10).share();
                 ExecutorService threads = Executors.newFixedThreadPool(8)) {
             List<BigInteger> expected = expected(logarithms, scalars);
-            for (Future<Point> sum : threads.invokeAll(Collections.<Callable<Point>>nCopies(80, () -> bases.msm(scalars)))) {
+            for (Future<Point> sum :
+                    threads.invokeAll(Collections.<Callable<Point>>nCopies(80, () -> bases.msm(scalars)))) {
                 assertEquals(expected, Naive.of(sum.get()));
             }
         }
@@ -153,7 +182,8 @@ class MsmTest extends OnEveryDevice {
 
     @Test
     void blobCommitmentsMatchEthereumsVectors() throws IOException {
-        List<String> setup = Files.readAllLines(PublicVectors.unpacked("kzg-vectors").resolve("setups/trusted_setup.txt"));
+        List<String> setup =
+                Files.readAllLines(PublicVectors.unpacked("kzg-vectors").resolve("setups/trusted_setup.txt"));
         byte[] lagrange = PublicVectors.hex(String.join("", NaivePolynomials.bitReverse(setup.subList(2, 4098))));
         List<PublicVectors.KzgCase> cases = PublicVectors.kzgSuite("blob_to_kzg_commitment").stream()
                 .map(PublicVectors::kzgCase)

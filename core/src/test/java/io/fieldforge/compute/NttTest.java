@@ -1,26 +1,28 @@
 package io.fieldforge.compute;
 
-import java.math.BigInteger;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.Samples;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Domain;
-import org.junit.jupiter.params.provider.EnumSource;
 import io.fieldforge.algebra.FieldElement;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.fieldforge.Naive;
-import io.fieldforge.reference.NaivePolynomials;
-import io.fieldforge.OnEveryDevice;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.Samples;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.reference.NaivePolynomials;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class NttTest extends OnEveryDevice {
     @Test
     void everySizeMatchesTheReference() {
@@ -47,7 +49,9 @@ class NttTest extends OnEveryDevice {
         Domain domain = Domain.of(Bn254.FR, 16).coset(Bn254.FR.element(3));
         List<BigInteger> f = naive.random(16, random);
         assertEquals(
-                IntStream.range(0, 16).mapToObj(i -> naive.evaluate(f, domain.element(i).toBigInteger())).toList(),
+                IntStream.range(0, 16)
+                        .mapToObj(i -> naive.evaluate(f, domain.element(i).toBigInteger()))
+                        .toList(),
                 naive.transform(f, domain.root().toBigInteger(), BigInteger.valueOf(3)));
     }
 
@@ -55,9 +59,15 @@ class NttTest extends OnEveryDevice {
     @EnumSource(Ordering.class)
     void theCosetTransformOfXIsTheCoset(Ordering ordering) {
         Domain coset = Domain.of(Bls12381.FR, 1024).coset(Bls12381.FR.generator());
-        List<BigInteger> x = IntStream.range(0, 1024).mapToObj(i -> BigInteger.valueOf(i == 1 ? 1 : 0)).toList();
-        List<BigInteger> points = IntStream.range(0, 1024).mapToObj(i -> coset.element(i).toBigInteger()).toList();
-        assertEquals(order(points, ordering.reversedOut()), Naive.of(vector(Bls12381.FR, order(x, ordering.reversedIn())).ntt(coset, ordering)));
+        List<BigInteger> x = IntStream.range(0, 1024)
+                .mapToObj(i -> BigInteger.valueOf(i == 1 ? 1 : 0))
+                .toList();
+        List<BigInteger> points = IntStream.range(0, 1024)
+                .mapToObj(i -> coset.element(i).toBigInteger())
+                .toList();
+        assertEquals(
+                order(points, ordering.reversedOut()),
+                Naive.of(vector(Bls12381.FR, order(x, ordering.reversedIn())).ntt(coset, ordering)));
     }
 
     @Test
@@ -68,9 +78,14 @@ class NttTest extends OnEveryDevice {
             FieldVector values = coefficients.ntt(domain);
             List<BigInteger> f = Naive.of(coefficients);
             for (long index : new long[] {1, 0x5_4321}) {
-                assertEquals(Naive.polynomials(field).evaluate(f, domain.element(index).toBigInteger()), values.get(index).toBigInteger());
+                assertEquals(
+                        Naive.polynomials(field)
+                                .evaluate(f, domain.element(index).toBigInteger()),
+                        values.get(index).toBigInteger());
             }
-            assertTrue(values.bitReverse().inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL).contentEquals(coefficients));
+            assertTrue(values.bitReverse()
+                    .inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL)
+                    .contentEquals(coefficients));
         }
     }
 
@@ -89,9 +104,12 @@ class NttTest extends OnEveryDevice {
         FieldVector values = scope.random(field, 4096, 9);
         List<FieldElement> transformed = values.ntt(Domain.of(field, 4096)).toList();
         for (int part : new int[] {0, 1}) {
-            Function<List<FieldElement>, List<BigInteger>> pick = all -> all.stream().map(x -> Naive.of(x).get(part)).toList();
+            Function<List<FieldElement>, List<BigInteger>> pick =
+                    all -> all.stream().map(x -> Naive.of(x).get(part)).toList();
             BigInteger root = Domain.of(base, 4096).root().toBigInteger();
-            assertEquals(Naive.polynomials(base).transform(pick.apply(values.toList()), root, BigInteger.ONE), pick.apply(transformed));
+            assertEquals(
+                    Naive.polynomials(base).transform(pick.apply(values.toList()), root, BigInteger.ONE),
+                    pick.apply(transformed));
         }
     }
 
@@ -105,13 +123,22 @@ class NttTest extends OnEveryDevice {
     /** Forward out of place, then backward in place on a slice. */
     private void check(Domain domain, int batch, Ordering ordering) {
         NaivePolynomials naive = Naive.polynomials(domain.field().primeField());
-        List<List<BigInteger>> rows = Stream.generate(() -> naive.random((int) domain.size(), random)).limit(batch).toList();
-        List<List<BigInteger>> values =
-                rows.stream().map(row -> naive.transform(row, domain.root().toBigInteger(), domain.shift().toBigInteger())).toList();
-        FieldVector forward = vector(domain.field(), join(rows, ordering.reversedIn())).ntt(domain, ordering);
+        List<List<BigInteger>> rows = Stream.generate(() -> naive.random((int) domain.size(), random))
+                .limit(batch)
+                .toList();
+        List<List<BigInteger>> values = rows.stream()
+                .map(row -> naive.transform(
+                        row, domain.root().toBigInteger(), domain.shift().toBigInteger()))
+                .toList();
+        FieldVector forward =
+                vector(domain.field(), join(rows, ordering.reversedIn())).ntt(domain, ordering);
         assertEquals(join(values, ordering.reversedOut()), Naive.of(forward), domain::toString);
-        FieldVector padded = scope.zeros(domain.field(), 1).concat(vector(domain.field(), join(values, ordering.reversedIn())));
-        assertEquals(join(rows, ordering.reversedOut()), Naive.of(padded.slice(1, padded.length()).inverseNttInPlace(domain, ordering)), domain::toString);
+        FieldVector padded =
+                scope.zeros(domain.field(), 1).concat(vector(domain.field(), join(values, ordering.reversedIn())));
+        assertEquals(
+                join(rows, ordering.reversedOut()),
+                Naive.of(padded.slice(1, padded.length()).inverseNttInPlace(domain, ordering)),
+                domain::toString);
     }
 
     private static List<BigInteger> join(List<List<BigInteger>> rows, boolean reversed) {

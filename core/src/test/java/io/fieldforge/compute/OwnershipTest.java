@@ -1,25 +1,27 @@
 package io.fieldforge.compute;
 
-import java.math.BigInteger;
-import io.fieldforge.algebra.Bls12381;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.concurrent.CountDownLatch;
-import io.fieldforge.DeviceException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.List;
-import io.fieldforge.Naive;
-import io.fieldforge.OnEveryDevice;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import java.math.BigInteger;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class OwnershipTest extends OnEveryDevice {
     private static final PrimeField FR = Bls12381.FR;
 
@@ -70,7 +72,8 @@ class OwnershipTest extends OnEveryDevice {
             moved = other.vector(FR, 3, 4).moveTo(scope);
             shared = other.vector(FR, 5, 6).share();
         }
-        assertArrayEquals(new int[] {9, 12}, shared.in(scope).add(mine).addInPlace(moved).toInts());
+        assertArrayEquals(
+                new int[] {9, 12}, shared.in(scope).add(mine).addInPlace(moved).toInts());
         assertEquals(FR.element(11), shared.sum());
         assertThrows(IllegalStateException.class, shared::negInPlace);
         assertThrows(IllegalStateException.class, shared::neg);
@@ -81,21 +84,31 @@ class OwnershipTest extends OnEveryDevice {
     @Test
     void dataOfAnotherEngineIsRefused() {
         try (Engine other = Engine.open("cpu")) {
-            assertRefused("another engine", () -> scope.zeros(FR, 1).add(other.scope().zeros(FR, 1).share()));
+            assertRefused(
+                    "another engine",
+                    () -> scope.zeros(FR, 1).add(other.scope().zeros(FR, 1).share()));
             assertRefused("another engine", () -> scope.zeros(FR, 1).moveTo(other.scope()));
         }
     }
 
     @Test
     void whatExceedsTheBudgetIsRefusedAtOnce() {
-        try (Engine small = Engine.builder().device(deviceName).memoryBudget(1 << 20).open();
+        try (Engine small = Engine.builder()
+                        .device(deviceName)
+                        .memoryBudget(1 << 20)
+                        .open();
                 Scope inner = small.scope()) {
-            String message = assertThrows(DeviceException.class, () -> inner.zeros(FR, 1 << 16)).getMessage();
+            String message = assertThrows(DeviceException.class, () -> inner.zeros(FR, 1 << 16))
+                    .getMessage();
             assertTrue(message.contains("2,097,152 bytes needed, 1,048,576 available"), message);
             assertThrows(DeviceException.class, () -> inner.zeros(FR, Long.MAX_VALUE));
             FieldVector scalars = inner.random(FR, 3000, 1);
-            Point sum = inner.points(Bls12381.G1, List.of(Bls12381.G1.generator())).repeat(3000).msm(scalars);
-            assertEquals(Naive.multiple(Bls12381.G1, Naive.polynomials(FR).evaluate(Naive.of(scalars), BigInteger.ONE)), Naive.of(sum));
+            Point sum = inner.points(Bls12381.G1, List.of(Bls12381.G1.generator()))
+                    .repeat(3000)
+                    .msm(scalars);
+            assertEquals(
+                    Naive.multiple(Bls12381.G1, Naive.polynomials(FR).evaluate(Naive.of(scalars), BigInteger.ONE)),
+                    Naive.of(sum));
         }
     }
 
@@ -122,14 +135,15 @@ class OwnershipTest extends OnEveryDevice {
         FieldVector shared = own.scope().random(FR, 200_000, 1).share();
         CountDownLatch running = new CountDownLatch(4);
         try (ExecutorService threads = Executors.newFixedThreadPool(4)) {
-            List<Future<IllegalStateException>> ends = Stream.generate(() -> threads.submit(() -> assertThrows(IllegalStateException.class, () -> {
-                        Scope inner = own.scope();
-                        running.countDown();
-                        while (true) {
-                            shared.in(inner).mul(shared).close();
-                            inner.finish();
-                        }
-                    })))
+            List<Future<IllegalStateException>> ends = Stream.generate(() ->
+                            threads.submit(() -> assertThrows(IllegalStateException.class, () -> {
+                                Scope inner = own.scope();
+                                running.countDown();
+                                while (true) {
+                                    shared.in(inner).mul(shared).close();
+                                    inner.finish();
+                                }
+                            })))
                     .limit(4)
                     .toList();
             running.await();

@@ -1,30 +1,32 @@
 package io.fieldforge.compute;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.algebra.Bn254;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.fieldforge.algebra.Curve;
-import io.fieldforge.algebra.Domain;
-import io.fieldforge.algebra.Encoding;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.Naive;
-import io.fieldforge.OnEveryDevice;
-import java.util.OptionalLong;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.testing.PublicVectors;
-import io.fieldforge.Samples;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.testing.PublicVectors;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
 class PointVectorTest extends OnEveryDevice {
     private static final Curve CURVE = Bls12381.G1;
     private static final PrimeField FR = Bls12381.FR;
@@ -37,7 +39,9 @@ class PointVectorTest extends OnEveryDevice {
             PointVector points = scope.multiples(curve.generator(), vector(curve.scalarField(), x));
             assertEquals(multiples(curve, x), Naive.of(points), curve.name());
             Encoding encoding = curve.compressedEncoding();
-            byte[] bytes = Samples.concat(points.toList().stream().map(point -> point.toBytes(encoding)).toList());
+            byte[] bytes = Samples.concat(points.toList().stream()
+                    .map(point -> point.toBytes(encoding))
+                    .toList());
             assertArrayEquals(bytes, points.toBytes(encoding));
             assertTrue(scope.points(curve, bytes, encoding).contentEquals(points), curve.name());
         }
@@ -54,7 +58,9 @@ class PointVectorTest extends OnEveryDevice {
         assertEquals(multiples(0, 0, 3, -20, 0, 12, 49), Naive.of(a.mul(scope.vector(FR, 1, 2, 3, -4, 0, 6, 7))));
         assertEquals(multiples(20), List.of(Naive.of(a.sum())));
         assertEquals(multiples(5, 43), Naive.of(a.slice(1, 7).msmRows(scope.vector(FR, 9, 0, 1, 1, 5, 4), 3)));
-        assertEquals(multiples(0, 5, 1, 2, 5, 7, 0), Naive.of(a.slice(1, 7).transpose(2, 3).pad(7)));
+        assertEquals(
+                multiples(0, 5, 1, 2, 5, 7, 0),
+                Naive.of(a.slice(1, 7).transpose(2, 3).pad(7)));
         assertEquals(multiples(7, 0), Naive.of(a.gather(scope.indices(6, 0))));
         assertEquals(OptionalLong.of(1), a.firstDifference(b));
     }
@@ -69,11 +75,17 @@ class PointVectorTest extends OnEveryDevice {
     @EnumSource(Ordering.class)
     void theFftIsTheTransformOfTheLogarithms(Ordering ordering) {
         int size = 2 << ordering.ordinal();
-        for (Domain domain : List.of(Domain.of(FR, 1), Domain.of(FR, size), Domain.of(FR, size).coset(FR.element(11)))) {
-            FieldVector logarithms = scope.random(FR, domain.size(), 1).concat(scope.vector(FR, 1).pad(domain.size()));
+        for (Domain domain : List.of(
+                Domain.of(FR, 1), Domain.of(FR, size), Domain.of(FR, size).coset(FR.element(11)))) {
+            FieldVector logarithms = scope.random(FR, domain.size(), 1)
+                    .concat(scope.vector(FR, 1).pad(domain.size()));
             PointVector points = scope.multiples(G, logarithms);
-            assertEquals(multiples(CURVE, Naive.of(logarithms.ntt(domain, ordering))), Naive.of(points.fft(domain, ordering)));
-            assertEquals(multiples(CURVE, Naive.of(logarithms.inverseNtt(domain, ordering))), Naive.of(points.inverseFft(domain, ordering)));
+            assertEquals(
+                    multiples(CURVE, Naive.of(logarithms.ntt(domain, ordering))),
+                    Naive.of(points.fft(domain, ordering)));
+            assertEquals(
+                    multiples(CURVE, Naive.of(logarithms.inverseNtt(domain, ordering))),
+                    Naive.of(points.inverseFft(domain, ordering)));
         }
     }
 
@@ -89,7 +101,8 @@ class PointVectorTest extends OnEveryDevice {
                         .mapToObj(j -> t.get(Math.floorMod(i - j, size)).multiply(x.get(i / size * size + j)))
                         .reduce(BigInteger.ZERO, BigInteger::add))
                 .toList();
-        assertTrue(scope.multiples(G, logarithms).convolve(taps).contentEquals(scope.multiples(G, vector(FR, expected))));
+        assertTrue(
+                scope.multiples(G, logarithms).convolve(taps).contentEquals(scope.multiples(G, vector(FR, expected))));
     }
 
     @Test
@@ -97,18 +110,31 @@ class PointVectorTest extends OnEveryDevice {
         for (Curve curve : List.of(CURVE, Bn254.G2, Samples.tinyCurve(0), Samples.tinyCurve(5))) {
             Encoding plain = Encoding.BIG_ENDIAN;
             byte[] good = curve.generator().toBytes(plain);
-            byte[] outside = Samples.concat(Samples.outsideSubgroup(curve).stream().map(x -> x.toBytes(plain)).toList());
+            byte[] outside = Samples.concat(Samples.outsideSubgroup(curve).stream()
+                    .map(x -> x.toBytes(plain))
+                    .toList());
             byte[] offCurve = good.clone();
             offCurve[good.length - 1] ^= 1;
             byte[] tooLarge = new byte[good.length];
             Arrays.fill(tooLarge, (byte) -1);
-            assertRefused("at index 1: the point is on the curve, but outside", () -> scope.points(curve, Samples.concat(List.of(good, outside, tooLarge)), plain));
-            assertRefused("at index 2: the point is not on the curve", () -> scope.points(curve, Samples.concat(List.of(good, good, offCurve, outside)), plain));
-            assertRefused("at index 0: the value is past the modulus", () -> scope.points(curve, Samples.concat(List.of(tooLarge, outside)), plain));
-            assertArrayEquals(outside, scope.uncheckedPoints(curve, MemorySegment.ofArray(outside), plain).toBytes(plain));
+            assertRefused(
+                    "at index 1: the point is on the curve, but outside",
+                    () -> scope.points(curve, Samples.concat(List.of(good, outside, tooLarge)), plain));
+            assertRefused(
+                    "at index 2: the point is not on the curve",
+                    () -> scope.points(curve, Samples.concat(List.of(good, good, offCurve, outside)), plain));
+            assertRefused(
+                    "at index 0: the value is past the modulus",
+                    () -> scope.points(curve, Samples.concat(List.of(tooLarge, outside)), plain));
+            assertArrayEquals(
+                    outside,
+                    scope.uncheckedPoints(curve, MemorySegment.ofArray(outside), plain)
+                            .toBytes(plain));
         }
         assertRefused("flag bits", () -> scope.points(CURVE, new byte[48], Encoding.ZCASH));
-        assertRefused("not on the curve", () -> scope.points(CURVE, PublicVectors.hex("80" + "00".repeat(46) + "01"), Encoding.ZCASH));
+        assertRefused(
+                "not on the curve",
+                () -> scope.points(CURVE, PublicVectors.hex("80" + "00".repeat(46) + "01"), Encoding.ZCASH));
     }
 
     private PointVector small(long... logarithms) {
@@ -116,7 +142,8 @@ class PointVectorTest extends OnEveryDevice {
     }
 
     private static List<List<BigInteger>> multiples(long... logarithms) {
-        return multiples(CURVE, LongStream.of(logarithms).mapToObj(BigInteger::valueOf).toList());
+        return multiples(
+                CURVE, LongStream.of(logarithms).mapToObj(BigInteger::valueOf).toList());
     }
 
     private static List<List<BigInteger>> multiples(Curve curve, List<BigInteger> logarithms) {

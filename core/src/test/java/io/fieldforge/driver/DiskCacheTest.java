@@ -1,17 +1,19 @@
 package io.fieldforge.driver;
 
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class DiskCacheTest {
     private static final byte[] CONTENT = {1, 2, 3};
 
@@ -51,8 +53,8 @@ class DiskCacheTest {
 
     private void get(Path directory, String key) {
         assertArrayEquals(CONTENT, new DiskCache(directory).get(List.of(key), () -> {
-            builds++;
-            return CONTENT.clone();
-        }));
+                    builds++;
+                    return CONTENT.clone();
+                }));
     }
 }

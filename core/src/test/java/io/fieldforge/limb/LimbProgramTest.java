@@ -1,26 +1,29 @@
 package io.fieldforge.limb;
 
-import java.math.BigInteger;
-import java.util.function.BinaryOperator;
-import java.lang.classfile.ClassFile;
-import java.util.List;
-import java.lang.classfile.MethodModel;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.Samples;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.PrimeField;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.CodeAttribute;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class LimbProgramTest {
     static Stream<BigInteger> moduli() {
         return Stream.concat(
-                Samples.fields().stream().map(field -> field.primeField().modulus()).distinct(),
+                Samples.fields().stream()
+                        .map(field -> field.primeField().modulus())
+                        .distinct(),
                 Samples.WIDTHS.stream().flatMap(bits -> Samples.primes(bits).stream()));
     }
 
@@ -35,7 +38,10 @@ class LimbProgramTest {
             check(radix, CarryChains.multiply(radix), (a, b) -> a.multiply(b).multiply(unit));
             check(radix, CarryChains.square(radix), (a, _) -> a.multiply(a).multiply(unit));
             if (radix.holds(2)) {
-                check(radix, CarryChains.sumOfProducts(radix, 2), (a, b) -> a.multiply(b).add(b.multiply(b)).multiply(unit));
+                check(
+                        radix,
+                        CarryChains.sumOfProducts(radix, 2),
+                        (a, b) -> a.multiply(b).add(b.multiply(b)).multiply(unit));
             }
         }
     }
@@ -60,7 +66,9 @@ class LimbProgramTest {
         // The code depends on the number of limbs, and is longest when no limb of the modulus is zero.
         for (int bits = PrimeField.MAX_BITS; bits > 1; bits -= 16) {
             BigInteger modulus = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.valueOf(3));
-            for (MethodModel method : ClassFile.of().parse(LimbRoutines.classFile(Radix.unsaturated(modulus))).methods()) {
+            for (MethodModel method : ClassFile.of()
+                    .parse(LimbRoutines.classFile(Radix.unsaturated(modulus)))
+                    .methods()) {
                 int bytes = ((CodeAttribute) method.code().orElseThrow()).codeLength();
                 assertTrue(bytes < 8000, method.methodName() + " has " + bytes + " bytes at " + bits + " bits");
             }
@@ -80,7 +88,8 @@ class LimbProgramTest {
         for (int i = 0; i < values.size(); i++) {
             BigInteger a = values.get(i);
             for (BigInteger b : List.of(a, values.get(3), values.get((7 * i + 1) % values.size()))) {
-                long[] result = Interpreter.run(program, radix.split(a), radix.split(b), radix.split(b), radix.split(b));
+                long[] result =
+                        Interpreter.run(program, radix.split(a), radix.split(b), radix.split(b), radix.split(b));
                 assertEquals(expected.apply(a, b).mod(radix.modulus()), radix.join(result), () -> a + " and " + b);
             }
         }

@@ -1,9 +1,10 @@
 package io.fieldforge.reference;
 
 import java.math.BigInteger;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** Chord and tangent on y² = x³ + a·x + b. A point is the coefficients of x and then y; infinity is the empty list. */
 public record NaiveCurve(NaiveField field, List<BigInteger> a) {
     public static final List<BigInteger> INFINITY = List.of();
@@ -39,7 +40,9 @@ public record NaiveCurve(NaiveField field, List<BigInteger> a) {
     }
 
     public List<BigInteger> msm(List<List<BigInteger>> points, List<BigInteger> scalars) {
-        return IntStream.range(0, points.size()).mapToObj(i -> mul(points.get(i), scalars.get(i))).reduce(INFINITY, this::add);
+        return IntStream.range(0, points.size())
+                .mapToObj(i -> mul(points.get(i), scalars.get(i)))
+                .reduce(INFINITY, this::add);
     }
 
     private static List<BigInteger> x(List<BigInteger> p) {

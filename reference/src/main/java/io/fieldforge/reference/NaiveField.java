@@ -2,6 +2,7 @@ package io.fieldforge.reference;
 
 import java.math.BigInteger;
 import java.util.List;
+
 /** Fp, or Fp[u]/(u² − β). An element is the list of its coefficients: one, or c0 and c1. */
 public record NaiveField(BigInteger modulus, BigInteger beta) {
     public NaiveField(BigInteger modulus) {
@@ -22,12 +23,15 @@ public record NaiveField(BigInteger modulus, BigInteger beta) {
 
     public List<BigInteger> mul(List<BigInteger> a, List<BigInteger> b) {
         return element(
-                a.getFirst().multiply(b.getFirst()).add(high(a).multiply(high(b)).multiply(beta)),
+                a.getFirst()
+                        .multiply(b.getFirst())
+                        .add(high(a).multiply(high(b)).multiply(beta)),
                 a.getFirst().multiply(high(b)).add(high(a).multiply(b.getFirst())));
     }
 
     public List<BigInteger> div(List<BigInteger> a, List<BigInteger> b) {
-        BigInteger scale = b.getFirst().pow(2).subtract(high(b).pow(2).multiply(beta)).modInverse(modulus);
+        BigInteger scale =
+                b.getFirst().pow(2).subtract(high(b).pow(2).multiply(beta)).modInverse(modulus);
         return mul(a, element(b.getFirst().multiply(scale), high(b).negate().multiply(scale)));
     }
 

@@ -1,32 +1,42 @@
 package io.fieldforge.reference;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.function.BinaryOperator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** Vectors and polynomials over a prime field, as lists with the lowest coefficient first. */
 public record NaivePolynomials(BigInteger modulus) {
     public List<BigInteger> random(int length, Random random) {
-        return Stream.generate(() -> new BigInteger(modulus.bitLength() + Long.SIZE, random).mod(modulus)).limit(length).toList();
+        return Stream.generate(() -> new BigInteger(modulus.bitLength() + Long.SIZE, random).mod(modulus))
+                .limit(length)
+                .toList();
     }
 
     /** The shorter list counts as padded with zeros. */
     public List<BigInteger> zip(List<BigInteger> a, List<BigInteger> b, BinaryOperator<BigInteger> operation) {
-        return IntStream.range(0, Math.max(a.size(), b.size())).mapToObj(i -> operation.apply(at(a, i), at(b, i)).mod(modulus)).toList();
+        return IntStream.range(0, Math.max(a.size(), b.size()))
+                .mapToObj(i -> operation.apply(at(a, i), at(b, i)).mod(modulus))
+                .toList();
     }
 
     public List<BigInteger> prefixes(List<BigInteger> a, BinaryOperator<BigInteger> operation) {
         List<BigInteger> prefixes = new ArrayList<>();
-        a.forEach(value -> prefixes.add(prefixes.isEmpty() ? value : operation.apply(prefixes.getLast(), value).mod(modulus)));
+        a.forEach(value -> prefixes.add(
+                prefixes.isEmpty()
+                        ? value
+                        : operation.apply(prefixes.getLast(), value).mod(modulus)));
         return prefixes;
     }
 
     public BigInteger innerProduct(List<BigInteger> a, List<BigInteger> b) {
-        return zip(a, b, BigInteger::multiply).stream().reduce(BigInteger.ZERO, BigInteger::add).mod(modulus);
+        return zip(a, b, BigInteger::multiply).stream()
+                .reduce(BigInteger.ZERO, BigInteger::add)
+                .mod(modulus);
     }
 
     public BigInteger evaluate(List<BigInteger> coefficients, BigInteger x) {
@@ -48,8 +58,13 @@ public record NaivePolynomials(BigInteger modulus) {
         BigInteger wrap = shift.modPow(BigInteger.valueOf(half), modulus);
         BigInteger square = root.pow(2).mod(modulus);
         List<BigInteger> even = transform(zip(low, high, (a, b) -> a.add(b.multiply(wrap))), square, shift);
-        List<BigInteger> odd = transform(zip(low, high, (a, b) -> a.subtract(b.multiply(wrap))), square, shift.multiply(root).mod(modulus));
-        return IntStream.range(0, 2 * half).mapToObj(i -> (i % 2 == 0 ? even : odd).get(i / 2)).toList();
+        List<BigInteger> odd = transform(
+                zip(low, high, (a, b) -> a.subtract(b.multiply(wrap))),
+                square,
+                shift.multiply(root).mod(modulus));
+        return IntStream.range(0, 2 * half)
+                .mapToObj(i -> (i % 2 == 0 ? even : odd).get(i / 2))
+                .toList();
     }
 
     public List<BigInteger> multiply(List<BigInteger> a, List<BigInteger> b) {
@@ -103,7 +118,9 @@ public record NaivePolynomials(BigInteger modulus) {
 
     public static <T> List<T> bitReverse(List<T> items) {
         int bits = Integer.numberOfTrailingZeros(items.size());
-        return IntStream.range(0, items.size()).mapToObj(i -> items.get(bits == 0 ? 0 : Integer.reverse(i) >>> -bits)).toList();
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> items.get(bits == 0 ? 0 : Integer.reverse(i) >>> -bits))
+                .toList();
     }
 
     private static BigInteger at(List<BigInteger> values, int index) {

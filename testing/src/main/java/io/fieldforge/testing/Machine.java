@@ -1,17 +1,19 @@
 package io.fieldforge.testing;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** Devices, programs and data that a machine may lack. A test that needs one is skipped, or fails if that is strict. */
 public final class Machine {
     private static final Duration PROCESS_LIMIT = Duration.ofMinutes(8);
@@ -23,12 +25,16 @@ public final class Machine {
 
     /** FIELDFORGE_TEST_DEVICES, a list with commas; by default Java and the first OpenCL device. */
     public static List<String> devices() {
-        return List.of(System.getenv().getOrDefault("FIELDFORGE_TEST_DEVICES", "cpu,opencl").split(","));
+        return List.of(System.getenv()
+                .getOrDefault("FIELDFORGE_TEST_DEVICES", "cpu,opencl")
+                .split(","));
     }
 
     /** The root of the checkout. */
     public static Path root() {
-        return Path.of(System.getProperty("fieldforge.root", "..")).toAbsolutePath().normalize();
+        return Path.of(System.getProperty("fieldforge.root", ".."))
+                .toAbsolutePath()
+                .normalize();
     }
 
     /** Skips the test unless {@code present}; with FIELDFORGE_TEST_STRICT set, fails it. */
@@ -59,9 +65,12 @@ public final class Machine {
     public static Outcome run(ProcessBuilder command) {
         try {
             Path log = Files.createTempFile("fieldforge-test", ".log");
-            Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+            Process process = command.redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
             try {
-                assertTrue(process.waitFor(PROCESS_LIMIT), () -> command.command().getFirst() + " hangs");
+                assertTrue(
+                        process.waitFor(PROCESS_LIMIT), () -> command.command().getFirst() + " hangs");
                 return new Outcome(process.exitValue(), new String(Files.readAllBytes(log), UTF_8));
             } finally {
                 process.destroyForcibly();

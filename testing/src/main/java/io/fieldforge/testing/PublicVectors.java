@@ -1,15 +1,15 @@
 package io.fieldforge.testing;
 
-import java.nio.file.Files;
-import java.util.HexFormat;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -18,7 +18,8 @@ public final class PublicVectors {
     private static final int MAX_CASE_CHARACTERS = 64 << 20;
 
     /** One of Ethereum's KZG cases. A null output means that the input must be refused. */
-    public record KzgCase(String name, Map<?, ?> input, @Nullable Object output) {
+    public record KzgCase(
+            String name, Map<?, ?> input, @Nullable Object output) {
         public byte[] bytes(String key) {
             return hex(Objects.requireNonNull(input.get(key), key));
         }
@@ -28,7 +29,9 @@ public final class PublicVectors {
         }
 
         public long[] longs(String key) {
-            return list(key).stream().mapToLong(number -> ((Number) number).longValue()).toArray();
+            return list(key).stream()
+                    .mapToLong(number -> ((Number) number).longValue())
+                    .toArray();
         }
 
         public List<?> list(String key) {
@@ -75,7 +78,10 @@ public final class PublicVectors {
         options.setCodePointLimit(MAX_CASE_CHARACTERS);
         try {
             Map<?, ?> data = new Yaml(options).load(Files.readString(folder.resolve("data.yaml")));
-            return new KzgCase(folder.getFileName().toString(), (Map<?, ?>) Objects.requireNonNull(data.get("input")), data.get("output"));
+            return new KzgCase(
+                    folder.getFileName().toString(),
+                    (Map<?, ?>) Objects.requireNonNull(data.get("input")),
+                    data.get("output"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,17 +1,19 @@
 package io.fieldforge.algebra.internal;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.fieldforge.DeviceException;
-import java.util.Arrays;
-import java.nio.ByteOrder;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.InvalidInputException;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /**
  * Converts elements in two steps, so that a device can take the second: between encoded bytes and packed
  * little-endian words, and between those words and limbs.
@@ -39,7 +41,8 @@ public final class ElementCodec {
                     case EVM, ZCASH, ZCASH_UNCOMPRESSED, GNARK -> true;
                     default -> false;
                 };
-        integerBytes = montgomery ? prime.bytes() : Math.ceilDiv(field.primeField().bits(), 8);
+        integerBytes =
+                montgomery ? prime.bytes() : Math.ceilDiv(field.primeField().bits(), 8);
     }
 
     public int length() {

@@ -1,14 +1,16 @@
 package io.fieldforge.algebra.internal;
 
-import io.fieldforge.arithmetic.Affine;
-import io.fieldforge.algebra.Curve;
-import io.fieldforge.arithmetic.CurveModel;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.InvalidInputException;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.lang.foreign.MemorySegment;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.arithmetic.Affine;
+import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import java.lang.foreign.MemorySegment;
+
 /** Converts points as {@link ElementCodec} converts elements. An instance holds scratch space for one thread. */
 public final class PointCodec {
     private final Curve curve;
@@ -101,7 +103,9 @@ public final class PointCodec {
             return point;
         }
         if (marker != PointMarker.EXPLICIT
-                && !Representation.host().model(curve).recoverY(point, marker == PointMarker.SIGN_SET, signIsParity())) {
+                && !Representation.host()
+                        .model(curve)
+                        .recoverY(point, marker == PointMarker.SIGN_SET, signIsParity())) {
             throw notOnCurve(curve);
         }
         check(curve, point);

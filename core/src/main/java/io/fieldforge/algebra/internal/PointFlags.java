@@ -1,8 +1,9 @@
 package io.fieldforge.algebra.internal;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.InvalidInputException;
+
 /**
  * Where an encoding keeps its flags, and their values.
  *
@@ -14,17 +15,16 @@ record PointFlags(int mask, boolean ownByte, int infinity, int finite, int signS
     static PointFlags of(Curve curve, Encoding encoding) {
         int spareBits = -curve.baseField().primeField().bits() & 7;
         PointFlags zcash = new PointFlags(0xe0, false, 0xc0, 0x80, 0xa0, false);
-        PointFlags flags =
-                switch (encoding) {
-                    case BIG_ENDIAN, LITTLE_ENDIAN, MONTGOMERY, EVM -> new PointFlags(0, false, 0, 0, 0, false);
-                    case ZCASH -> zcash;
-                    case ZCASH_UNCOMPRESSED -> new PointFlags(0xe0, false, 0x40, 0, 0, false);
-                    case GNARK -> spareBits >= 3 ? zcash : new PointFlags(0xc0, false, 0x40, 0x80, 0xc0, false);
-                    case ARKWORKS -> new PointFlags(spareBits < 2 ? 0xff : 0xc0, spareBits < 2, 0x40, 0, 0x80, false);
-                    case PASTA -> new PointFlags(0x80, false, 0, 0, 0x80, true);
-                    case SEC1 -> new PointFlags(0xff, true, 0, 2, 3, true);
-                    case SEC1_UNCOMPRESSED -> new PointFlags(0xff, true, 0, 4, 4, true);
-                };
+        PointFlags flags = switch (encoding) {
+            case BIG_ENDIAN, LITTLE_ENDIAN, MONTGOMERY, EVM -> new PointFlags(0, false, 0, 0, 0, false);
+            case ZCASH -> zcash;
+            case ZCASH_UNCOMPRESSED -> new PointFlags(0xe0, false, 0x40, 0, 0, false);
+            case GNARK -> spareBits >= 3 ? zcash : new PointFlags(0xc0, false, 0x40, 0x80, 0xc0, false);
+            case ARKWORKS -> new PointFlags(spareBits < 2 ? 0xff : 0xc0, spareBits < 2, 0x40, 0, 0x80, false);
+            case PASTA -> new PointFlags(0x80, false, 0, 0, 0x80, true);
+            case SEC1 -> new PointFlags(0xff, true, 0, 2, 3, true);
+            case SEC1_UNCOMPRESSED -> new PointFlags(0xff, true, 0, 4, 4, true);
+        };
         if (!flags.ownByte && Integer.bitCount(flags.mask) > spareBits) {
             throw new InvalidInputException("%s needs %s spare bits in a coordinate, and %s has %s; use %s"
                     .formatted(encoding, Integer.bitCount(flags.mask), curve, spareBits, curve.compressedEncoding()));

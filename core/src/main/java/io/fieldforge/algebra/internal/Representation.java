@@ -1,14 +1,15 @@
 package io.fieldforge.algebra.internal;
 
-import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.algebra.FieldElement;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.arithmetic.Affine;
+import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The limbs inside host values. Arrays that pass through here are shared, and must not be changed. */
 public abstract class Representation {
     private static volatile @Nullable Representation installed;

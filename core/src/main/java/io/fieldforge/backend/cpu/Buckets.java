@@ -1,13 +1,14 @@
 package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.Affine;
-import java.util.Arrays;
-import java.util.function.Consumer;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
 /**
  * One set of buckets, filled by batched affine addition: about six products for a point, against eleven in Jacobian
  * coordinates. The entries are sorted by bucket and taken a slice at a time. Each round adds neighbours of the same

@@ -1,8 +1,8 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.backend.Backend;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MemoryBudget;
@@ -10,6 +10,7 @@ import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.driver.Workers;
+
 /** Runs each operation at once, on all cores. It calls no native code. */
 public final class CpuBackend extends Backend {
     public CpuBackend(long budget) {

@@ -1,21 +1,23 @@
 package io.fieldforge.backend.cpu;
 
-import java.util.Arrays;
-import io.fieldforge.arithmetic.Bits;
-import io.fieldforge.algebra.Field;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.FieldOps;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import io.fieldforge.backend.Lane;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.fieldforge.arithmetic.PrimeArithmetic;
+
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.Bits;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.SeededWords;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 final class CpuFieldOps extends FieldOps {
     private final FieldArithmetic f;
     private final PrimeArithmetic prime;
@@ -242,7 +244,8 @@ final class CpuFieldOps extends FieldOps {
         int words = prime.bytes() / Integer.BYTES;
         for (long low = index * words, high = low + words - 1; low <= high; low++, high--) {
             int word = memory.getAtIndex(JAVA_INT_UNALIGNED, low);
-            memory.setAtIndex(JAVA_INT_UNALIGNED, low, Integer.reverseBytes(memory.getAtIndex(JAVA_INT_UNALIGNED, high)));
+            memory.setAtIndex(
+                    JAVA_INT_UNALIGNED, low, Integer.reverseBytes(memory.getAtIndex(JAVA_INT_UNALIGNED, high)));
             memory.setAtIndex(JAVA_INT_UNALIGNED, high, Integer.reverseBytes(word));
         }
     }

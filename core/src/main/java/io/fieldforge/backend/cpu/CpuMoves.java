@@ -1,12 +1,14 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.arithmetic.Bits;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import java.util.function.LongUnaryOperator;
-import java.lang.foreign.MemorySegment;
+
+import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.function.LongUnaryOperator;
+
 final class CpuMoves implements Moves {
     private static final long ZERO_ITEM = -1;
 
@@ -17,7 +19,9 @@ final class CpuMoves implements Moves {
             long row = index / layout.columns();
             return column < layout.firstColumn() || column >= layout.endColumn()
                     ? ZERO_ITEM
-                    : layout.start() + row / layout.rows() * layout.planeStep() + row % layout.rows() * layout.rowStep()
+                    : layout.start()
+                            + row / layout.rows() * layout.planeStep()
+                            + row % layout.rows() * layout.rowStep()
                             + column * layout.columnStep();
         });
     }

@@ -1,15 +1,16 @@
 package io.fieldforge.backend.cpu;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.GroupLaw;
-import java.util.function.IntFunction;
 import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.driver.Workers;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+
 /** Pippenger's method, with one task for each bucket set of each row, cut by terms where those are too few. */
 final class CpuMsm {
     private static final int TASKS_PER_THREAD = 4;
@@ -36,7 +37,8 @@ final class CpuMsm {
         int sets = plan.bucketSets();
         int rows = (int) job.rows();
         long worthwhile = job.terms() * Math.ceilDiv(plan.windows(), sets) / ((long) TERMS_PER_BUCKET * plan.buckets());
-        int cuts = Math.clamp(worthwhile, 1, Math.ceilDiv(Workers.THREADS > 1 ? TASKS_PER_THREAD * Workers.THREADS : 1, rows * sets));
+        int cuts = Math.clamp(
+                worthwhile, 1, Math.ceilDiv(Workers.THREADS > 1 ? TASKS_PER_THREAD * Workers.THREADS : 1, rows * sets));
         long share = Math.ceilDiv(job.terms(), cuts);
         Jacobian[] parts = new Jacobian[rows * sets * cuts];
         Workers.forRange(parts.length, Loops.grain(16 * share), (from, to) -> {
@@ -83,7 +85,8 @@ final class CpuMsm {
 
     private void digits(MsmPlan plan, int row, int set, long first, long end, Buckets.Sink sink) {
         for (int window = set; window < plan.windows(); window += plan.bucketSets()) {
-            long base = job.firstBase(row) + window / plan.bucketSets() * job.table().stride();
+            long base = job.firstBase(row)
+                    + window / plan.bucketSets() * job.table().stride();
             for (long term = first; term < end; term++) {
                 int scalar = (int) (row * job.terms() + term);
                 int digit = Bits.signedDigit(magnitudes, scalar * words, words, window, plan.windowBits());

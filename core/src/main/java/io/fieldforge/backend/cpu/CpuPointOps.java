@@ -1,26 +1,28 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.arithmetic.Affine;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.internal.PointMarker;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.GroupLaw;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.PointMultiplier;
+import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.backend.Lane;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.internal.PointMarker;
-import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.backend.PointOps;
-import io.fieldforge.arithmetic.PrimeArithmetic;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
-import io.fieldforge.backend.Workspace;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
+
 final class CpuPointOps extends PointOps {
     /** Points that share one inversion. */
     private static final int BLOCK = 128;
@@ -35,7 +37,12 @@ final class CpuPointOps extends PointOps {
     /** One thread's scratch space. */
     private record Tools(GroupLaw law, PointMultiplier multiplier, Affine affine, Jacobian jacobian, long[] scalar) {
         Tools(CurveModel model) {
-            this(new GroupLaw(model), new PointMultiplier(model), new Affine(model.field()), new Jacobian(model.field()), model.scalars().element());
+            this(
+                    new GroupLaw(model),
+                    new PointMultiplier(model),
+                    new Affine(model.field()),
+                    new Jacobian(model.field()),
+                    model.scalars().element());
         }
     }
 

@@ -1,16 +1,17 @@
 package io.fieldforge.backend.cpu;
 
-import java.math.BigInteger;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.backend.Lane;
-import java.util.List;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
+import java.math.BigInteger;
+import java.util.List;
+
 final class CpuPolynomialOps extends PolynomialOps {
     /** A tile of 256-bit elements then takes about 240 KiB unpacked, and stays in the second-level cache. */
     private static final int LOG_TILE = 12;
@@ -104,7 +105,8 @@ final class CpuPolynomialOps extends PolynomialOps {
     }
 
     private long[][] roundSums(Round round, long from, long to) {
-        List<Elements> tables = round.tables().stream().map(table -> new Elements(f, table)).toList();
+        List<Elements> tables =
+                round.tables().stream().map(table -> new Elements(f, table)).toList();
         Elements folded = new Elements(f, round.folded());
         long[] challenge = round.challenge() == null ? null : limbs(round.challenge());
         long[][] values = f.elements(tables.size());

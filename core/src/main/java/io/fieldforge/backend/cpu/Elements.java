@@ -1,8 +1,9 @@
 package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.FieldArithmetic;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+
 /** A span, seen as elements of a field. */
 record Elements(FieldArithmetic field, MemorySegment memory, long length) {
     Elements(FieldArithmetic field, Span span) {

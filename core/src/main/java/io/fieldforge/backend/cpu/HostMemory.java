@@ -1,12 +1,13 @@
 package io.fieldforge.backend.cpu;
 
-import java.lang.foreign.Arena;
-import io.fieldforge.driver.Buffer;
 import io.fieldforge.DeviceException;
+import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.MemoryQueue;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.driver.Span;
+
 /** Small buffers are on the heap. Large ones are outside it, where they are freed at once and have no size limit. */
 final class HostMemory implements MemoryQueue {
     /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. */

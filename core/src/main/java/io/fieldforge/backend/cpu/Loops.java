@@ -1,8 +1,9 @@
 package io.fieldforge.backend.cpu;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.driver.Workers;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** Parallel loops whose body gets scratch space of its own. */
 final class Loops {
     /** Elements of light work that are worth waking a thread for. */

@@ -1,13 +1,14 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.backend.NttPass;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.driver.Span;
+import org.jspecify.annotations.Nullable;
+
 /** One tile of an {@link NttPass}, unpacked, column after column. */
 final class NttTile {
     private final Field field;
@@ -38,7 +39,8 @@ final class NttTile {
         for (int slot = 0; slot < values.length; slot++) {
             long index = indexOf(tile, slot);
             if (index < length) {
-                scaler.scale(source.get(pass.reversedLoad() ? reversed(index) : index, values[slot]), index & indexMask);
+                scaler.scale(
+                        source.get(pass.reversedLoad() ? reversed(index) : index, values[slot]), index & indexMask);
             }
         }
     }

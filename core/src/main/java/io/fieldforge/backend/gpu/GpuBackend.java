@@ -1,20 +1,21 @@
 package io.fieldforge.backend.gpu;
 
 import io.fieldforge.backend.Backend;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
+import io.fieldforge.backend.MemoryBudget;
+import io.fieldforge.codegen.LimbWidth;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.codegen.Target;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
-import io.fieldforge.codegen.LimbWidth;
+import io.fieldforge.driver.Program;
 import java.util.List;
 import java.util.Map;
-import io.fieldforge.backend.MemoryBudget;
-import io.fieldforge.driver.Program;
-import io.fieldforge.codegen.SourceBuilder;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import io.fieldforge.codegen.Target;
+
 /** A device that runs generated kernels. */
 public final class GpuBackend extends Backend {
     /** Three groups of 128 threads fit on one multiprocessor with the 168 registers that 381-bit formulas need. */
@@ -59,7 +60,8 @@ public final class GpuBackend extends Backend {
     }
 
     public Program compile(SourceBuilder source, List<String> moreOptions) {
-        List<String> options = Stream.concat(compiler.options.stream(), moreOptions.stream()).toList();
+        List<String> options =
+                Stream.concat(compiler.options.stream(), moreOptions.stream()).toList();
         return context.compile(source.build(compiler.target, compiler.limbWidth), options, compiler.cache);
     }
 

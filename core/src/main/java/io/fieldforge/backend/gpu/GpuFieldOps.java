@@ -3,8 +3,9 @@ package io.fieldforge.backend.gpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.FieldOps;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.driver.Span;
+import org.jspecify.annotations.Nullable;
+
 final class GpuFieldOps extends FieldOps {
     /** Elements that share one inversion, or one exponentiation, at least. */
     private static final int SHARED_RUN = 16;
@@ -57,13 +58,17 @@ final class GpuFieldOps extends FieldOps {
 
     @Override
     public long toLongs(Span longs, Span a) {
-        return convert.first(a.length(), (bad, from, count) -> convert.run("to_longs", count, bad, longs.from(from), a.from(from), count));
+        return convert.first(
+                a.length(),
+                (bad, from, count) -> convert.run("to_longs", count, bad, longs.from(from), a.from(from), count));
     }
 
     @Override
     public long decode(Span values, boolean bigEndian, boolean montgomery) {
-        return convert.first(values.length(), (bad, from, count) ->
-                convert.run("decode", count, bad, values.from(from), count, bigEndian, montgomery));
+        return convert.first(
+                values.length(),
+                (bad, from, count) ->
+                        convert.run("decode", count, bad, values.from(from), count, bigEndian, montgomery));
     }
 
     @Override
@@ -84,7 +89,19 @@ final class GpuFieldOps extends FieldOps {
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         long runs = Math.ceilDiv(a.length(), blockRows * scan.columns()) * scan.columns();
-        vector.run("scan_blocks", runs, out, a, carries == null ? a : carries, runs, a.length(), scan.columns(), blockRows,
-                scan.operation(), scan.factor(), scan.backwards(), carries != null);
+        vector.run(
+                "scan_blocks",
+                runs,
+                out,
+                a,
+                carries == null ? a : carries,
+                runs,
+                a.length(),
+                scan.columns(),
+                blockRows,
+                scan.operation(),
+                scan.factor(),
+                scan.backwards(),
+                carries != null);
     }
 }

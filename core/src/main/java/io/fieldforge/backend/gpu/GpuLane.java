@@ -1,16 +1,17 @@
 package io.fieldforge.backend.gpu;
 
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
-import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Program;
+import java.util.List;
+
 /** A queue of launches. */
 public final class GpuLane extends Lane {
     private final GpuBackend backend;

@@ -1,9 +1,10 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.Arrays;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
+import java.util.Arrays;
 import java.util.stream.Stream;
+
 final class GpuMoves implements Moves {
     private final GpuLane lane;
 
@@ -13,8 +14,18 @@ final class GpuMoves implements Moves {
 
     @Override
     public void rearrange(Span out, Span in, Layout layout) {
-        move("rearrange", out, in, layout.rows(), layout.columns(), layout.start(), layout.planeStep(), layout.rowStep(),
-                layout.columnStep(), layout.firstColumn(), layout.endColumn());
+        move(
+                "rearrange",
+                out,
+                in,
+                layout.rows(),
+                layout.columns(),
+                layout.start(),
+                layout.planeStep(),
+                layout.rowStep(),
+                layout.columnStep(),
+                layout.firstColumn(),
+                layout.endColumn());
     }
 
     @Override
@@ -33,7 +44,15 @@ final class GpuMoves implements Moves {
         boolean backwards = search == Search.LAST_NON_ZERO;
         long steps = kernels.first(a.length(), (found, from, count) -> {
             long first = backwards ? a.length() - from - count : from;
-            kernels.run("find", kernels.strided(count, 4), found, chunks(a.from(first)), chunks(b.from(first)), count, width(a), search);
+            kernels.run(
+                    "find",
+                    kernels.strided(count, 4),
+                    found,
+                    chunks(a.from(first)),
+                    chunks(b.from(first)),
+                    count,
+                    width(a),
+                    search);
         });
         return backwards && steps >= 0 ? a.length() - 1 - steps : steps;
     }
@@ -41,7 +60,8 @@ final class GpuMoves implements Moves {
     private void move(String kernel, Span out, Span in, Object... more) {
         long count = chunks(out).length();
         Stream<Object> common = Stream.of(chunks(out), chunks(in), count, width(out));
-        kernels(out).run(kernel, count, Stream.concat(common, Arrays.stream(more)).toArray());
+        kernels(out)
+                .run(kernel, count, Stream.concat(common, Arrays.stream(more)).toArray());
     }
 
     private Kernels kernels(Span items) {

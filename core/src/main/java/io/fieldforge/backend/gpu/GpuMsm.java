@@ -1,14 +1,16 @@
 package io.fieldforge.backend.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.fieldforge.driver.Span;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Span;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** One piece of an MSM, with its buffers: msm_sort.cl and msm_buckets.cl describe the steps. */
 final class GpuMsm implements AutoCloseable {
     /** Slices of about this length keep the last wave short, and spills few. */
@@ -40,8 +42,10 @@ final class GpuMsm implements AutoCloseable {
     long workspaceBytes(MsmPlan plan) {
         long buckets = bucketCount(plan);
         long runs = buckets >> logRun(plan);
-        return job.scalars().bytes() + 2L * Integer.BYTES * entries(plan)
-                + (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets()) * (bucketBytes + 2 * Integer.BYTES);
+        return job.scalars().bytes()
+                + 2L * Integer.BYTES * entries(plan)
+                + (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets())
+                        * (bucketBytes + 2 * Integer.BYTES);
     }
 
     /** Returns the bit length of the longest magnitude. */
@@ -60,7 +64,14 @@ final class GpuMsm implements AutoCloseable {
 
     /** Joins the sets of each point of out, as Jacobian points. */
     void joinSets(Span out, Span sets, int windowBits) {
-        points.run("msm_join_sets", out.length(), out, sets, (int) out.length(), (int) (sets.length() / out.length()), windowBits);
+        points.run(
+                "msm_join_sets",
+                out.length(),
+                out,
+                sets,
+                (int) out.length(),
+                (int) (sets.length() / out.length()),
+                windowBits);
     }
 
     @Override
@@ -75,11 +86,35 @@ final class GpuMsm implements AutoCloseable {
         Span sorted = temporary.allocate(entries, Integer.BYTES);
         try (Workspace brief = lane.workspace()) {
             Span ranks = brief.like(sorted);
-            sort.run("msm_rank", Math.ceilDiv(entries, KernelFile.SORT_ITEMS), ranks, starts, words, entries, scalars, terms,
-                    plan.windows(), plan.windowBits(), plan.bucketSets());
+            sort.run(
+                    "msm_rank",
+                    Math.ceilDiv(entries, KernelFile.SORT_ITEMS),
+                    ranks,
+                    starts,
+                    words,
+                    entries,
+                    scalars,
+                    terms,
+                    plan.windows(),
+                    plan.windowBits(),
+                    plan.bucketSets());
             prefixSums(starts, brief);
-            sort.run("msm_scatter", entries, sorted, ranks, starts, words, entries, scalars, terms, plan.windows(), plan.windowBits(),
-                    plan.bucketSets(), (int) job.groups(), (int) job.firstGroup(), (int) job.table().stride());
+            sort.run(
+                    "msm_scatter",
+                    entries,
+                    sorted,
+                    ranks,
+                    starts,
+                    words,
+                    entries,
+                    scalars,
+                    terms,
+                    plan.windows(),
+                    plan.windowBits(),
+                    plan.bucketSets(),
+                    (int) job.groups(),
+                    (int) job.firstGroup(),
+                    (int) job.table().stride());
         }
         return sorted;
     }
@@ -148,6 +183,8 @@ final class GpuMsm implements AutoCloseable {
     /** The shortest runs that the device takes in one wave. */
     private int logRun(MsmPlan plan) {
         int perThread = Math.ceilDiv(bucketCount(plan), resident);
-        return Math.min(Integer.SIZE - Integer.numberOfLeadingZeros(perThread - 1), Math.min(MAX_LOG_RUN, plan.windowBits() - 1));
+        return Math.min(
+                Integer.SIZE - Integer.numberOfLeadingZeros(perThread - 1),
+                Math.min(MAX_LOG_RUN, plan.windowBits() - 1));
     }
 }

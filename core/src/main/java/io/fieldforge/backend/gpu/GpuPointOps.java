@@ -1,19 +1,20 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.function.Consumer;
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.PointOps;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.driver.Span;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
 final class GpuPointOps extends PointOps {
     /** Two full additions over a mixed one is 2.8, and they run less smoothly. */
     private static final double BUCKET_COST = 3.6;
@@ -34,8 +35,17 @@ final class GpuPointOps extends PointOps {
     @Override
     public long complete(Span points, Span markers, boolean signIsParity, boolean checked) {
         Kernels check = new Kernels(gpu, KernelFile.of("point_check", curve), Kernels.HEAVY);
-        return check.first(points.length(), (bad, from, count) ->
-                check.run("complete_points", count, bad, points.from(from), markers.from(from), count, signIsParity, checked));
+        return check.first(
+                points.length(),
+                (bad, from, count) -> check.run(
+                        "complete_points",
+                        count,
+                        bad,
+                        points.from(from),
+                        markers.from(from),
+                        count,
+                        signIsParity,
+                        checked));
     }
 
     @Override
@@ -67,7 +77,8 @@ final class GpuPointOps extends PointOps {
         produce(out, work -> {
             products.run("lift_points", in.length(), work, in, in.length(), in.length());
             for (int bit = logSize - 1; bit >= 0; bit--) {
-                products.run("fft_stage", butterflies, work, twiddles, butterflies, in.length() >> logSize, logSize, bit);
+                products.run(
+                        "fft_stage", butterflies, work, twiddles, butterflies, in.length() >> logSize, logSize, bit);
             }
         });
     }
@@ -102,8 +113,13 @@ final class GpuPointOps extends PointOps {
             MemorySegment words = lane.download(sets);
             ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
             GroupLaw law = new GroupLaw(Representation.host().model(curve));
-            Jacobian sum = law.horner(plan.bucketSets(), plan.windowBits(), set ->
-                    new Jacobian(codec.readResult(words, 3L * set), codec.readResult(words, 3L * set + 1), codec.readResult(words, 3L * set + 2)));
+            Jacobian sum = law.horner(
+                    plan.bucketSets(),
+                    plan.windowBits(),
+                    set -> new Jacobian(
+                            codec.readResult(words, 3L * set),
+                            codec.readResult(words, 3L * set + 1),
+                            codec.readResult(words, 3L * set + 2)));
             return Representation.host().point(curve, law.normalize(sum));
         }
     }

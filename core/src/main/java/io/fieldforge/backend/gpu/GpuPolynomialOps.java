@@ -1,19 +1,20 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.Collections;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.backend.NttPass;
-import java.util.Objects;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.driver.Span;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.LaunchQueue;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+
 final class GpuPolynomialOps extends PolynomialOps {
     /** The least that OpenCL 1.2 promises, and small enough for several groups on one multiprocessor. */
     private static final int TILE_BYTES = 32 << 10;
@@ -56,10 +57,26 @@ final class GpuPolynomialOps extends PolynomialOps {
         Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile()), Kernels.LIGHT);
         // A transform scales on one side at most.
         Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
-        ntt.run("ntt_pass", pass.tiles(in.length()) * ntt.groupSize(), out, in, twiddles,
-                new LaunchQueue.Local(in.itemBytes() << logTile()), in.length(), pass.logSize(), pass.rowShift(), pass.rowBits(),
-                pass.columnShift(), pass.columnBits(), pass.reversedLoad(), pass.reversedStore(), mode(before), mode(after),
-                scaling.constant(), Objects.requireNonNullElse(scaling.powers(), twiddles), scaling.lowBits());
+        ntt.run(
+                "ntt_pass",
+                pass.tiles(in.length()) * ntt.groupSize(),
+                out,
+                in,
+                twiddles,
+                new LaunchQueue.Local(in.itemBytes() << logTile()),
+                in.length(),
+                pass.logSize(),
+                pass.rowShift(),
+                pass.rowBits(),
+                pass.columnShift(),
+                pass.columnBits(),
+                pass.reversedLoad(),
+                pass.reversedStore(),
+                mode(before),
+                mode(after),
+                scaling.constant(),
+                Objects.requireNonNullElse(scaling.powers(), twiddles),
+                scaling.lowBits());
     }
 
     @Override
@@ -75,9 +92,21 @@ final class GpuPolynomialOps extends PolynomialOps {
             round.terms().forEach(term -> bytes.put(term.weight().toBytes(Encoding.MONTGOMERY)));
             lane.upload(weights, MemorySegment.ofBuffer(bytes.flip()));
             List<Object> arguments = new ArrayList<>(round.tables());
-            Collections.addAll(arguments, round.folded(), out, weights, round.pairs(), parts,
-                    Objects.requireNonNullElse(round.challenge(), field.zero()), round.challenge() != null, round.adjacent());
-            new Kernels(gpu, KernelFile.sumcheck(field, round.terms(), round.tables().size()), Kernels.HEAVY)
+            Collections.addAll(
+                    arguments,
+                    round.folded(),
+                    out,
+                    weights,
+                    round.pairs(),
+                    parts,
+                    Objects.requireNonNullElse(round.challenge(), field.zero()),
+                    round.challenge() != null,
+                    round.adjacent());
+            new Kernels(
+                            gpu,
+                            KernelFile.sumcheck(
+                                    field, round.terms(), round.tables().size()),
+                            Kernels.HEAVY)
                     .run("sumcheck_round", parts, arguments.toArray());
         }
     }

@@ -1,23 +1,25 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.stream.Collectors;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.codegen.SourceBuilder;
-import java.util.stream.Stream;
 import io.fieldforge.codegen.internal.Template;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One program of the engine: files of {@code kernels/}, after the arithmetic of a field (as FIELD) or of a curve (as
  * POINT, FIELD and SCALAR), and after some macros.
  */
-public record KernelFile(List<String> names, @Nullable Field field, @Nullable Curve curve, String macros) {
+public record KernelFile(
+        List<String> names, @Nullable Field field, @Nullable Curve curve, String macros) {
     /** The bytes of an affine point above which its formulas need all the registers that a thread can have. */
     private static final int NARROW_POINT_BYTES = 96;
 
@@ -53,13 +55,16 @@ public record KernelFile(List<String> names, @Nullable Field field, @Nullable Cu
     }
 
     static KernelFile moves(int itemBytes) {
-        return new KernelFile(List.of("moves"), null, null, define("CHUNK_WORDS", chunkBytes(itemBytes) / Integer.BYTES));
+        return new KernelFile(
+                List.of("moves"), null, null, define("CHUNK_WORDS", chunkBytes(itemBytes) / Integer.BYTES));
     }
 
     static KernelFile ntt(Field field, int logTile) {
         int bytes = field.byteLength(Encoding.MONTGOMERY);
         int radixBits = bytes <= 8 ? 4 : bytes <= 48 ? 2 : 1;
-        String macros = define("LOG_TILE", logTile) + define("RADIX_BITS", radixBits) + define("MIN_GROUPS", bytes <= 32 ? 3 : 1);
+        String macros = define("LOG_TILE", logTile)
+                + define("RADIX_BITS", radixBits)
+                + define("MIN_GROUPS", bytes <= 32 ? 3 : 1);
         return new KernelFile(List.of("ntt"), field, null, macros);
     }
 
@@ -68,7 +73,9 @@ public record KernelFile(List<String> names, @Nullable Field field, @Nullable Cu
     }
 
     static KernelFile buckets(Curve curve) {
-        String macros = define("MIN_GROUPS", groupsPerUnit(curve)) + define("FAN_IN", MERGE_FAN_IN) + define("MIN_SLICE", MIN_SLICE);
+        String macros = define("MIN_GROUPS", groupsPerUnit(curve))
+                + define("FAN_IN", MERGE_FAN_IN)
+                + define("MIN_SLICE", MIN_SLICE);
         return new KernelFile(List.of("xyzz", "msm_buckets"), null, curve, macros);
     }
 
@@ -83,11 +90,18 @@ public record KernelFile(List<String> names, @Nullable Field field, @Nullable Cu
                             unit ? Stream.of() : Stream.of("AT(weights, " + i + ")"))
                     .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")")
                     .orElseThrow();
-            sum = i == 0 && !weight.neg().isOne() ? product : (weight.neg().isOne() ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
+            sum = i == 0 && !weight.neg().isOne()
+                    ? product
+                    : (weight.neg().isOne() ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
         }
-        String each = IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" "));
-        int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
-        String macros = define("TABLES", tables) + define("DEGREE", degree) + define("EACH_TABLE(M)", each) + define("TERMS", sum);
+        String each =
+                IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" "));
+        int degree =
+                terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+        String macros = define("TABLES", tables)
+                + define("DEGREE", degree)
+                + define("EACH_TABLE(M)", each)
+                + define("TERMS", sum);
         return new KernelFile(List.of("sumcheck"), field, null, macros);
     }
 
@@ -107,7 +121,9 @@ public record KernelFile(List<String> names, @Nullable Field field, @Nullable Cu
             source.addField("FIELD", field);
         }
         if (curve != null) {
-            source.addField("FIELD", curve.baseField()).addField("SCALAR", curve.scalarField()).addCurve("POINT", curve);
+            source.addField("FIELD", curve.baseField())
+                    .addField("SCALAR", curve.scalarField())
+                    .addCurve("POINT", curve);
         }
         source.append("span.cl", Template.read("span")).append("macros", macros);
         names.forEach(name -> source.append(name + ".cl", Template.read(name)));

@@ -1,15 +1,17 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.ArrayList;
-import io.fieldforge.driver.Buffer;
-import java.util.Collections;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.driver.Span;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /** Launches the kernels of one file, which is compiled when the first is needed. */
 final class Kernels {
     static final int LIGHT = 256;

@@ -1,17 +1,18 @@
 package io.fieldforge.codegen.internal;
 
-import java.math.BigInteger;
-import java.util.stream.Collectors;
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.Endomorphism;
-import java.util.function.Function;
+import io.fieldforge.limb.Radix;
+import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.limb.Radix;
-import io.fieldforge.algebra.internal.Representation;
+
 /** The source of a curve, still named POINT, over FIELD, with scalars in SCALAR. */
 public final class CurveSource {
     private CurveSource() {}
@@ -47,8 +48,7 @@ public final class CurveSource {
                 CONSTANT FIELD POINT_BETA = %s;
                 CONSTANT SCALAR POINT_LAMBDA = %s;
                 CONSTANT SCALAR POINT_QUOTIENTS[2] = {%s};
-                CONSTANT SCALAR POINT_MULTIPLIERS[2] = {%s};"""
-                .formatted(
+                CONSTANT SCALAR POINT_MULTIPLIERS[2] = {%s};""".formatted(
                         Literals.element("FIELD", Representation.host().element(curve.baseField(), map.beta())),
                         element.apply(map.lambda()),
                         map.quotients().stream()

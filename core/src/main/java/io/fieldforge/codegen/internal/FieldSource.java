@@ -1,23 +1,24 @@
 package io.fieldforge.codegen.internal;
 
-import java.math.BigInteger;
-import io.fieldforge.limb.CarryChains;
-import java.util.stream.Collectors;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import io.fieldforge.limb.LimbProgram;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.limb.Radix;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.SquareRoots;
-import java.util.StringJoiner;
 import io.fieldforge.codegen.Target;
+import io.fieldforge.limb.CarryChains;
+import io.fieldforge.limb.LimbProgram;
+import io.fieldforge.limb.Radix;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** The source of a field, still named FIELD, with BASE for the field that an extension extends. */
 public final class FieldSource {
     /** Above this, unrolled products take too long to compile and too many registers. */

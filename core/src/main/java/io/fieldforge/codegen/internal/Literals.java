@@ -1,12 +1,13 @@
 package io.fieldforge.codegen.internal;
 
-import java.util.Arrays;
-import java.math.BigInteger;
-import java.util.stream.Collectors;
 import io.fieldforge.algebra.FieldElement;
-import java.util.List;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.limb.Radix;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** C initialisers for constants. */
 final class Literals {
     private Literals() {}

@@ -1,9 +1,10 @@
 package io.fieldforge.codegen.internal;
 
 import io.fieldforge.limb.LimbProgram;
-import java.util.List;
 import io.fieldforge.limb.Step;
 import io.fieldforge.limb.Value;
+import java.util.List;
+
 /** Prints a limb program as C, with the carry flag in a variable. */
 final class PortablePrinter {
     private final int bits;
@@ -16,9 +17,12 @@ final class PortablePrinter {
     static String body(LimbProgram program) {
         PortablePrinter printer = new PortablePrinter(program.wordBits());
         StringBuilder body = new StringBuilder("  FIELD_limb carry;\n");
-        program.steps().forEach(step -> body.append("  ").append(printer.statement(step)).append('\n'));
+        program.steps()
+                .forEach(step ->
+                        body.append("  ").append(printer.statement(step)).append('\n'));
         for (int limb = 0; limb < program.limbs(); limb++) {
-            body.append("  r.val[" + limb + "] = " + printer.name(program.result().get(limb)) + ";\n");
+            body.append(
+                    "  r.val[" + limb + "] = " + printer.name(program.result().get(limb)) + ";\n");
         }
         return body.toString();
     }
@@ -27,24 +31,24 @@ final class PortablePrinter {
         List<String> in = step.inputs().stream().map(this::name).toList();
         String a = in.get(0);
         String b = in.get(1);
-        String value =
-                switch (step.op()) {
-                    case ADD -> withCarry("add_carry", a, b);
-                    case SUBTRACT -> withCarry("sub_borrow", a, b);
-                    case MULTIPLY_ADD ->
-                        withCarry("multiply_add", a, b, in.get(2)) + ", " + name(step.outputs().get(1)) + " = "
-                                + withCarry("add_word", in.get(3));
-                    case MULTIPLY_LOW -> a + " * " + b;
-                    case MULTIPLY_HIGH -> "high_product" + bits + "(" + a + ", " + b + ")";
-                    case AND -> a + " & " + b;
-                    case OR -> a + " | " + b;
-                    case SHIFT_LEFT -> a + " << " + b;
-                    case SHIFT_RIGHT -> a + " >> " + b;
-                    case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
-                    case SELECT -> a + " ? " + b + " : " + in.get(2);
-                };
+        String value = switch (step.op()) {
+            case ADD -> withCarry("add_carry", a, b);
+            case SUBTRACT -> withCarry("sub_borrow", a, b);
+            case MULTIPLY_ADD ->
+                withCarry("multiply_add", a, b, in.get(2)) + ", "
+                        + name(step.outputs().get(1)) + " = " + withCarry("add_word", in.get(3));
+            case MULTIPLY_LOW -> a + " * " + b;
+            case MULTIPLY_HIGH -> "high_product" + bits + "(" + a + ", " + b + ")";
+            case AND -> a + " & " + b;
+            case OR -> a + " | " + b;
+            case SHIFT_LEFT -> a + " << " + b;
+            case SHIFT_RIGHT -> a + " >> " + b;
+            case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
+            case SELECT -> a + " ? " + b + " : " + in.get(2);
+        };
         boolean startsChain = !step.carryIn() && value.endsWith("&carry)");
-        return (startsChain ? "carry = 0;\n  " : "") + "FIELD_limb " + name(step.outputs().getFirst()) + " = " + value + ";";
+        return (startsChain ? "carry = 0;\n  " : "") + "FIELD_limb "
+                + name(step.outputs().getFirst()) + " = " + value + ";";
     }
 
     private String withCarry(String function, String... arguments) {

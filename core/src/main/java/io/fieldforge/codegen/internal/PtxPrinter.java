@@ -1,13 +1,14 @@
 package io.fieldforge.codegen.internal;
 
+import io.fieldforge.limb.LimbProgram;
+import io.fieldforge.limb.Step;
+import io.fieldforge.limb.Value;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import io.fieldforge.limb.LimbProgram;
-import java.util.List;
-import io.fieldforge.limb.Step;
 import java.util.stream.Stream;
-import io.fieldforge.limb.Value;
+
 /**
  * Prints a limb program as one block of inline PTX. One block, as the compiler may put anything between two of them,
  * and does not know about the carry flag.
@@ -31,14 +32,15 @@ final class PtxPrinter {
         lines.add("{ .reg .u" + bits + " t<" + program.temporaries() + ">; .reg .pred chosen;");
         program.steps().forEach(step -> lines.add(instructions(step)));
         for (int limb = 0; limb < program.limbs(); limb++) {
-            lines.add("mov.u" + bits + " %" + limb + ", " + name(program.result().get(limb)) + ";");
+            lines.add(
+                    "mov.u" + bits + " %" + limb + ", " + name(program.result().get(limb)) + ";");
         }
         lines.add("}");
         String inputs = IntStream.range(0, program.operands())
                 .mapToObj(operand -> constraints("", FieldSource.operandName(operand)))
                 .collect(Collectors.joining(",\n        "));
-        return lines.stream().collect(Collectors.joining("\\n\"\n      \"", "  asm(\"", "\"\n"))
-                + "      : " + constraints("=", 'r') + "\n      : " + inputs + ");\n";
+        return lines.stream().collect(Collectors.joining("\\n\"\n      \"", "  asm(\"", "\"\n")) + "      : "
+                + constraints("=", 'r') + "\n      : " + inputs + ");\n";
     }
 
     private String constraints(String mode, char variable) {
@@ -76,7 +78,10 @@ final class PtxPrinter {
         Value high = step.outputs().get(1);
         Value a = step.input(0);
         Value b = step.input(1);
-        if (!step.carryIn() && !step.carryOut() && step.input(2).equals(Value.ZERO) && step.input(3).equals(Value.ZERO)) {
+        if (!step.carryIn()
+                && !step.carryOut()
+                && step.input(2).equals(Value.ZERO)
+                && step.input(3).equals(Value.ZERO)) {
             return instruction("mul.lo.u", low, a, b) + " " + instruction("mul.hi.u", high, a, b);
         }
         return instruction("mad" + in + ".lo.cc.u", low, a, b, step.input(2)) + " "

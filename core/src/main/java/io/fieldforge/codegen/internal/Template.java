@@ -1,20 +1,22 @@
 package io.fieldforge.codegen.internal;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
+
 /**
  * The files in {@code kernels/}. A word such as FIELD, alone or before an underscore, stands for a name; a word such
  * as $modulus stands for generated text.
@@ -26,8 +28,18 @@ public final class Template {
     private static final Pattern PLACEHOLDER = Pattern.compile("FIELD|BASE|POINT|SCALAR|GROUP|ELEMENT|SCALE");
     private static final Pattern PRINTED_VARIABLE = Pattern.compile("t\\d+");
     private static final List<String> PUBLIC_FILES = List.of(
-            "dialect_cuda", "dialect_opencl", "words", "field_prime", "field_looped", "field_inverse", "field_quadratic",
-            "field_common", "ec", "ec_multiply", "standalone_fft", "standalone_msm");
+            "dialect_cuda",
+            "dialect_opencl",
+            "words",
+            "field_prime",
+            "field_looped",
+            "field_inverse",
+            "field_quadratic",
+            "field_common",
+            "ec",
+            "ec_multiply",
+            "standalone_fft",
+            "standalone_msm");
 
     private Template() {}
 
@@ -45,8 +57,9 @@ public final class Template {
     public static String render(Map<String, ?> values, String... names) {
         String text = Stream.of(names).map(Template::read).collect(Collectors.joining("\n"));
         return HOLE.matcher(text)
-                .replaceAll(hole -> Matcher.quoteReplacement(
-                        Objects.requireNonNull(values.get(hole.group(1)), hole.group()).toString()));
+                .replaceAll(
+                        hole -> Matcher.quoteReplacement(Objects.requireNonNull(values.get(hole.group(1)), hole.group())
+                                .toString()));
     }
 
     /** Replaces placeholders by names in one pass, so that a name is never taken for a placeholder. */
@@ -75,6 +88,7 @@ public final class Template {
     }
 
     private static final class Reserved {
-        static final Set<String> WORDS = PUBLIC_FILES.stream().flatMap(Template::words).collect(Collectors.toSet());
+        static final Set<String> WORDS =
+                PUBLIC_FILES.stream().flatMap(Template::words).collect(Collectors.toSet());
     }
 }

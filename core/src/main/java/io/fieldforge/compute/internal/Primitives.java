@@ -1,13 +1,13 @@
 package io.fieldforge.compute.internal;
 
+import io.fieldforge.backend.Lane;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.backend.Lane;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.fieldforge.compute.Scope;
 import io.fieldforge.driver.Span;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Runs back-end primitives that vectors do not export, with a vector operation's checks and ownership. */
 public abstract class Primitives {
     private static volatile @Nullable Primitives installed;
@@ -31,6 +31,4 @@ public abstract class Primitives {
 
     /** The length without the zeros at the end. */
     public abstract long trimmedLength(FieldVector vector);
-
-    
 }

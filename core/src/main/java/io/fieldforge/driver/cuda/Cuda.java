@@ -1,15 +1,16 @@
 package io.fieldforge.driver.cuda;
 
-import java.lang.foreign.Arena;
+import static io.fieldforge.driver.NativeLibrary.outInt;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.GpuContext;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static io.fieldforge.driver.NativeLibrary.outInt;
-import static io.fieldforge.driver.NativeLibrary.outLong;
 
 /** The driver library, and the devices that it sees. */
 public final class Cuda {

@@ -1,24 +1,25 @@
 package io.fieldforge.driver.cuda;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.NativeLibrary;
-import org.jspecify.annotations.Nullable;
 import io.fieldforge.driver.Program;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
 import java.util.Set;
-import static io.fieldforge.driver.NativeLibrary.outLong;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** A device's primary context, with a memory pool, streams and pinned staging of its own. */
 final class CudaContext implements GpuContext {

@@ -1,18 +1,19 @@
 package io.fieldforge.driver.cuda;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import io.fieldforge.InvalidInputException;
+import static io.fieldforge.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.Program;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import io.fieldforge.driver.Program;
-import static io.fieldforge.driver.NativeLibrary.outLong;
 
 /** A loaded module. */
 final class CudaProgram implements Program {

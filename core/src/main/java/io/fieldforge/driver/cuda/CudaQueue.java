@@ -1,17 +1,18 @@
 package io.fieldforge.driver.cuda;
 
-import java.util.Optional;
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import io.fieldforge.driver.Buffer;
-import io.fieldforge.InvalidInputException;
+import static io.fieldforge.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
-import static io.fieldforge.driver.NativeLibrary.outLong;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** A stream. */
 final class CudaQueue implements LaunchQueue {
@@ -40,7 +41,8 @@ final class CudaQueue implements LaunchQueue {
 
     @Override
     public Buffer allocate(long bytes) {
-        return new DeviceMemory(outLong(address -> context.check("cuMemAllocFromPoolAsync", address, bytes, pool, stream)), bytes);
+        return new DeviceMemory(
+                outLong(address -> context.check("cuMemAllocFromPoolAsync", address, bytes, pool, stream)), bytes);
     }
 
     @Override
@@ -85,18 +87,31 @@ final class CudaQueue implements LaunchQueue {
             List<MemorySegment> values = new ArrayList<>();
             for (Object argument : arguments) {
                 sharedBytes += argument instanceof Local local ? local.bytes() : 0;
-                values.add(LaunchQueue.value(arena, switch (argument) {
-                    case DeviceMemory memory -> memory.address;
-                    case Local _ -> 0L;
-                    default -> argument;
-                }));
+                values.add(LaunchQueue.value(
+                        arena,
+                        switch (argument) {
+                            case DeviceMemory memory -> memory.address;
+                            case Local _ -> 0L;
+                            default -> argument;
+                        }));
             }
             checkSizes(entry, arguments, values);
             allowShared(entry, sharedBytes);
-            MemorySegment pointers =
-                    arena.allocateFrom(JAVA_LONG, values.stream().mapToLong(MemorySegment::address).toArray());
-            context.check("cuLaunchKernel", entry.handle(), Math.toIntExact(groups), 1, 1, groupSize, 1, 1, sharedBytes,
-                    stream, pointers, MemorySegment.NULL);
+            MemorySegment pointers = arena.allocateFrom(
+                    JAVA_LONG, values.stream().mapToLong(MemorySegment::address).toArray());
+            context.check(
+                    "cuLaunchKernel",
+                    entry.handle(),
+                    Math.toIntExact(groups),
+                    1,
+                    1,
+                    groupSize,
+                    1,
+                    1,
+                    sharedBytes,
+                    stream,
+                    pointers,
+                    MemorySegment.NULL);
         }
     }
 
@@ -117,9 +132,11 @@ final class CudaQueue implements LaunchQueue {
         if (expected == null || expected.equals(given)) {
             return;
         }
-        if (arguments.isEmpty() || !(arguments.getLast() instanceof Local) || !expected.equals(given.subList(0, given.size() - 1))) {
-            throw new InvalidInputException(
-                    "%s takes %s arguments, of %s bytes, and was given %s".formatted(entry.name(), expected.size(), expected, given));
+        if (arguments.isEmpty()
+                || !(arguments.getLast() instanceof Local)
+                || !expected.equals(given.subList(0, given.size() - 1))) {
+            throw new InvalidInputException("%s takes %s arguments, of %s bytes, and was given %s"
+                    .formatted(entry.name(), expected.size(), expected, given));
         }
     }
 

@@ -1,19 +1,20 @@
 package io.fieldforge.driver.cuda;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import io.fieldforge.DeviceException;
+import static io.fieldforge.driver.NativeLibrary.outInt;
+import static io.fieldforge.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
+
+import io.fieldforge.DeviceException;
 import io.fieldforge.driver.NativeLibrary;
-import org.jspecify.annotations.Nullable;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import static io.fieldforge.driver.NativeLibrary.outInt;
-import static io.fieldforge.driver.NativeLibrary.outLong;
+import org.jspecify.annotations.Nullable;
 
 /** NVIDIA's run-time compiler, version 12 or 13. It needs no GPU. */
 public final class Nvrtc {
@@ -45,7 +46,8 @@ public final class Nvrtc {
             Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
                     .filter(Objects::nonNull)
                     .distinct()
-                    .forEach(home -> files.addAll(List.of(home + "/lib64/libnvrtc.so.13", home + "/lib64/libnvrtc.so.12")));
+                    .forEach(home ->
+                            files.addAll(List.of(home + "/lib64/libnvrtc.so.13", home + "/lib64/libnvrtc.so.12")));
             loaded = new Nvrtc(NativeLibrary.open("NVRTC", files, FUNCTIONS));
         }
         return loaded;
@@ -63,10 +65,19 @@ public final class Nvrtc {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment none = MemorySegment.NULL;
             long program = outLong(handle -> check(
-                    "nvrtcCreateProgram", handle, arena.allocateFrom(source), arena.allocateFrom("generated"), 0, none, none));
+                    "nvrtcCreateProgram",
+                    handle,
+                    arena.allocateFrom(source),
+                    arena.allocateFrom("generated"),
+                    0,
+                    none,
+                    none));
             try {
-                long[] pointers = options.stream().mapToLong(option -> arena.allocateFrom(option).address()).toArray();
-                long status = library.call("nvrtcCompileProgram", program, pointers.length, arena.allocateFrom(JAVA_LONG, pointers));
+                long[] pointers = options.stream()
+                        .mapToLong(option -> arena.allocateFrom(option).address())
+                        .toArray();
+                long status = library.call(
+                        "nvrtcCompileProgram", program, pointers.length, arena.allocateFrom(JAVA_LONG, pointers));
                 if (status != 0) {
                     throw new DeviceException(describe("nvrtcCompileProgram", status) + "\n"
                             + fetch(arena, program, "nvrtcGetProgramLog").getString(0));

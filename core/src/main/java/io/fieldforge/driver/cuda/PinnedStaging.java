@@ -1,13 +1,14 @@
 package io.fieldforge.driver.cuda;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import io.fieldforge.DeviceException;
-import java.lang.foreign.MemorySegment;
-import java.util.concurrent.Semaphore;
-import io.fieldforge.driver.Workers;
 import static io.fieldforge.driver.NativeLibrary.outLong;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.driver.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Moves host memory through page-locked slots, which the GPU reads seven times as fast as ordinary memory. Several

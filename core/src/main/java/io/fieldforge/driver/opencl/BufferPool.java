@@ -1,10 +1,11 @@
 package io.fieldforge.driver.opencl;
 
-import java.util.ArrayDeque;
 import io.fieldforge.driver.Buffer;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.lang.foreign.MemorySegment;
+
 /** Keeps freed buffers for reuse at exactly their size, since a new one costs milliseconds on a GPU. */
 final class BufferPool {
     private static final long READ_WRITE = 1;

@@ -1,21 +1,22 @@
 package io.fieldforge.driver.opencl;
 
+import static io.fieldforge.driver.NativeLibrary.outInt;
+import static io.fieldforge.driver.NativeLibrary.outLong;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.driver.DeviceInfo;
+import io.fieldforge.driver.GpuContext;
+import io.fieldforge.driver.NativeLibrary;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import io.fieldforge.driver.DeviceInfo;
-import io.fieldforge.driver.GpuContext;
-import java.util.function.IntToLongFunction;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.driver.NativeLibrary;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
-import static io.fieldforge.driver.NativeLibrary.outInt;
-import static io.fieldforge.driver.NativeLibrary.outLong;
+import org.jspecify.annotations.Nullable;
 
 /** The loader library, and the devices of its platforms. */
 public final class OpenCl {
@@ -94,7 +95,8 @@ public final class OpenCl {
         for (long platform : list("clGetPlatformIDs")) {
             String name = text("clGetPlatformInfo", platform, PLATFORM_NAME);
             for (long device : list("clGetDeviceIDs", platform, gpusOnly ? TYPE_GPU : TYPE_ALL)) {
-                String version = text("clGetDeviceInfo", device, DEVICE_VERSION) + " " + text("clGetDeviceInfo", device, DRIVER_VERSION);
+                String version = text("clGetDeviceInfo", device, DEVICE_VERSION) + " "
+                        + text("clGetDeviceInfo", device, DRIVER_VERSION);
                 devices.add(new Handle(device, name, version, info(device)));
             }
         }
@@ -165,7 +167,8 @@ public final class OpenCl {
     private long[] list(String function, Object... subject) {
         int count = outInt(found -> {
             long status = library.call(function, with(subject, 0, MemorySegment.NULL, found));
-            Status.verify(function, status == Status.DEVICE_NOT_FOUND || status == Status.PLATFORM_NOT_FOUND ? 0 : status);
+            Status.verify(
+                    function, status == Status.DEVICE_NOT_FOUND || status == Status.PLATFORM_NOT_FOUND ? 0 : status);
         });
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment handles = arena.allocate(JAVA_LONG, count);

@@ -1,28 +1,30 @@
 package io.fieldforge.driver.opencl;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
-import java.lang.foreign.Arena;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.fieldforge.driver.Program;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A context with one in-order command queue, which all scopes share: then a freed buffer can be reused at once by any
  * of them, and a kernel's arguments, which OpenCL keeps in the kernel, need only one lock.
  */
 final class OpenClContext implements GpuContext {
-    
+
     private static final int PROGRAM_BUILD_LOG = 0x1183;
     private static final MemorySegment NONE = MemorySegment.NULL;
 
@@ -40,7 +42,8 @@ final class OpenClContext implements GpuContext {
         }
         try {
             long commands = cl.create("clCreateCommandQueue", context, device.id(), 0L);
-            queue = new OpenClQueue(cl, commands, new BufferPool(cl, context, device.info().memoryBytes()));
+            queue = new OpenClQueue(
+                    cl, commands, new BufferPool(cl, context, device.info().memoryBytes()));
         } catch (DeviceException e) {
             cl.release("clReleaseContext", context);
             throw e;
@@ -60,7 +63,8 @@ final class OpenClContext implements GpuContext {
     @Override
     public Program compile(String source, List<String> options, DiskCache cache) {
         String all = String.join(" ", "-cl-std=CL1.2 -cl-kernel-arg-info -w", String.join(" ", options));
-        List<String> key = List.of(device.platform(), device.version(), device.info().name(), all, source);
+        List<String> key =
+                List.of(device.platform(), device.version(), device.info().name(), all, source);
         // PoCL has a cache of its own, and asking it for a binary makes it compile every kernel once more.
         if (device.isPocl()) {
             return fromSource(source, all);
@@ -79,7 +83,10 @@ final class OpenClContext implements GpuContext {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment lengths = arena.allocateFrom(JAVA_LONG, binary.length);
             MemorySegment binaries = arena.allocateFrom(ADDRESS, arena.allocateFrom(JAVA_BYTE, binary));
-            return build(arena, cl.create("clCreateProgramWithBinary", context, 1, deviceList(arena), lengths, binaries, NONE), "");
+            return build(
+                    arena,
+                    cl.create("clCreateProgramWithBinary", context, 1, deviceList(arena), lengths, binaries, NONE),
+                    "");
         }
     }
 
@@ -112,8 +119,6 @@ final class OpenClContext implements GpuContext {
         }
         return program;
     }
-
-    
 
     private MemorySegment deviceList(Arena arena) {
         return arena.allocateFrom(JAVA_LONG, device.id());

@@ -1,18 +1,19 @@
 package io.fieldforge.driver.opencl;
 
+import static io.fieldforge.driver.NativeLibrary.outInt;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import java.lang.foreign.Arena;
-import java.util.concurrent.ConcurrentHashMap;
+
 import io.fieldforge.DeviceException;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.Program;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.driver.Program;
-import static io.fieldforge.driver.NativeLibrary.outInt;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A built program and its kernels. */
 final class OpenClProgram implements Program {
@@ -53,7 +54,13 @@ final class OpenClProgram implements Program {
     byte[] binary() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment binary = arena.allocate(cl.number("clGetProgramInfo", program, PROGRAM_BINARY_SIZES));
-            cl.check("clGetProgramInfo", program, PROGRAM_BINARIES, ADDRESS.byteSize(), arena.allocateFrom(ADDRESS, binary), MemorySegment.NULL);
+            cl.check(
+                    "clGetProgramInfo",
+                    program,
+                    PROGRAM_BINARIES,
+                    ADDRESS.byteSize(),
+                    arena.allocateFrom(ADDRESS, binary),
+                    MemorySegment.NULL);
             return binary.toArray(JAVA_BYTE);
         }
     }
@@ -64,14 +71,20 @@ final class OpenClProgram implements Program {
     }
 
     private Entry create(String name) {
-        if (!List.of(cl.text("clGetProgramInfo", program, PROGRAM_KERNEL_NAMES).split(";")).contains(name)) {
+        if (!List.of(cl.text("clGetProgramInfo", program, PROGRAM_KERNEL_NAMES).split(";"))
+                .contains(name)) {
             throw new InvalidInputException("the source has no KERNEL named '" + name + "'");
         }
         try (Arena arena = Arena.ofConfined()) {
             long kernel = cl.create("clCreateKernel", program, arena.allocateFrom(name));
             try {
                 int count = (int) cl.number("clGetKernelInfo", kernel, KERNEL_NUM_ARGS);
-                return new Entry(name, kernel, IntStream.range(0, count).mapToObj(i -> parameter(kernel, i)).toList());
+                return new Entry(
+                        name,
+                        kernel,
+                        IntStream.range(0, count)
+                                .mapToObj(i -> parameter(kernel, i))
+                                .toList());
             } catch (DeviceException e) {
                 cl.release("clReleaseKernel", kernel);
                 throw e;
@@ -81,7 +94,8 @@ final class OpenClProgram implements Program {
 
     private Parameter parameter(long kernel, int index) {
         int qualifier = outInt(value -> {
-            long status = cl.call("clGetKernelArgInfo", kernel, index, KERNEL_ARG_ADDRESS_QUALIFIER, 4L, value, MemorySegment.NULL);
+            long status = cl.call(
+                    "clGetKernelArgInfo", kernel, index, KERNEL_ARG_ADDRESS_QUALIFIER, 4L, value, MemorySegment.NULL);
             Status.verify("clGetKernelArgInfo", status == Status.KERNEL_ARG_INFO_NOT_AVAILABLE ? 0 : status);
         });
         return switch (qualifier) {

@@ -1,15 +1,16 @@
 package io.fieldforge.driver.opencl;
 
-import java.lang.foreign.Arena;
-import io.fieldforge.driver.Buffer;
-import io.fieldforge.InvalidInputException;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.LaunchQueue;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.opencl.OpenClProgram.Parameter;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** A context's command queue. Unlike other queues, any number of threads may use it at once. */
 final class OpenClQueue implements LaunchQueue {
@@ -49,14 +50,34 @@ final class OpenClQueue implements LaunchQueue {
 
     @Override
     public synchronized void copy(Span target, Span source) {
-        cl.check("clEnqueueCopyBuffer", queue, handle(source), handle(target), source.byteOffset(), target.byteOffset(), source.bytes(), 0, NONE, NONE);
+        cl.check(
+                "clEnqueueCopyBuffer",
+                queue,
+                handle(source),
+                handle(target),
+                source.byteOffset(),
+                target.byteOffset(),
+                source.bytes(),
+                0,
+                NONE,
+                NONE);
     }
 
     @Override
     public synchronized void zero(Span target) {
         long pattern = Long.lowestOneBit(target.itemBytes() | 16);
         try (Arena arena = Arena.ofConfined()) {
-            cl.check("clEnqueueFillBuffer", queue, handle(target), arena.allocate(pattern, 16), pattern, target.byteOffset(), target.bytes(), 0, NONE, NONE);
+            cl.check(
+                    "clEnqueueFillBuffer",
+                    queue,
+                    handle(target),
+                    arena.allocate(pattern, 16),
+                    pattern,
+                    target.byteOffset(),
+                    target.bytes(),
+                    0,
+                    NONE,
+                    NONE);
         }
     }
 
@@ -72,7 +93,17 @@ final class OpenClQueue implements LaunchQueue {
                 setArgument(arena, kernel, i, arguments.get(i));
             }
             MemorySegment global = arena.allocateFrom(JAVA_LONG, groups * groupSize);
-            cl.check("clEnqueueNDRangeKernel", queue, kernel.handle(), 1, NONE, global, arena.allocateFrom(JAVA_LONG, groupSize), 0, NONE, NONE);
+            cl.check(
+                    "clEnqueueNDRangeKernel",
+                    queue,
+                    kernel.handle(),
+                    1,
+                    NONE,
+                    global,
+                    arena.allocateFrom(JAVA_LONG, groupSize),
+                    0,
+                    NONE,
+                    NONE);
         }
     }
 
@@ -100,7 +131,8 @@ final class OpenClQueue implements LaunchQueue {
         };
         // The driver would take a number for a buffer's handle, and follow it.
         if (expected != given && expected != Parameter.UNKNOWN) {
-            throw new InvalidInputException("argument %s of %s must be a %s, not a %s".formatted(index, kernel.name(), expected, given));
+            throw new InvalidInputException(
+                    "argument %s of %s must be a %s, not a %s".formatted(index, kernel.name(), expected, given));
         }
         MemorySegment value = switch (argument) {
             case BufferPool.Memory memory -> LaunchQueue.value(arena, memory.handle());
@@ -110,7 +142,8 @@ final class OpenClQueue implements LaunchQueue {
         long bytes = argument instanceof Local local ? local.bytes() : value.byteSize();
         long status = cl.call("clSetKernelArg", kernel.handle(), index, bytes, value);
         if (status == Status.INVALID_ARG_SIZE) {
-            throw new InvalidInputException("argument %s of %s is not of %s bytes".formatted(index, kernel.name(), bytes));
+            throw new InvalidInputException(
+                    "argument %s of %s is not of %s bytes".formatted(index, kernel.name(), bytes));
         }
         Status.verify("clSetKernelArg", status);
     }
@@ -125,7 +158,17 @@ final class OpenClQueue implements LaunchQueue {
                 if (toDevice) {
                     staging.copyFrom(piece);
                 }
-                cl.check(function, queue, handle(span), BLOCKING, span.byteOffset() + done, piece.byteSize(), staging, 0, NONE, NONE);
+                cl.check(
+                        function,
+                        queue,
+                        handle(span),
+                        BLOCKING,
+                        span.byteOffset() + done,
+                        piece.byteSize(),
+                        staging,
+                        0,
+                        NONE,
+                        NONE);
                 if (!toDevice) {
                     piece.copyFrom(staging.asSlice(0, piece.byteSize()));
                 }

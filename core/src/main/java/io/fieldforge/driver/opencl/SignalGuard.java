@@ -1,12 +1,13 @@
 package io.fieldforge.driver.opencl;
 
-import java.lang.foreign.Arena;
 import io.fieldforge.DeviceException;
-import java.util.stream.IntStream;
-import java.lang.foreign.Linker;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.fieldforge.driver.NativeLibrary;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * Keeps PoCL and its LLVM from replacing the JVM's signal handlers, after which 1 / 0 would return a number and the
  * garbage collector's own traps would crash. A race of a few microseconds remains; preloading the JDK's libjsig.so

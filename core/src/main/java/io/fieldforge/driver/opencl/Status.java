@@ -2,6 +2,7 @@ package io.fieldforge.driver.opencl;
 
 import io.fieldforge.DeviceException;
 import java.util.List;
+
 /** The names of OpenCL 1.2's error codes, which it has no function for. */
 final class Status {
     static final int DEVICE_NOT_FOUND = -1;
