@@ -1,11 +1,17 @@
 package io.fieldforge.backend;
 
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /** One open device. Thread-safe. */
 public abstract class Backend implements AutoCloseable {
     private final MemoryBudget budget;
     private final TwiddleCache twiddles;
 
-    protected Backend(MemoryBudget budget) {
+    private volatile @Nullable Map<String, Duration> profile;
+
+protected Backend(MemoryBudget budget) {
         this.budget = budget;
         this.twiddles = new TwiddleCache(budget);
     }
@@ -28,4 +34,9 @@ public abstract class Backend implements AutoCloseable {
 
     @Override
     public abstract void close();
+
+    /** Adds the time of each step of every lane to {@code times} from now on; null stops that. */
+public final void profileInto(@Nullable Map<String, Duration> times) { profile = times; }
+
+final @Nullable Map<String, Duration> profile() { return profile; }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Lane implements AutoCloseable {
     private final Backend backend;
     private final MemoryQueue queue;
-    private @Nullable Map<String, Duration> profile;
+    
 
     protected Lane(Backend backend, MemoryQueue queue) {
         this.backend = backend;
@@ -90,14 +90,12 @@ public abstract class Lane implements AutoCloseable {
         queue.finish();
     }
 
-    /** Adds the time of each step to {@code times} from now on; null stops that. */
-    public final void profileInto(@Nullable Map<String, Duration> times) {
-        profile = times;
-    }
+    
 
     /** Queues one launch or transfer. Under a profile, it waits for it too. */
     public final void step(String name, Runnable work) {
-        if (profile == null) {
+        Map<String, Duration> profile = backend.profile();
+if (profile == null) {
             work.run();
             return;
         }

@@ -1,5 +1,6 @@
 package io.fieldforge.codegen;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.PrimeField;

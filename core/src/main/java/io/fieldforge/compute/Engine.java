@@ -1,6 +1,12 @@
 package io.fieldforge.compute;
 
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
@@ -9,6 +15,7 @@ import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.driver.DiskCache;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,8 +146,19 @@ public final class Engine implements AutoCloseable {
         return cache.get(List.of("data", key), build);
     }
 
-    @Override
-    public void close() {
+    /**
+ * Runs {@code work} with a wait after each kernel and transfer of this engine, from any thread, and returns their
+ * times by name. Take one profile at a time.
+ */
+public Map<String, Duration> profile(Runnable work) {
+    Map<String, Duration> times = Collections.synchronizedMap(new LinkedHashMap<>());
+    backend.profileInto(times);
+    try { work.run(); } finally { backend.profileInto(null); }
+    return times;
+}
+
+@Override
+public void close() {
         lifetime.writeLock().lock();
         boolean first = !closed;
         closed = true;

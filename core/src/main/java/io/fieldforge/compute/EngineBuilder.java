@@ -1,5 +1,6 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.cpu.CpuBackend;

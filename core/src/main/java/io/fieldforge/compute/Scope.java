@@ -178,18 +178,7 @@ public final class Scope implements AutoCloseable {
         }
     }
 
-    /** Runs {@code work} with a wait after each kernel and transfer of this scope, and returns their times by name. */
-    public Map<String, Duration> profile(Runnable work) {
-        Map<String, Duration> times = new LinkedHashMap<>();
-        finish();
-        locked(() -> lane.profileInto(times));
-        try {
-            work.run();
-        } finally {
-            locked(() -> lane.profileInto(null));
-        }
-        return times;
-    }
+    
 
     /** Waits for all work queued so far. */
     public void finish() {

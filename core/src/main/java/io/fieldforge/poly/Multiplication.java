@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -225,8 +225,7 @@ public final class Polynomial implements AutoCloseable {
     /** The value at a point. */
     public FieldElement evaluate(FieldElement point) {
         Coefficients.requireIn(field, point);
-        if (coefficients instanceof Coefficients.OnHost(_, List<FieldElement> values)) {
-            return values.reversed().stream().reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
+        if (coefficients instanceof Coefficients.OnHost host) { return host.trimmed().reversed().stream().reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
         }
         return evaluate(List.of(point)).getFirst();
     }

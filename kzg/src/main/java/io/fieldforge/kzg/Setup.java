@@ -1,28 +1,30 @@
 package io.fieldforge.kzg;
 
-import java.util.Arrays;
-import io.fieldforge.algebra.Bls12381;
-import java.io.ByteArrayOutputStream;
-import java.util.concurrent.ConcurrentHashMap;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.Engine;
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.FieldVector;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
 import io.fieldforge.InvalidInputException;
-import java.util.List;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
-import java.nio.file.Path;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
-import java.util.stream.Stream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
 /**
  * The powers τⁱ·G of a secret τ on both curves of a pairing. It is an immutable host value, for any engine.
  *

@@ -1,0 +1,114 @@
+package io.fieldforge.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.cli.files.BlobFile;
+import io.fieldforge.cli.files.CellsFile;
+import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.cli.files.Json;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.kzg.CellsAndProofs;
+import io.fieldforge.kzg.EthereumKzg;
+import io.fieldforge.kzg.Setup;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "kzg", description = "Ethereum's blobs: commitments, cells and proofs, as a JSON line for each blob.")
+final class KzgCommand extends Subcommand {
+    private static final int BLOBS_AT_A_TIME = 256;
+
+    enum Operation { COMMIT, CELLS, RECOVER, VERIFY }
+
+    @Parameters(index = "0", paramLabel = "commit|cells|recover|verify")
+    private Operation operation;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE",
+            description = "For commit and cells: a blob, raw or hex. Else the JSON of cells, with null for a missing cell and its proof.")
+    private List<String> names;
+
+    @Option(names = "--setup", paramLabel = "FILE", description = "Another trusted setup than Ethereum's.")
+    private @Nullable String setupName;
+
+    @Mixin private Destination destination;
+
+    @Override
+    public void run() {
+        List<InputFile> files = names.stream().map(this::input).toList();
+        switch (operation) {
+            case COMMIT -> prove(files, KzgCommand::commit);
+            case CELLS -> prove(files, KzgCommand::cells);
+            case RECOVER -> {
+                List<CellsFile> blobs = readCells(files);
+                deliver(withKzg(kzg -> blobs.stream().map(blob -> recover(kzg, blob)).toList()));
+            }
+            case VERIFY -> {
+                List<CellsFile> blobs = readCells(files);
+                destination.deliverText(withKzg(kzg -> blobs.stream().map(blob -> verify(kzg, blob)).collect(Collectors.joining())));
+            }
+        }
+    }
+
+    private void prove(List<InputFile> files, BiFunction<EthereumKzg, List<byte[]>, List<JsonNode>> work) {
+        List<byte[]> blobs = files.stream().map(BlobFile::read).toList();
+        deliver(withKzg(kzg -> blobs.stream().gather(Gatherers.windowFixed(BLOBS_AT_A_TIME))
+                .flatMap(batch -> work.apply(kzg, batch).stream()).toList()));
+    }
+
+    private <T> T withKzg(Function<EthereumKzg, T> work) {
+        try (Engine engine = root().openEngine()) {
+            Setup setup = setupName == null ? Setup.mainnet() : Fk20Command.loadSetup(engine, Bls12381.PAIRING, input(setupName));
+            // Tables repay their making only over many blobs.
+            try (EthereumKzg kzg = names.size() < BLOBS_AT_A_TIME / 16 ? EthereumKzg.of(engine, setup, 0) : EthereumKzg.of(engine, setup)) {
+                return work.apply(kzg);
+            }
+        }
+    }
+
+    private void deliver(List<JsonNode> lines) {
+        destination.deliver(out -> Json.writeLines(lines, out), file -> Json.firstDifference(lines, file));
+    }
+
+    private static List<CellsFile> readCells(List<InputFile> files) {
+        return files.stream().flatMap(file -> CellsFile.read(file).stream()).toList();
+    }
+
+    private static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {
+        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
+        return IntStream.range(0, blobs.size()).<JsonNode>mapToObj(i -> Json.object()
+                .put("commitment", Json.hex(commitments.get(i)))
+                .put("proof", Json.hex(kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i))))).toList();
+    }
+
+    private static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
+        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
+        List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
+        return IntStream.range(0, blobs.size()).mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i))).toList();
+    }
+
+    /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
+    private static JsonNode recover(EthereumKzg kzg, CellsFile blob) {
+        CellsAndProofs whole = blob.blaming(() -> kzg.recoverCellsAndKzgProofs(blob.indices(), blob.cells()));
+        byte[] commitment = kzg.blobToKzgCommitment(Arrays.copyOf(whole.getCells(), EthereumKzg.BYTES_PER_BLOB));
+        if (!Arrays.equals(commitment, blob.commitment()) || !blob.isPartOf(whole)) {
+            throw new CheckFailedException(blob + ": the cells do not match the commitment");
+        }
+        return CellsFile.json(commitment, whole);
+    }
+
+    private static String verify(EthereumKzg kzg, CellsFile blob) {
+        if (!blob.blaming(() -> kzg.verifyCellKzgProofBatch(blob.commitmentOfEachCell(), blob.indices(), blob.cells(), blob.proofs()))) {
+            throw new CheckFailedException(blob + ": a cell or its proof does not match the commitment");
+        }
+        return blob + ": " + blob.indices().length + " cells are valid\n";
+    }
+}

@@ -1,0 +1,101 @@
+package io.fieldforge.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.Streams;
+import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.EngineBuilder;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The root command, and the exit status of each kind of failure. */
+@Command(
+        name = "fieldforge",
+        description = "GPU-speed arithmetic for proof systems.",
+        footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.",
+        subcommands = {
+            DevicesCommand.class, GenerateCommand.class, NttCommand.class, MsmCommand.class, PointFftCommand.class,
+            PolyCommand.class, Fk20Command.class, KzgCommand.class, SelfTestCommand.class, BenchCommand.class
+        })
+public final class Main {
+    private static final int CHECK_FAILED = 1;
+    private static final int BAD_INPUT = 2;
+    private static final int DEVICE_FAILED = 3;
+
+    private final Streams streams;
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    private boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    private boolean version;
+
+    @Option(names = "--device", paramLabel = "DEVICE", scope = CommandLine.ScopeType.INHERIT,
+            description = "auto, cpu, cuda[:N] or opencl[:N]. The default is FIELDFORGE_DEVICE, else auto.")
+    private @Nullable String device;
+
+    @Option(names = "--memory-budget", paramLabel = "MIB", scope = CommandLine.ScopeType.INHERIT,
+            description = "The most device memory to take, in MiB.")
+    private @Nullable Integer budgetMebibytes;
+
+    private Main(Streams streams) { this.streams = streams; }
+
+    public static void main(String[] arguments) {
+        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
+        boolean terminal = System.console() != null && System.console().isTerminal();
+        System.exit(run(new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal), arguments));
+    }
+
+    static int run(Streams streams, String... arguments) {
+        CommandLine command = new CommandLine(new Main(streams))
+                .setOut(new PrintWriter(streams.out(), true, UTF_8))
+                .setErr(new PrintWriter(streams.err(), true, UTF_8))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
+        command.getCommandSpec().version("fieldforge " + Optional.ofNullable(Main.class.getModule().getDescriptor())
+                .flatMap(module -> module.rawVersion()).orElse("(unpackaged)"));
+        return command.execute(arguments);
+    }
+
+    static Main of(CommandSpec command) { return (Main) command.root().userObject(); }
+
+    Streams streams() { return streams; }
+
+    Engine openEngine() {
+ return open(device == null ? Engine.builder() : Engine.builder().device(device));
+}
+
+Engine openEngine(Device chosen) { return open(Engine.builder().device(chosen)); }
+
+private Engine open(EngineBuilder builder) { if (budgetMebibytes != null) { builder.memoryBudget((long) budgetMebibytes << 20); }
+        return builder.open();
+    }
+
+    /** For commands that compute nothing: a device that was named must still be there. */
+    void requireNamedDevice() {
+        if (device != null) { openEngine().close(); }
+    }
+
+    private static int report(Exception failure, PrintStream err) throws Exception {
+        int status = switch (failure) {
+            case CheckFailedException _ -> CHECK_FAILED;
+            case InvalidInputException _, ArithmeticException _ -> BAD_INPUT;
+            case DeviceException _ -> DEVICE_FAILED;
+            default -> throw failure;
+        };
+        err.println(failure.getMessage());
+        return status;
+    }
+}

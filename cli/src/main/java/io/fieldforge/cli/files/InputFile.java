@@ -1,0 +1,112 @@
+package io.fieldforge.cli.files;
+
+import java.io.InputStreamReader;
+import java.nio.channels.Channels;
+
+import io.fieldforge.InvalidInputException;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A file or standard input, to be read once, and the refusals that name it. */
+public final class InputFile {
+    private static final int MAX_WHOLE_BYTES = 16 << 20;
+    private static final int BYTE_ORDER_MARK = 0xfeff;
+    private static final Pattern LINE_PREFIX = Pattern.compile("line (\\d+): (.*)", Pattern.DOTALL);
+
+    private final String name;
+    private final @Nullable InputStream standard;
+
+    /** Takes in an open stream. */
+    public interface Parser<T> { T parse(InputStream stream) throws IOException; }
+
+    InputFile(String name, @Nullable InputStream standard) { this.name = name; this.standard = standard; }
+
+    public <T> T read(Parser<T> parser) {
+        try (InputStream stream = standard == null ? Files.newInputStream(Path.of(name)) : standard) {
+            return parser.parse(stream);
+        } catch (IOException e) {
+            throw refusal(Streams.describe(e));
+        }
+    }
+
+    /** All of a small text. */
+    public String text() {
+        byte[] bytes = bytes(MAX_WHOLE_BYTES);
+        try {
+            return reader(new ByteArrayInputStream(bytes)).readAllAsString();
+        } catch (IOException e) {
+            throw refusal(Streams.describe(e));
+        }
+    }
+
+    /** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
+    public <T> T mapped(Function<MemorySegment, T> use) {
+        try (Arena arena = Arena.ofShared(); FileChannel channel = isRegular() ? FileChannel.open(Path.of(name)) : spooled()) {
+            MemorySegment content = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
+            return blaming(() -> use.apply(content));
+        } catch (IOException e) {
+            throw refusal(Streams.describe(e));
+        }
+    }
+
+    /** Runs work that can refuse this file's content, but does not know its name. */
+    public <T> T blaming(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (InvalidInputException e) {
+            String cause = String.valueOf(e.getMessage());
+            Matcher located = LINE_PREFIX.matcher(cause);
+            if (located.matches()) { throw refusal(Long.parseLong(located.group(1)), located.group(2)); }
+            throw cause.startsWith(name + ":") ? e : refusal(cause);
+        }
+    }
+
+    public InvalidInputException refusal(String cause) { return new InvalidInputException(name + ": " + cause); }
+
+    public InvalidInputException refusal(long line, String cause) { return new InvalidInputException(name + ":" + line + ": " + cause); }
+
+    @Override
+    public String toString() { return name; }
+
+    byte[] bytes(int limit) {
+        byte[] bytes = read(stream -> stream.readNBytes(limit + 1));
+        if (bytes.length > limit) { throw refusal("it is larger than the limit of " + limit + " bytes"); }
+        return bytes;
+    }
+
+    /** Zero for a pipe. */
+    long size() throws IOException { return isRegular() ? Files.size(Path.of(name)) : 0; }
+
+    /** Strict UTF-8, less its byte-order mark. */
+    static BufferedReader reader(InputStream stream) throws IOException {
+        BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8.newDecoder()));
+        reader.mark(1);
+        if (reader.read() != BYTE_ORDER_MARK) { reader.reset(); }
+        return reader;
+    }
+
+    private boolean isRegular() { return standard == null && Files.isRegularFile(Path.of(name)); }
+
+    private FileChannel spooled() {
+        return read(stream -> {
+            FileChannel copy = FileChannel.open(Files.createTempFile("fieldforge", ".bin"),
+                    StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            stream.transferTo(Channels.newOutputStream(copy));
+            return copy;
+        });
+    }
+}

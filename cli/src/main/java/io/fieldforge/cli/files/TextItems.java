@@ -1,0 +1,168 @@
+package io.fieldforge.cli.files;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+
+import io.fieldforge.InvalidInputException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Cuts text, or a JSON array, into items: the words that make up one element or point. */
+final class TextItems {
+    private static final long MAX_BYTES = 1L << 30;
+    private static final int MAX_WORDS_OF_ITEM = 8;
+    private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]+");
+
+    private final BufferedReader reader;
+    private final boolean wordIsItem;
+    private final Sink sink;
+    private final List<String> row = new ArrayList<>();
+    private int line = 1;
+    private int next;
+    /** The words so far on this line, and whether the lines so far leave room for one with several. */
+    private int wordsOnLine;
+    private boolean continuesList = true;
+    private boolean sawLongLine;
+
+    interface Sink { void accept(List<String> words, int line); }
+
+    private TextItems(BufferedReader reader, boolean wordIsItem, Sink sink) { this.reader = reader; this.wordIsItem = wordIsItem; this.sink = sink; }
+
+    /** If {@code wordIsItem}, a list may also run along a line; else a line is an item. */
+    static void read(InputFile file, boolean wordIsItem, Sink sink) {
+        file.read(stream -> {
+            if (file.size() > MAX_BYTES) { throw file.refusal("text is limited to 1 GiB; use --format binary"); }
+            TextItems items = new TextItems(InputFile.reader(stream), wordIsItem, sink);
+            try {
+                items.readAll();
+            } catch (JsonProcessingException e) {
+                throw file.refusal(items.line - 1 + Json.lineOf(e), Json.describe(e));
+            } catch (InvalidInputException e) {
+                throw file.refusal(items.line, e.reason());
+            }
+            return items;
+        });
+    }
+
+    private void readAll() throws IOException {
+        advance();
+        for (skipBlanks(); isLineEnd() && next >= 0; skipBlanks()) { passLineEnd(); }
+        if (next == '[') {
+            reader.reset();
+            readJson();
+            return;
+        }
+        while (next >= 0) {
+            readLine();
+            passLineEnd();
+        }
+    }
+
+    private void readLine() throws IOException {
+        boolean endsWithComma = false;
+        boolean grouped = false;
+        wordsOnLine = 0;
+        String previous = "";
+        int gap = 0;
+        for (skipBlanks(); !isLineEnd(); gap += skipBlanks()) {
+            if (next == ',' || next == ';') {
+                if (endsWithComma && wordsOnLine > 0) { previous = ""; }
+                endsWithComma = true;
+                advance();
+                continue;
+            }
+            String word = readWord();
+            if (wordsOnLine > 0 && previous.isEmpty()) { throw new InvalidInputException("a value is missing between two separators"); }
+            grouped = wordsOnLine == 0 ? word.matches("-?[1-9]\\d{0,2}") : grouped && gap == 0 && word.matches("\\d{3}");
+            take(word);
+            previous = word;
+            endsWithComma = false;
+            gap = 0;
+        }
+        if (wordIsItem && grouped && wordsOnLine > 1) {
+            throw new InvalidInputException("is this one number in groups of three digits, or several? Drop the commas, or put a space after each");
+        }
+        if (wordsOnLine > 0) { continuesList &= endsWithComma; }
+        if (!row.isEmpty()) { flush(); }
+    }
+
+    /** A table of several columns could be read along its rows or down a column, so it is refused. */
+    private void take(String word) {
+        wordsOnLine++;
+        sawLongLine |= wordsOnLine > 1;
+        if (wordIsItem && sawLongLine && !continuesList) {
+            Numbers.parse(word);
+            throw new InvalidInputException("this is a table of several columns; write a value a line, or one list with commas");
+        }
+        add(word);
+        if (wordIsItem) { flush(); }
+    }
+
+    private String readWord() throws IOException {
+        StringBuilder word = new StringBuilder();
+        for (; !isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'; advance()) {
+            if (word.append((char) next).length() > Numbers.MAX_LENGTH) { throw Numbers.tooLong(); }
+        }
+        int last = word.length() - 1;
+        boolean quoted = last > 1 && word.charAt(0) == '"' && word.charAt(last) == '"';
+        return quoted ? word.substring(1, last) : word.toString();
+    }
+
+    /** An item is a number, a string as in text, or nested arrays of those. */
+    private void readJson() throws IOException {
+        int linesBefore = line - 1;
+        try (JsonParser json = Json.numbersParser(reader)) {
+            json.nextToken();
+            for (JsonToken token = json.nextToken(); !json.getParsingContext().inRoot(); token = json.nextToken()) {
+                line = linesBefore + json.currentTokenLocation().getLineNr();
+                if (token == JsonToken.START_OBJECT) { throw new InvalidInputException("expected numbers or strings, but found an object"); }
+                if (token.isScalarValue()) { SEPARATORS.splitAsStream(json.getText().strip()).forEach(this::add); }
+                if (json.getParsingContext().getNestingDepth() == 1) { flush(); }
+            }
+            if (json.nextToken() != null) { throw new InvalidInputException("there is more after the JSON array"); }
+        } catch (JsonProcessingException e) {
+            line = linesBefore + 1;
+            throw e;
+        }
+    }
+
+    private void add(String word) {
+        if (row.size() == MAX_WORDS_OF_ITEM) { throw new InvalidInputException("there are too many values for one item; write one a line"); }
+        row.add(word);
+    }
+
+    private void flush() {
+        sink.accept(row, line);
+        row.clear();
+    }
+
+    /** Also skips a comment. Returns the number of blanks. */
+    private int skipBlanks() throws IOException {
+        int blanks = 0;
+        for (; isBlank(); advance()) { blanks++; }
+        if (next == '#') {
+            while (!isLineEnd()) { advance(); }
+        }
+        return blanks;
+    }
+
+    private void passLineEnd() throws IOException {
+        boolean carriageReturn = next == '\r';
+        advance();
+        if (carriageReturn && next == '\n') { advance(); }
+        line++;
+    }
+
+    private boolean isBlank() { return next == '\t' || (next > 0 && Character.isSpaceChar(next)); }
+
+    private boolean isLineEnd() { return next < 0 || next == '\n' || next == '\r'; }
+
+    private void advance() throws IOException {
+        reader.mark(1);
+        next = reader.read();
+    }
+}
