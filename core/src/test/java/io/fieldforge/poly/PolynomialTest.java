@@ -1,0 +1,98 @@
+package io.fieldforge.poly;
+
+import io.fieldforge.Naive;
+import io.fieldforge.OnEveryDevice;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.Secp256k1;
+import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.reference.NaivePolynomials;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+class PolynomialTest extends OnEveryDevice {
+    private static final List<PrimeField> FIELDS = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.BABY_BEAR);
+
+    @ParameterizedTest
+    @CsvSource({"0,0", "0,1", "1,1", "5,2", "2,5", "33,33", "129,64", "1025,257", "1030,1029"})
+    void arithmeticMatchesTheReference(int first, int second) {
+        for (PrimeField field : FIELDS) {
+            NaivePolynomials naive = Naive.polynomials(field);
+            List<BigInteger> a = naive.random(first, random);
+            List<BigInteger> b = naive.random(second, random);
+            Polynomial f = Polynomial.of(vector(field, a).pad(first + 3));
+            for (Polynomial g : List.of(Polynomial.of(vector(field, b).pad(second + 1)), Polynomial.of(field, Naive.elements(field, b)))) {
+                assertEquals(second - 1, g.degree());
+                assertIs(naive.zip(a, b, BigInteger::add), f.add(g));
+                assertIs(naive.zip(b, a, BigInteger::subtract), g.sub(f));
+                assertIs(naive.multiply(a, b), f.mul(g));
+                assertIs(naive.multiply(b, b), g.mul(g));
+                if (second == 0) {
+                    assertThrows(ArithmeticException.class, () -> f.divide(g));
+                } else {
+                    assertIs(naive.quotient(a, b), f.divide(g).quotient());
+                    assertIs(naive.remainder(a, b), f.divide(g).remainder());
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 31, 32, 33, 256, 1100})
+    void evaluationAndSpecialDivisionsMatchTheReference(int length) {
+        PrimeField field = Bls12381.FR;
+        NaivePolynomials naive = Naive.polynomials(field);
+        List<BigInteger> a = naive.random(length, random);
+        Polynomial f = Polynomial.of(vector(field, a));
+        Domain coset = Domain.of(field, 32).coset(field.element(7));
+        List<FieldElement> points = LongStream.range(0, 32).mapToObj(coset::element).toList();
+        List<BigInteger> values = points.stream().map(x -> naive.evaluate(a, x.toBigInteger())).toList();
+        assertEquals(values, Naive.integers(f.evaluate(points)));
+        assertEquals(values, Naive.of(f.evaluateOn(coset, scope)));
+        List<BigInteger> vanishing = new ArrayList<>(Collections.nCopies(33, BigInteger.ZERO));
+        vanishing.set(0, BigInteger.valueOf(7).pow(32).negate());
+        vanishing.set(32, BigInteger.ONE);
+        assertIs(naive.quotient(a, vanishing), f.divideByVanishing(coset).quotient());
+        assertIs(naive.remainder(a, vanishing), Polynomial.fromEvaluations(vector(field, values), coset));
+        assertIs(naive.remainder(a, vanishing), Polynomial.interpolate(points, Naive.elements(field, values)));
+        assertIs(naive.quotient(a, List.of(BigInteger.valueOf(-7), BigInteger.ONE)), f.divideByLinear(field.element(7)).quotient());
+        assertIs(values.subList(0, 1), f.divideByLinear(field.element(7)).remainder());
+        assertIs(IntStream.range(1, length).mapToObj(i -> a.get(i).multiply(BigInteger.valueOf(i)).mod(field.modulus())).toList(), f.derivative());
+    }
+
+    @Test
+    void accumulatingFormsTakeThemselvesAndLeakNothing() {
+        PrimeField field = Bls12381.FR;
+        Polynomial f = Polynomial.of(scope.vector(field, 1, 1));
+        f.addInPlace(f).addProductInPlace(f, f).mulInPlace(field.element(2).inverse());
+        assertEquals("3 + 5*X + 2*X^2", f.toString());
+        long before = engine.memoryInUse();
+        IntStream.range(0, 20).forEach(_ -> f.mulInPlace(field.element(-1)));
+        assertEquals(before, engine.memoryInUse());
+        assertEquals(Polynomial.zero(field), f.subInPlace(f));
+    }
+
+    @Test
+    void eqIsTheIndicatorOfEqualBits() {
+        PrimeField field = SmallFields.GOLDILOCKS;
+        assertEquals("-2 + 5*X", Polynomial.eq(field.element(3)).toString());
+        assertEquals(field.element(2 * 3 * 5 - 3 - 5 + 1), Polynomial.eq(field.element(3), field.element(5)));
+        assertRefused("no x twice", () -> Polynomial.interpolate(List.of(field.one(), field.one()), List.of(field.one(), field.zero())));
+    }
+
+    private static void assertIs(List<BigInteger> expected, Polynomial actual) {
+        assertEquals(NaivePolynomials.trim(expected), Naive.integers(actual.coefficients()));
+    }
+}

@@ -1,0 +1,148 @@
+package io.fieldforge.kzg;
+
+import ethereum.ckzg4844.CKZGException;
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.Engine;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ethereum.ckzg4844.CKZG4844JNI;
+
+/** Against c-kzg, and the faults that other libraries shipped. */
+class EthereumKzgTest extends KzgOnEveryDevice {
+    private static final long[] ODD_CELLS = LongStream.range(0, 64).map(i -> 2 * i + 1).toArray();
+
+    private static final class Peer {
+        static {
+            CKZG4844JNI.loadNativeLibrary();
+            CKZG4844JNI.loadTrustedSetupFromResource("trusted_setup.txt", Setup.class, 0);
+        }
+
+        private static final Map<Integer, CellsAndProofs> CELLS = new ConcurrentHashMap<>();
+
+        static CellsAndProofs cells(int seed) {
+            return CELLS.computeIfAbsent(seed, _ -> {
+                var result = CKZG4844JNI.computeCellsAndKzgProofs(blob(seed));
+                return new CellsAndProofs(result.getCells(), result.getProofs());
+            });
+        }
+
+        static byte[] commitment(int seed) { return CKZG4844JNI.blobToKzgCommitment(blob(seed)); }
+    }
+
+    @Test
+    void givesTheSameBytesAsThePeer() {
+        byte[] blob = blob(1);
+        byte[] commitment = Peer.commitment(1);
+        byte[] z = pick(blob, 32, 9);
+        assertArrayEquals(commitment, kzg.blobToKzgCommitment(blob));
+        assertArrayEquals(Peer.commitment(2), kzg.blobToKzgCommitment(List.of(blob, blob(2))).getLast());
+        assertArrayEquals(CKZG4844JNI.computeBlobKzgProof(blob, commitment), kzg.computeBlobKzgProof(blob, commitment));
+        var opening = CKZG4844JNI.computeKzgProof(blob, z);
+        assertEquals(new ProofAndY(opening.getProof(), opening.getY()), kzg.computeKzgProof(blob, z));
+        assertEquals(List.of(Peer.cells(1), Peer.cells(2)), kzg.computeCellsAndKzgProofs(List.of(blob, blob(2))));
+        assertArrayEquals(Peer.cells(1).getProofs(), kzg.computeCellKzgProofs(blob));
+        assertArrayEquals(Peer.cells(1).getCells(), kzg.recoverCells(ODD_CELLS, pick(Peer.cells(1).getCells(), 2048, ODD_CELLS)));
+    }
+
+    @Test
+    void judgesAlteredProofsAsThePeerDoes() {
+        byte[] blob = blob(1);
+        byte[] commitment = Peer.commitment(1);
+        byte[] proof = kzg.computeBlobKzgProof(blob, commitment);
+        byte[] cell = pick(Peer.cells(1).getCells(), 2048, 70);
+        byte[] cellProof = pick(Peer.cells(1).getProofs(), 48, 70);
+        long[] index = {70};
+        Set<String> verdicts = new HashSet<>();
+        for (int flip : new int[] {0, 0x20, 0x40, 0x80, 1, 2}) {
+            byte[] first = proof.clone();
+            byte[] second = cellProof.clone();
+            first[0] ^= (byte) flip;
+            second[0] ^= (byte) flip;
+            String expected = verdict(() -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, first));
+            assertEquals(expected, verdict(() -> kzg.verifyBlobKzgProof(blob, commitment, first)));
+            assertEquals(verdict(() -> CKZG4844JNI.verifyCellKzgProofBatch(commitment, index, cell, second)), verdict(() -> kzg.verifyCellKzgProofBatch(commitment, index, cell, second)));
+            verdicts.add(expected);
+        }
+        assertEquals(Set.of("true", "false", "malformed"), verdicts);
+    }
+
+    @Test
+    void aBatchMayHoldTheZeroBlobAndRepeatedCommitments() {
+        byte[] infinity = Bls12381.G1.infinity().toBytes(Encoding.ZCASH);
+        byte[] commitments = pick(BlobProver.concat(List.of(Peer.commitment(1), infinity)), 48, 0, 0, 0, 0, 0, 0, 0, 1);
+        long[] indices = {0, 1, 1, 64, 65, 100, 127, 5};
+        long[] own = Arrays.copyOf(indices, 7);
+        assertTrue(kzg.verifyCellKzgProofBatch(commitments, indices, Arrays.copyOf(pick(Peer.cells(1).getCells(), 2048, own), 8 * 2048),
+                BlobProver.concat(List.of(pick(Peer.cells(1).getProofs(), 48, own), infinity))));
+        DistinctCommitments distinct = DistinctCommitments.of(pick(commitments, 48, 0, 1, 7));
+        assertArrayEquals(pick(commitments, 48, 0, 7), distinct.bytes());
+        assertArrayEquals(new long[] {0, 0, 1}, distinct.indices());
+    }
+
+    @Test
+    void concurrentCallersGetTheirOwnResultsBesideBadInputAndInterrupts() throws Exception {
+        List<Callable<Object>> calls = IntStream.range(0, engine.device().isGpu() ? 40 : 4).<Callable<Object>>mapToObj(i -> () -> {
+            CellsAndProofs expected = Peer.cells(1 + i % 2);
+            byte[] half = pick(expected.getCells(), 2048, ODD_CELLS);
+            if (i % 4 == 3) {
+                half[2048] = -1;
+                assertRefused("past the modulus", () -> kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
+            } else {
+                Thread.currentThread().interrupt();
+                assertEquals(expected, kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
+                assertTrue(Thread.interrupted());
+            }
+            return i;
+        }).toList();
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (Future<Object> call : threads.invokeAll(calls)) {
+                call.get();
+            }
+        }
+    }
+
+    @Test
+    void aFaultIsAnsweredInJavaOnlyIfTheDeviceWasNotNamed() {
+        try (Engine starved = Engine.builder().device(engine.device()).memoryBudget(1000).open();
+                EthereumKzg named = EthereumKzg.mainnet(starved);
+                EthereumKzg automatic = new EthereumKzg(starved, Setup.mainnet(), 0, true)) {
+            assertThrows(DeviceException.class, () -> named.blobToKzgCommitment(blob(1)));
+            assertThrows(DeviceException.class, () -> named.verifyBlobKzgProof(blob(1), Peer.commitment(1), Peer.commitment(1)));
+            assertArrayEquals(Peer.commitment(1), automatic.blobToKzgCommitment(blob(1)));
+        }
+    }
+
+    @Test
+    void theVersionedHashOfTheZeroBlobIsTheWellKnownOne() {
+        assertEquals("010657f37554c781402a22917dee2f75def7ab966d7b770905398eba3c444014", HexFormat.of().formatHex(EthereumKzg.kzgToVersionedHash(kzg.blobToKzgCommitment(new byte[4096 * 32]))));
+    }
+
+    private static String verdict(BooleanSupplier call) {
+        try {
+            return Boolean.toString(call.getAsBoolean());
+        } catch (InvalidInputException | CKZGException _) {
+            return "malformed";
+        }
+    }
+}
