@@ -20,6 +20,7 @@
     <module>core</module>
     <module>kzg</module>
     <module>cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>

@@ -14,7 +14,7 @@ import picocli.CommandLine.Spec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The options that say where a result goes: to standard output, to a file, or to be compared with one. */
-final class Destination {
+sealed class Destination permits VectorFiles {
     @Spec(Spec.Target.MIXEE) private CommandSpec spec;
 
     @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Write the result here, atomically.")

@@ -20,10 +20,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a command that reads and writes vectors. */
-final class VectorFiles {
+final class VectorFiles extends Destination {
     enum Format { TEXT, BINARY }
 
-    @Mixin private Destination destination;
 
     @Option(names = "--format", paramLabel = "text|binary", description = "binary is packed canonical big-endian bytes, in and out.")
     private Format format = Format.TEXT;
@@ -42,14 +41,14 @@ return format == Format.BINARY ? file.mapped(upload) : new ElementSyntax(field).
 
     /** {@code normalForm} is applied to the expected vector. */
     void deliver(FieldVector result, UnaryOperator<FieldVector> normalForm) {
-        destination.deliver(
+        super.deliver(
                 out -> VectorWriter.elements(result, format == Format.BINARY, out),
                 file -> difference(result, normalForm.apply(elements(result.scope(), result.field(), file)), FieldVector::get));
     }
 
     void deliver(PointVector result) {
         Encoding encoding = compressed ? result.curve().compressedEncoding() : Encoding.BIG_ENDIAN;
-        destination.deliver(
+        super.deliver(
                 out -> VectorWriter.points(result, encoding, format == Format.BINARY, out),
                 file -> difference(result, points(result.scope(), result.curve(), file, encoding), PointVector::get));
     }

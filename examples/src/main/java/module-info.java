@@ -1,0 +1,5 @@
+/** Short programs that the docs quote. */
+module io.fieldforge.examples {
+    requires io.fieldforge.kzg;
+    requires static org.jspecify;
+}

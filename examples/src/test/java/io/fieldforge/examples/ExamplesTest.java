@@ -1,0 +1,54 @@
+package io.fieldforge.examples;
+
+import io.fieldforge.compute.Device;
+import io.fieldforge.testing.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+class ExamplesTest {
+    @ParameterizedTest
+    @ValueSource(classes = {Commitment.class, Quotient.class, MatrixProduct.class, BlobCells.class})
+    void theProgramsOwnCheckHolds(Class<?> program) {
+        assertEquals("true\n", run(program, "cpu"));
+    }
+
+    @Test
+    void theCustomKernelComputesTwoRounds() {
+        Machine.require(Device.list().stream().anyMatch(device -> device.id().equals("opencl:0")), "OpenCL");
+        assertEquals(List.of((long) Math.pow(2, 7), (long) Math.pow(3, 7), (long) Math.pow(130, 7)) + "\n", run(Mimc.class, "opencl"));
+    }
+
+    @Test
+    void everyJavaBlockOfTheDocsIsPartOfAProgram() throws IOException {
+        String programs = read("examples/src/main").replaceAll("\\s", "");
+        List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(read("README.md") + read("docs")).results().map(block -> block.group(1)).toList();
+        assertFalse(blocks.isEmpty());
+        blocks.forEach(block -> assertTrue(programs.contains(block.replaceAll("\\s", "")), block));
+    }
+
+    private static String run(Class<?> program, String device) {
+        ProcessBuilder command = Machine.java(program);
+        command.environment().put("FIELDFORGE_DEVICE", device);
+        return Machine.succeed(command);
+    }
+
+    private static String read(String path) throws IOException {
+        StringBuilder text = new StringBuilder();
+        try (Stream<Path> files = Files.walk(Machine.root().resolve(path))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                text.append(Files.readString(file));
+            }
+        }
+        return text.toString();
+    }
+}
