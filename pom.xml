@@ -19,8 +19,10 @@
     <module>testing</module>
     <module>core</module>
     <module>kzg</module>
+    <module>groth16</module>
     <module>cli</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -29,6 +31,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <jackson.version>2.22.3</jackson.version>
     <junit.version>6.1.3</junit.version>
+    <!-- False in the modules that users depend on. -->
+    <internal>true</internal>
   </properties>
 
   <dependencies>
@@ -158,6 +162,73 @@
                   </annotationProcessorPaths>
                 </configuration>
               </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  
+    <!-- ./build adds this to 'install'. -->
+    <profile>
+      <id>publish</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration><skipSource>${internal}</skipSource></configuration>
+            <executions>
+              <execution><goals><goal>jar-no-fork</goal></goals></execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${internal}</skip>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution><goals><goal>jar</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For .ci/api-changes. -->
+    <profile>
+      <id>api-changes</id>
+      <activation><property><name>api.baseline</name></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${internal}</skip>
+              <oldVersion>
+                <file><path>${api.baseline}/${project.basedir.name}/target/${project.build.finalName}.jar</path></file>
+              </oldVersion>
+              <parameter>
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>io.fieldforge</include>
+                  <include>io.fieldforge.algebra</include>
+                  <include>io.fieldforge.codegen</include>
+                  <include>io.fieldforge.compute</include>
+                  <include>io.fieldforge.poly</include>
+                  <include>io.fieldforge.kzg</include>
+                  <include>io.fieldforge.groth16</include>
+                </includes>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution><phase>verify</phase><goals><goal>cmp</goal></goals></execution>
             </executions>
           </plugin>
         </plugins>

@@ -9,6 +9,8 @@
   <artifactId>fieldforge-core</artifactId>
   <description>Fields, curves, the kernel generator, and the CUDA, OpenCL and Java back ends.</description>
 
+  <properties><internal>false</internal></properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>

@@ -9,6 +9,8 @@
   <artifactId>fieldforge-kzg</artifactId>
   <description>KZG commitments, FK20, and Ethereum's blob and cell proofs.</description>
 
+  <properties><internal>false</internal></properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs a test class once on each device that compiles kernels. */
 @ParameterizedClass(name = "on {0}")
 @MethodSource("devices")
-public abstract class OnEveryKernelDevice extends OnEveryDevice {
+public abstract class OnEveryKernelDevice extends DeviceTestBase {
     static Stream<String> devices() { return Machine.devices().stream().filter(name -> !name.equals("cpu")); }
 
     /** A CPU's compiler takes five times as long when it optimises. */

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "kzg", description = "Ethereum's blobs: commitments, cells and proofs, as a JSON line for each blob.")
 final class KzgCommand extends Subcommand {
-    private static final int BLOBS_AT_A_TIME = 256;
+    private static final int MIN_BLOBS_FOR_TABLES = 16;
+private static final long TABLE_BYTES = 64 << 20;
 
     enum Operation { COMMIT, CELLS, RECOVER, VERIFY }
 
@@ -60,18 +61,16 @@ final class KzgCommand extends Subcommand {
 
     private void prove(List<InputFile> files, BiFunction<EthereumKzg, List<byte[]>, List<JsonNode>> work) {
         List<byte[]> blobs = files.stream().map(BlobFile::read).toList();
-        deliver(withKzg(kzg -> blobs.stream().gather(Gatherers.windowFixed(BLOBS_AT_A_TIME))
-                .flatMap(batch -> work.apply(kzg, batch).stream()).toList()));
+        deliver(withKzg(kzg -> work.apply(kzg, blobs)));
     }
 
     private <T> T withKzg(Function<EthereumKzg, T> work) {
-        try (Engine engine = root().openEngine()) {
-            Setup setup = setupName == null ? Setup.mainnet() : Fk20Command.loadSetup(engine, Bls12381.PAIRING, input(setupName));
-            // Tables repay their making only over many blobs.
-            try (EthereumKzg kzg = names.size() < BLOBS_AT_A_TIME / 16 ? EthereumKzg.of(engine, setup, 0) : EthereumKzg.of(engine, setup)) {
-                return work.apply(kzg);
-            }
-        }
+        return root().inGroup(group -> {
+ Setup setup = setupName == null ? Setup.mainnet() : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
+ // Tables repay their making only over many blobs.
+ long tableBytes = names.size() < MIN_BLOBS_FOR_TABLES ? 0 : Math.min(TABLE_BYTES, group.engines().getFirst().memoryBudget() / 4);
+ try (EthereumKzg kzg = EthereumKzg.of(group, setup, tableBytes)) { return work.apply(kzg); }
+});
     }
 
     private void deliver(List<JsonNode> lines) {

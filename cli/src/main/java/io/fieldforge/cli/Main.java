@@ -1,5 +1,11 @@
 package io.fieldforge.cli;
 
+import io.fieldforge.compute.DeviceGroup;
+import io.fieldforge.compute.Monitor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,7 +32,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
         footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.",
         subcommands = {
             DevicesCommand.class, GenerateCommand.class, NttCommand.class, MsmCommand.class, PointFftCommand.class,
-            PolyCommand.class, Fk20Command.class, KzgCommand.class, SelfTestCommand.class, BenchCommand.class
+            PolyCommand.class, Fk20Command.class, KzgCommand.class, Groth16Command.class, SelfTestCommand.class, BenchCommand.class
         })
 public final class Main {
     private static final int CHECK_FAILED = 1;
@@ -42,7 +48,7 @@ public final class Main {
     private boolean version;
 
     @Option(names = "--device", paramLabel = "DEVICE", scope = CommandLine.ScopeType.INHERIT,
-            description = "auto, cpu, cuda[:N] or opencl[:N]. The default is FIELDFORGE_DEVICE, else auto.")
+            description = "auto, cpu, cuda[:N] or opencl[:N]; msm, ntt and kzg share their work among a list with commas. The default is FIELDFORGE_DEVICE, else auto.")
     private @Nullable String device;
 
     @Option(names = "--memory-budget", paramLabel = "MIB", scope = CommandLine.ScopeType.INHERIT,
@@ -73,8 +79,29 @@ public final class Main {
 
     Streams streams() { return streams; }
 
-    Engine openEngine() {
- return open(device == null ? Engine.builder() : Engine.builder().device(device));
+    /** The first device of the list. */
+Engine openEngine() { return open(Engine.builder().device(deviceNames().getFirst())); }
+
+/** Runs work on all devices of the list, with a progress bar on a terminal. */
+<T> T inGroup(Function<DeviceGroup, T> work) {
+ List<Engine> engines = new ArrayList<>();
+ try {
+  deviceNames().forEach(name -> engines.add(open(Engine.builder().device(name))));
+  return new Monitor(this::showProgress).run(() -> work.apply(DeviceGroup.of(engines)));
+ } finally {
+  engines.forEach(Engine::close);
+ }
+}
+
+private List<String> deviceNames() {
+ String names = device != null ? device : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+ return List.of((names.isEmpty() ? "auto" : names).split("\\s*,\\s*", -1));
+}
+
+private void showProgress(double fraction) {
+ if (streams.terminal()) {
+  streams.err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
+ }
 }
 
 Engine openEngine(Device chosen) { return open(Engine.builder().device(chosen)); }
@@ -85,7 +112,7 @@ private Engine open(EngineBuilder builder) { if (budgetMebibytes != null) { buil
 
     /** For commands that compute nothing: a device that was named must still be there. */
     void requireNamedDevice() {
-        if (device != null) { openEngine().close(); }
+        if (device != null) { inGroup(DeviceGroup::engines); }
     }
 
     private static int report(Exception failure, PrintStream err) throws Exception {

@@ -1,5 +1,11 @@
 package io.fieldforge.cli;
 
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.Items;
+import io.fieldforge.compute.DeviceGroup;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
@@ -35,10 +41,16 @@ final class NttCommand extends Subcommand {
         Field field = Arguments.field(fieldName);
         FieldElement factor = Arguments.element("--coset", field, shift);
         InputFile file = input(name);
-        inScope(scope -> {
-            FieldVector values = files.elements(scope, field, file);
-            Domain domain = Arguments.domain(field, values.length(), unity, file).coset(factor);
-            files.deliver(inverse ? values.inverseNttInPlace(domain) : values.nttInPlace(domain));
-        });
+        try (Arena arena = Arena.ofShared()) {
+ files.deliver(field, root().inGroup(group -> files.withElements(field, file, values -> transform(group, values, Arguments.domain(field, values.count(), unity, file).coset(factor), arena))));
+}
     }
+
+private MemorySegment transform(DeviceGroup group, Items values, Domain domain, Arena arena) {
+ MemorySegment target = arena.allocate(values.bytes().byteSize());
+ try {
+  if (inverse) { group.inverseNtt(target, values.bytes(), values.encoding(), domain); } else { group.ntt(target, values.bytes(), values.encoding(), domain); }
+ } catch (InvalidInputException e) { throw values.refusal(e); }
+ return target;
+}
 }

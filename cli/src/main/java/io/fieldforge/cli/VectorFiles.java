@@ -1,5 +1,12 @@
 package io.fieldforge.cli;
 
+import io.fieldforge.cli.files.Items;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongFunction;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -31,9 +38,26 @@ final class VectorFiles extends Destination {
     private boolean compressed;
 
     FieldVector elements(Scope scope, Field field, InputFile file) {
-        Function<MemorySegment, FieldVector> upload = bytes -> scope.vector(field, bytes, Encoding.BIG_ENDIAN);
-return format == Format.BINARY ? file.mapped(upload) : new ElementSyntax(field).read(file, upload);
-    }
+        return withElements(field, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()))); }
+
+<T> T withElements(Field field, InputFile file, Function<Items, T> use) {
+ return format == Format.BINARY ? Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), use) : new ElementSyntax(field).read(file, use);
+}
+
+/** The points, in one part for each encoding that the file has. */
+<T> T withPoints(Curve curve, InputFile file, Function<List<Items>, T> use) {
+ return format == Format.BINARY ? Items.mapped(file, Encoding.BIG_ENDIAN, curve.byteLength(Encoding.BIG_ENDIAN), items -> use.apply(List.of(items))) : PointSyntax.read(curve, file, use);
+}
+
+/** Big-endian elements. */
+void deliver(Field field, MemorySegment result) {
+ int each = field.byteLength(Encoding.BIG_ENDIAN);
+ super.deliver(out -> VectorWriter.elements(field, result, format == Format.BINARY, out), file -> withElements(field, file, expected -> {
+  long byteIndex = result.mismatch(expected.bytes());
+  return difference(byteIndex < 0 ? OptionalLong.empty() : OptionalLong.of(byteIndex / each), result.byteSize() / each, expected.count(),
+   index -> "0x" + HexFormat.of().formatHex(result.asSlice(index * each, each).toArray(JAVA_BYTE)));
+ }));
+}
 
     PointVector points(Scope scope, Curve curve, InputFile file) { return points(scope, curve, file, Encoding.BIG_ENDIAN); }
 
@@ -61,11 +85,9 @@ return format == Format.BINARY ? file.mapped(upload) : new ElementSyntax(field).
     
 
     private static <V extends DeviceVector<V>> Optional<String> difference(V result, V expected, BiFunction<V, Long, ?> item) {
-        return result.firstDifference(expected).stream()
-                .mapToObj(index -> "the result differs at index " + index + ": "
-                        + (index < Math.min(result.length(), expected.length())
-                                ? "it is " + item.apply(result, index) + ", not " + item.apply(expected, index)
-                                : "it has " + result.length() + " items, not " + expected.length()))
-                .findFirst();
-    }
+        return difference(result.firstDifference(expected), result.length(), expected.length(), index -> item.apply(result, index)); }
+
+private static Optional<String> difference(OptionalLong first, long length, long expectedLength, LongFunction<?> item) {
+ return first.stream().mapToObj(index -> "the result differs at index " + index + ": " + (index < Math.min(length, expectedLength) ? "it is " + item.apply(index) : "it has " + length + " items, not " + expectedLength)).findFirst();
+}
 }

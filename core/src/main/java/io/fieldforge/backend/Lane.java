@@ -1,5 +1,7 @@
 package io.fieldforge.backend;
 
+import io.fieldforge.driver.Watch;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.driver.MemoryQueue;
@@ -94,7 +96,8 @@ public abstract class Lane implements AutoCloseable {
 
     /** Queues one launch or transfer. Under a profile, it waits for it too. */
     public final void step(String name, Runnable work) {
-        Map<String, Duration> profile = backend.profile();
+        Watch.current().checkpoint();
+Map<String, Duration> profile = backend.profile();
 if (profile == null) {
             work.run();
             return;

@@ -1,5 +1,7 @@
 package io.fieldforge.backend;
 
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,8 +11,10 @@ import java.util.stream.IntStream;
 /**
  * The shape of Pippenger's method with signed digits. Window w takes its bases from copy w / bucketSets of the table,
  * and adds them to bucket set w mod bucketSets. With no table, every window has a set of its own.
+ *
+ * @param buckets in one set: digits run from 1 to 2^(windowBits − 1), and a negative one subtracts its base
  */
-public record MsmPlan(int windowBits, int windows, int bucketSets) {
+public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) {
     private static final int MAX_WINDOW_BITS = 22;
     /** A doubling, in additions to a bucket. */
     private static final double DOUBLING_COST = 1;
@@ -21,11 +25,12 @@ public record MsmPlan(int windowBits, int windows, int bucketSets) {
      * @param bucketCost what it takes to sum one bucket up, in additions to a bucket
      */
     public static MsmPlan choose(long terms, int bits, MsmJob.Table table, double bucketCost) {
-        List<MsmPlan> plans = new ArrayList<>();
-        for (int width = 1; width <= MAX_WINDOW_BITS; width++) {
+        if (table.holdsDigits()) { return new MsmPlan(table.spacing(), Math.ceilDiv(bits + 1, table.spacing()), 1, 1); }
+List<MsmPlan> plans = new ArrayList<>();
+        for (int width = Tune.get("c", 1); width <= Tune.get("c", MAX_WINDOW_BITS); width++) {
             int windows = Math.ceilDiv(bits + 1, width);
             boolean tabled = table.copies() > 1 && table.spacing() % width == 0;
-            plans.add(new MsmPlan(width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows));
+            plans.add(new MsmPlan(width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows, 1 << (width - 1)));
         }
         return Collections.min(plans, Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)));
     }
@@ -33,22 +38,16 @@ public record MsmPlan(int windowBits, int windows, int bucketSets) {
     /** The table of at most {@code maxCopies} copies that serves MSMs of {@code terms} best. */
     public static MsmJob.Table chooseTable(long terms, int bits, long maxCopies, long stride, double bucketCost) {
         return IntStream.rangeClosed(1, bits + 1)
-                .mapToObj(spacing -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride))
-                .filter(table -> table.copies() <= Math.max(1, maxCopies))
+                .boxed().flatMap(spacing -> Stream.of(false, true).map(digits -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride, digits)))
+.filter(table -> !table.holdsDigits() || (table.copies() > 1 && table.spacing() <= MAX_WINDOW_BITS)).filter(table -> table.allCopies() <= Math.max(1, maxCopies))
                 .min(Comparator.<MsmJob.Table>comparingDouble(
                                 table -> choose(terms, bits, table, bucketCost).cost(terms, bucketCost))
-                        .thenComparingInt(MsmJob.Table::copies))
+                        .thenComparingLong(MsmJob.Table::allCopies))
                 .orElseThrow();
-    }
-
-    /** In one set: digits run from 1 to 2^(windowBits − 1), and a negative one subtracts its base. */
-    public int buckets() {
-        return 1 << (windowBits - 1);
     }
 
     double cost(long terms, double bucketCost) {
         return (double) terms * windows
-                + bucketCost * bucketSets * buckets()
-                + DOUBLING_COST * (bucketSets - 1) * windowBits;
+                + bucketCost * bucketSets * buckets + DOUBLING_COST * (bucketSets - 1) * windowBits;
     }
 }

@@ -26,9 +26,9 @@ public abstract class PointOps {
 
     /**
      * Completes points whose coordinates are decoded, given one {@code PointMarker} byte for each. Returns the first
-     * that is malformed or has no y, or, if {@code checked}, is off the curve or outside the subgroup.
+     * that is malformed or has no y, or fails the checks.
      */
-    public abstract long complete(Span points, Span markers, boolean signIsParity, boolean checked);
+    public abstract long complete(Span points, Span markers, boolean signIsParity, PointChecks checks);
 
     /** b repeats if it is shorter than a. */
     public abstract void add(Span out, Span a, Span b, boolean subtract);
@@ -113,7 +113,20 @@ public abstract class PointOps {
         }
     }
 
-    protected final MsmPlan plan(MsmJob job, int bits) {
+    /** Writes the copies of a table of the given points. */
+public final void tabulate(Span out, Span points, MsmJob.Table table) {
+ long length = points.length();
+ long block = table.copies() * length;
+ lane.copy(out.slice(0, length), points);
+ for (long from = length; from < block; from += length) {
+  shift(out.slice(from, length), out.slice(from - length, length), table.spacing());
+ }
+ for (long from = block; from < out.length(); from += block) {
+  add(out.slice(from, block), out.slice(from - block, block), out.slice(0, block), false);
+ }
+}
+
+protected final MsmPlan plan(MsmJob job, int bits) {
         return MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
     }
 

@@ -61,7 +61,10 @@ public abstract class PolynomialOps {
     /** Writes {@code parts} summands of each value. Point i's polynomial starts at i·step. */
     protected abstract void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts);
 
-    /** Writes {@code parts} summands of the round polynomial's value at each of 0..degree. */
+    /** Into how many parts to cut a round of sumcheck. */
+protected abstract long roundPartCount(long pairs);
+
+/** Writes {@code parts} summands of the round polynomial's value at each of 0..degree. */
     protected abstract void roundParts(Span out, Round round, long parts);
 
     /** Transforms each row of the domain's size. */
@@ -110,7 +113,7 @@ public abstract class PolynomialOps {
 
     /** Writes the round polynomial's values at 0..degree. */
     public final void sumcheckRound(Span out, Round round) {
-        long parts = Math.min(round.pairs(), 2L * lane.backend().parallelism());
+        long parts = roundPartCount(round.pairs());
         lane.field(field).inParts(out, parts, partial -> roundParts(partial, round, parts));
     }
 

@@ -76,13 +76,8 @@ public final class Bases implements AutoCloseable {
             long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
-            PointVector multiples = call.scope().newPoints(curve(), chosen.copies() * length, (_, out) -> {
-                call.lane().copy(out.slice(0, length), source);
-                for (long from = length; from < out.length(); from += length) {
-                    ops.shift(out.slice(from, length), out.slice(from - length, length), chosen.spacing());
-                }
-            });
-            return new Bases(multiples.share(), length, chosen);
+            PointVector multiples = call.scope().newPoints(curve(), chosen.allCopies() * length, (_, out) -> ops.tabulate(out, source, chosen));
+return new Bases(multiples.share(), length, chosen);
         });
     }
 

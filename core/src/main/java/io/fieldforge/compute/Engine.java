@@ -175,7 +175,10 @@ public void close() {
         return "engine on " + device;
     }
 
-    SharedMemory shared() {
+    /** The largest buffer that could be had now. */
+long freeMemory() { return Math.min(backend.budget().largestBuffer(), backend.budget().available() + backend.twiddles().idleBytes()); }
+
+SharedMemory shared() {
         return shared;
     }
 

@@ -27,7 +27,7 @@ public final class EngineBuilder {
 
     EngineBuilder() {
         String named = System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
-        device(named.isEmpty() ? AUTO : named);
+        device(named.isEmpty() ? AUTO : named.split(",", -1)[0].strip());
     }
 
     /** "auto", or a name for {@link Device#named}. The default is FIELDFORGE_DEVICE, else "auto". */

@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import java.lang.foreign.MemorySegment;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
@@ -57,4 +59,11 @@ final class Operands {
         }
         return new byte[(int) length * each];
     }
+
+static long count(MemorySegment bytes, int each, String what) {
+ if (bytes.byteSize() % each != 0) {
+  throw new InvalidInputException("%s bytes are not a whole number of %s, which take %s each".formatted(bytes.byteSize(), what, each));
+ }
+ return bytes.byteSize() / each;
+}
 }

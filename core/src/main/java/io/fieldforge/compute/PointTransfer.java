@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.backend.PointChecks;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
@@ -31,11 +33,11 @@ final class PointTransfer {
         this.coordinates = new FieldTransfer(call, curve.baseField());
     }
 
-    void upload(Span out, MemorySegment bytes, Encoding encoding, boolean checked) {
+    void upload(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
         PointCodec codec = new PointCodec(curve, encoding);
         FieldTransfer.inPieces(out, (piece, first) -> {
             MemorySegment source = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
-            long bad = uploadPiece(piece, source, encoding, checked);
+            long bad = uploadPiece(piece, source, encoding, checks);
             if (bad >= 0) {
                 throw explain(first + bad, source.asSlice(bad * codec.length(), codec.length()), codec);
             }
@@ -84,7 +86,7 @@ final class PointTransfer {
                 .toList();
     }
 
-    private long uploadPiece(Span out, MemorySegment bytes, Encoding encoding, boolean checked) {
+    private long uploadPiece(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
         MemorySegment words = MemorySegment.ofArray(new byte[(int) out.bytes()]);
         byte[] markers = new byte[(int) out.length()];
         Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> {
@@ -99,7 +101,7 @@ final class PointTransfer {
             long outOfRange = coordinates.decode(out, false, encoding == Encoding.MONTGOMERY);
             Span inRange = outOfRange < 0 ? out : out.slice(0, outOfRange);
             long invalid = lane.curve(curve)
-                    .complete(inRange, deviceMarkers, new PointCodec(curve, encoding).signIsParity(), checked);
+                    .complete(inRange, deviceMarkers, new PointCodec(curve, encoding).signIsParity(), checks);
             return invalid < 0 ? outOfRange : invalid;
         }
     }

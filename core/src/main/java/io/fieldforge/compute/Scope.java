@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.backend.PointChecks;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
@@ -81,7 +83,7 @@ public final class Scope implements AutoCloseable {
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
-        long length = count(bytes, field.byteLength(encoding), "elements of " + field);
+        long length = Operands.count(bytes, field.byteLength(encoding), "elements of " + field);
         return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
     }
 
@@ -119,15 +121,20 @@ public final class Scope implements AutoCloseable {
      * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the subgroup
      */
     public PointVector points(Curve curve, MemorySegment bytes, Encoding encoding) {
-        return decodePoints(curve, bytes, encoding, true);
-    }
+        return decodePoints(curve, bytes, encoding, PointChecks.SUBGROUP); }
+
+/**
+ * As {@link #points(Curve, MemorySegment, Encoding)}, without the costly subgroup check. Results are undefined if a point
+ * would have failed it.
+ */
+public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, Encoding encoding) { return decodePoints(curve, bytes, encoding, PointChecks.CURVE); }
 
     /**
      * As {@link #points(Curve, MemorySegment, Encoding)}, without the curve and subgroup checks: only for bytes that
      * the caller trusts. Results are undefined if a point would have failed them.
      */
     public PointVector uncheckedPoints(Curve curve, MemorySegment bytes, Encoding encoding) {
-        return decodePoints(curve, bytes, encoding, false);
+        return decodePoints(curve, bytes, encoding, PointChecks.NONE);
     }
 
     /** The point {@code base} times each scalar. */
@@ -287,10 +294,10 @@ public final class Scope implements AutoCloseable {
         });
     }
 
-    private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, boolean checked) {
-        long length = count(bytes, curve.byteLength(encoding), "points of " + curve);
+    private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, PointChecks checks) {
+        long length = Operands.count(bytes, curve.byteLength(encoding), "points of " + curve);
         return newPoints(
-                curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checked));
+                curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checks));
     }
 
     private void locked(Runnable work) {
@@ -302,11 +309,5 @@ public final class Scope implements AutoCloseable {
         }
     }
 
-    private static long count(MemorySegment bytes, int each, String what) {
-        if (bytes.byteSize() % each != 0) {
-            throw new InvalidInputException("%s bytes are not a whole number of %s, which take %s each"
-                    .formatted(bytes.byteSize(), what, each));
-        }
-        return bytes.byteSize() / each;
-    }
+    
 }

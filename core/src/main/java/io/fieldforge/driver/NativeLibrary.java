@@ -1,5 +1,8 @@
 package io.fieldforge.driver;
 
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -24,7 +27,12 @@ import java.util.function.Consumer;
  * The types are i (32 bits), l (64 bits: a size, or an opaque handle), p (a pointer to host memory) and v (void).
  */
 public final class NativeLibrary {
-    private final SymbolLookup symbols;
+    /** Tests set this to make calls fail. */
+static volatile @Nullable Interceptor interceptor;
+
+interface Interceptor { long call(String function, Object[] arguments, LongSupplier real); }
+
+private final SymbolLookup symbols;
     private final Map<String, FunctionDescriptor> descriptors = new HashMap<>();
     private final Map<String, MethodHandle> handles = new ConcurrentHashMap<>();
 
@@ -93,7 +101,11 @@ public final class NativeLibrary {
 
     /** The function's result, or 0 if it has none. */
     public long call(String function, Object... arguments) {
-        try {
+ Interceptor current = interceptor;
+ return current == null ? invoke(function, arguments) : current.call(function, arguments, () -> invoke(function, arguments));
+}
+
+private long invoke(String function, Object[] arguments) { try {
             return (long) link(function).invokeExact(arguments);
         } catch (RuntimeException | Error e) {
             throw e;

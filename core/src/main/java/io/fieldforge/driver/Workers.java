@@ -42,7 +42,9 @@ public final class Workers {
         forRange(count, count <= grain || isShared(touched) ? grain : count, body);
     }
 
-    public static void forEach(long count, LongConsumer task) {
+    public static void forEach(long count, LongConsumer piecework) {
+ Watch watch = Watch.current();
+ LongConsumer task = piece -> { watch.checkpoint(); piecework.accept(piece); };
         if (count <= 1 || THREADS == 1) {
             LongStream.range(0, count).forEach(task);
             return;

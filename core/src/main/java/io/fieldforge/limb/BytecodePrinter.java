@@ -144,7 +144,7 @@ final class BytecodePrinter {
             case SHIFT_LEFT -> code.l2i().lshl();
             case SHIFT_RIGHT -> code.l2i().lushr();
             case SHIFT_RIGHT_SIGNED -> code.l2i().lshr();
-            case MULTIPLY_ADD, SELECT -> throw new IllegalArgumentException(op + " belongs to carry chains");
+            case MULTIPLY_ADD, SELECT, MINIMUM -> throw new IllegalArgumentException(op + " belongs to carry chains");
         }
     }
 

@@ -44,14 +44,17 @@ public final class CarryChains {
     }
 
     public static LimbProgram add(Radix radix) {
+ if (GoldilocksChains.serves(radix)) { return GoldilocksChains.add(radix); }
         CarryChains chains = new CarryChains(radix);
         return chains.reducedSum(chains.program.operand(), chains.program.operand());
     }
 
     public static LimbProgram subtract(Radix radix) {
+ if (GoldilocksChains.serves(radix)) { return GoldilocksChains.subtract(radix); }
         CarryChains chains = new CarryChains(radix);
         ProgramBuilder program = chains.program;
-        List<Value> difference = chains.chain(SUBTRACT, program.operand(), program.operand(), true);
+        List<Value> difference = chains.chain(SUBTRACT, program.operand(), program.operand(), !chains.isShort());
+if (chains.isShort()) { return chains.smallerOf(difference, ADD); }
         Value borrow = program.chained(SUBTRACT, ZERO, ZERO, false);
         List<Value> correction = program.modulus().stream()
                 .map(limb -> program.plain(AND, borrow, limb))
@@ -61,7 +64,7 @@ public final class CarryChains {
 
     /** a·b/R. */
     public static LimbProgram multiply(Radix radix) {
-        return sumOfProducts(radix, 1);
+        return GoldilocksChains.serves(radix) ? GoldilocksChains.multiply(radix) : sumOfProducts(radix, 1);
     }
 
     /** (a·b + c·d + ...)/R with one reduction. More than one product needs {@code radix.holds(products)}. */
@@ -161,7 +164,8 @@ public final class CarryChains {
     private LimbProgram reducedSum(List<Value> a, List<Value> b) {
         boolean overflows = !radix.holds(2);
         List<Value> sum = chain(ADD, a, b, overflows);
-        Value top = ZERO;
+        if (isShort()) { return smallerOf(sum, SUBTRACT); }
+Value top = ZERO;
         if (overflows) {
             boolean longer = a.size() > limbs;
             top = program.chained(ADD, longer ? a.getLast() : ZERO, longer ? b.getLast() : ZERO, false);
@@ -180,4 +184,11 @@ public final class CarryChains {
         }
         return result;
     }
+
+/** One limb with a spare bit, where a wrong correction by p always gives the larger word. */
+private boolean isShort() { return limbs == 1 && radix.holds(2); }
+
+private LimbProgram smallerOf(List<Value> value, Step.Op correction) {
+ return program.build(List.of(program.plain(Step.Op.MINIMUM, value.getFirst(), chain(correction, value, program.modulus(), false).getFirst())));
+}
 }

@@ -1,5 +1,7 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.compute.Monitor;
+
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
@@ -30,10 +32,9 @@ sealed interface Coefficients {
             Scope scope = vector.scope();
             return new OnDevice(scope.tidy(() -> operation.apply(a.in(scope), b.in(scope))));
         }
-        try (Scope scope = OnHost.ENGINE.scope()) {
-            FieldVector result = operation.apply(a.in(scope), b.in(scope));
-            return OnHost.of(result.field(), result.toList());
-        }
+        return Monitor.uninterruptibly(() -> { try (Scope scope = OnHost.ENGINE.scope()) {
+ FieldVector result = operation.apply(a.in(scope), b.in(scope));
+ return OnHost.of(result.field(), result.toList()); } });
     }
 
     static FieldElement requireIn(Field field, FieldElement element) {

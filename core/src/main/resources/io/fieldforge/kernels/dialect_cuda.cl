@@ -30,10 +30,16 @@ typedef long long slong;
 #define GET_LOCAL_ID() threadIdx.x
 #define GET_LOCAL_SIZE() blockDim.x
 #define BARRIER_LOCAL() __syncthreads()
+#define BARRIER_GLOBAL() __syncthreads()
 
 // The launch's dynamic shared memory. OpenCL passes it as an argument; CUDA ignores that argument.
 extern __shared__ __attribute__((aligned(16))) uchar cuda_shared[];
 #define LOCAL_MEMORY(type, argument) ((type*)cuda_shared)
+
+// Leaves the cache to data that is used again.
+#define READ_ONCE(word) __ldcs(&(word))
+
+#define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" ::"l"(pointer))
 
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_MIN atomicMin

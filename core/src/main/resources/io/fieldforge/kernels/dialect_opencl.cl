@@ -33,8 +33,13 @@ typedef long slong;
 #define GET_LOCAL_ID() ((uint)get_local_id(0))
 #define GET_LOCAL_SIZE() ((uint)get_local_size(0))
 #define BARRIER_LOCAL() barrier(CLK_LOCAL_MEM_FENCE)
+#define BARRIER_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #define LOCAL_MEMORY(type, argument) ((LOCAL type*)(argument))
+
+#define READ_ONCE(word) (word)
+
+#define PREFETCH(pointer)
 
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_MIN atomic_min

@@ -49,22 +49,40 @@ DEVICE_CALLED void POINT_split_scalar(SCALAR* halves) {
 #endif
 }
 
-// Digit `window` of Booth's recoding, from -8 to 8.
-DEVICE int POINT_signed_digit(const SCALAR* k, int window) {
-  uint below = window > 0 ? SCALAR_get_word(k, (window - 1) / 8) >> ((window - 1) % 8 * 4 + 3) & 1 : 0;
-  uint bits = SCALAR_get_word(k, window / 8) >> window % 8 * 4 & 15;
-  return (int)(bits + below) - (int)(bits >> 3 << 4);
+DEVICE uint POINT_bits_from(const SCALAR* k, int position) {
+  if (position < 0) return SCALAR_get_word(k, 0) << -position;
+  return (uint)(((ulong)SCALAR_get_word(k, position / 32 + 1) << 32 | SCALAR_get_word(k, position / 32)) >> position % 32);
 }
 
-// Writes p, 2p, ..., 8p with one z, which it returns. They are affine points of an isomorphic curve, so that
-// additions are mixed without an inversion.
-DEVICE_CALLED FIELD POINT_tabulate(POINT_jacobian p, POINT_affine* table) {
+// Writes a signed digit for each bit of k up to `top`, by Booth's recoding. Fixed windows give one from -8 to 8 at every
+// fourth bit, and need top + 1 to be a multiple of four; sliding ones give an odd one from -15 to 15 at about every sixth.
+DEVICE_CALLED void POINT_recode(signed char* digits, const SCALAR* k, int top, bool sliding) {
+  NO_UNROLL for (int bit = 0; bit <= top; bit++) digits[bit] = 0;
+  int width = sliding ? 5 : 4, bit = top;
+  while (bit >= 0) {
+    int low = bit - width + 1;
+    uint bits = POINT_bits_from(k, low - 1) & ((2u << width) - 1);
+    if (sliding && bits >> width == (bits >> (width - 1) & 1)) {
+      bit--;
+      continue;
+    }
+    int digit = (int)((bits + 1) >> 1) - (int)(bits >> width << width);
+    for (; sliding && digit % 2 == 0; low++) digit /= 2;
+    digits[low] = (signed char)digit;
+    bit -= width;
+  }
+}
+
+// Writes p, 2p, ..., 8p, or else p, 3p, ..., 15p, with one z, which it returns. They are affine points of an isomorphic
+// curve, so that additions are mixed without an inversion.
+DEVICE_CALLED FIELD POINT_tabulate(POINT_jacobian p, POINT_affine* table, bool odd) {
   POINT_jacobian multiples[8];
   FIELD before[8];
   multiples[0] = p;
   before[0] = FIELD_ONE;
+  if (odd) p = POINT_double(p);
   NO_UNROLL for (int i = 1; i < 8; i++) {
-    multiples[i] = i % 2 ? POINT_double(multiples[i / 2]) : POINT_add(multiples[i - 1], p);
+    multiples[i] = i % 2 && !odd ? POINT_double(multiples[i / 2]) : POINT_add(multiples[i - 1], p);
     before[i] = FIELD_mul_called(before[i - 1], multiples[i - 1].z);
   }
   FIELD after = FIELD_ONE;
@@ -75,8 +93,9 @@ DEVICE_CALLED FIELD POINT_tabulate(POINT_jacobian p, POINT_affine* table) {
   return after;
 }
 
-// scalar * p, for p in the subgroup and a scalar in Montgomery form. Fixed windows keep a warp together.
-DEVICE POINT_jacobian POINT_mul_inline(POINT_jacobian p, SCALAR scalar) {
+// scalar * p, for p in the subgroup and a scalar in Montgomery form. Fixed windows keep a warp together; sliding ones
+// take a tenth fewer products, for a warp that shares its scalar.
+DEVICE_CALLED POINT_jacobian POINT_mul_by_windows(POINT_jacobian p, SCALAR scalar, bool sliding) {
   if (SCALAR_is_zero(scalar) || POINT_is_zero(p)) return POINT_ZERO;
   if (SCALAR_eq(scalar, SCALAR_ONE)) return p;
   SCALAR halves[2];
@@ -87,17 +106,21 @@ DEVICE POINT_jacobian POINT_mul_inline(POINT_jacobian p, SCALAR scalar) {
 
   POINT_affine table[8];
   FIELD images[8];
-  FIELD z = POINT_tabulate(p, table), a = POINT_A;
+  FIELD z = POINT_tabulate(p, table, sliding), a = POINT_A;
   if (POINT_HAS_A) a = FIELD_mul_called(a, FIELD_pow(z, 4));
   NO_UNROLL for (int i = 0; POINT_HAS_ENDOMORPHISM && i < 8; i++) images[i] = POINT_phi(table[i]).x;
 
+  signed char digits[1 + POINT_HAS_ENDOMORPHISM][SCALAR_BITS];
+  int top = max(SCALAR_bit_length(halves[0]), SCALAR_bit_length(halves[1])) | (sliding ? 0 : 3);
+  NO_UNROLL for (int part = 0; part <= POINT_HAS_ENDOMORPHISM; part++) POINT_recode(digits[part], &halves[part], top, sliding);
+
   POINT_jacobian sum = POINT_ZERO;
-  NO_UNROLL for (int window = max(SCALAR_bit_length(halves[0]), SCALAR_bit_length(halves[1])) / 4; window >= 0; window--) {
-    NO_UNROLL for (int i = 0; i < 4 && !POINT_is_zero(sum); i++) sum = POINT_double_on(sum, a);
+  NO_UNROLL for (int bit = top; bit >= 0; bit--) {
+    if (!POINT_is_zero(sum)) sum = POINT_double_on(sum, a);
     NO_UNROLL for (int part = 0; part <= POINT_HAS_ENDOMORPHISM; part++) {
-      int digit = POINT_signed_digit(&halves[part], window);
+      int digit = digits[part][bit];
       if (digit == 0) continue;
-      int index = (digit < 0 ? -digit : digit) - 1;
+      int index = ((digit < 0 ? -digit : digit) - 1) >> sliding;
       POINT_affine term;
       term.x = part ? images[index] : table[index].x;
       term.y = table[index].y;
@@ -109,4 +132,4 @@ DEVICE POINT_jacobian POINT_mul_inline(POINT_jacobian p, SCALAR scalar) {
   return sum;
 }
 
-DEVICE_CALLED POINT_jacobian POINT_mul(POINT_jacobian p, SCALAR scalar) { return POINT_mul_inline(p, scalar); }
+DEVICE POINT_jacobian POINT_mul(POINT_jacobian p, SCALAR scalar) { return POINT_mul_by_windows(p, scalar, false); }

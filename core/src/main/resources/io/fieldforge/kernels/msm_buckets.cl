@@ -2,12 +2,14 @@
 //
 // Every thread adds an equal slice of the list, whatever buckets that crosses, so skew costs nothing. The slice in
 // which a bucket starts writes that bucket. A later slice that continues it writes to `spills`, and those are merged
-// in a tree.
+// in a tree. If `levels` is not zero, msm_pairs.cl has shortened the list, and `bases` holds one sum for each cluster.
 
 #define TOP_BIT 0x80000000u
 #define NO_KEY 0xffffffffu
 
-DEVICE uint slice_length(uint entries, uint slices) { return max((entries + slices - 1) / slices, (uint)MIN_SLICE); }
+DEVICE uint slice_length(uint entries, uint slices, uint levels) {
+  return max(((entries >> levels) + slices - 1) / slices, (uint)MIN_SLICE) << levels;
+}
 
 // The bucket that holds `position`, at or after `low`.
 DEVICE uint bucket_at(GLOBAL const uint* starts, uint low, uint buckets, uint position) {
@@ -21,9 +23,9 @@ DEVICE uint bucket_at(GLOBAL const uint* starts, uint low, uint buckets, uint po
 
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
 msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), SPAN(const POINT_affine, bases), SPAN(const uint, sorted),
-               SPAN(const uint, starts), uint bucket_count, uint slices) {
+               SPAN(const uint, starts), uint bucket_count, uint slices, uint levels) {
   THREAD_OF(slice, slices);
-  uint entries = AT(starts, bucket_count), length = slice_length(entries, slices);
+  uint entries = AT(starts, bucket_count), length = slice_length(entries, slices, levels);
   uint position = (uint)slice * length, end = min(entries, position + length);
   AT(spill_keys, slice) = NO_KEY;
   if (position >= end) return;
@@ -35,7 +37,7 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
     target = &AT(spills, slice);
   }
   xyzz sum = xyzz_zero();
-  NO_UNROLL for (; position < end; position++) {
+  NO_UNROLL for (; position < end; position += 1u << levels) {
     if (position == boundary) {
       *target = sum;
       sum.zz = FIELD_ZERO;
@@ -43,8 +45,8 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
       boundary = AT(starts, key + 1);
       target = &AT(buckets, key);
     }
-    uint entry = AT(sorted, position);
-    POINT_affine base = AT(bases, entry & ~TOP_BIT);
+    uint entry = levels ? (position >> levels) + 1 : AT(sorted, position);
+    POINT_affine base = AT(bases, (entry & ~TOP_BIT) - 1);
     if (entry & TOP_BIT) base.y = FIELD_neg(base.y);
     sum = xyzz_add_mixed(sum, base);
   }
@@ -55,11 +57,11 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
 // The first spill goes to its bucket at the level where it has all the others.
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
 msm_merge(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(const uint, spill_keys), SPAN(const uint, starts), uint bucket_count, uint slices,
-          uint stride) {
+          uint levels, uint stride) {
   THREAD_OF(slice, slices);
   uint key = AT(spill_keys, slice);
   if (key == NO_KEY) return;
-  uint length = slice_length(AT(starts, bucket_count), slices);
+  uint length = slice_length(AT(starts, bucket_count), slices, levels);
   uint first = AT(starts, key) / length + 1, count = (AT(starts, key + 1) - 1) / length + 1 - first;
   uint rank = (uint)slice - first;
   if (rank % (FAN_IN * stride) || (stride > 1 && rank + stride >= count)) return;
@@ -107,4 +109,19 @@ KERNEL void msm_join_sets(SPAN(POINT_jacobian, out), SPAN(const xyzz, weighted),
     sum = xyzz_add(sum, AT(weighted, row * sets + set - 1));
   }
   AT(out, row) = xyzz_to_jacobian(sum);
+}
+
+// Turns each term k * P into k1 * P and k2 * phi(P), whose scalars are half as long.
+KERNEL void msm_split_scalars(SPAN(SCALAR, out), SPAN(const SCALAR, scalars), uint count) {
+  THREAD_OF(i, count);
+  SCALAR halves[2];
+  halves[0] = SCALAR_unmont(AT(scalars, i));
+  POINT_split_scalar(halves);
+  for (int part = 0; part < 2; part++) AT(out, 2 * i + part) = SCALAR_mul_called(halves[part], SCALAR_R2);
+}
+
+KERNEL void msm_split_bases(SPAN(POINT_affine, out), SPAN(const POINT_affine, bases), uint count) {
+  THREAD_OF(i, count);
+  AT(out, 2 * i) = AT(bases, i);
+  AT(out, 2 * i + 1) = POINT_phi(AT(bases, i));
 }

@@ -3,7 +3,7 @@
 //   magnitudes  word w of scalar s at [w * scalars + s]: the smaller of k and r - k, with the sign in the top bit
 //   entry       (row * windows + window) * terms + term
 //   key         (row * sets + window % sets) * 2^(window_bits - 1) + |digit| - 1
-//   sorted      for each entry whose digit is not zero, the index of its base, with the sign in the top bit
+//   sorted      for each entry whose digit is not zero, 1 + the index of its base, with the sign in the top bit; 0 is padding
 
 #define WORDS (FIELD_BITS / 32)
 #define TOP_BIT 0x80000000u
@@ -24,7 +24,15 @@ KERNEL void msm_magnitudes(GLOBAL uint* longest, SPAN(uint, magnitudes), SPAN(co
 }
 
 typedef struct {
-  uint scalars, terms, windows, window_bits, sets;
+  uint value, multiplier, shift;
+} divisor;
+
+DEVICE uint quotient(uint dividend, divisor by) { return (uint)((ulong)dividend * by.multiplier >> by.shift); }
+
+typedef struct {
+  uint scalars, window_bits;
+  uint copies_per_digit;  // Zero unless the table holds every digit's multiple; then a row has one bucket.
+  divisor terms, windows, sets;
 } digit_shape;
 
 typedef struct {
@@ -33,23 +41,28 @@ typedef struct {
 } digit;
 
 DEVICE uint magnitude_word(GLOBAL const uint* magnitudes, digit_shape shape, uint scalar, uint w) {
-  return w < WORDS ? magnitudes[(ulong)w * shape.scalars + scalar] & (w + 1 == WORDS ? ~TOP_BIT : ~0u) : 0;
+  return w < WORDS ? READ_ONCE(magnitudes[w * shape.scalars + scalar]) & (w + 1 == WORDS ? ~TOP_BIT : ~0u) : 0;
 }
 
 // Booth's recoding: a digit depends on its own bits and the one below, so there is no carry between windows.
 DEVICE digit digit_of(GLOBAL const uint* magnitudes, digit_shape shape, uint entry) {
   digit d;
-  uint line = entry / shape.terms, window = line % shape.windows, width = shape.window_bits;
-  d.term = entry % shape.terms;
-  d.row = line / shape.windows;
-  d.copy = window / shape.sets;
-  uint scalar = d.row * shape.terms + d.term, position = window ? window * width - 1 : 0;
+  uint line = quotient(entry, shape.terms), width = shape.window_bits;
+  d.term = entry - line * shape.terms.value;
+  d.row = quotient(line, shape.windows);
+  uint window = line - d.row * shape.windows.value;
+  d.copy = quotient(window, shape.sets);
+  uint scalar = d.row * shape.terms.value + d.term, position = window ? window * width - 1 : 0;
   ulong pair = magnitude_word(magnitudes, shape, scalar, position / 32);
   if (position % 32 + width >= 32) pair |= (ulong)magnitude_word(magnitudes, shape, scalar, position / 32 + 1) << 32;
   uint bits = (uint)(window ? pair >> position % 32 : pair << 1) & ((2u << width) - 1);
   int value = (int)((bits + 1) >> 1) - (int)(bits >> width << width);
   d.negative = value < 0;
-  d.key = value ? ((d.row * shape.sets + window % shape.sets) << (width - 1)) + (d.negative ? -value : value) - 1 : NO_KEY;
+  d.key = value ? (((d.row - d.copy) * shape.sets.value + window) << (width - 1)) + (d.negative ? -value : value) - 1 : NO_KEY;
+  if (value && shape.copies_per_digit) {
+    d.copy += ((d.negative ? -value : value) - 1) * shape.copies_per_digit;
+    d.key = d.row;
+  }
   return d;
 }
 
@@ -57,10 +70,8 @@ DEVICE uint cache_slot(uint key) { return key * 0x9e3779b1u >> (32 - CACHE_BITS)
 
 // Counts each key, and gives each entry its rank among those of its key. The first key to claim a slot of the group's
 // cache is counted there, and globally only once; so skewed scalars do not queue up on one counter.
-KERNEL void msm_rank(SPAN(uint, ranks), SPAN(uint, counts), SPAN(const uint, magnitudes), uint entries, uint scalars, uint terms,
-                     uint windows, uint window_bits, uint sets) {
+KERNEL void msm_rank(SPAN(uint, ranks), SPAN(uint, counts), SPAN(const uint, magnitudes), uint entries, digit_shape shape) {
   LOCAL_VARIABLE uint cached_keys[1 << CACHE_BITS], cached_counts[1 << CACHE_BITS];
-  digit_shape shape = {scalars, terms, windows, window_bits, sets};
   uint first = GET_GROUP_ID() * GET_LOCAL_SIZE() * ITEMS + GET_LOCAL_ID();
   for (uint slot = GET_LOCAL_ID(); slot < 1 << CACHE_BITS; slot += GET_LOCAL_SIZE()) {
     cached_keys[slot] = NO_KEY;
@@ -94,11 +105,12 @@ KERNEL void msm_rank(SPAN(uint, ranks), SPAN(uint, counts), SPAN(const uint, mag
   }
 }
 
-// The exclusive prefix sums within each group's tile, and each tile's total.
-KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count) {
+// The exclusive prefix sums within each group's tile, and each tile's total. Values are first rounded up by `padding`,
+// which is one less than a power of two.
+KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count, uint padding) {
   LOCAL_VARIABLE uint sums[256];
   uint thread = GET_LOCAL_ID(), first = GET_GLOBAL_ID() * ITEMS, own = 0;
-  for (uint i = first; i < first + ITEMS && i < count; i++) own += AT(values, i);
+  for (uint i = first; i < first + ITEMS && i < count; i++) own += (AT(values, i) + padding) & ~padding;
   uint running = own;
   for (uint distance = 1; distance < GET_LOCAL_SIZE(); distance *= 2) {
     sums[thread] = running;
@@ -111,7 +123,7 @@ KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count) {
   for (uint i = first; i < first + ITEMS && i < count; i++) {
     uint value = AT(values, i);
     AT(values, i) = running;
-    running += value;
+    running += (value + padding) & ~padding;
   }
 }
 
@@ -121,12 +133,18 @@ KERNEL void add_tile_offsets(SPAN(uint, values), SPAN(const uint, offsets), uint
 }
 
 KERNEL void msm_scatter(SPAN(uint, sorted), SPAN(const uint, ranks), SPAN(const uint, starts), SPAN(const uint, magnitudes), uint entries,
-                        uint scalars, uint terms, uint windows, uint window_bits, uint sets, uint groups, uint first_group, uint stride) {
-  THREAD_OF(entry, entries);
-  digit_shape shape = {scalars, terms, windows, window_bits, sets};
-  digit d = digit_of(&AT(magnitudes, 0), shape, (uint)entry);
-  if (d.key == NO_KEY) return;
-  uint sign = AT(magnitudes, (ulong)(WORDS - 1) * scalars + d.row * terms + d.term) & TOP_BIT;
-  uint base = d.copy * stride + (first_group + d.row) % groups * terms + d.term;
-  AT(sorted, AT(starts, d.key) + AT(ranks, entry)) = base | (d.negative ? sign ^ TOP_BIT : sign);
+                        digit_shape shape, divisor groups, uint first_group, uint stride) {
+  uint first = GET_GROUP_ID() * GET_LOCAL_SIZE() * ITEMS + GET_LOCAL_ID(), places[ITEMS], values[ITEMS];
+  // All loads come before any store, so that many are in flight.
+  UNROLL for (uint k = 0; k < ITEMS; k++) {
+    uint entry = min(first + k * GET_LOCAL_SIZE(), entries - 1);
+    digit d = digit_of(&AT(magnitudes, 0), shape, entry);
+    uint sign = READ_ONCE(AT(magnitudes, (WORDS - 1) * shape.scalars + d.row * shape.terms.value + d.term)) & TOP_BIT;
+    uint group = first_group + d.row - quotient(first_group + d.row, groups) * groups.value;
+    values[k] = d.key == NO_KEY ? 0 : (d.copy * stride + group * shape.terms.value + d.term + 1) | (d.negative ? sign ^ TOP_BIT : sign);
+    places[k] = AT(starts, d.key == NO_KEY ? 0 : d.key) + READ_ONCE(AT(ranks, entry));
+  }
+  UNROLL for (uint k = 0; k < ITEMS; k++) {
+    if (values[k] && first + k * GET_LOCAL_SIZE() < entries) AT(sorted, places[k]) = values[k];
+  }
 }

@@ -1,133 +1,147 @@
-// One pass of an NTT: see NttPass.java. A group loads a tile into local memory, where row r and column c sit at
-// position r * columns + c. In each round a thread takes 2^RADIX_BITS elements through that many stages in registers.
-// Local memory holds word 0 of every element, then word 1, and so on, with positions scrambled against bank conflicts.
-
+// One pass of an NTT: see NttPass.java. A group transforms one tile. In each round a thread takes 2^RADIX_BITS elements
+// through that many stages in registers. The first round reads global memory and the last writes it; in between, the tile
+// is in local memory: word 0 of every element, then word 1, and so on. Positions in a tile are in order of address.
 #define WORDS (sizeof(FIELD) / 4)
+#define RADIX (1u << RADIX_BITS)
+#define SECTOR_BYTES 32
 
 typedef union {
   FIELD value;
   uint word[WORDS];
 } field_words;
 
-DEVICE uint scramble(uint position) { return position ^ ((position >> 5 ^ position >> 10) & 31) ^ (position >> 5 & 3) << 3; }
+typedef struct {
+  uint log_size, row_shift, row_bits, column_shift, column_bits, reversed_load, reversed_store, scale_before, scale_after;
+} pass_shape;
 
-DEVICE FIELD read_tile(LOCAL const uint* tile, uint position) {
+// Spreads the 32 threads of a warp over the 32 banks, whichever position bits their registers take.
+DEVICE uint scramble(uint position) { return position ^ ((position >> RADIX_BITS ^ position >> (RADIX_BITS + 5)) & 31); }
+
+DEVICE FIELD read_tile(LOCAL const uint* tile, uint slot) {
   field_words x;
-  position = scramble(position);
-  UNROLL for (uint w = 0; w < WORDS; w++) x.word[w] = tile[(w << LOG_TILE) + position];
+  UNROLL for (uint w = 0; w < WORDS; w++) x.word[w] = tile[(w << LOG_TILE) + slot];
   return x.value;
 }
 
-DEVICE void write_tile(LOCAL uint* tile, uint position, FIELD value) {
+DEVICE void write_tile(LOCAL uint* tile, uint slot, FIELD value) {
   field_words x;
   x.value = value;
-  position = scramble(position);
-  UNROLL for (uint w = 0; w < WORDS; w++) tile[(w << LOG_TILE) + position] = x.word[w];
+  UNROLL for (uint w = 0; w < WORDS; w++) tile[(w << LOG_TILE) + slot] = x.word[w];
 }
 
-typedef struct {
-  uint log_size, row_shift, row_bits, column_shift, column_bits;
-  ulong origin;
-} tile_shape;
+DEVICE ulong low_bits_of(ulong value, uint bits) { return value & (((ulong)1 << bits) - 1); }
+DEVICE ulong with_gap(ulong value, uint position, uint bits) { return value >> position << (position + bits) | low_bits_of(value, position); }
 
-DEVICE ulong with_gap(ulong value, uint position, uint bits) {
-  return value >> position << (position + bits) | (value & (((ulong)1 << position) - 1));
+// offset_of and reversed only move bits, so the index of a thread's k-th element is that of its first plus a term for k.
+DEVICE ulong offset_of(pass_shape s, uint position) {
+  if (s.row_shift == 0) return (ulong)(position >> s.row_bits) << s.column_shift | low_bits_of(position, s.row_bits);
+  return (ulong)(position >> s.column_bits) << s.row_shift | low_bits_of(position, s.column_bits);
 }
 
-DEVICE ulong index_of(tile_shape s, uint position) {
-  return s.origin | (ulong)(position >> s.column_bits) << s.row_shift | (ulong)(position & ((1u << s.column_bits) - 1)) << s.column_shift;
-}
+DEVICE ulong reversed(pass_shape s, ulong index) { return index >> s.log_size << s.log_size | bitreverse64(index, s.log_size); }
+DEVICE ulong reversed_if(bool reverse, pass_shape s, ulong index) { return reverse ? reversed(s, index) : index; }
 
-DEVICE ulong within_transform(tile_shape s, ulong index) { return index & (((ulong)1 << s.log_size) - 1); }
-
-DEVICE ulong reversed_index(tile_shape s, ulong index) { return index >> s.log_size << s.log_size | bitreverse64(index, s.log_size); }
-
-// The position of the tile's k-th element in order of address.
-DEVICE uint in_memory_order(tile_shape s, uint k, bool reversed) {
-  if (reversed ? s.row_shift + s.row_bits < s.log_size : s.row_shift > 0) {
-    return reversed ? k >> s.column_bits << s.column_bits | bitreverse(k, s.column_bits) : k;
-  }
-  uint row = reversed ? bitreverse(k, s.row_bits) : k & ((1u << s.row_bits) - 1);
-  return row << s.column_bits | k >> s.row_bits;
-}
+// Only the last tile of a batch of small transforms can reach past the end.
+DEVICE bool exists(pass_shape s, ulong index, ulong count) { return s.log_size >= LOG_TILE || index < count; }
 
 #define SCALE_BY_NOTHING 0
 #define SCALE_BY_CONSTANT 1
 #define SCALE_BY_POWERS 2
 
-DEVICE FIELD scaled(FIELD x, uint scaling, FIELD factor, GLOBAL const FIELD* powers, uint low_bits, ulong index) {
+typedef struct {
+  GLOBAL const FIELD* powers;
+  uint low_bits;
+} power_table;
+
+DEVICE FIELD scaled(FIELD x, uint scaling, FIELD factor, power_table table, ulong index) {
   if (scaling == SCALE_BY_NOTHING) return x;
-  ulong low = (ulong)1 << low_bits;
-  if (scaling == SCALE_BY_POWERS) factor = FIELD_mul(powers[index & (low - 1)], powers[low + (index >> low_bits)]);
-  return FIELD_mul(x, factor);
+  if (scaling == SCALE_BY_POWERS) {
+    factor = SCALING_PRODUCT(table.powers[low_bits_of(index, table.low_bits)], table.powers[((ulong)1 << table.low_bits) + (index >> table.low_bits)]);
+  }
+  return SCALING_PRODUCT(x, factor);
 }
 
-// The stages of position bits top - 1 down to `bottom`, as far as those are rows, on one thread's elements.
-DEVICE void butterflies(LOCAL uint* tile, GLOBAL const FIELD* twiddles, tile_shape s, uint first, uint bottom, uint top) {
-  FIELD x[1 << RADIX_BITS];
-  ulong index = within_transform(s, index_of(s, first));
-  UNROLL for (uint k = 0; k < 1 << RADIX_BITS; k++) x[k] = read_tile(tile, first | k << bottom);
+// The stages of position bits top - 1 down to `bottom`, as far as those are rows, on the elements whose first has the given index.
+DEVICE void butterflies(FIELD* x, GLOBAL const FIELD* twiddles, pass_shape s, ulong index, uint bottom, uint top, uint lowest) {
   UNROLL for (int stage = RADIX_BITS - 1; stage >= 0; stage--) {
-    uint bit = bottom + stage;
-    if (bit >= top || bit < s.column_bits) continue;
-    ulong first_block = index >> (s.row_shift + bit - s.column_bits + 1);
-    UNROLL for (uint block = 0; block < 1u << (RADIX_BITS - 1 - stage); block++) {
-      // Register bits at or above `top` belong to rounds already done, and count towards the block like any others.
-      bool trivial = block == 0 && first_block == 0;
-      FIELD twiddle = twiddles[first_block + block];
-      UNROLL for (uint k = 0; k < 1u << stage; k++) {
-        uint low = (block << (stage + 1)) + k, high = low + (1u << stage);
-        FIELD product = x[high];
-        if (!trivial) product = FIELD_mul(product, twiddle);
-        x[high] = FIELD_sub(x[low], product);
-        x[low] = FIELD_add(x[low], product);
+    if (bottom + stage >= top || bottom + stage < lowest) continue;
+    uint shift = bottom + stage + 1 + (s.row_shift ? s.row_shift - s.column_bits : 0);
+    ulong first_block = low_bits_of(index, s.log_size) >> shift;
+    UNROLL for (uint pair = 0; pair < RADIX / 2; pair++) {
+      uint block = pair >> stage, low = pair + (block << stage), high = low + (1u << stage);
+      FIELD twiddle = twiddles[first_block + (low_bits_of(offset_of(s, block << (bottom + stage + 1)), s.log_size) >> shift)];
+      FIELD product = x[high];
+      // Skipping the twiddle 1 is worth a branch only where products are long.
+      if (WORDS <= 2 || block > 0 || first_block > 0) product = FIELD_mul(product, twiddle);
+      x[high] = FIELD_sub(x[low], product);
+      x[low] = FIELD_add(x[low], product);
+    }
+  }
+}
+
+// In the last pass, the position of the element that has the k-th address of the output.
+DEVICE uint in_order_of_output(pass_shape s, uint k) {
+  if (!s.reversed_store) return k;
+  if (s.row_bits < s.log_size) return bitreverse(k, s.column_bits) << s.row_bits | k >> s.column_bits;
+  return k >> s.row_bits << s.row_bits | bitreverse(k, s.row_bits);
+}
+
+#define STORE(index, offset, value)                                                                       \
+  if (exists(s, (index) + (offset), count))                                                               \
+  AT(out, reversed_if(s.reversed_store, s, index) + reversed_if(s.reversed_store, s, offset)) =           \
+      scaled(value, s.scale_after, factor, table, bitreverse64((index) + (offset), s.log_size))
+
+KERNEL void GROUP_LIMITS(GROUP_SIZE, MIN_GROUPS)
+ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), LOCAL uint* memory, ulong count, pass_shape given,
+         FIELD factor, SPAN(const FIELD, powers), uint low_bits) {
+  LOCAL uint* tile = LOCAL_MEMORY(uint, memory);
+  // Long transforms get a kernel of their own shape, in which most index arithmetic folds away.
+  const pass_shape s = SHAPE;
+  power_table table = {&AT(powers, 0), low_bits};
+  ulong origin = s.row_shift ? with_gap(with_gap(GET_GROUP_ID(), 0, s.column_bits), s.row_shift, s.row_bits)
+                             : with_gap(with_gap(GET_GROUP_ID(), 0, s.row_bits), s.column_shift, s.column_bits);
+  uint tile_bits = s.row_bits + s.column_bits, lowest = s.row_shift ? s.column_bits : 0;
+  uint rounds = (s.row_bits + RADIX_BITS - 1) / RADIX_BITS;
+  // In the last pass a thread's elements are apart from its neighbour's, and narrow ones would fill no sector.
+  bool stores_from_tile = sizeof(FIELD) < DIRECT_BYTES && s.row_shift == 0;
+
+  ROUND_LOOP for (uint done = 0; done < rounds; done++) {
+    uint top = lowest + s.row_bits - done * RADIX_BITS;
+    uint bottom = min((uint)max((int)top - RADIX_BITS, (int)lowest), tile_bits - RADIX_BITS);
+    NO_UNROLL for (uint item = GET_LOCAL_ID(); item < 1u << (tile_bits - RADIX_BITS); item += GROUP_SIZE) {
+      uint first = (uint)with_gap(item, bottom, RADIX_BITS);
+      ulong index = origin + offset_of(s, first);
+      FIELD x[RADIX];
+      if (done == 0) {
+        UNROLL for (uint k = 0; k < RADIX; k++) {
+          ulong offset = offset_of(s, k << bottom);
+          x[k] = FIELD_ZERO;
+          if (exists(s, index + offset, count)) x[k] = AT(in, reversed_if(s.reversed_load, s, index) + reversed_if(s.reversed_load, s, offset));
+        }
+        UNROLL for (uint k = 0; k < RADIX; k++) {
+          x[k] = scaled(x[k], s.scale_before, factor, table, low_bits_of(index + offset_of(s, k << bottom), s.log_size));
+        }
+      } else {
+        UNROLL for (uint k = 0; k < RADIX; k++) x[k] = read_tile(tile, scramble(first) ^ scramble(k << bottom));
+      }
+
+      butterflies(x, &AT(twiddles, 0), s, index, bottom, top, lowest);
+
+      if (done + 1 < rounds || stores_from_tile) {
+        UNROLL for (uint k = 0; k < RADIX; k++) write_tile(tile, scramble(first) ^ scramble(k << bottom), x[k]);
+      } else {
+        UNROLL for (uint k = 0; k < RADIX; k++) STORE(index, offset_of(s, k << bottom), x[k]);
       }
     }
+    // In place, a thread overwrites what another has read.
+    BARRIER_GLOBAL();
   }
-  UNROLL for (uint k = 0; k < 1 << RADIX_BITS; k++) write_tile(tile, first | k << bottom, x[k]);
-}
 
-KERNEL void GROUP_LIMITS(256, MIN_GROUPS)
-ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), LOCAL uint* memory, ulong count, uint log_size,
-         uint row_shift, uint row_bits, uint column_shift, uint column_bits, uint reversed_load, uint reversed_store,
-         uint scale_before, uint scale_after, FIELD factor, SPAN(const FIELD, powers), uint low_bits) {
-  LOCAL uint* tile = LOCAL_MEMORY(uint, memory);
-  tile_shape s = {log_size, row_shift, row_bits, column_shift, column_bits, GET_GROUP_ID()};
-  s.origin = row_shift < column_shift ? with_gap(with_gap(s.origin, row_shift, row_bits), column_shift, column_bits)
-                                      : with_gap(with_gap(s.origin, column_shift, column_bits), row_shift, row_bits);
-  uint tile_bits = row_bits + column_bits;
-
-  // Loads come in bursts, so that several are in flight.
-  for (uint first = GET_LOCAL_ID(); first < 1u << (tile_bits - RADIX_BITS); first += GET_LOCAL_SIZE()) {
-    FIELD x[1 << RADIX_BITS];
-    UNROLL for (uint k = 0; k < 1 << RADIX_BITS; k++) {
-      ulong index = index_of(s, in_memory_order(s, first | k << (tile_bits - RADIX_BITS), reversed_load));
-      x[k] = FIELD_ZERO;
-      if (index < count) x[k] = AT(in, reversed_load ? reversed_index(s, index) : index);
+  NO_UNROLL for (uint item = GET_LOCAL_ID(); stores_from_tile && item < 1u << (tile_bits - RADIX_BITS); item += GROUP_SIZE) {
+    uint first = in_order_of_output(s, item);
+    UNROLL for (uint k = 0; k < RADIX; k++) {
+      uint step = in_order_of_output(s, k << (tile_bits - RADIX_BITS));
+      STORE(origin + offset_of(s, first), offset_of(s, step), read_tile(tile, scramble(first) ^ scramble(step)));
     }
-    UNROLL for (uint k = 0; k < 1 << RADIX_BITS; k++) {
-      write_tile(tile, in_memory_order(s, first | k << (tile_bits - RADIX_BITS), reversed_load), x[k]);
-    }
-  }
-  BARRIER_LOCAL();
-  NO_UNROLL for (uint k = GET_LOCAL_ID(); scale_before != SCALE_BY_NOTHING && k < 1u << tile_bits; k += GET_LOCAL_SIZE()) {
-    write_tile(tile, k, scaled(read_tile(tile, k), scale_before, factor, &AT(powers, 0), low_bits, within_transform(s, index_of(s, k))));
-  }
-
-  NO_UNROLL for (int top = tile_bits; top > (int)column_bits; top -= RADIX_BITS) {
-    // A thread's elements stay within one column where they can: in the last pass, twiddles differ between columns.
-    uint bottom = min((uint)max(top - RADIX_BITS, (int)column_bits), tile_bits - RADIX_BITS);
-    BARRIER_LOCAL();
-    NO_UNROLL for (uint k = GET_LOCAL_ID(); k < 1u << (tile_bits - RADIX_BITS); k += GET_LOCAL_SIZE()) {
-      butterflies(tile, &AT(twiddles, 0), s, (uint)with_gap(k, bottom, RADIX_BITS), bottom, top);
-    }
-  }
-  BARRIER_LOCAL();
-
-  NO_UNROLL for (uint k = GET_LOCAL_ID(); k < 1u << tile_bits; k += GET_LOCAL_SIZE()) {
-    uint position = in_memory_order(s, k, reversed_store);
-    ulong index = index_of(s, position), natural = reversed_index(s, index);
-    FIELD x = scaled(read_tile(tile, position), scale_after, factor, &AT(powers, 0), low_bits, within_transform(s, natural));
-    if (index < count) AT(out, reversed_store ? natural : index) = x;
   }
 }

@@ -19,7 +19,7 @@ fft_stage(SPAN(POINT_jacobian, points), SPAN(const SCALAR, twiddles), ulong butt
   ulong i = butterflies - 1 - thread, span = (ulong)1 << bit;
   ulong row = (i >> bit) % rows, block = (i >> bit) / rows;
   ulong low = (row << log_size) + 2 * span * block + (i & (span - 1));
-  POINT_jacobian v = POINT_mul(AT(points, low + span), AT(twiddles, block));
+  POINT_jacobian v = POINT_mul_by_windows(AT(points, low + span), AT(twiddles, block), rows * span % 32 == 0);
   POINT_jacobian u = AT(points, low);
   AT(points, low) = POINT_add(u, v);
   AT(points, low + span) = POINT_sub(u, v);

@@ -42,7 +42,7 @@ class PlannersTest {
     void smallScalarsCostOnlyTheirWindows() {
         assertEquals(1, MsmPlan.choose(1 << 20, 1, MsmJob.Table.NONE, 3).windows());
         assertEquals(1, MsmPlan.choose(1 << 20, 16, MsmJob.Table.NONE, 3).windows());
-        assertEquals(new MsmPlan(17, 15, 15), MsmPlan.choose(1 << 22, 254, MsmJob.Table.NONE, 3));
+        assertEquals(new MsmPlan(17, 15, 15, 1 << 16), MsmPlan.choose(1 << 22, 254, MsmJob.Table.NONE, 3));
     }
 
     @Test

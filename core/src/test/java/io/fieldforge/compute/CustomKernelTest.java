@@ -58,7 +58,7 @@ class CustomKernelTest extends OnEveryKernelDevice {
     void theStandAloneMsmAndPointFftLaunchAsDocumented() {
         Curve curve = Bn254.G1;
         KernelModule module = compile(new SourceBuilder().addCurve("P", curve).addMsm(curve).addPointFft(curve).append("""
-                KERNEL void normalize(GLOBAL P_affine* out, GLOBAL const P_jacobian* in) { out[GET_GLOBAL_ID()] = P_to_affine(in[GET_GLOBAL_ID()]); }"""));
+                KERNEL void to_affine(GLOBAL P_affine* out, GLOBAL const P_jacobian* in) { out[GET_GLOBAL_ID()] = P_to_affine(in[GET_GLOBAL_ID()]); }"""));
         List<BigInteger> logs = Naive.polynomials(FIELD).random(21, random);
         FieldVector scalars = scope.random(FIELD, 21, 1);
         PointVector bases = scope.points(curve, Naive.elements(FIELD, logs).stream().map(curve.generator()::mul).toList());
@@ -119,7 +119,7 @@ class CustomKernelTest extends OnEveryKernelDevice {
 
     private List<Point> normalize(KernelModule module, DeviceBuffer jacobian, int count) {
         PointVector affine = scope.points(Bn254.G1, List.of()).pad(count);
-        scope.launch(module.kernel("normalize"), new Grid(count, 1), affine, jacobian);
+        scope.launch(module.kernel("to_affine"), new Grid(count, 1), affine, jacobian);
         return affine.toList();
     }
 }

@@ -41,6 +41,8 @@ class OpenClProcessTest {
     void kernelsAreCleanUnderOclgrind() throws IOException {
         ProcessBuilder child = withOclgrind(SmallKernels.class);
         child.environment().put("OCLGRIND_DATA_RACES", "1");
+// Its optimiser emits an intrinsic that its interpreter lacks.
+child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
         assertEquals("Oclgrind Simulator agrees\n", Machine.succeed(child));
     }
 

@@ -12,9 +12,7 @@ import java.util.concurrent.Semaphore;
  * meanwhile wait, and the first of them then runs them all together. No thread of its own, and no timer.
  */
 final class Batcher<S, T> {
-    static final int MAX_BATCH = 256;
-
-    private final boolean shares;
+    private final int largest;
     private final Function<List<S>, List<T>> work;
     /** Its head leads the batch that is running, or is about to. */
     private final Deque<Request> queue = new ArrayDeque<>();
@@ -30,14 +28,14 @@ final class Batcher<S, T> {
         }
     }
 
-    /** Unless it {@code shares}, each call just runs by itself. */
-    Batcher(boolean shares, Function<List<S>, List<T>> work) {
-        this.shares = shares;
+    /** If the largest batch is 1, each call just runs by itself. */
+Batcher(int largest, Function<List<S>, List<T>> work) {
+        this.largest = largest;
         this.work = work;
     }
 
     T submit(S input) {
-        if (!shares) {
+        if (largest == 1) {
             return work.apply(List.of(input)).getFirst();
         }
         Request request = new Request(input);
@@ -74,7 +72,7 @@ final class Batcher<S, T> {
     }
 
     private synchronized List<Request> waiting() {
-        return queue.stream().limit(MAX_BATCH).toList();
+        return queue.stream().limit(largest).toList();
     }
 
     private synchronized void handOver(int finished) {

@@ -22,14 +22,17 @@ import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_CELL;
 
 /** Ethereum's commitments, cells and proofs on one engine, for batches of checked input. */
 final class BlobProver implements AutoCloseable {
-    private final Engine engine;
+    /** More would not make a commitment faster. */
+private static final long COMMITMENT_TABLE_BYTES = 16 << 20;
+
+private final Engine engine;
     private final KzgScheme scheme;
     private final Lazy<Fk20> fk20;
     private final BlobVerifier verifier;
 
     BlobProver(Engine engine, Setup setup, long tableBytes) {
         this.engine = engine;
-        long forCommitments = tableBytes / 4;
+        long forCommitments = Math.min(tableBytes / 4, COMMITMENT_TABLE_BYTES);
         scheme = new KzgScheme(engine, setup, forCommitments);
         fk20 = new Lazy<>(() -> new Fk20(engine, setup, FIELD_ELEMENTS_PER_BLOB, FIELD_ELEMENTS_PER_CELL, Domains.FIELD.generator(), tableBytes - forCommitments));
         verifier = new BlobVerifier(engine, scheme);
@@ -66,8 +69,7 @@ final class BlobProver implements AutoCloseable {
     }
 
     List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs) {
-        return withCoefficients(blobs, coefficients -> cellsAndProofs(blobs, coefficients));
-    }
+        return withCoefficients(blobs, coefficients -> cellsAndProofs(blobs, coefficients)); }
 
     List<byte[]> recover(List<PartialBlob> blobs) {
         try (Scope scope = engine.scope()) {
@@ -98,13 +100,16 @@ final class BlobProver implements AutoCloseable {
         return all.array();
     }
 
-    /** The host puts the cells together while the device works on the proofs. */
-    private List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs, FieldVector coefficients) {
-        byte[] extensions = valuesOn(Domains.EXTENSION, coefficients);
-        PointVector queued = queueProofs(coefficients);
-        List<byte[]> cells = joinCells(blobs, extensions);
-        List<byte[]> proofs = fetchProofs(queued);
-        return IntStream.range(0, blobs.size()).mapToObj(i -> new CellsAndProofs(cells.get(i), proofs.get(i))).toList();
+    /** The cells come through a second scope, while the device works on the proofs. */
+private List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs, FieldVector coefficients) {
+ List<byte[]> cells;
+ PointVector queued;
+ try (Scope beside = engine.scope()) {
+  FieldVector extensions = coefficients.ntt(Domains.EXTENSION, Ordering.NATURAL_TO_REVERSED).moveTo(beside);
+queued = queueProofs(coefficients);
+cells = joinCells(blobs, extensions.toBytes(Encoding.BIG_ENDIAN));
+ }
+ List<byte[]> proofs = fetchProofs(queued); return IntStream.range(0, cells.size()).mapToObj(i -> new CellsAndProofs(cells.get(i), proofs.get(i))).toList();
     }
 
     private PointVector queueProofs(FieldVector coefficients) {
@@ -113,7 +118,7 @@ final class BlobProver implements AutoCloseable {
 
     private <T> T withCoefficients(List<byte[]> blobs, Function<FieldVector, T> work) {
         try (Scope scope = engine.scope()) {
-            return work.apply(Domains.coefficients(scope, concat(blobs)));
+            return work.apply(Domains.coefficients(scope, blobs));
         }
     }
 

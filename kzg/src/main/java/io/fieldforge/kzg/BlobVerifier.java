@@ -1,5 +1,7 @@
 package io.fieldforge.kzg;
 
+import java.util.concurrent.CompletableFuture;
+
 import java.util.ArrayList;
 import io.fieldforge.algebra.Bls12381;
 import java.util.Collections;
@@ -46,7 +48,7 @@ final class BlobVerifier {
         List<FieldElement> challenges = IntStream.range(0, count).mapToObj(i -> Challenges.forBlob(blobs, i, commitments, i)).toList();
         try (Scope scope = engine.scope()) {
             FieldVector points = scope.vector(FIELD, challenges);
-            FieldVector values = Polynomial.evaluateRows(Domains.coefficients(scope, blobs), points);
+            FieldVector values = Polynomial.evaluateRows(Domains.coefficients(scope, List.of(blobs)), points);
             if (count == 1) {
                 Point commitment = Inputs.point("commitment", commitments);
                 return scheme.verify(commitment, challenges.getFirst(), new KzgScheme.Opening(values.get(0), Inputs.point("proof", proofs)));
@@ -59,17 +61,22 @@ final class BlobVerifier {
 
     boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
         DistinctCommitments distinct = DistinctCommitments.of(commitments);
-        FieldElement challenge = Challenges.forCells(distinct, cellIndices, cells, proofs);
-        try (Scope scope = engine.scope()) {
+        // Hashing the cells takes as long as checking the points.
+CompletableFuture<FieldElement> hashing = CompletableFuture.supplyAsync(() -> Challenges.forCells(distinct, cellIndices, cells, proofs), Thread::startVirtualThread);
+try (Scope scope = engine.scope()) {
+ PointVector committed = distinctPoints(scope, distinct);
+ PointVector proved = points(scope, "proofs", proofs);
+ FieldVector values = scope.vector(FIELD, cells, Encoding.BIG_ENDIAN);
+ FieldElement challenge = hashing.join();
             FieldVector weights = scope.powers(FIELD.one(), challenge, cellIndices.length);
             IndexVector indices = scope.indices(cellIndices);
             Function<FieldElement, FieldVector> byCell =
                     root -> scope.powers(FIELD.one(), root, EthereumKzg.CELLS_PER_EXT_BLOB).bitReverse().gather(indices);
-            FieldVector interpolant = weightedInterpolant(scope.vector(FIELD, cells, Encoding.BIG_ENDIAN), weights, byCell.apply(Domains.EXTENDED.root().inverse()));
-            PointVector others = distinctPoints(scope, distinct)
+            FieldVector interpolant = weightedInterpolant(values, weights, byCell.apply(Domains.EXTENDED.root().inverse()));
+            PointVector others = committed
                     .concat(scope.uncheckedPoints(Bls12381.G1, MemorySegment.ofArray(cellPowers.get()), Encoding.MONTGOMERY));
             FieldVector scalars = scope.vector(FIELD, weightOfEach(distinct, challenge)).concat(interpolant.neg());
-            return holds((int) CELL.size(), points(scope, "proofs", proofs), weights, byCell.apply(Domains.CELL_LABELS.root()), others, scalars);
+            return holds((int) CELL.size(), proved, weights, byCell.apply(Domains.CELL_LABELS.root()), others, scalars);
         }
     }
 

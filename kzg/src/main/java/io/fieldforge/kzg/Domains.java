@@ -1,5 +1,9 @@
 package io.fieldforge.kzg;
 
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.List;
+
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
@@ -19,10 +23,27 @@ final class Domains {
     /** X⁶⁴ takes one of these values on all of each cell. */
     static final Domain CELL_LABELS = Domain.of(FIELD, EthereumKzg.CELLS_PER_EXT_BLOB);
 
-    private Domains() {}
+    private static final int ARRAYS_PER_UPLOAD = 64;
+
+private Domains() {}
 
     /** The coefficients of blobs, one after another. */
-    static FieldVector coefficients(Scope scope, byte[] blobs) {
-        return scope.vector(FIELD, blobs, Encoding.BIG_ENDIAN).inverseNttInPlace(BLOB, Ordering.REVERSED_TO_NATURAL);
-    }
+static FieldVector coefficients(Scope scope, List<byte[]> blobs) { return upload(scope, blobs).inverseNttInPlace(BLOB, Ordering.REVERSED_TO_NATURAL); }
+
+/** Arrays of one length, as one vector. They go through a buffer of a few megabytes. */
+static FieldVector upload(Scope scope, List<byte[]> arrays) {
+ if (arrays.size() == 1) { return scope.vector(FIELD, arrays.getFirst(), Encoding.BIG_ENDIAN); }
+ int each = arrays.getFirst().length;
+ long elements = each / EthereumKzg.BYTES_PER_FIELD_ELEMENT;
+ FieldVector all = scope.zeros(FIELD, elements * arrays.size());
+ ByteBuffer buffer = ByteBuffer.allocate(each * Math.min(arrays.size(), ARRAYS_PER_UPLOAD));
+ for (int from = 0; from < arrays.size(); from += ARRAYS_PER_UPLOAD) {
+  int to = Math.min(arrays.size(), from + ARRAYS_PER_UPLOAD);
+  arrays.subList(from, to).forEach(buffer.clear()::put);
+  try (FieldVector piece = scope.vector(FIELD, MemorySegment.ofBuffer(buffer.flip()), Encoding.BIG_ENDIAN)) {
+   all.slice(from * elements, to * elements).setInPlace(piece);
+  }
+ }
+ return all;
+}
 }

@@ -1,5 +1,11 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.compute.DeviceGroup;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import io.fieldforge.algebra.Bls12381;
@@ -18,7 +24,7 @@ import io.fieldforge.algebra.Point;
  *
  * <p>Malformed input throws {@link InvalidInputException}, and a wrong proof gives false. A fault of a device that was
  * asked for by name throws {@link DeviceException}; on an engine that "auto" chose, it is logged and the call is
- * answered in Java. An interrupt does not abort a call. On a GPU, concurrent calls for cell proofs share a batch.
+ * answered in Java. An interrupt or a {@link Monitor} cancels only the calls that take a list. On a GPU, concurrent calls for cell proofs share a batch.
  */
 public final class EthereumKzg implements AutoCloseable {
     /** A big-endian integer under the order of BLS12-381. */
@@ -38,24 +44,35 @@ public final class EthereumKzg implements AutoCloseable {
     /** A compressed point of G1. */
     public static final int BYTES_PER_PROOF = 48;
 
-    private static final long DEFAULT_TABLE_BYTES = 64 << 20;
+    private static final long CPU_TABLE_BYTES = 64 << 20;
+private static final long GPU_TABLE_BYTES = 4L << 30;
     private static final byte VERSIONED_HASH_KZG = 1;
+private static final int PIECES_PER_ENGINE = 4;
+private static final int MAX_GPU_BATCH = 256;
+private static final int MAX_CPU_BATCH = 16;
+private static final long WORKSPACE_PER_BLOB = 4 << 20;
 
-    private final Failover devices;
+    private final DeviceGroup group;
+private final Map<Engine, Failover> members = new HashMap<>();
+
+/** The group's first, which serves the calls for one blob. */
+private final Failover devices;
     private final Batcher<byte[], CellsAndProofs> provers;
     private final Batcher<PartialBlob, CellsAndProofs> recoverers;
 
-    EthereumKzg(Engine engine, Setup setup, long tableBytes, boolean fallsBack) {
+    EthereumKzg(DeviceGroup group, Setup setup, long tableBytes, Predicate<Engine> fallsBack) {
         if (setup.pairing() != Bls12381.PAIRING || setup.g1Count() < FIELD_ELEMENTS_PER_BLOB || setup.g2Count() <= FIELD_ELEMENTS_PER_CELL) {
             throw new InvalidInputException("Ethereum needs 4096 and 65 powers on BLS12-381, and this is a " + setup);
         }
         if (tableBytes < 0) {
             throw new InvalidInputException("the budget for tables cannot be negative, as " + tableBytes + " is");
         }
-        devices = new Failover(engine, setup, tableBytes, fallsBack);
-        boolean shares = engine.device().kind() != Device.Kind.CPU;
-        provers = new Batcher<>(shares, blobs -> devices.run(prover -> prover.cellsAndProofs(blobs)));
-        recoverers = new Batcher<>(shares, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
+        this.group = group;
+group.engines().forEach(engine -> members.put(engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine))));
+devices = member(group.engines().getFirst());
+int shared = group.engines().getFirst().device().kind() == Device.Kind.CPU ? 1 : largestBatch(group);
+provers = new Batcher<>(shared, blobs -> devices.run(prover -> prover.cellsAndProofs(blobs)));
+recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
     }
 
     /** With Ethereum's own setup. It returns at once: tables are built on first need. */
@@ -63,15 +80,19 @@ public final class EthereumKzg implements AutoCloseable {
         return of(engine, Setup.mainnet());
     }
 
-    /** With tables of up to 64 MiB, which is all that helps, or a quarter of the engine's budget if that is less. */
+    /** With tables of up to 4 GiB on a GPU and else 64 MiB, or a quarter of the engine's budget if that is less. */
     public static EthereumKzg of(Engine engine, Setup setup) {
-        return of(engine, setup, Math.min(DEFAULT_TABLE_BYTES, engine.memoryBudget() / 4));
+        return of(engine, setup, Math.min(engine.device().isGpu() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES, engine.memoryBudget() / 4));
     }
 
     /** With tables of up to {@code tableBytes}. Whatever that is, the points themselves take 1.2 MB. */
     public static EthereumKzg of(Engine engine, Setup setup, long tableBytes) {
-        return new EthereumKzg(engine, setup, tableBytes, engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
-    }
+        return of(DeviceGroup.of(List.of(engine)), setup, tableBytes); }
+
+/** The group shares the calls that take a list, and its first engine serves the others. Each has tables of its own. */
+public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
+ return new EthereumKzg(group, setup, tableBytes, engine -> engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
+}
 
     /** The hash by which a transaction names a blob: 0x01, then the commitment's SHA-256 less its first byte. */
     public static byte[] kzgToVersionedHash(byte[] commitment) {
@@ -184,7 +205,7 @@ public final class EthereumKzg implements AutoCloseable {
 
     /** Recovers many blobs of which the same cells are known, as from a block's columns. */
     public List<CellsAndProofs> recoverCellsAndKzgProofs(long[] cellIndices, List<byte[]> cellsOfEachBlob) {
-        return inBatches(Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)), devices, BlobProver::recoverWithProofs);
+        return inPieces(Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)), BlobProver::recoverWithProofs);
     }
 
     /** Whether each cell is at its index in the blob of its commitment. Each array holds one item for each index. */
@@ -199,17 +220,23 @@ public final class EthereumKzg implements AutoCloseable {
     /** Frees the tables. The engine stays open. */
     @Override
     public void close() {
-        devices.close();
+        members.values().forEach(Failover::close);
     }
 
     private <T> List<T> inBatches(List<byte[]> blobs, BiFunction<BlobProver, List<byte[]>, List<T>> work) {
-        return inBatches(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), devices, work);
-    }
+        return inPieces(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), work); }
 
-    private static <S, T> List<T> inBatches(List<S> inputs, Failover devices, BiFunction<BlobProver, List<S>, List<T>> work) {
-        return inputs.stream()
-                .gather(Gatherers.windowFixed(Batcher.MAX_BATCH))
-                .flatMap(batch -> devices.run(prover -> work.apply(prover, batch)).stream())
-                .toList();
-    }
+private <S, T> List<T> inPieces(List<S> inputs, BiFunction<BlobProver, List<S>, List<T>> work) {
+ int pieces = group.engines().size() == 1 ? 1 : PIECES_PER_ENGINE * group.engines().size();
+ int size = Math.clamp(Math.ceilDiv(inputs.size(), pieces), 1, largestBatch(group));
+ List<List<S>> batches = inputs.stream().gather(Gatherers.windowFixed(size)).toList();
+ return group.map(batches.size(), (engine, i) -> member(engine).runCancellably(prover -> work.apply(prover, batches.get(i)))).stream().flatMap(List::stream).toList();
+}
+
+private Failover member(Engine engine) { return Objects.requireNonNull(members.get(engine)); }
+
+/** A CPU is full with few blobs, and then reports progress sooner. */
+private static int largestBatch(DeviceGroup group) {
+ return group.engines().stream().mapToInt(engine -> Math.clamp(engine.memoryBudget() / WORKSPACE_PER_BLOB, 1, engine.device().isGpu() ? MAX_GPU_BATCH : MAX_CPU_BATCH)).min().orElseThrow();
+}
 }

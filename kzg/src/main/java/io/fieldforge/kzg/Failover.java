@@ -1,5 +1,7 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.compute.Monitor;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.compute.Engine;
 import java.util.function.Function;
@@ -21,7 +23,10 @@ final class Failover implements AutoCloseable {
         this.java = new Lazy<>(() -> new BlobProver(javaEngine.get(), setup, tableBytes));
     }
 
-    <T> T run(Function<BlobProver, T> work) {
+    /** For one blob, or a batch that callers share. */
+<T> T run(Function<BlobProver, T> work) { return Monitor.uninterruptibly(() -> runCancellably(work)); }
+
+<T> T runCancellably(Function<BlobProver, T> work) {
         if (closed) {
             throw new IllegalStateException("this instance is closed");
         }

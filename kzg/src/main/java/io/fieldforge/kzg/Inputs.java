@@ -28,7 +28,7 @@ final class Inputs {
     static byte[] elements(String what, byte[] bytes, long count, int each) {
         sized(what, bytes, count, each);
         for (int at = 0; at < bytes.length; at += BYTES_PER_FIELD_ELEMENT) {
-            if (Arrays.compareUnsigned(bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT) >= 0) {
+            if (Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0 && Arrays.compareUnsigned(bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT) >= 0) {
                 String cause = what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
                 throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
             }

@@ -32,12 +32,10 @@ final class Recovery {
     private Recovery() {}
 
     static FieldVector coefficients(Scope scope, List<PartialBlob> blobs) {
-        Map<BitSet, byte[]> known = new HashMap<>();
-        List<byte[]> vanishing = blobs.stream().map(blob -> known.computeIfAbsent(blob.missing(), Recovery::vanishingOn)).toList();
-        return scope.tidy(() -> {
+        List<byte[]> vanishing = blobs.stream().map(PartialBlob::vanishing).toList(); return scope.tidy(() -> {
             FieldVector z = scope.vector(FIELD, BlobProver.concat(vanishing), Encoding.MONTGOMERY);
             FieldVector inverses = z.ntt(COSET_LABELS, Ordering.NATURAL_TO_REVERSED).inverse();
-            return scope.vector(FIELD, BlobProver.concat(blobs.stream().map(PartialBlob::cells).toList()), Encoding.BIG_ENDIAN)
+            return Domains.upload(scope, blobs.stream().map(PartialBlob::cells).toList())
                     .mulInPlace(overCells(z.ntt(CELL_LABELS, Ordering.NATURAL_TO_REVERSED)))
                     .inverseNttInPlace(EXTENDED, Ordering.REVERSED_TO_NATURAL)
                     .nttInPlace(COSET, Ordering.NATURAL_TO_REVERSED)
@@ -53,7 +51,7 @@ final class Recovery {
     }
 
     /** The 128 coefficients of z. */
-    private static byte[] vanishingOn(BitSet missing) {
+    static byte[] vanishingOn(BitSet missing) {
         FieldElement[] z = new FieldElement[LABELS.size()];
         Arrays.fill(z, FIELD.zero());
         z[0] = FIELD.one();

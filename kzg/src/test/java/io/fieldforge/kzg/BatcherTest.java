@@ -17,7 +17,7 @@ class BatcherTest {
         Semaphore started = new Semaphore(0);
         Semaphore proceed = new Semaphore(0);
         List<Integer> sizes = new CopyOnWriteArrayList<>();
-        Batcher<Integer, Integer> batcher = new Batcher<>(true, inputs -> {
+        Batcher<Integer, Integer> batcher = new Batcher<>(8, inputs -> {
             sizes.add(inputs.size());
             started.release();
             proceed.acquireUninterruptibly();

@@ -1,5 +1,7 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.compute.DeviceGroup;
+
 import ethereum.ckzg4844.CKZGException;
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
@@ -126,7 +128,7 @@ class EthereumKzgTest extends KzgOnEveryDevice {
     void aFaultIsAnsweredInJavaOnlyIfTheDeviceWasNotNamed() {
         try (Engine starved = Engine.builder().device(engine.device()).memoryBudget(1000).open();
                 EthereumKzg named = EthereumKzg.mainnet(starved);
-                EthereumKzg automatic = new EthereumKzg(starved, Setup.mainnet(), 0, true)) {
+                EthereumKzg automatic = new EthereumKzg(DeviceGroup.of(List.of(starved)), Setup.mainnet(), 0, _ -> true)) {
             assertThrows(DeviceException.class, () -> named.blobToKzgCommitment(blob(1)));
             assertThrows(DeviceException.class, () -> named.verifyBlobKzgProof(blob(1), Peer.commitment(1), Peer.commitment(1)));
             assertArrayEquals(Peer.commitment(1), automatic.blobToKzgCommitment(blob(1)));
@@ -138,7 +140,14 @@ class EthereumKzgTest extends KzgOnEveryDevice {
         assertEquals("010657f37554c781402a22917dee2f75def7ab966d7b770905398eba3c444014", HexFormat.of().formatHex(EthereumKzg.kzgToVersionedHash(kzg.blobToKzgCommitment(new byte[4096 * 32]))));
     }
 
-    private static String verdict(BooleanSupplier call) {
+    @Test
+void devicesShareAListOfBlobs() {
+ try (Engine java = Engine.open("cpu"); EthereumKzg both = EthereumKzg.of(DeviceGroup.of(List.of(engine, java)), Setup.mainnet(), 0)) {
+  assertEquals(List.of(Peer.cells(2), Peer.cells(1)), both.computeCellsAndKzgProofs(List.of(blob(2), blob(1))));
+ }
+}
+
+private static String verdict(BooleanSupplier call) {
         try {
             return Boolean.toString(call.getAsBoolean());
         } catch (InvalidInputException | CKZGException _) {

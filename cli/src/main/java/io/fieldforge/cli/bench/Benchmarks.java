@@ -12,17 +12,18 @@ import java.util.stream.Stream;
 
 /** The kinds of benchmark, and the standard sizes. */
 public final class Benchmarks {
-    private static final Map<String, Kind> KINDS = new TreeMap<>(Map.of(
-            "field-mul", new Kind(FieldWorkloads::dependentProducts, ""),
-            "vector-mul", new Kind(FieldWorkloads::product, ""),
-            "vector-inverse", new Kind(FieldWorkloads::inverse, ""),
-            "ntt", new Kind(FieldWorkloads::ntt, ""),
-            "poly-mul", new Kind(FieldWorkloads::polynomialProduct, ""),
-            "sumcheck", new Kind(FieldWorkloads::sumcheck, ""),
-            "msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed"),
-            "ec-fft", new Kind(PointWorkloads::fft, ""),
-            "fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}"),
-            "kzg", new Kind(BlobWorkloads::of, "|threads")));
+    private static final Map<String, Kind> KINDS = Map.ofEntries(
+ Map.entry("field-mul", new Kind(FieldWorkloads::dependentProducts, "")),
+ Map.entry("vector-mul", new Kind(FieldWorkloads::product, "")),
+ Map.entry("vector-inverse", new Kind(FieldWorkloads::inverse, "")),
+ Map.entry("ntt", new Kind(FieldWorkloads::ntt, "")),
+ Map.entry("poly-mul", new Kind(FieldWorkloads::polynomialProduct, "")),
+ Map.entry("sumcheck", new Kind(FieldWorkloads::sumcheck, "")),
+ Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed")),
+ Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
+ Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
+ Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
+ Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
     private static final String ON_A_GPU = """
             field-mul/381/2^30 vector-mul/bls12-381/2^24 vector-inverse/bls12-381/2^24
@@ -32,12 +33,13 @@ public final class Benchmarks {
             msm/bls12-381-g1/128x2^12/precomputed msm/bn254-g1/2^22 msm/bls12-381-g2/2^20
             ec-fft/bls12-381-g1/512x512 ec-fft/bls12-381-g1/2^16 fk20/bls12-381/512x4096/16
             kzg/cells/1 kzg/cells/256 kzg/recover/64-threads kzg/verify-cells/72x128
-            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24""";
+            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 groth16/bn254/2^20""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18
             msm/bls12-381-g1/2^14 msm/bn254-g1/2^14 ec-fft/bls12-381-g1/2^8 fk20/bls12-381/1x256/16
-            kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16""";
+            kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
+            groth16/bn254/2^12""";
 
     private record Kind(BiFunction<Scope, BenchmarkName, Workload<?>> prepare, String variants) {}
 

@@ -20,10 +20,10 @@ public record ElementSyntax(Field field) {
     }
 
     /** Gives {@code use} the file's elements in {@link Encoding#BIG_ENDIAN}. */
-    public <T> T read(InputFile file, Function<MemorySegment, T> use) {
+    public <T> T read(InputFile file, Function<Items, T> use) {
         try (PackedItems elements = new PackedItems(field.byteLength(Encoding.BIG_ENDIAN))) {
             TextItems.read(file, field.degree() == 1, (words, line) -> elements.add(parse(words).toBytes(Encoding.BIG_ENDIAN), line));
-            return elements.decode(file, use);
+            return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
         }
     }
 }

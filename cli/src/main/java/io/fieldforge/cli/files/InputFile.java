@@ -53,11 +53,13 @@ public final class InputFile {
         }
     }
 
-    /** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
-    public <T> T mapped(Function<MemorySegment, T> use) {
+    /** As {@link #map}, and blames this file for a refusal. */
+public <T> T mapped(Function<MemorySegment, T> use) { return map(content -> blaming(() -> use.apply(content))); }
+
+/** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
+<T> T map(Function<MemorySegment, T> use) {
         try (Arena arena = Arena.ofShared(); FileChannel channel = isRegular() ? FileChannel.open(Path.of(name)) : spooled()) {
-            MemorySegment content = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
-            return blaming(() -> use.apply(content));
+            return use.apply(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
         } catch (IOException e) {
             throw refusal(Streams.describe(e));
         }

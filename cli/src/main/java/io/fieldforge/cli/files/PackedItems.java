@@ -1,5 +1,9 @@
 package io.fieldforge.cli.files;
 
+import io.fieldforge.algebra.Encoding;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
 import io.fieldforge.InvalidInputException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -34,14 +38,7 @@ final class PackedItems implements AutoCloseable {
         lines.setAtIndex(JAVA_INT, count++, line);
     }
 
-    /** Turns the index in a refusal of {@code decode} into that item's line. */
-    <T> T decode(InputFile file, Function<MemorySegment, T> decode) {
-        try {
-            return decode.apply(items.asSlice(0, count * itemBytes));
-        } catch (InvalidInputException e) {
-            throw e.index().isPresent() ? file.refusal(lines.getAtIndex(JAVA_INT, e.index().getAsLong()), e.reason()) : file.refusal(e.reason());
-        }
-    }
+    Items items(InputFile file, Encoding encoding, @Nullable BitSet places) { return new Items(file, items.asSlice(0, count * itemBytes), encoding, itemBytes, lines, places); }
 
     @Override
     public void close() { arena.close(); }

@@ -1,5 +1,7 @@
 package io.fieldforge.cli.files;
 
+import java.util.function.Function;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -32,9 +34,16 @@ public final class PointSyntax {
         this.compression = curve.compressedEncoding();
     }
 
-    public static PointVector read(Scope scope, Curve curve, InputFile file) { return new PointSyntax(curve).read(scope, file); }
+    public static PointVector read(Scope scope, Curve curve, InputFile file) {
+ PointSyntax syntax = new PointSyntax(curve);
+ Function<Items, PointVector> upload = part -> part.decode(bytes -> scope.points(curve, bytes, part.encoding()));
+ return syntax.read(file, parts -> scope.tidy(() -> syntax.interleave(upload.apply(parts.getFirst()), upload.apply(parts.getLast()))));
+}
 
-    private PointVector read(Scope scope, InputFile file) {
+/** Gives {@code use} the points that are written out, and then the compressed ones. */
+public static <T> T read(Curve curve, InputFile file, Function<List<Items>, T> use) { return new PointSyntax(curve).read(file, use); }
+
+private <T> T read(InputFile file, Function<List<Items>, T> use) {
         try (PackedItems explicit = new PackedItems(curve.byteLength(EXPLICIT)); PackedItems compressed = new PackedItems(curve.byteLength(compression))) {
             TextItems.read(file, false, (words, line) -> {
                 if (words.size() == 1 && !words.getFirst().equalsIgnoreCase("infinity")) {
@@ -44,9 +53,9 @@ public final class PointSyntax {
                     explicit.add(explicitBytes(words), line);
                 }
             });
-            return scope.tidy(() -> interleave(
-                    explicit.decode(file, bytes -> scope.points(curve, bytes, EXPLICIT)),
-                    compressed.decode(file, bytes -> scope.points(curve, bytes, compression))));
+            BitSet isExplicit = (BitSet) isCompressed.clone();
+isExplicit.flip(0, (int) (explicit.count() + compressed.count()));
+return use.apply(List.of(explicit.items(file, EXPLICIT, isExplicit), compressed.items(file, compression, isCompressed)));
         }
     }
 

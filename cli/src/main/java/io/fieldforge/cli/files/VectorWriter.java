@@ -1,5 +1,8 @@
 package io.fieldforge.cli.files;
 
+import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -19,12 +22,18 @@ public final class VectorWriter {
     private VectorWriter() {}
 
     public static void elements(FieldVector vector, boolean binary, OutputStream out) throws IOException {
-        Field field = vector.field();
         for (long from = 0; from < vector.length(); from += PIECE) {
-            byte[] bytes = piece(vector, from).toBytes(Encoding.BIG_ENDIAN);
-            out.write(binary ? bytes : lines(bytes, field.byteLength(Encoding.BIG_ENDIAN), field.degree(), false));
-        }
-    }
+ elements(vector.field(), MemorySegment.ofArray(piece(vector, from).toBytes(Encoding.BIG_ENDIAN)), binary, out);
+} }
+
+public static void elements(Field field, MemorySegment bigEndian, boolean binary, OutputStream out) throws IOException {
+ int each = field.byteLength(Encoding.BIG_ENDIAN);
+ long step = (long) PIECE * each;
+ for (long from = 0; from < bigEndian.byteSize(); from += step) {
+  byte[] bytes = bigEndian.asSlice(from, Math.min(step, bigEndian.byteSize() - from)).toArray(JAVA_BYTE);
+  out.write(binary ? bytes : lines(bytes, each, field.degree(), false));
+ }
+}
 
     public static void points(PointVector vector, Encoding encoding, boolean binary, OutputStream out) throws IOException {
         Curve curve = vector.curve();

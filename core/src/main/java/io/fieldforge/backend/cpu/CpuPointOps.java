@@ -1,5 +1,7 @@
 package io.fieldforge.backend.cpu;
 
+import io.fieldforge.backend.PointChecks;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -57,7 +59,7 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    public long complete(Span points, Span markers, boolean signIsParity, boolean checked) {
+    public long complete(Span points, Span markers, boolean signIsParity, PointChecks checks) {
         MemorySegment memory = HostMemory.of(points);
         MemorySegment marks = HostMemory.of(markers);
         AtomicLong firstBad = new AtomicLong(points.length());
@@ -70,10 +72,10 @@ final class CpuPointOps extends PointOps {
                 boolean onCurve = switch (marker) {
                     case INFINITY -> true;
                     case MALFORMED -> false;
-                    case EXPLICIT -> !checked || model.isOnCurve(point);
+                    case EXPLICIT -> checks == PointChecks.NONE || model.isOnCurve(point);
                     case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signIsParity);
                 };
-                if (!onCurve || (checked && marker != PointMarker.INFINITY && !tools.multiplier.isInSubgroup(point))) {
+                if (!onCurve || (checks == PointChecks.SUBGROUP && marker != PointMarker.INFINITY && !tools.multiplier.isInSubgroup(point))) {
                     firstBad.accumulateAndGet(i, Math::min);
                 }
                 point.store(f, memory, i);

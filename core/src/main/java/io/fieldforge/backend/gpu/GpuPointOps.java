@@ -1,5 +1,9 @@
 package io.fieldforge.backend.gpu;
 
+import io.fieldforge.backend.PointChecks;
+
+import io.fieldforge.backend.Tune;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
@@ -33,7 +37,7 @@ final class GpuPointOps extends PointOps {
     }
 
     @Override
-    public long complete(Span points, Span markers, boolean signIsParity, boolean checked) {
+    public long complete(Span points, Span markers, boolean signIsParity, PointChecks checks) {
         Kernels check = new Kernels(gpu, KernelFile.of("point_check", curve), Kernels.HEAVY);
         return check.first(
                 points.length(),
@@ -44,8 +48,7 @@ final class GpuPointOps extends PointOps {
                         points.from(from),
                         markers.from(from),
                         count,
-                        signIsParity,
-                        checked));
+                        signIsParity, checks));
     }
 
     @Override
@@ -85,7 +88,7 @@ final class GpuPointOps extends PointOps {
 
     @Override
     public double bucketCost() {
-        return BUCKET_COST;
+        return Tune.get("cost", GpuMsm.addsAffinely(curve) ? 80 : 36) / 10.0;
     }
 
     @Override
@@ -96,8 +99,7 @@ final class GpuPointOps extends PointOps {
     @Override
     protected void msmPiece(Span out, MsmJob job) {
         try (GpuMsm msm = new GpuMsm(gpu, curve, job)) {
-            MsmPlan plan = plan(job, msm.readScalars());
-            Span sets = msm.sumBucketSets(plan);
+            MsmPlan plan = msm.prepare(this::plan); Span sets = msm.sumBucketSets(plan);
             produce(out, sums -> msm.joinSets(sums, sets, plan.windowBits()));
         }
     }
@@ -107,7 +109,7 @@ final class GpuPointOps extends PointOps {
     protected Point msmPiece(MsmJob job) {
         try (GpuMsm msm = new GpuMsm(gpu, curve, job);
                 Workspace temporary = lane.workspace()) {
-            MsmPlan plan = plan(job, msm.readScalars());
+            MsmPlan plan = msm.prepare(this::plan);
             Span sets = temporary.allocate(plan.bucketSets(), 3 * coordinateBytes);
             msm.joinSets(sets, msm.sumBucketSets(plan), 0);
             MemorySegment words = lane.download(sets);

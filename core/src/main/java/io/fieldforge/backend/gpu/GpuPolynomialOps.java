@@ -1,5 +1,7 @@
 package io.fieldforge.backend.gpu;
 
+import io.fieldforge.backend.Tune;
+
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
@@ -19,7 +21,10 @@ final class GpuPolynomialOps extends PolynomialOps {
     /** The least that OpenCL 1.2 promises, and small enough for several groups on one multiprocessor. */
     private static final int TILE_BYTES = 32 << 10;
 
-    private static final int SCALE_BY_NOTHING = 0;
+    /** From here on, a transform repays the second that a kernel of its own shape takes to compile. */
+private static final int MIN_SPECIALISED_LENGTH = 1 << 19;
+
+private static final int SCALE_BY_NOTHING = 0;
     private static final int SCALE_BY_CONSTANT = 1;
     private static final int SCALE_BY_POWERS = 2;
 
@@ -33,7 +38,7 @@ final class GpuPolynomialOps extends PolynomialOps {
     }
 
     static int logTile(Field field, int localBytes) {
-        int elements = Math.min(TILE_BYTES, localBytes) / field.byteLength(Encoding.MONTGOMERY);
+        int elements = Math.min(Tune.get("tile", isNarrow(field) ? 32 : 16) << 10, localBytes) / field.byteLength(Encoding.MONTGOMERY);
         return Integer.numberOfTrailingZeros(Integer.highestOneBit(elements));
     }
 
@@ -54,7 +59,9 @@ final class GpuPolynomialOps extends PolynomialOps {
 
     @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
-        Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile()), Kernels.LIGHT);
+        List<Integer> shape = List.of(pass.logSize(), pass.rowShift(), pass.rowBits(), pass.columnShift(), pass.columnBits(), pass.reversedLoad() ? 1 : 0, pass.reversedStore() ? 1 : 0, mode(before), mode(after));
+int groupSize = Kernels.groupSize(gpu, Tune.get("threads", isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY));
+Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile(), groupSize, in.length() < MIN_SPECIALISED_LENGTH || Tune.get("fixed", 1) == 0 ? List.of() : shape), groupSize);
         // A transform scales on one side at most.
         Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
         ntt.run(
@@ -64,17 +71,7 @@ final class GpuPolynomialOps extends PolynomialOps {
                 in,
                 twiddles,
                 new LaunchQueue.Local(in.itemBytes() << logTile()),
-                in.length(),
-                pass.logSize(),
-                pass.rowShift(),
-                pass.rowBits(),
-                pass.columnShift(),
-                pass.columnBits(),
-                pass.reversedLoad(),
-                pass.reversedStore(),
-                mode(before),
-                mode(after),
-                scaling.constant(),
+                in.length(), Structs.of(shape.stream().mapToInt(Integer::intValue)), scaling.constant(),
                 Objects.requireNonNullElse(scaling.powers(), twiddles),
                 scaling.lowBits());
     }
@@ -84,13 +81,17 @@ final class GpuPolynomialOps extends PolynomialOps {
         kernels.run("evaluate_parts", out.length(), out, coefficients, points, out.length(), length, step, parts);
     }
 
-    @Override
-    protected void roundParts(Span out, Round round, long parts) {
+    /** One for each group. */
+@Override protected long roundPartCount(long pairs) {
+ return Math.ceilDiv(Math.min(pairs, lane.backend().parallelism() / 3 * Tune.get("waves", 6)), kernels.groupSize());
+}
+
+@Override protected void roundParts(Span out, Round round, long parts) {
         try (Workspace temporary = lane.workspace()) {
             Span weights = temporary.allocate(round.terms().size(), out.itemBytes());
             ByteBuffer bytes = ByteBuffer.allocate((int) weights.bytes());
             round.terms().forEach(term -> bytes.put(term.weight().toBytes(Encoding.MONTGOMERY)));
-            lane.upload(weights, MemorySegment.ofBuffer(bytes.flip()));
+            if (!round.terms().stream().allMatch(term -> SumcheckSource.isUnit(term.weight()))) { lane.upload(weights, MemorySegment.ofBuffer(bytes.flip())); }
             List<Object> arguments = new ArrayList<>(round.tables());
             Collections.addAll(
                     arguments,
@@ -107,7 +108,7 @@ final class GpuPolynomialOps extends PolynomialOps {
                             KernelFile.sumcheck(
                                     field, round.terms(), round.tables().size()),
                             Kernels.HEAVY)
-                    .run("sumcheck_round", parts, arguments.toArray());
+                    .run("sumcheck_round", parts * kernels.groupSize(), arguments.toArray());
         }
     }
 
@@ -117,4 +118,6 @@ final class GpuPolynomialOps extends PolynomialOps {
         }
         return scaling.constant().isOne() ? SCALE_BY_NOTHING : SCALE_BY_CONSTANT;
     }
+
+private static boolean isNarrow(Field field) { return field.byteLength(Encoding.MONTGOMERY) <= Long.BYTES; }
 }

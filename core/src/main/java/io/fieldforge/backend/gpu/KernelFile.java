@@ -1,5 +1,7 @@
 package io.fieldforge.backend.gpu;
 
+import io.fieldforge.backend.Tune;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -38,10 +40,9 @@ public record KernelFile(
                 of("convert", scalars),
                 of("vector", scalars),
                 of("polynomial", scalars),
-                ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE)),
+                ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE), Kernels.LIGHT, List.of()),
                 sort(scalars),
-                buckets(curve),
-                of("points", curve),
+                pairs(curve, Kernels.HEAVY), buckets(curve), of("points", curve),
                 of("point_check", curve),
                 of("point_fft", curve));
     }
@@ -59,16 +60,27 @@ public record KernelFile(
                 List.of("moves"), null, null, define("CHUNK_WORDS", chunkBytes(itemBytes) / Integer.BYTES));
     }
 
-    static KernelFile ntt(Field field, int logTile) {
-        int bytes = field.byteLength(Encoding.MONTGOMERY);
-        int radixBits = bytes <= 8 ? 4 : bytes <= 48 ? 2 : 1;
-        String macros = define("LOG_TILE", logTile)
-                + define("RADIX_BITS", radixBits)
-                + define("MIN_GROUPS", bytes <= 32 ? 3 : 1);
-        return new KernelFile(List.of("ntt"), field, null, macros);
-    }
+    /** With the words of a {@code pass_shape}, the kernel serves that shape alone. */
+static KernelFile ntt(Field field, int logTile, int groupSize, List<Integer> shape) {
+ int bytes = field.byteLength(Encoding.MONTGOMERY);
+ boolean narrow = bytes <= Long.BYTES;
+ String macros = define("LOG_TILE", logTile) + define("GROUP_SIZE", groupSize)
+  + define("RADIX_BITS", Tune.get("radix", narrow ? 4 : bytes <= 48 ? 2 : 1))
+  + define("MIN_GROUPS", Tune.get("groups", narrow ? 3 : bytes <= 32 ? 6 : 1))
+  + define("DIRECT_BYTES", Tune.get("direct", 32))
+  + define("SCALING_PRODUCT", narrow ? "FIELD_mul" : "FIELD_mul_called")
+  + define("ROUND_LOOP", (narrow || Tune.get("unroll", 0) > 0) && !shape.isEmpty() ? "UNROLL" : "NO_UNROLL")
+  + define("SHAPE", shape.isEmpty() ? "given" : shape.stream().map(String::valueOf).collect(Collectors.joining(", ", "{", "}")));
+ return new KernelFile(List.of("ntt"), field, null, macros);
+}
 
-    static KernelFile sort(PrimeField scalars) {
+static KernelFile pairs(Curve curve, int groupSize) { return new KernelFile(List.of("msm_pairs"), null, curve, define("GROUP_SIZE", groupSize) + define("PIECE_BYTES", chunkBytes(curve.baseField().primeField().byteLength(Encoding.MONTGOMERY))) + define("MIN_GROUPS", pairGroupsPerUnit(curve)) + define("STAGGER", Tune.get("stagger", 1)) + define("AHEAD", Tune.get("ahead", 1)));
+}
+
+/** Affine addition keeps fewer values than XYZZ. */
+static int pairGroupsPerUnit(Curve curve) { return Tune.get("pairGroups", groupsPerUnit(curve) == 3 ? 4 : 2); }
+
+static KernelFile sort(PrimeField scalars) {
         return new KernelFile(List.of("msm_sort"), scalars, null, define("ITEMS", SORT_ITEMS));
     }
 
@@ -79,31 +91,10 @@ public record KernelFile(
         return new KernelFile(List.of("xyzz", "msm_buckets"), null, curve, macros);
     }
 
-    /** Weights of 1 and −1 cost no product, so they are part of the shape. */
-    public static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
-        String sum = "FIELD_ZERO";
-        for (int i = 0; i < terms.size(); i++) {
-            FieldElement weight = terms.get(i).weight();
-            boolean unit = weight.isOne() || weight.neg().isOne();
-            String product = Stream.concat(
-                            terms.get(i).factors().stream().map(table -> "value[" + table + "]"),
-                            unit ? Stream.of() : Stream.of("AT(weights, " + i + ")"))
-                    .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")")
-                    .orElseThrow();
-            sum = i == 0 && !weight.neg().isOne()
-                    ? product
-                    : (weight.neg().isOne() ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
-        }
-        String each =
-                IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" "));
-        int degree =
-                terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
-        String macros = define("TABLES", tables)
-                + define("DEGREE", degree)
-                + define("EACH_TABLE(M)", each)
-                + define("TERMS", sum);
-        return new KernelFile(List.of("sumcheck"), field, null, macros);
-    }
+    static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
+ String macros = SumcheckSource.macros(terms, tables).entrySet().stream().map(macro -> define(macro.getKey(), macro.getValue())).sorted().collect(Collectors.joining());
+ return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", Tune.get("groups", 3)));
+}
 
     /** The widest piece, up to 16 bytes, that items can be moved in. */
     static int chunkBytes(int itemBytes) {

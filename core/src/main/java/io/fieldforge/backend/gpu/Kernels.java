@@ -31,8 +31,9 @@ final class Kernels {
     Kernels(GpuLane lane, KernelFile file, int groupSize) {
         this.lane = lane;
         this.file = file;
-        this.groupSize = Math.min(groupSize, Integer.highestOneBit(lane.info().maxGroupSize()));
-    }
+        this.groupSize = groupSize(lane, groupSize); }
+
+static int groupSize(GpuLane lane, int wanted) { return Math.min(wanted, Integer.highestOneBit(lane.info().maxGroupSize())); }
 
     int groupSize() {
         return groupSize;

@@ -44,7 +44,8 @@ final class PortablePrinter {
             case SHIFT_LEFT -> a + " << " + b;
             case SHIFT_RIGHT -> a + " >> " + b;
             case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
-            case SELECT -> a + " ? " + b + " : " + in.get(2);
+            case MINIMUM -> "min(" + a + ", " + b + ")";
+case SELECT -> a + " ? " + b + " : " + in.get(2);
         };
         boolean startsChain = !step.carryIn() && value.endsWith("&carry)");
         return (startsChain ? "carry = 0;\n  " : "") + "FIELD_limb "

@@ -1,0 +1,102 @@
+package io.fieldforge.benchmarks;
+
+import ethereum.ckzg4844.CKZG4844JNI;
+import ethereum.cryptography.LibEthKZG;
+
+/** The Java back end beside c-kzg, rust-eth-kzg and blst, each through its Java binding. A ratio is our time over theirs. */
+public final class Peers {
+    private static final String C_KZG = "c-kzg";
+    private static final String RUST = "rust-eth-kzg";
+    private static final int CELLS = EthereumKzg.CELLS_PER_EXT_BLOB;
+
+    private Peers() {}
+
+    /** With an argument, it is a new process that computes one blob's proofs with that library. */
+    public static void main(String[] arguments) throws IOException {
+        if (arguments.length > 0) {
+            System.out.write(arguments[0].equals(C_KZG) ? firstProofsOfPeer() : firstProofs());
+            System.out.flush();
+            return;
+        }
+        loadPeer();
+        try (Engine engine = Engine.open("cpu"); Scope scope = engine.scope(); EthereumKzg kzg = EthereumKzg.mainnet(engine); LibEthKZG rust = new LibEthKZG(false)) {
+            blobs(kzg, rust);
+            FieldVector scalars = scope.random(Bls12381.FR, 1 << 16, 1);
+            PointVector points = scope.multiples(Bls12381.G1.generator(), scope.random(Bls12381.FR, scalars.length(), 2));
+            new Race("G1 MSM, 2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH)).against("blst", new Blst(points, scalars)::msm).run();
+        }
+        new Race("new process to first proofs", () -> child("ours")).against(C_KZG, () -> child(C_KZG)).run();
+    }
+
+    private static void blobs(EthereumKzg kzg, LibEthKZG rust) {
+        byte[] blob = blob();
+        byte[] commitment = CKZG4844JNI.blobToKzgCommitment(blob);
+        byte[] proof = CKZG4844JNI.computeBlobKzgProof(blob, commitment);
+        CellsAndProofs whole = kzg.computeCellsAndKzgProofs(blob);
+        long[] all = LongStream.range(0, CELLS).toArray();
+        long[] upper = LongStream.range(CELLS / 2, CELLS).toArray();
+        byte[] half = Arrays.copyOfRange(whole.getCells(), blob.length, 2 * blob.length);
+        byte[][] commitments = Collections.nCopies(CELLS, commitment).toArray(byte[][]::new);
+        byte[] joined = join(commitments);
+        byte[][] cells = split(whole.getCells(), CELLS);
+        byte[][] proofs = split(whole.getProofs(), CELLS);
+
+        new Race("cells and proofs", () -> kzg.computeCellsAndKzgProofs(blob).getProofs())
+                .against(C_KZG, () -> CKZG4844JNI.computeCellsAndKzgProofs(blob).getProofs())
+                .against(RUST, () -> join(rust.computeCellsAndKZGProofs(blob).getProofs())).run();
+        new Race("recovery with proofs", () -> kzg.recoverCellsAndKzgProofs(upper, half).getProofs())
+                .against(C_KZG, () -> CKZG4844JNI.recoverCellsAndKzgProofs(upper, half).getProofs())
+                .against(RUST, () -> join(rust.recoverCellsAndKZGProofs(upper, split(half, CELLS / 2)).getProofs())).run();
+        new Race("blob commitment", () -> kzg.blobToKzgCommitment(blob))
+                .against(C_KZG, () -> CKZG4844JNI.blobToKzgCommitment(blob)).against(RUST, () -> rust.blobToKZGCommitment(blob)).run();
+        new Race("verify 128 cells", () -> kzg.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
+                .against(C_KZG, () -> CKZG4844JNI.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
+                .against(RUST, () -> rust.verifyCellKZGProofBatch(commitments, all, cells, proofs)).run();
+        new Race("verify a blob proof", () -> kzg.verifyBlobKzgProof(blob, commitment, proof))
+                .against(C_KZG, () -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, proof)).run();
+    }
+
+    private static byte[] firstProofs() {
+        try (Engine engine = Engine.open("cpu"); EthereumKzg kzg = EthereumKzg.mainnet(engine)) {
+            return kzg.computeCellsAndKzgProofs(blob()).getProofs();
+        }
+    }
+
+    private static byte[] firstProofsOfPeer() {
+        loadPeer();
+        return CKZG4844JNI.computeCellsAndKzgProofs(blob()).getProofs();
+    }
+
+    private static void loadPeer() {
+        CKZG4844JNI.loadNativeLibrary();
+        CKZG4844JNI.loadTrustedSetupFromResource("trusted_setup.txt", Setup.class, 0);
+    }
+
+    private static byte[] child(String library) {
+        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Peers.class.getName(), library));
+        try (InputStream output = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start().getInputStream()) {
+            return output.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static byte[] blob() {
+        byte[] blob = new byte[EthereumKzg.BYTES_PER_BLOB];
+        new Random(1).nextBytes(blob);
+        IntStream.range(0, EthereumKzg.FIELD_ELEMENTS_PER_BLOB).forEach(i -> blob[i * EthereumKzg.BYTES_PER_FIELD_ELEMENT] &= 0x3f);
+        return blob;
+    }
+
+    private static byte[] join(byte[][] parts) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        Stream.of(parts).forEach(all::writeBytes);
+        return all.toByteArray();
+    }
+
+    private static byte[][] split(byte[] all, int parts) {
+        return IntStream.range(0, parts).mapToObj(i -> Arrays.copyOfRange(all, i * (all.length / parts), (i + 1) * (all.length / parts))).toArray(byte[][]::new);
+    }
+}

@@ -1,0 +1,5 @@
+/** Programs for {@code benchmarks/run}. */
+@NullMarked
+package io.fieldforge.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+package io.fieldforge.backend;
+
+/** How far decoded points are checked. Kernels receive the ordinal. */
+public enum PointChecks { NONE, CURVE, SUBGROUP }

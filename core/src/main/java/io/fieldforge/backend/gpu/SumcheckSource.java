@@ -1,0 +1,63 @@
+package io.fieldforge.backend.gpu;
+
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.backend.Tune;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The macros that give sumcheck.cl the shape of a sum. Weights of 1 and −1 cost no product, so they are part of it. */
+final class SumcheckSource {
+    /** Above this many factors for all points together, unrolling takes too long to compile. */
+    private static final int MAX_UNROLLED_FACTORS = 24;
+
+    private SumcheckSource() {}
+
+    /** A term, less the factors that were taken out of it. */
+    private record Rest(int index, FieldElement weight, List<Integer> factors) {
+        Rest without(Integer table) {
+            List<Integer> others = new ArrayList<>(factors);
+            others.remove(table);
+            return new Rest(index, weight, others);
+        }
+    }
+
+    static Map<String, Object> macros(List<PolynomialOps.Term> terms, int tables) {
+        int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+        int factors = terms.stream().mapToInt(term -> term.factors().size()).sum();
+        return Map.of("TABLES", tables, "DEGREE", degree,
+                "POINT_LOOP", factors * (degree + 1) <= Tune.get("unrolled", MAX_UNROLLED_FACTORS) ? "UNROLL" : "NO_UNROLL",
+                "EACH_TABLE(M)", IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")),
+                "TERMS", sum(IntStream.range(0, terms.size()).mapToObj(i -> new Rest(i, terms.get(i).weight(), terms.get(i).factors())).toList()));
+    }
+
+    static boolean isUnit(FieldElement weight) { return weight.isOne() || weight.neg().isOne(); }
+
+    /** Horner's rule: the table that the most terms have is taken out of them. */
+    private static String sum(List<Rest> terms) {
+        Function<Integer, List<Rest>> having = table -> terms.stream().filter(term -> term.factors.contains(table)).toList();
+        Optional<Integer> common = terms.stream().flatMap(term -> term.factors.stream())
+                .max(Comparator.comparingInt(table -> having.apply(table).size())).filter(table -> having.apply(table).size() > 1);
+        if (common.isPresent()) {
+            Integer table = common.get();
+            String product = "FIELD_mul(value[" + table + "], " + sum(having.apply(table).stream().map(term -> term.without(table)).toList()) + ")";
+            List<Rest> others = terms.stream().filter(term -> !term.factors.contains(table)).toList();
+            return others.isEmpty() ? product : "FIELD_add(" + product + ", " + sum(others) + ")";
+        }
+        String sum = "FIELD_ZERO";
+        for (Rest term : terms) {
+            String product = Stream.concat(term.factors.stream().map(table -> "value[" + table + "]"), isUnit(term.weight) ? Stream.of() : Stream.of("AT(weights, " + term.index + ")"))
+                    .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")").orElse("FIELD_ONE");
+            boolean negated = term.weight.neg().isOne();
+            sum = sum.equals("FIELD_ZERO") && !negated ? product : (negated ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
+        }
+        return sum;
+    }
+}

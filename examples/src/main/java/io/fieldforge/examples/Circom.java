@@ -1,0 +1,14 @@
+package io.fieldforge.examples;
+
+/** Prints a proof for a .zkey and a .wtns file. */
+public final class Circom {
+    private Circom() {}
+
+    public static void main(String[] arguments) throws IOException {
+        try (Engine engine = Engine.open();
+                ProvingKey key = ProvingKey.load(engine, Path.of(arguments[0]))) {
+            Proof proof = key.prove(Witness.read(Path.of(arguments[1])));
+            System.out.print(proof.toJson());
+        }
+    }
+}

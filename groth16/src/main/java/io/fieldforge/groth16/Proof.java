@@ -1,0 +1,50 @@
+package io.fieldforge.groth16;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Pairing;
+import io.fieldforge.algebra.Point;
+import java.util.List;
+
+/**
+ * A proof, and the public inputs that it is about.
+ *
+ * @param a in G1
+ * @param b in G2
+ * @param c in G1
+ * @param publicInputs the circuit's outputs, and then its public inputs
+ */
+public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) {
+    /** Copies the list. */
+    public Proof { publicInputs = List.copyOf(publicInputs); }
+
+    /**
+     * From snarkjs's proof.json, with inputs such as {@link VerifyingKey#publicInputsFromJson} reads.
+     *
+     * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
+     */
+    public static Proof fromJson(Pairing pairing, String json, List<FieldElement> publicInputs) {
+        JsonNode proof = SnarkJson.object(json);
+        if (proof.has("curve") && SnarkJson.pairing(proof) != pairing) {
+            throw new InvalidInputException("the proof is on " + SnarkJson.pairing(proof).g1() + ", and the key on " + pairing.g1());
+        }
+        return new Proof(SnarkJson.point(pairing.g1(), proof, "pi_a"), SnarkJson.point(pairing.g2(), proof, "pi_b"), SnarkJson.point(pairing.g1(), proof, "pi_c"), publicInputs);
+    }
+
+    /** As snarkjs's proof.json. */
+    public String toJson() {
+        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        json.set("pi_a", SnarkJson.of(a));
+        json.set("pi_b", SnarkJson.of(b));
+        json.set("pi_c", SnarkJson.of(c));
+        return SnarkJson.print(json, a.curve());
+    }
+
+    /** As snarkjs's public.json. */
+    public String publicInputsToJson() {
+        return publicInputs.isEmpty() ? "[]\n" : JsonNodeFactory.instance.arrayNode().addAll(publicInputs.stream().map(SnarkJson::of).toList()).toPrettyString() + "\n";
+    }
+}
