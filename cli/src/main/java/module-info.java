@@ -7,5 +7,6 @@ module io.fieldforge.cli {
     requires info.picocli;
     requires static org.jspecify;
 
-    opens io.fieldforge.cli to info.picocli;
+    opens io.fieldforge.cli to
+            info.picocli;
 }

@@ -5,5 +5,6 @@ module io.fieldforge.groth16 {
     requires static org.jspecify;
 
     exports io.fieldforge.groth16;
-    exports io.fieldforge.groth16.synthetic to io.fieldforge.cli;
+    exports io.fieldforge.groth16.synthetic to
+            io.fieldforge.cli;
 }

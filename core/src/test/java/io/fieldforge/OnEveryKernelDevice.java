@@ -11,7 +11,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass(name = "on {0}")
 @MethodSource("devices")
 public abstract class OnEveryKernelDevice extends DeviceTestBase {
-    static Stream<String> devices() { return Machine.devices().stream().filter(name -> !name.equals("cpu")); }
+    static Stream<String> devices() {
+        return Machine.devices().stream().filter(name -> !name.equals("cpu"));
+    }
 
     /** A CPU's compiler takes five times as long when it optimises. */
     protected KernelModule compile(SourceBuilder source) {

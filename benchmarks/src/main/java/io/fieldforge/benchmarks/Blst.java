@@ -1,5 +1,27 @@
 package io.fieldforge.benchmarks;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PointVector;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.stream.Stream;
+
 /** blst's MSM, which jblst's library exports and its Java API lacks. */
 final class Blst {
     private static final int JACOBIAN_BYTES = 144;
@@ -15,7 +37,8 @@ final class Blst {
     Blst(PointVector points, FieldVector scalars) throws IOException {
         Path file = Files.createTempFile("blst", ".so");
         String resource = "/supranational/blst/Linux/" + System.getProperty("os.arch") + "/libblst.so";
-        try (InputStream stream = Objects.requireNonNull(supranational.blst.P1.class.getResourceAsStream(resource), resource)) {
+        try (InputStream stream =
+                Objects.requireNonNull(supranational.blst.P1.class.getResourceAsStream(resource), resource)) {
             Files.copy(stream, file, StandardCopyOption.REPLACE_EXISTING);
             library = SymbolLookup.libraryLookup(file, arena);
         } finally {
@@ -31,18 +54,31 @@ final class Blst {
     byte[] msm() {
         MemorySegment sum = arena.allocate(JACOBIAN_BYTES, Long.BYTES);
         MemorySegment compressed = arena.allocate(Bls12381.G1.byteLength(Encoding.ZCASH));
-        call("blst_p1s_mult_pippenger", sum, contiguous(points), terms, contiguous(scalars), (long) SCALAR_BITS, scratch);
+        call(
+                "blst_p1s_mult_pippenger",
+                sum,
+                contiguous(points),
+                terms,
+                contiguous(scalars),
+                (long) SCALAR_BITS,
+                scratch);
         call("blst_p1_compress", compressed, sum);
         return compressed.toArray(JAVA_BYTE);
     }
 
     /** blst takes a list of pointers, which a null ends early. */
-    private MemorySegment contiguous(MemorySegment items) { return arena.allocateFrom(JAVA_LONG, items.address(), 0); }
+    private MemorySegment contiguous(MemorySegment items) {
+        return arena.allocateFrom(JAVA_LONG, items.address(), 0);
+    }
 
     private long call(String function, Object... arguments) {
-        MemoryLayout[] layouts = Stream.of(arguments).map(argument -> argument instanceof Long ? JAVA_LONG : ADDRESS).toArray(MemoryLayout[]::new);
+        MemoryLayout[] layouts = Stream.of(arguments)
+                .map(argument -> argument instanceof Long ? JAVA_LONG : ADDRESS)
+                .toArray(MemoryLayout[]::new);
         try {
-            return (long) Linker.nativeLinker().downcallHandle(library.findOrThrow(function), FunctionDescriptor.of(JAVA_LONG, layouts)).invokeWithArguments(arguments);
+            return (long) Linker.nativeLinker()
+                    .downcallHandle(library.findOrThrow(function), FunctionDescriptor.of(JAVA_LONG, layouts))
+                    .invokeWithArguments(arguments);
         } catch (Throwable e) {
             throw new IllegalStateException(function + " failed", e);
         }

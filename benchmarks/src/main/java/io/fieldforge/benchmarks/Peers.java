@@ -2,6 +2,29 @@ package io.fieldforge.benchmarks;
 
 import ethereum.ckzg4844.CKZG4844JNI;
 import ethereum.cryptography.LibEthKZG;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.kzg.CellsAndProofs;
+import io.fieldforge.kzg.EthereumKzg;
+import io.fieldforge.kzg.Setup;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The Java back end beside c-kzg, rust-eth-kzg and blst, each through its Java binding. A ratio is our time over theirs. */
 public final class Peers {
@@ -19,13 +42,21 @@ public final class Peers {
             return;
         }
         loadPeer();
-        try (Engine engine = Engine.open("cpu"); Scope scope = engine.scope(); EthereumKzg kzg = EthereumKzg.mainnet(engine); LibEthKZG rust = new LibEthKZG(false)) {
+        try (Engine engine = Engine.open("cpu");
+                Scope scope = engine.scope();
+                EthereumKzg kzg = EthereumKzg.mainnet(engine);
+                LibEthKZG rust = new LibEthKZG(false)) {
             blobs(kzg, rust);
             FieldVector scalars = scope.random(Bls12381.FR, 1 << 16, 1);
-            PointVector points = scope.multiples(Bls12381.G1.generator(), scope.random(Bls12381.FR, scalars.length(), 2));
-            new Race("G1 MSM, 2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH)).against("blst", new Blst(points, scalars)::msm).run();
+            PointVector points =
+                    scope.multiples(Bls12381.G1.generator(), scope.random(Bls12381.FR, scalars.length(), 2));
+            new Race("G1 MSM, 2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH))
+                    .against("blst", new Blst(points, scalars)::msm)
+                    .run();
         }
-        new Race("new process to first proofs", () -> child("ours")).against(C_KZG, () -> child(C_KZG)).run();
+        new Race("new process to first proofs", () -> child("ours"))
+                .against(C_KZG, () -> child(C_KZG))
+                .run();
     }
 
     private static void blobs(EthereumKzg kzg, LibEthKZG rust) {
@@ -43,21 +74,39 @@ public final class Peers {
 
         new Race("cells and proofs", () -> kzg.computeCellsAndKzgProofs(blob).getProofs())
                 .against(C_KZG, () -> CKZG4844JNI.computeCellsAndKzgProofs(blob).getProofs())
-                .against(RUST, () -> join(rust.computeCellsAndKZGProofs(blob).getProofs())).run();
-        new Race("recovery with proofs", () -> kzg.recoverCellsAndKzgProofs(upper, half).getProofs())
-                .against(C_KZG, () -> CKZG4844JNI.recoverCellsAndKzgProofs(upper, half).getProofs())
-                .against(RUST, () -> join(rust.recoverCellsAndKZGProofs(upper, split(half, CELLS / 2)).getProofs())).run();
+                .against(RUST, () -> join(rust.computeCellsAndKZGProofs(blob).getProofs()))
+                .run();
+        new Race(
+                        "recovery with proofs",
+                        () -> kzg.recoverCellsAndKzgProofs(upper, half).getProofs())
+                .against(
+                        C_KZG,
+                        () -> CKZG4844JNI.recoverCellsAndKzgProofs(upper, half).getProofs())
+                .against(
+                        RUST,
+                        () -> join(rust.recoverCellsAndKZGProofs(upper, split(half, CELLS / 2))
+                                .getProofs()))
+                .run();
         new Race("blob commitment", () -> kzg.blobToKzgCommitment(blob))
-                .against(C_KZG, () -> CKZG4844JNI.blobToKzgCommitment(blob)).against(RUST, () -> rust.blobToKZGCommitment(blob)).run();
-        new Race("verify 128 cells", () -> kzg.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
-                .against(C_KZG, () -> CKZG4844JNI.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
-                .against(RUST, () -> rust.verifyCellKZGProofBatch(commitments, all, cells, proofs)).run();
+                .against(C_KZG, () -> CKZG4844JNI.blobToKzgCommitment(blob))
+                .against(RUST, () -> rust.blobToKZGCommitment(blob))
+                .run();
+        new Race(
+                        "verify 128 cells",
+                        () -> kzg.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
+                .against(
+                        C_KZG,
+                        () -> CKZG4844JNI.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
+                .against(RUST, () -> rust.verifyCellKZGProofBatch(commitments, all, cells, proofs))
+                .run();
         new Race("verify a blob proof", () -> kzg.verifyBlobKzgProof(blob, commitment, proof))
-                .against(C_KZG, () -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, proof)).run();
+                .against(C_KZG, () -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, proof))
+                .run();
     }
 
     private static byte[] firstProofs() {
-        try (Engine engine = Engine.open("cpu"); EthereumKzg kzg = EthereumKzg.mainnet(engine)) {
+        try (Engine engine = Engine.open("cpu");
+                EthereumKzg kzg = EthereumKzg.mainnet(engine)) {
             return kzg.computeCellsAndKzgProofs(blob()).getProofs();
         }
     }
@@ -73,10 +122,14 @@ public final class Peers {
     }
 
     private static byte[] child(String library) {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Peers.class.getName(), library));
-        try (InputStream output = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start().getInputStream()) {
+        try (InputStream output = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start()
+                .getInputStream()) {
             return output.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -86,7 +139,8 @@ public final class Peers {
     private static byte[] blob() {
         byte[] blob = new byte[EthereumKzg.BYTES_PER_BLOB];
         new Random(1).nextBytes(blob);
-        IntStream.range(0, EthereumKzg.FIELD_ELEMENTS_PER_BLOB).forEach(i -> blob[i * EthereumKzg.BYTES_PER_FIELD_ELEMENT] &= 0x3f);
+        IntStream.range(0, EthereumKzg.FIELD_ELEMENTS_PER_BLOB)
+                .forEach(i -> blob[i * EthereumKzg.BYTES_PER_FIELD_ELEMENT] &= 0x3f);
         return blob;
     }
 
@@ -97,6 +151,8 @@ public final class Peers {
     }
 
     private static byte[][] split(byte[] all, int parts) {
-        return IntStream.range(0, parts).mapToObj(i -> Arrays.copyOfRange(all, i * (all.length / parts), (i + 1) * (all.length / parts))).toArray(byte[][]::new);
+        return IntStream.range(0, parts)
+                .mapToObj(i -> Arrays.copyOfRange(all, i * (all.length / parts), (i + 1) * (all.length / parts)))
+                .toArray(byte[][]::new);
     }
 }

@@ -1,5 +1,15 @@
 package io.fieldforge.benchmarks;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.Supplier;
+
 /** Runs contestants in turn, round after round, so that a busy machine slows them alike. Their results must agree. */
 final class Race {
     private static final int MIN_ROUNDS = 5;
@@ -22,11 +32,17 @@ final class Race {
     void run() {
         rounds(1, WARM_UP);
         List<long[]> rounds = rounds(MIN_ROUNDS, MEASURING);
-        IntToDoubleFunction median = i -> rounds.stream().mapToLong(round -> round[i]).sorted().toArray()[rounds.size() / 2] / 1e6;
+        IntToDoubleFunction median =
+                i -> rounds.stream().mapToLong(round -> round[i]).sorted().toArray()[rounds.size() / 2] / 1e6;
         List<String> names = List.copyOf(contestants.keySet());
         System.out.printf(Locale.ROOT, "%-28s ours %7.1f ms", name, median.applyAsDouble(0));
         for (int i = 1; i < names.size(); i++) {
-            System.out.printf(Locale.ROOT, " | %s %7.1f ms, ratio %.2f", names.get(i), median.applyAsDouble(i), median.applyAsDouble(0) / median.applyAsDouble(i));
+            System.out.printf(
+                    Locale.ROOT,
+                    " | %s %7.1f ms, ratio %.2f",
+                    names.get(i),
+                    median.applyAsDouble(i),
+                    median.applyAsDouble(0) / median.applyAsDouble(i));
         }
         System.out.println();
     }
@@ -35,11 +51,13 @@ final class Race {
         List<long[]> rounds = new ArrayList<>();
         for (long end = System.nanoTime() + period.toNanos(); rounds.size() < least || System.nanoTime() < end; ) {
             List<Object> results = new ArrayList<>();
-            rounds.add(contestants.values().stream().mapToLong(call -> {
-                long start = System.nanoTime();
-                results.add(call.get());
-                return System.nanoTime() - start;
-            }).toArray());
+            rounds.add(contestants.values().stream()
+                    .mapToLong(call -> {
+                        long start = System.nanoTime();
+                        results.add(call.get());
+                        return System.nanoTime() - start;
+                    })
+                    .toArray());
             if (!results.stream().allMatch(result -> Objects.deepEquals(result, results.getFirst()))) {
                 throw new IllegalStateException("the results of " + name + " differ");
             }

@@ -27,11 +27,15 @@ final class Arguments {
     private Arguments() {}
 
     static Field field(String text) {
-        return text.matches("[-+]?\\d.*") ? PrimeField.of(Numbers.parse(text)) : Catalogue.field(text.toLowerCase(Locale.ROOT)); }
+        return text.matches("[-+]?\\d.*")
+                ? PrimeField.of(Numbers.parse(text))
+                : Catalogue.field(text.toLowerCase(Locale.ROOT));
+    }
 
     static Curve curve(String text, Streams streams) {
         String name = text.toLowerCase(Locale.ROOT);
-        boolean isFile = !Catalogue.curveNames().contains(name) && (text.matches("-|.*[./].*") || Files.exists(Path.of(text)));
+        boolean isFile =
+                !Catalogue.curveNames().contains(name) && (text.matches("-|.*[./].*") || Files.exists(Path.of(text)));
         return isFile ? CurveFile.read(streams.input(text)) : Catalogue.curve(name);
     }
 

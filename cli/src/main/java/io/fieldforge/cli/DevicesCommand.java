@@ -7,7 +7,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "devices", description = "List each device, and why any is unusable.")
 final class DevicesCommand extends Subcommand {
-    @Mixin private Destination destination;
+    @Mixin
+    private Destination destination;
 
     @Override
     public void run() {
@@ -17,7 +18,8 @@ final class DevicesCommand extends Subcommand {
 
     private static String line(Device device) {
         String memory = device.memoryBytes() == 0 ? "" : ", " + (device.memoryBytes() >> 20) + " MiB";
-        String note = device.kind() == Device.Kind.OPENCL && !device.isGpu() ? " (not a GPU: used only when named)" : "";
+        String note =
+                device.kind() == Device.Kind.OPENCL && !device.isGpu() ? " (not a GPU: used only when named)" : "";
         String description = device.problem()
                 .map(problem -> (device.memoryBytes() == 0 ? "" : device.name() + ", ") + "unusable: " + problem)
                 .orElse(device.name() + memory + note);

@@ -16,7 +16,12 @@ final class Fatbin {
     @Option(names = "--fatbin", paramLabel = "FILE", required = true, description = "Compile with nvcc into this file.")
     private String file;
 
-    @Option(names = "--arch", paramLabel = "sm_NN", split = ",", required = true, description = "The GPUs to compile for.")
+    @Option(
+            names = "--arch",
+            paramLabel = "sm_NN",
+            split = ",",
+            required = true,
+            description = "The GPUs to compile for.")
     private List<String> architectures;
 
     @Option(names = "--nvcc-option", paramLabel = "OPTION", description = "One more option for nvcc; it may repeat.")
@@ -31,7 +36,9 @@ final class Fatbin {
                 runNvcc(input, output, streams.err());
                 streams.output(file).write(out -> Files.copy(output, out));
             } finally {
-                for (Path temporary : List.of(input, output, folder)) { Files.deleteIfExists(temporary); }
+                for (Path temporary : List.of(input, output, folder)) {
+                    Files.deleteIfExists(temporary);
+                }
             }
         } catch (IOException e) {
             throw new DeviceException("--fatbin needs nvcc on the PATH, and a temporary folder: " + e.getMessage(), e);
@@ -39,7 +46,8 @@ final class Fatbin {
     }
 
     private void runNvcc(Path input, Path output, PrintStream log) throws IOException {
-        List<String> command = new ArrayList<>(List.of("nvcc", "--fatbin", "-w", "-o", output.toString(), input.toString()));
+        List<String> command =
+                new ArrayList<>(List.of("nvcc", "--fatbin", "-w", "-o", output.toString(), input.toString()));
         for (String architecture : architectures) {
             if (!architecture.matches("sm_\\d{2,3}[a-z]?")) {
                 throw new InvalidInputException("--arch takes names such as sm_90, not '" + architecture + "'");

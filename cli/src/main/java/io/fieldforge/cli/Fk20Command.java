@@ -28,7 +28,11 @@ final class Fk20Command extends Subcommand {
     @ArgGroup(multiplicity = "1")
     private Source source;
 
-    @Option(names = "--coset-size", paramLabel = "L", required = true, description = "A power of two, up to the number of coefficients.")
+    @Option(
+            names = "--coset-size",
+            paramLabel = "L",
+            required = true,
+            description = "A power of two, up to the number of coefficients.")
     private int cosetSize;
 
     @Option(names = "--generator", paramLabel = "G", description = "The non-residue that gives w = G^((r-1)/(2n/L)).")
@@ -37,39 +41,58 @@ final class Fk20Command extends Subcommand {
     @Parameters(paramLabel = "COEFFS", description = "A power of two of coefficients, lowest first.")
     private String name;
 
-    @Mixin private VectorFiles files;
+    @Mixin
+    private VectorFiles files;
 
     static final class Source {
-        @Option(names = "--setup", paramLabel = "FILE", description = "A trusted setup, as c-kzg's text or the specification's JSON.")
+        @Option(
+                names = "--setup",
+                paramLabel = "FILE",
+                description = "A trusted setup, as c-kzg's text or the specification's JSON.")
         private @Nullable String file;
 
-        @Option(names = "--insecure-secret", paramLabel = "S", description = "Make a setup from this secret, for tests only.")
+        @Option(
+                names = "--insecure-secret",
+                paramLabel = "S",
+                description = "Make a setup from this secret, for tests only.")
         private String secret;
     }
 
     @Override
     public void run() {
         Curve curve = Arguments.curve(curveName, root().streams());
-        Pairing pairing = Stream.of(Bls12381.PAIRING, Bn254.PAIRING).filter(known -> known.g1().equals(curve)).findFirst()
+        Pairing pairing = Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
+                .filter(known -> known.g1().equals(curve))
+                .findFirst()
                 .orElseThrow(() -> new InvalidInputException("fk20 runs on bls12-381-g1 or bn254-g1, not " + curve));
         PrimeField field = pairing.scalarField();
-        FieldElement nonResidue = generator == null ? field.generator() : Arguments.element("--generator", field, generator);
+        FieldElement nonResidue =
+                generator == null ? field.generator() : Arguments.element("--generator", field, generator);
         InputFile file = input(name);
         inScope(scope -> {
             FieldVector coefficients = files.elements(scope, field, file);
             if (Long.bitCount(coefficients.length()) != 1 || coefficients.length() > Setup.MAX_POINTS) {
-                throw file.refusal("the number of coefficients must be a power of two up to " + Setup.MAX_POINTS + ", not " + coefficients.length());
+                throw file.refusal("the number of coefficients must be a power of two up to " + Setup.MAX_POINTS
+                        + ", not " + coefficients.length());
             }
             int length = (int) coefficients.length();
-            try (Fk20 fk20 = new Fk20(scope.engine(), setup(scope.engine(), pairing, length), length, cosetSize, nonResidue, 0)) {
+            try (Fk20 fk20 = new Fk20(
+                    scope.engine(), setup(scope.engine(), pairing, length), length, cosetSize, nonResidue, 0)) {
                 files.deliver(fk20.prove(coefficients));
             }
         });
     }
 
     private Setup setup(Engine engine, Pairing pairing, int length) {
-        if (source.file != null) { return loadSetup(engine, pairing, input(source.file)); }
-        return Setup.insecure(engine, pairing, Arguments.element("--insecure-secret", pairing.scalarField(), source.secret), length, 2);
+        if (source.file != null) {
+            return loadSetup(engine, pairing, input(source.file));
+        }
+        return Setup.insecure(
+                engine,
+                pairing,
+                Arguments.element("--insecure-secret", pairing.scalarField(), source.secret),
+                length,
+                2);
     }
 
     static Setup loadSetup(Engine engine, Pairing pairing, InputFile file) {

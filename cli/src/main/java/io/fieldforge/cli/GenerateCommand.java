@@ -15,7 +15,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "generate", description = "Print self-contained kernel source. The options that add something may repeat.")
+@Command(
+        name = "generate",
+        description = "Print self-contained kernel source. The options that add something may repeat.")
 final class GenerateCommand extends Subcommand {
     @Option(names = "--field", paramLabel = "[NAME=]F", description = "Add a field's arithmetic, under NAME if given.")
     private List<String> fields = new ArrayList<>();
@@ -44,16 +46,25 @@ final class GenerateCommand extends Subcommand {
     @ArgGroup(exclusive = false)
     private @Nullable Fatbin fatbin;
 
-    @Mixin private Destination destination;
+    @Mixin
+    private Destination destination;
 
     @Override
     public void run() {
         root().requireNamedDevice();
-        if (limbBits != 32 && limbBits != 64) { throw new InvalidInputException("--limbs is 32 or 64, not " + limbBits); }
-        if (fatbin != null && target != Target.CUDA) { throw new InvalidInputException("--fatbin needs --target cuda"); }
+        if (limbBits != 32 && limbBits != 64) {
+            throw new InvalidInputException("--limbs is 32 or 64, not " + limbBits);
+        }
+        if (fatbin != null && target != Target.CUDA) {
+            throw new InvalidInputException("--fatbin needs --target cuda");
+        }
         String source = builder().build(target, limbBits == 32 ? LimbWidth.BITS_32 : LimbWidth.BITS_64);
-        if (fatbin != null) { fatbin.compile(source, root().streams()); }
-        if (fatbin == null || destination.isGiven()) { destination.deliverText(source); }
+        if (fatbin != null) {
+            fatbin.compile(source, root().streams());
+        }
+        if (fatbin == null || destination.isGiven()) {
+            destination.deliverText(source);
+        }
     }
 
     private SourceBuilder builder() {
@@ -68,7 +79,8 @@ final class GenerateCommand extends Subcommand {
         return builder;
     }
 
-    private static <T> void addNamed(String text, Function<String, T> parse, Function<T, String> ownName, BiConsumer<String, T> add) {
+    private static <T> void addNamed(
+            String text, Function<String, T> parse, Function<T, String> ownName, BiConsumer<String, T> add) {
         int equals = text.indexOf('=');
         T subject = parse.apply(text.substring(equals + 1));
         add.accept(equals < 0 ? ownName.apply(subject) : text.substring(0, equals), subject);

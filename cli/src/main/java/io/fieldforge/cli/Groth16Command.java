@@ -1,5 +1,7 @@
 package io.fieldforge.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.compute.FieldVector;
@@ -12,30 +14,43 @@ import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "groth16", description = "Prove and verify with the files of circom and snarkjs.", subcommands = {Groth16Command.Prove.class, Groth16Command.Verify.class})
+@Command(
+        name = "groth16",
+        description = "Prove and verify with the files of circom and snarkjs.",
+        subcommands = {Groth16Command.Prove.class, Groth16Command.Verify.class})
 final class Groth16Command {
     @Command(name = "prove", description = "Prove that a witness satisfies a key's circuit, and verify the proof.")
     static final class Prove extends Subcommand {
-        @Parameters(index = "0", paramLabel = "ZKEY") private String keyName;
-        @Parameters(index = "1", paramLabel = "WTNS") private String witnessName;
-        @Parameters(index = "2", paramLabel = "PROOF") private String proofName;
-        @Parameters(index = "3", paramLabel = "PUBLIC") private String publicName;
+        @Parameters(index = "0", paramLabel = "ZKEY")
+        private String keyName;
+
+        @Parameters(index = "1", paramLabel = "WTNS")
+        private String witnessName;
+
+        @Parameters(index = "2", paramLabel = "PROOF")
+        private String proofName;
+
+        @Parameters(index = "3", paramLabel = "PUBLIC")
+        private String publicName;
 
         @Override
         public void run() {
             InputFile keyFile = input(keyName);
             inScope(scope -> {
                 InputFile witnessFile = input(witnessName);
-                FieldVector wires = witnessFile.mapped(bytes -> Witness.of(bytes).toVector(scope));
+                FieldVector wires =
+                        witnessFile.mapped(bytes -> Witness.of(bytes).toVector(scope));
                 ProvingKey key = keyFile.mapped(bytes -> ProvingKey.loadWithoutSubgroupCheck(scope.engine(), bytes));
                 Proof proof = witnessFile.blaming(() -> key.prove(wires));
                 // Nested, so that a failure to write either leaves both as they were.
                 root().streams().output(proofName).write(out -> {
                     out.write(proof.toJson().getBytes(UTF_8));
                     out.flush();
-                    root().streams().output(publicName).write(inputs -> inputs.write(proof.publicInputsToJson().getBytes(UTF_8)));
+                    root().streams()
+                            .output(publicName)
+                            .write(inputs ->
+                                    inputs.write(proof.publicInputsToJson().getBytes(UTF_8)));
                 });
             });
         }
@@ -43,10 +58,17 @@ final class Groth16Command {
 
     @Command(name = "verify", description = "Check a proof against a verification key and public inputs.")
     static final class Verify extends Subcommand {
-        @Parameters(index = "0", paramLabel = "VK") private String keyName;
-        @Parameters(index = "1", paramLabel = "PUBLIC") private String publicName;
-        @Parameters(index = "2", paramLabel = "PROOF") private String proofName;
-        @Mixin private Destination destination;
+        @Parameters(index = "0", paramLabel = "VK")
+        private String keyName;
+
+        @Parameters(index = "1", paramLabel = "PUBLIC")
+        private String publicName;
+
+        @Parameters(index = "2", paramLabel = "PROOF")
+        private String proofName;
+
+        @Mixin
+        private Destination destination;
 
         @Override
         public void run() {

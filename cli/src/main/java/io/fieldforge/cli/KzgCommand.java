@@ -6,7 +6,6 @@ import io.fieldforge.cli.files.BlobFile;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Json;
-import io.fieldforge.compute.Engine;
 import io.fieldforge.kzg.CellsAndProofs;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.kzg.Setup;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,21 +24,31 @@ import picocli.CommandLine.Parameters;
 @Command(name = "kzg", description = "Ethereum's blobs: commitments, cells and proofs, as a JSON line for each blob.")
 final class KzgCommand extends Subcommand {
     private static final int MIN_BLOBS_FOR_TABLES = 16;
-private static final long TABLE_BYTES = 64 << 20;
+    private static final long TABLE_BYTES = 64 << 20;
 
-    enum Operation { COMMIT, CELLS, RECOVER, VERIFY }
+    enum Operation {
+        COMMIT,
+        CELLS,
+        RECOVER,
+        VERIFY
+    }
 
     @Parameters(index = "0", paramLabel = "commit|cells|recover|verify")
     private Operation operation;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE",
-            description = "For commit and cells: a blob, raw or hex. Else the JSON of cells, with null for a missing cell and its proof.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description =
+                    "For commit and cells: a blob, raw or hex. Else the JSON of cells, with null for a missing cell and its proof.")
     private List<String> names;
 
     @Option(names = "--setup", paramLabel = "FILE", description = "Another trusted setup than Ethereum's.")
     private @Nullable String setupName;
 
-    @Mixin private Destination destination;
+    @Mixin
+    private Destination destination;
 
     @Override
     public void run() {
@@ -50,11 +58,13 @@ private static final long TABLE_BYTES = 64 << 20;
             case CELLS -> prove(files, KzgCommand::cells);
             case RECOVER -> {
                 List<CellsFile> blobs = readCells(files);
-                deliver(withKzg(kzg -> blobs.stream().map(blob -> recover(kzg, blob)).toList()));
+                deliver(withKzg(
+                        kzg -> blobs.stream().map(blob -> recover(kzg, blob)).toList()));
             }
             case VERIFY -> {
                 List<CellsFile> blobs = readCells(files);
-                destination.deliverText(withKzg(kzg -> blobs.stream().map(blob -> verify(kzg, blob)).collect(Collectors.joining())));
+                destination.deliverText(withKzg(
+                        kzg -> blobs.stream().map(blob -> verify(kzg, blob)).collect(Collectors.joining())));
             }
         }
     }
@@ -66,11 +76,17 @@ private static final long TABLE_BYTES = 64 << 20;
 
     private <T> T withKzg(Function<EthereumKzg, T> work) {
         return root().inGroup(group -> {
- Setup setup = setupName == null ? Setup.mainnet() : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
- // Tables repay their making only over many blobs.
- long tableBytes = names.size() < MIN_BLOBS_FOR_TABLES ? 0 : Math.min(TABLE_BYTES, group.engines().getFirst().memoryBudget() / 4);
- try (EthereumKzg kzg = EthereumKzg.of(group, setup, tableBytes)) { return work.apply(kzg); }
-});
+            Setup setup = setupName == null
+                    ? Setup.mainnet()
+                    : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
+            // Tables repay their making only over many blobs.
+            long tableBytes = names.size() < MIN_BLOBS_FOR_TABLES
+                    ? 0
+                    : Math.min(TABLE_BYTES, group.engines().getFirst().memoryBudget() / 4);
+            try (EthereumKzg kzg = EthereumKzg.of(group, setup, tableBytes)) {
+                return work.apply(kzg);
+            }
+        });
     }
 
     private void deliver(List<JsonNode> lines) {
@@ -83,15 +99,19 @@ private static final long TABLE_BYTES = 64 << 20;
 
     private static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {
         List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
-        return IntStream.range(0, blobs.size()).<JsonNode>mapToObj(i -> Json.object()
-                .put("commitment", Json.hex(commitments.get(i)))
-                .put("proof", Json.hex(kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i))))).toList();
+        return IntStream.range(0, blobs.size())
+                .<JsonNode>mapToObj(i -> Json.object()
+                        .put("commitment", Json.hex(commitments.get(i)))
+                        .put("proof", Json.hex(kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i)))))
+                .toList();
     }
 
     private static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
         List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
         List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
-        return IntStream.range(0, blobs.size()).mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i))).toList();
+        return IntStream.range(0, blobs.size())
+                .mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i)))
+                .toList();
     }
 
     /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
@@ -105,7 +125,8 @@ private static final long TABLE_BYTES = 64 << 20;
     }
 
     private static String verify(EthereumKzg kzg, CellsFile blob) {
-        if (!blob.blaming(() -> kzg.verifyCellKzgProofBatch(blob.commitmentOfEachCell(), blob.indices(), blob.cells(), blob.proofs()))) {
+        if (!blob.blaming(() -> kzg.verifyCellKzgProofBatch(
+                blob.commitmentOfEachCell(), blob.indices(), blob.cells(), blob.proofs()))) {
             throw new CheckFailedException(blob + ": a cell or its proof does not match the commitment");
         }
         return blob + ": " + blob.indices().length + " cells are valid\n";

@@ -1,29 +1,28 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.compute.DeviceGroup;
-import io.fieldforge.compute.Monitor;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Function;
-
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
+import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
+import io.fieldforge.compute.Monitor;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The root command, and the exit status of each kind of failure. */
 @Command(
@@ -31,8 +30,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
         description = "GPU-speed arithmetic for proof systems.",
         footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.",
         subcommands = {
-            DevicesCommand.class, GenerateCommand.class, NttCommand.class, MsmCommand.class, PointFftCommand.class,
-            PolyCommand.class, Fk20Command.class, KzgCommand.class, Groth16Command.class, SelfTestCommand.class, BenchCommand.class
+            DevicesCommand.class,
+            GenerateCommand.class,
+            NttCommand.class,
+            MsmCommand.class,
+            PointFftCommand.class,
+            PolyCommand.class,
+            Fk20Command.class,
+            KzgCommand.class,
+            Groth16Command.class,
+            SelfTestCommand.class,
+            BenchCommand.class
         })
 public final class Main {
     private static final int CHECK_FAILED = 1;
@@ -41,26 +49,40 @@ public final class Main {
 
     private final Streams streams;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = CommandLine.ScopeType.INHERIT, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
     private boolean help;
 
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
 
-    @Option(names = "--device", paramLabel = "DEVICE", scope = CommandLine.ScopeType.INHERIT,
-            description = "auto, cpu, cuda[:N] or opencl[:N]; msm, ntt and kzg share their work among a list with commas. The default is FIELDFORGE_DEVICE, else auto.")
+    @Option(
+            names = "--device",
+            paramLabel = "DEVICE",
+            scope = CommandLine.ScopeType.INHERIT,
+            description =
+                    "auto, cpu, cuda[:N] or opencl[:N]; msm, ntt and kzg share their work among a list with commas. The default is FIELDFORGE_DEVICE, else auto.")
     private @Nullable String device;
 
-    @Option(names = "--memory-budget", paramLabel = "MIB", scope = CommandLine.ScopeType.INHERIT,
+    @Option(
+            names = "--memory-budget",
+            paramLabel = "MIB",
+            scope = CommandLine.ScopeType.INHERIT,
             description = "The most device memory to take, in MiB.")
     private @Nullable Integer budgetMebibytes;
 
-    private Main(Streams streams) { this.streams = streams; }
+    private Main(Streams streams) {
+        this.streams = streams;
+    }
 
     public static void main(String[] arguments) {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
         boolean terminal = System.console() != null && System.console().isTerminal();
-        System.exit(run(new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal), arguments));
+        System.exit(
+                run(new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal), arguments));
     }
 
     static int run(Streams streams, String... arguments) {
@@ -70,49 +92,65 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
-        command.getCommandSpec().version("fieldforge " + Optional.ofNullable(Main.class.getModule().getDescriptor())
-                .flatMap(module -> module.rawVersion()).orElse("(unpackaged)"));
+        command.getCommandSpec()
+                .version("fieldforge "
+                        + Optional.ofNullable(Main.class.getModule().getDescriptor())
+                                .flatMap(module -> module.rawVersion())
+                                .orElse("(unpackaged)"));
         return command.execute(arguments);
     }
 
-    static Main of(CommandSpec command) { return (Main) command.root().userObject(); }
+    static Main of(CommandSpec command) {
+        return (Main) command.root().userObject();
+    }
 
-    Streams streams() { return streams; }
+    Streams streams() {
+        return streams;
+    }
 
     /** The first device of the list. */
-Engine openEngine() { return open(Engine.builder().device(deviceNames().getFirst())); }
+    Engine openEngine() {
+        return open(Engine.builder().device(deviceNames().getFirst()));
+    }
 
-/** Runs work on all devices of the list, with a progress bar on a terminal. */
-<T> T inGroup(Function<DeviceGroup, T> work) {
- List<Engine> engines = new ArrayList<>();
- try {
-  deviceNames().forEach(name -> engines.add(open(Engine.builder().device(name))));
-  return new Monitor(this::showProgress).run(() -> work.apply(DeviceGroup.of(engines)));
- } finally {
-  engines.forEach(Engine::close);
- }
-}
+    /** Runs work on all devices of the list, with a progress bar on a terminal. */
+    <T> T inGroup(Function<DeviceGroup, T> work) {
+        List<Engine> engines = new ArrayList<>();
+        try {
+            deviceNames().forEach(name -> engines.add(open(Engine.builder().device(name))));
+            return new Monitor(this::showProgress).run(() -> work.apply(DeviceGroup.of(engines)));
+        } finally {
+            engines.forEach(Engine::close);
+        }
+    }
 
-private List<String> deviceNames() {
- String names = device != null ? device : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
- return List.of((names.isEmpty() ? "auto" : names).split("\\s*,\\s*", -1));
-}
+    private List<String> deviceNames() {
+        String names = device != null ? device : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+        return List.of((names.isEmpty() ? "auto" : names).split("\\s*,\\s*", -1));
+    }
 
-private void showProgress(double fraction) {
- if (streams.terminal()) {
-  streams.err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
- }
-}
+    private void showProgress(double fraction) {
+        if (streams.terminal()) {
+            streams.err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
+        }
+    }
 
-Engine openEngine(Device chosen) { return open(Engine.builder().device(chosen)); }
+    Engine openEngine(Device chosen) {
+        return open(Engine.builder().device(chosen));
+    }
 
-private Engine open(EngineBuilder builder) { if (budgetMebibytes != null) { builder.memoryBudget((long) budgetMebibytes << 20); }
+    private Engine open(EngineBuilder builder) {
+        if (budgetMebibytes != null) {
+            builder.memoryBudget((long) budgetMebibytes << 20);
+        }
         return builder.open();
     }
 
     /** For commands that compute nothing: a device that was named must still be there. */
     void requireNamedDevice() {
-        if (device != null) { inGroup(DeviceGroup::engines); }
+        if (device != null) {
+            inGroup(DeviceGroup::engines);
+        }
     }
 
     private static int report(Exception failure, PrintStream err) throws Exception {

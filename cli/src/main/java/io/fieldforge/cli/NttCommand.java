@@ -1,16 +1,14 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.files.Items;
-import io.fieldforge.compute.DeviceGroup;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.compute.FieldVector;
+import io.fieldforge.cli.files.Items;
+import io.fieldforge.compute.DeviceGroup;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,7 +32,8 @@ final class NttCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "A power of two of values, or - for standard input.")
     private String name;
 
-    @Mixin private VectorFiles files;
+    @Mixin
+    private VectorFiles files;
 
     @Override
     public void run() {
@@ -42,15 +41,31 @@ final class NttCommand extends Subcommand {
         FieldElement factor = Arguments.element("--coset", field, shift);
         InputFile file = input(name);
         try (Arena arena = Arena.ofShared()) {
- files.deliver(field, root().inGroup(group -> files.withElements(field, file, values -> transform(group, values, Arguments.domain(field, values.count(), unity, file).coset(factor), arena))));
-}
+            files.deliver(
+                    field,
+                    root().inGroup(group -> files.withElements(
+                            field,
+                            file,
+                            values -> transform(
+                                    group,
+                                    values,
+                                    Arguments.domain(field, values.count(), unity, file)
+                                            .coset(factor),
+                                    arena))));
+        }
     }
 
-private MemorySegment transform(DeviceGroup group, Items values, Domain domain, Arena arena) {
- MemorySegment target = arena.allocate(values.bytes().byteSize());
- try {
-  if (inverse) { group.inverseNtt(target, values.bytes(), values.encoding(), domain); } else { group.ntt(target, values.bytes(), values.encoding(), domain); }
- } catch (InvalidInputException e) { throw values.refusal(e); }
- return target;
-}
+    private MemorySegment transform(DeviceGroup group, Items values, Domain domain, Arena arena) {
+        MemorySegment target = arena.allocate(values.bytes().byteSize());
+        try {
+            if (inverse) {
+                group.inverseNtt(target, values.bytes(), values.encoding(), domain);
+            } else {
+                group.ntt(target, values.bytes(), values.encoding(), domain);
+            }
+        } catch (InvalidInputException e) {
+            throw values.refusal(e);
+        }
+        return target;
+    }
 }

@@ -27,7 +27,8 @@ final class PointFftCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The points, or - for standard input.")
     private String name;
 
-    @Mixin private VectorFiles files;
+    @Mixin
+    private VectorFiles files;
 
     @Override
     public void run() {

@@ -16,7 +16,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "poly", description = "Compute with polynomials, given as coefficients, lowest first.")
 final class PolyCommand extends Subcommand {
-    enum Operation { ADD, SUB, MUL, DIV, REM, EVAL }
+    enum Operation {
+        ADD,
+        SUB,
+        MUL,
+        DIV,
+        REM,
+        EVAL
+    }
 
     @Parameters(index = "0", paramLabel = "add|sub|mul|div|rem|eval")
     private Operation operation;
@@ -33,7 +40,8 @@ final class PolyCommand extends Subcommand {
     @Option(names = "--at", paramLabel = "X", description = "For eval: the point.")
     private @Nullable String point;
 
-    @Mixin private VectorFiles files;
+    @Mixin
+    private VectorFiles files;
 
     @Override
     public void run() {
@@ -67,7 +75,9 @@ final class PolyCommand extends Subcommand {
 
     private Polynomial read(Scope scope, Field field, InputFile file) {
         try (FieldVector coefficients = files.elements(scope, field, file)) {
-            if (coefficients.length() == 0) { throw file.refusal("it has no coefficients; the zero polynomial is one 0"); }
+            if (coefficients.length() == 0) {
+                throw file.refusal("it has no coefficients; the zero polynomial is one 0");
+            }
             return Polynomial.of(coefficients);
         }
     }

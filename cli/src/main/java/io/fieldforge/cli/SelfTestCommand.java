@@ -1,5 +1,7 @@
 package io.fieldforge.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.cli.selftest.SelfTest;
 import io.fieldforge.compute.Engine;
@@ -10,14 +12,18 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "selftest", description = "Hold the device against a BigInteger reference, and check that planted errors are caught.")
+@Command(
+        name = "selftest",
+        description = "Hold the device against a BigInteger reference, and check that planted errors are caught.")
 final class SelfTestCommand extends Subcommand {
     @Parameters(paramLabel = "WORD", description = "Run only the checks whose names contain one of these.")
     private List<String> words = new ArrayList<>();
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Write the report here.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the report here.")
     private @Nullable String output;
 
     @Override
@@ -25,8 +31,12 @@ final class SelfTestCommand extends Subcommand {
         SelfTest test = new SelfTest(words);
         Streams streams = root().streams();
         try (Engine engine = root().openEngine()) {
-            streams.output(output).write(out -> test.run(engine, new PrintWriter(out, true, UTF_8), streams.terminal() && output == null));
+            streams.output(output)
+                    .write(out ->
+                            test.run(engine, new PrintWriter(out, true, UTF_8), streams.terminal() && output == null));
         }
-        if (test.failures() > 0) { throw new CheckFailedException(test.failures() + " checks failed"); }
+        if (test.failures() > 0) {
+            throw new CheckFailedException(test.failures() + " checks failed");
+        }
     }
 }

@@ -1,22 +1,29 @@
 package io.fieldforge.cli;
 
-import picocli.CommandLine.Model.CommandSpec;
-
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
 import java.util.function.Consumer;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** What every command has: the root's options, and its streams. */
 abstract class Subcommand implements Runnable {
-    @Spec private CommandSpec spec;
+    @Spec
+    private CommandSpec spec;
 
-    final Main root() { return Main.of(spec); }
+    final Main root() {
+        return Main.of(spec);
+    }
 
-    final InputFile input(String name) { return root().streams().input(name); }
+    final InputFile input(String name) {
+        return root().streams().input(name);
+    }
 
     final void inScope(Consumer<Scope> work) {
-        try (Engine engine = root().openEngine(); Scope scope = engine.scope()) { work.accept(scope); }
+        try (Engine engine = root().openEngine();
+                Scope scope = engine.scope()) {
+            work.accept(scope);
+        }
     }
 }

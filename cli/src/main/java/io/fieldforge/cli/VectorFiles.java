@@ -1,10 +1,5 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.cli.files.Items;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.LongFunction;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -12,6 +7,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.cli.files.ElementSyntax;
 import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.cli.files.Items;
 import io.fieldforge.cli.files.PointSyntax;
 import io.fieldforge.cli.files.VectorWriter;
 import io.fieldforge.compute.DeviceVector;
@@ -19,55 +15,85 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a command that reads and writes vectors. */
 final class VectorFiles extends Destination {
-    enum Format { TEXT, BINARY }
+    enum Format {
+        TEXT,
+        BINARY
+    }
 
-
-    @Option(names = "--format", paramLabel = "text|binary", description = "binary is packed canonical big-endian bytes, in and out.")
+    @Option(
+            names = "--format",
+            paramLabel = "text|binary",
+            description = "binary is packed canonical big-endian bytes, in and out.")
     private Format format = Format.TEXT;
 
     @Option(names = "--compressed", description = "Write points compressed.")
     private boolean compressed;
 
     FieldVector elements(Scope scope, Field field, InputFile file) {
-        return withElements(field, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()))); }
+        return withElements(field, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding())));
+    }
 
-<T> T withElements(Field field, InputFile file, Function<Items, T> use) {
- return format == Format.BINARY ? Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), use) : new ElementSyntax(field).read(file, use);
-}
+    <T> T withElements(Field field, InputFile file, Function<Items, T> use) {
+        return format == Format.BINARY
+                ? Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), use)
+                : new ElementSyntax(field).read(file, use);
+    }
 
-/** The points, in one part for each encoding that the file has. */
-<T> T withPoints(Curve curve, InputFile file, Function<List<Items>, T> use) {
- return format == Format.BINARY ? Items.mapped(file, Encoding.BIG_ENDIAN, curve.byteLength(Encoding.BIG_ENDIAN), items -> use.apply(List.of(items))) : PointSyntax.read(curve, file, use);
-}
+    /** The points, in one part for each encoding that the file has. */
+    <T> T withPoints(Curve curve, InputFile file, Function<List<Items>, T> use) {
+        return format == Format.BINARY
+                ? Items.mapped(
+                        file,
+                        Encoding.BIG_ENDIAN,
+                        curve.byteLength(Encoding.BIG_ENDIAN),
+                        items -> use.apply(List.of(items)))
+                : PointSyntax.read(curve, file, use);
+    }
 
-/** Big-endian elements. */
-void deliver(Field field, MemorySegment result) {
- int each = field.byteLength(Encoding.BIG_ENDIAN);
- super.deliver(out -> VectorWriter.elements(field, result, format == Format.BINARY, out), file -> withElements(field, file, expected -> {
-  long byteIndex = result.mismatch(expected.bytes());
-  return difference(byteIndex < 0 ? OptionalLong.empty() : OptionalLong.of(byteIndex / each), result.byteSize() / each, expected.count(),
-   index -> "0x" + HexFormat.of().formatHex(result.asSlice(index * each, each).toArray(JAVA_BYTE)));
- }));
-}
+    /** Big-endian elements. */
+    void deliver(Field field, MemorySegment result) {
+        int each = field.byteLength(Encoding.BIG_ENDIAN);
+        super.deliver(
+                out -> VectorWriter.elements(field, result, format == Format.BINARY, out),
+                file -> withElements(field, file, expected -> {
+                    long byteIndex = result.mismatch(expected.bytes());
+                    return difference(
+                            byteIndex < 0 ? OptionalLong.empty() : OptionalLong.of(byteIndex / each),
+                            result.byteSize() / each,
+                            expected.count(),
+                            index -> "0x"
+                                    + HexFormat.of()
+                                            .formatHex(result.asSlice(index * each, each)
+                                                    .toArray(JAVA_BYTE)));
+                }));
+    }
 
-    PointVector points(Scope scope, Curve curve, InputFile file) { return points(scope, curve, file, Encoding.BIG_ENDIAN); }
+    PointVector points(Scope scope, Curve curve, InputFile file) {
+        return points(scope, curve, file, Encoding.BIG_ENDIAN);
+    }
 
-    void deliver(FieldVector result) { deliver(result, UnaryOperator.identity()); }
+    void deliver(FieldVector result) {
+        deliver(result, UnaryOperator.identity());
+    }
 
     /** {@code normalForm} is applied to the expected vector. */
     void deliver(FieldVector result, UnaryOperator<FieldVector> normalForm) {
         super.deliver(
                 out -> VectorWriter.elements(result, format == Format.BINARY, out),
-                file -> difference(result, normalForm.apply(elements(result.scope(), result.field(), file)), FieldVector::get));
+                file -> difference(
+                        result, normalForm.apply(elements(result.scope(), result.field(), file)), FieldVector::get));
     }
 
     void deliver(PointVector result) {
@@ -78,16 +104,28 @@ void deliver(Field field, MemorySegment result) {
     }
 
     private PointVector points(Scope scope, Curve curve, InputFile file, Encoding ifBinary) {
-        if (format == Format.TEXT) { return PointSyntax.read(scope, curve, file); }
+        if (format == Format.TEXT) {
+            return PointSyntax.read(scope, curve, file);
+        }
         return file.mapped(bytes -> scope.points(curve, bytes, ifBinary));
     }
 
-    
+    private static <V extends DeviceVector<V>> Optional<String> difference(
+            V result, V expected, BiFunction<V, Long, ?> item) {
+        return difference(
+                result.firstDifference(expected),
+                result.length(),
+                expected.length(),
+                index -> item.apply(result, index));
+    }
 
-    private static <V extends DeviceVector<V>> Optional<String> difference(V result, V expected, BiFunction<V, Long, ?> item) {
-        return difference(result.firstDifference(expected), result.length(), expected.length(), index -> item.apply(result, index)); }
-
-private static Optional<String> difference(OptionalLong first, long length, long expectedLength, LongFunction<?> item) {
- return first.stream().mapToObj(index -> "the result differs at index " + index + ": " + (index < Math.min(length, expectedLength) ? "it is " + item.apply(index) : "it has " + length + " items, not " + expectedLength)).findFirst();
-}
+    private static Optional<String> difference(
+            OptionalLong first, long length, long expectedLength, LongFunction<?> item) {
+        return first.stream()
+                .mapToObj(index -> "the result differs at index " + index + ": "
+                        + (index < Math.min(length, expectedLength)
+                                ? "it is " + item.apply(index)
+                                : "it has " + length + " items, not " + expectedLength))
+                .findFirst();
+    }
 }

@@ -1,5 +1,9 @@
 package io.fieldforge.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.cli.files.Streams;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -8,13 +12,12 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Runs the command in this JVM, in a temporary folder. */
 abstract class CommandTestBase {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     String standardInput = "";
 
     record Result(int status, String out, String err) {}
@@ -23,8 +26,16 @@ abstract class CommandTestBase {
     Result run(String line) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        String[] words = (line.contains("--device") ? line : line + " --device cpu").replace("@", folder + "/").split(" ");
-        int status = Main.run(new Streams(new ByteArrayInputStream(standardInput.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8), false), words);
+        String[] words = (line.contains("--device") ? line : line + " --device cpu")
+                .replace("@", folder + "/")
+                .split(" ");
+        int status = Main.run(
+                new Streams(
+                        new ByteArrayInputStream(standardInput.getBytes(UTF_8)),
+                        out,
+                        new PrintStream(err, true, UTF_8),
+                        false),
+                words);
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8).replace(folder + "/", ""));
     }
 
@@ -41,7 +52,11 @@ abstract class CommandTestBase {
         assertEquals("", result.out);
     }
 
-    void write(String name, String content) throws IOException { Files.writeString(folder.resolve(name), content); }
+    void write(String name, String content) throws IOException {
+        Files.writeString(folder.resolve(name), content);
+    }
 
-    String read(String name) throws IOException { return Files.readString(folder.resolve(name)); }
+    String read(String name) throws IOException {
+        return Files.readString(folder.resolve(name));
+    }
 }

@@ -1,5 +1,10 @@
 package io.fieldforge.cli;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,10 +22,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class CommandsTest extends CommandTestBase {
     private static final String CURVE = "{\"p\": 97, \"a\": 2, \"b\": 14, \"gx\": 3, \"gy\": 12, \"r\": 101}";
@@ -50,7 +51,9 @@ class CommandsTest extends CommandTestBase {
     @Test
     void msmAndPointFftTakeEveryFormOfPoint() throws IOException {
         Point g = Bn254.G1.generator();
-        write("points", "1 2\ninfinity\n0x" + HexFormat.of().formatHex(g.doubled().toBytes(Encoding.GNARK)));
+        write(
+                "points",
+                "1 2\ninfinity\n0x" + HexFormat.of().formatHex(g.doubled().toBytes(Encoding.GNARK)));
         write("scalars", "5 9 -1");
         write("none", "");
         assertEquals(g.mul(3) + "\n", output("msm --curve bn254-g1 @points @scalars"));
@@ -70,7 +73,14 @@ class CommandsTest extends CommandTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"add @a @b,0x00 0x01 0x01", "sub @a @a,0x00", "mul @a @b,0x10 0x10 0x01 0x01", "div @a @b,0x10 0x01", "rem @a @b,0x00", "eval --at 3 @a,0x08"})
+    @CsvSource({
+        "add @a @b,0x00 0x01 0x01",
+        "sub @a @a,0x00",
+        "mul @a @b,0x10 0x10 0x01 0x01",
+        "div @a @b,0x10 0x01",
+        "rem @a @b,0x00",
+        "eval --at 3 @a,0x08"
+    })
     void polyPrintsNoZerosOnTop(String operation, String expected) throws IOException {
         write("a", "-1 0 1 0 0");
         write("b", "1 1");
@@ -81,7 +91,9 @@ class CommandsTest extends CommandTestBase {
     void fk20ProvesEachCoset() throws IOException {
         write("f", "1 2 3 4");
         // The quotient of f by any X² − c is 3 + 4X.
-        assertEquals((Bls12381.G1.generator().mul(3 + 4 * 10) + "\n").repeat(4), output("fk20 --insecure-secret 10 --coset-size 2 @f"));
+        assertEquals(
+                (Bls12381.G1.generator().mul(3 + 4 * 10) + "\n").repeat(4),
+                output("fk20 --insecure-secret 10 --coset-size 2 @f"));
     }
 
     @Test
@@ -90,8 +102,12 @@ class CommandsTest extends CommandTestBase {
         String whole = output("kzg cells @blob");
         ObjectNode json = (ObjectNode) new JsonMapper().readTree(whole);
         Files.write(folder.resolve("raw"), HexFormat.of().parseHex(read("blob").replace("\n", "")));
-        assertEquals(json.get("commitment"), new JsonMapper().readTree(output("kzg commit @raw")).get("commitment"));
-        IntStream.range(10, 74).forEach(i -> Stream.of("cells", "proofs").forEach(key -> json.withArrayProperty(key).setNull(i)));
+        assertEquals(
+                json.get("commitment"),
+                new JsonMapper().readTree(output("kzg commit @raw")).get("commitment"));
+        IntStream.range(10, 74)
+                .forEach(i -> Stream.of("cells", "proofs")
+                        .forEach(key -> json.withArrayProperty(key).setNull(i)));
         write("half", json.toString());
         assertTrue(output("kzg verify @half").endsWith("64 cells are valid\n"));
         assertEquals(whole, output("kzg recover @half"));
@@ -109,15 +125,21 @@ class CommandsTest extends CommandTestBase {
         assertTrue(source.contains("goldilocks_radix_fft") && source.strip().endsWith(read("mine.cl")));
         assumeTrue(Machine.hasProgram("nvcc"), "needs nvcc");
         output(line + " --fatbin @out --arch sm_80,sm_90");
-        assertEquals(0x50ed55ba, ByteBuffer.wrap(Files.readAllBytes(folder.resolve("out"))).getInt());
+        assertEquals(
+                0x50ed55ba,
+                ByteBuffer.wrap(Files.readAllBytes(folder.resolve("out"))).getInt());
     }
 
     @Test
     void devicesSelftestAndBenchReport() throws IOException {
         assertTrue(output("devices").contains("cpu       Java"));
         assertFails(3, "cuda", "devices --device cuda:99");
-        assertTrue(output("selftest babybear planted").matches("(?s).*PASS +\\d+ ms  planted error in ntt.*\n(\\d+) of \\1 checks passed\n"));
-        JsonNode result = new JsonMapper().readTree(output("bench --json msm/bn254-g1/3x50")).get("results").get(0);
+        assertTrue(output("selftest babybear planted")
+                .matches("(?s).*PASS +\\d+ ms  planted error in ntt.*\n(\\d+) of \\1 checks passed\n"));
+        JsonNode result = new JsonMapper()
+                .readTree(output("bench --json msm/bn254-g1/3x50"))
+                .get("results")
+                .get(0);
         assertTrue(result.get("verified").asBoolean() && result.get("median_ms").asDouble() > 0);
         assertFails(2, "not a benchmark", "bench nothing");
     }

@@ -1,5 +1,8 @@
 package io.fieldforge.cli;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -8,12 +11,20 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class TextFilesTest extends CommandTestBase {
     @ParameterizedTest
-    @ValueSource(strings = {"10\n11\n16\n", "\ufeff10\r\n11\r\n16", "# values\n\n0xA # ten\n\n0X0B\n-1\n", "10,11,16", "10; 11; 16;", "10\t11\t16", "[10, \"11\", \"0x10\"]", "10\r11\r16\r"})
+    @ValueSource(
+            strings = {
+                "10\n11\n16\n",
+                "\ufeff10\r\n11\r\n16",
+                "# values\n\n0xA # ten\n\n0X0B\n-1\n",
+                "10,11,16",
+                "10; 11; 16;",
+                "10\t11\t16",
+                "[10, \"11\", \"0x10\"]",
+                "10\r11\r16\r"
+            })
     void everyWayOfSavingGivesTheSameResult(String text) throws IOException {
         write("a", text);
         standardInput = text;
@@ -21,7 +32,17 @@ class TextFilesTest extends CommandTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"1/1.6E+60|a:2: '1.6E+60'", "1//17|a:3: 17 is past the modulus", "value/1|a:1: 'value'", "1,2/3,4|several columns", "1,,2|missing", "[1,/2|not valid JSON", "[1.5]|a:1: '1.5'"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1/1.6E+60|a:2: '1.6E+60'",
+                "1//17|a:3: 17 is past the modulus",
+                "value/1|a:1: 'value'",
+                "1,2/3,4|several columns",
+                "1,,2|missing",
+                "[1,/2|not valid JSON",
+                "[1.5]|a:1: '1.5'"
+            })
     void whatIsAmbiguousIsRefusedAndLeavesTheOldOutput(String text, String message) throws IOException {
         write("a", text.replace('/', '\n'));
         write("out", "old");
@@ -33,14 +54,23 @@ class TextFilesTest extends CommandTestBase {
     void inputPastALimitIsRefusedUnderASmallHeap() throws IOException {
         write("long", "1".repeat(50 << 20));
         write("deep", "[".repeat(1 << 20));
-        try (RandomAccessFile sparse = new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
+        try (RandomAccessFile sparse =
+                new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
             sparse.setLength(2L << 30);
         }
-        Map.of("long", "600 characters", "deep", "nesting", "large", "--format binary").forEach((name, message) -> {
-            ProcessBuilder command = Machine.java(Main.class, "ntt", "--device", "cpu", "--field", "17", folder.resolve(name).toString());
-            command.command().add(1, "-Xmx24m");
-            Machine.Outcome outcome = Machine.run(command);
-            assertTrue(outcome.status() == 2 && outcome.output().contains(message), outcome.output());
-        });
+        Map.of("long", "600 characters", "deep", "nesting", "large", "--format binary")
+                .forEach((name, message) -> {
+                    ProcessBuilder command = Machine.java(
+                            Main.class,
+                            "ntt",
+                            "--device",
+                            "cpu",
+                            "--field",
+                            "17",
+                            folder.resolve(name).toString());
+                    command.command().add(1, "-Xmx24m");
+                    Machine.Outcome outcome = Machine.run(command);
+                    assertTrue(outcome.status() == 2 && outcome.output().contains(message), outcome.output());
+                });
     }
 }

@@ -11,7 +11,7 @@ public abstract class Backend implements AutoCloseable {
 
     private volatile @Nullable Map<String, Duration> profile;
 
-protected Backend(MemoryBudget budget) {
+    protected Backend(MemoryBudget budget) {
         this.budget = budget;
         this.twiddles = new TwiddleCache(budget);
     }
@@ -36,7 +36,11 @@ protected Backend(MemoryBudget budget) {
     public abstract void close();
 
     /** Adds the time of each step of every lane to {@code times} from now on; null stops that. */
-public final void profileInto(@Nullable Map<String, Duration> times) { profile = times; }
+    public final void profileInto(@Nullable Map<String, Duration> times) {
+        profile = times;
+    }
 
-final @Nullable Map<String, Duration> profile() { return profile; }
+    final @Nullable Map<String, Duration> profile() {
+        return profile;
+    }
 }

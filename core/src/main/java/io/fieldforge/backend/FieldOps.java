@@ -67,9 +67,9 @@ public abstract class FieldOps {
     public abstract void encode(Span out, Span a, boolean bigEndian, boolean montgomery);
 
     /** Whether elements are kept as {@code Encoding.MONTGOMERY} has them, so that it needs no conversion. */
-public abstract boolean keepsPackedMontgomery();
+    public abstract boolean keepsPackedMontgomery();
 
-/** Row r of out is Σ values[k]·x[columns[k]] for k from rowStarts[r] to rowStarts[r + 1]. Indices are 64-bit. */
+    /** Row r of out is Σ values[k]·x[columns[k]] for k from rowStarts[r] to rowStarts[r + 1]. Indices are 64-bit. */
     public abstract void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x);
 
     /** Folds each row of a into {@code parts} values, over any partition of the row. */

@@ -1,21 +1,18 @@
 package io.fieldforge.backend;
 
-import io.fieldforge.driver.Watch;
-
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.driver.MemoryQueue;
 import io.fieldforge.driver.Span;
+import io.fieldforge.driver.Watch;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** One ordered stream of work on a back end, for one thread at a time. */
 public abstract class Lane implements AutoCloseable {
     private final Backend backend;
     private final MemoryQueue queue;
-    
 
     protected Lane(Backend backend, MemoryQueue queue) {
         this.backend = backend;
@@ -92,13 +89,11 @@ public abstract class Lane implements AutoCloseable {
         queue.finish();
     }
 
-    
-
     /** Queues one launch or transfer. Under a profile, it waits for it too. */
     public final void step(String name, Runnable work) {
         Watch.current().checkpoint();
-Map<String, Duration> profile = backend.profile();
-if (profile == null) {
+        Map<String, Duration> profile = backend.profile();
+        if (profile == null) {
             work.run();
             return;
         }

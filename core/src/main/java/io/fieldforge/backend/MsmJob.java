@@ -10,14 +10,16 @@ import java.util.List;
  */
 public record MsmJob(Span bases, Table table, long groups, long firstGroup, Span scalars, long rows, long terms) {
     /**
- * Copy t holds each base times 2^(t·spacing), and starts t·stride points after the first. If the table {@code holdsDigits},
- * all copies follow again times 2, times 3, and so on up to 2^(spacing − 1), so that an MSM is a plain sum.
- */
-public record Table(int copies, int spacing, long stride, boolean holdsDigits) {
- public static final Table NONE = new Table(1, 0, 0, false);
+     * Copy t holds each base times 2^(t·spacing), and starts t·stride points after the first. If the table {@code holdsDigits},
+     * all copies follow again times 2, times 3, and so on up to 2^(spacing − 1), so that an MSM is a plain sum.
+     */
+    public record Table(int copies, int spacing, long stride, boolean holdsDigits) {
+        public static final Table NONE = new Table(1, 0, 0, false);
 
- public long allCopies() { return holdsDigits ? (long) copies << (spacing - 1) : copies; }
-}
+        public long allCopies() {
+            return holdsDigits ? (long) copies << (spacing - 1) : copies;
+        }
+    }
 
     /** The job in two halves: by rows, or by terms if it has one row. */
     public List<MsmJob> halves() {

@@ -1,12 +1,11 @@
 package io.fieldforge.backend;
 
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The shape of Pippenger's method with signed digits. Window w takes its bases from copy w / bucketSets of the table,
@@ -16,6 +15,9 @@ import java.util.stream.IntStream;
  */
 public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) {
     private static final int MAX_WINDOW_BITS = 22;
+
+    /** One more bit would double a table of digits, for a ninth fewer additions. */
+    private static final int MAX_TABULATED_DIGIT_BITS = 8;
     /** A doubling, in additions to a bucket. */
     private static final double DOUBLING_COST = 1;
 
@@ -25,12 +27,15 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
      * @param bucketCost what it takes to sum one bucket up, in additions to a bucket
      */
     public static MsmPlan choose(long terms, int bits, MsmJob.Table table, double bucketCost) {
-        if (table.holdsDigits()) { return new MsmPlan(table.spacing(), Math.ceilDiv(bits + 1, table.spacing()), 1, 1); }
-List<MsmPlan> plans = new ArrayList<>();
+        if (table.holdsDigits()) {
+            return new MsmPlan(table.spacing(), Math.ceilDiv(bits + 1, table.spacing()), 1, 1);
+        }
+        List<MsmPlan> plans = new ArrayList<>();
         for (int width = Tune.get("c", 1); width <= Tune.get("c", MAX_WINDOW_BITS); width++) {
             int windows = Math.ceilDiv(bits + 1, width);
             boolean tabled = table.copies() > 1 && table.spacing() % width == 0;
-            plans.add(new MsmPlan(width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows, 1 << (width - 1)));
+            plans.add(new MsmPlan(
+                    width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows, 1 << (width - 1)));
         }
         return Collections.min(plans, Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)));
     }
@@ -38,8 +43,12 @@ List<MsmPlan> plans = new ArrayList<>();
     /** The table of at most {@code maxCopies} copies that serves MSMs of {@code terms} best. */
     public static MsmJob.Table chooseTable(long terms, int bits, long maxCopies, long stride, double bucketCost) {
         return IntStream.rangeClosed(1, bits + 1)
-                .boxed().flatMap(spacing -> Stream.of(false, true).map(digits -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride, digits)))
-.filter(table -> !table.holdsDigits() || (table.copies() > 1 && table.spacing() <= MAX_WINDOW_BITS)).filter(table -> table.allCopies() <= Math.max(1, maxCopies))
+                .boxed()
+                .flatMap(spacing -> Stream.of(false, true)
+                        .map(digits -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride, digits)))
+                .filter(table ->
+                        !table.holdsDigits() || (table.copies() > 1 && table.spacing() <= MAX_TABULATED_DIGIT_BITS))
+                .filter(table -> table.allCopies() <= Math.max(1, maxCopies))
                 .min(Comparator.<MsmJob.Table>comparingDouble(
                                 table -> choose(terms, bits, table, bucketCost).cost(terms, bucketCost))
                         .thenComparingLong(MsmJob.Table::allCopies))
@@ -48,6 +57,7 @@ List<MsmPlan> plans = new ArrayList<>();
 
     double cost(long terms, double bucketCost) {
         return (double) terms * windows
-                + bucketCost * bucketSets * buckets + DOUBLING_COST * (bucketSets - 1) * windowBits;
+                + bucketCost * bucketSets * buckets
+                + DOUBLING_COST * (bucketSets - 1) * windowBits;
     }
 }

@@ -114,19 +114,19 @@ public abstract class PointOps {
     }
 
     /** Writes the copies of a table of the given points. */
-public final void tabulate(Span out, Span points, MsmJob.Table table) {
- long length = points.length();
- long block = table.copies() * length;
- lane.copy(out.slice(0, length), points);
- for (long from = length; from < block; from += length) {
-  shift(out.slice(from, length), out.slice(from - length, length), table.spacing());
- }
- for (long from = block; from < out.length(); from += block) {
-  add(out.slice(from, block), out.slice(from - block, block), out.slice(0, block), false);
- }
-}
+    public final void tabulate(Span out, Span points, MsmJob.Table table) {
+        long length = points.length();
+        long block = table.copies() * length;
+        lane.copy(out.slice(0, length), points);
+        for (long from = length; from < block; from += length) {
+            shift(out.slice(from, length), out.slice(from - length, length), table.spacing());
+        }
+        for (long from = block; from < out.length(); from += block) {
+            add(out.slice(from, block), out.slice(from - block, block), out.slice(0, block), false);
+        }
+    }
 
-protected final MsmPlan plan(MsmJob job, int bits) {
+    protected final MsmPlan plan(MsmJob job, int bits) {
         return MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
     }
 

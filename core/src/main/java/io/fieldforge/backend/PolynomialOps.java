@@ -62,9 +62,9 @@ public abstract class PolynomialOps {
     protected abstract void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts);
 
     /** Into how many parts to cut a round of sumcheck. */
-protected abstract long roundPartCount(long pairs);
+    protected abstract long roundPartCount(long pairs);
 
-/** Writes {@code parts} summands of the round polynomial's value at each of 0..degree. */
+    /** Writes {@code parts} summands of the round polynomial's value at each of 0..degree. */
     protected abstract void roundParts(Span out, Round round, long parts);
 
     /** Transforms each row of the domain's size. */

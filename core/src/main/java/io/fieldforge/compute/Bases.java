@@ -76,8 +76,9 @@ public final class Bases implements AutoCloseable {
             long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
-            PointVector multiples = call.scope().newPoints(curve(), chosen.allCopies() * length, (_, out) -> ops.tabulate(out, source, chosen));
-return new Bases(multiples.share(), length, chosen);
+            PointVector multiples = call.scope()
+                    .newPoints(curve(), chosen.allCopies() * length, (_, out) -> ops.tabulate(out, source, chosen));
+            return new Bases(multiples.share(), length, chosen);
         });
     }
 

@@ -1,8 +1,5 @@
 package io.fieldforge.compute;
 
-import java.util.function.DoubleConsumer;
-import java.util.function.LongUnaryOperator;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -12,6 +9,8 @@ import io.fieldforge.driver.Watch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
 /**
@@ -31,7 +30,9 @@ public final class DeviceGroup {
 
     private final List<Engine> engines;
 
-    private DeviceGroup(List<Engine> engines) { this.engines = engines; }
+    private DeviceGroup(List<Engine> engines) {
+        this.engines = engines;
+    }
 
     /** A group of open engines, which stay the caller's to close. */
     public static DeviceGroup of(List<Engine> engines) {
@@ -42,45 +43,76 @@ public final class DeviceGroup {
     }
 
     /** The engines, in the order given. */
-    public List<Engine> engines() { return engines; }
+    public List<Engine> engines() {
+        return engines;
+    }
 
     /** The result of {@code work} for each index below {@code pieces}. A piece may be run again on another engine. */
-    public <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) { return map(pieces, work, Watch.current()::progressed); }
+    public <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) {
+        return map(pieces, work, Watch.current()::progressed);
+    }
 
     /**
      * Σ scalars[i]·points[i]. The points are checked.
      *
      * @throws InvalidInputException with the index of a bad term, and a reason that starts with "points" or "scalars"
      */
-    public Point msm(Curve curve, MemorySegment points, Encoding pointEncoding, MemorySegment scalars, Encoding scalarEncoding) {
+    public Point msm(
+            Curve curve, MemorySegment points, Encoding pointEncoding, MemorySegment scalars, Encoding scalarEncoding) {
         int pointBytes = curve.byteLength(pointEncoding);
         int scalarBytes = curve.scalarField().byteLength(scalarEncoding);
         long terms = Operands.count(points, pointBytes, "points of " + curve);
         Operands.requireSameLength(terms, Operands.count(scalars, scalarBytes, "elements of " + curve.scalarField()));
         long step = rowsPerPiece(terms, 1, curve.byteLength(Encoding.MONTGOMERY) + scalarBytes);
         return map(Math.toIntExact(Math.ceilDiv(terms, step)), (engine, piece) -> {
-            long first = piece * step;
-            long count = Math.min(step, terms - first);
-            try (Scope scope = engine.scope()) {
-                FieldVector factors = located("scalars: ", i -> first + i, () -> scope.vector(curve.scalarField(), scalars.asSlice(first * scalarBytes, count * scalarBytes), scalarEncoding));
-                return located("points: ", i -> first + i, () -> scope.points(curve, points.asSlice(first * pointBytes, count * pointBytes), pointEncoding)).msm(factors);
-            }
-        }).stream().reduce(curve.infinity(), Point::add);
+                    long first = piece * step;
+                    long count = Math.min(step, terms - first);
+                    try (Scope scope = engine.scope()) {
+                        FieldVector factors = located(
+                                "scalars: ",
+                                i -> first + i,
+                                () -> scope.vector(
+                                        curve.scalarField(),
+                                        scalars.asSlice(first * scalarBytes, count * scalarBytes),
+                                        scalarEncoding));
+                        return located(
+                                        "points: ",
+                                        i -> first + i,
+                                        () -> scope.points(
+                                                curve,
+                                                points.asSlice(first * pointBytes, count * pointBytes),
+                                                pointEncoding))
+                                .msm(factors);
+                    }
+                })
+                .stream()
+                .reduce(curve.infinity(), Point::add);
     }
 
     /**
      * As {@link FieldVector#ntt(Domain)}, from one segment to another of its size, which it must not overlap. A transform
      * that is too long for the devices is done in two passes over the target.
      */
-    public void ntt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) { new HostNtt(this, target, source, encoding, domain, false).run(); }
+    public void ntt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) {
+        new HostNtt(this, target, source, encoding, domain, false).run();
+    }
 
     /** Undoes {@link #ntt}. */
-    public void inverseNtt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) { new HostNtt(this, target, source, encoding, domain, true).run(); }
+    public void inverseNtt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) {
+        new HostNtt(this, target, source, encoding, domain, true).run();
+    }
 
-    <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work, DoubleConsumer progress) { return new PieceQueue<>(pieces, work, progress).run(engines); }
+    <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work, DoubleConsumer progress) {
+        return new PieceQueue<>(pieces, work, progress).run(engines);
+    }
 
     /** How many items fit every engine at once. */
-    long room(int itemBytes) { return engines.stream().mapToLong(engine -> engine.freeMemory() / ROOM / itemBytes).min().orElseThrow(); }
+    long room(int itemBytes) {
+        return engines.stream()
+                .mapToLong(engine -> engine.freeMemory() / ROOM / itemBytes)
+                .min()
+                .orElseThrow();
+    }
 
     long rowsPerPiece(long rows, long rowLength, int itemBytes) {
         long share = Math.ceilDiv(rows, (long) PIECES_PER_ENGINE * engines.size());
@@ -93,7 +125,9 @@ public final class DeviceGroup {
         try {
             return upload.get();
         } catch (InvalidInputException e) {
-            throw e.index().isPresent() ? new InvalidInputException(index.applyAsLong(e.index().getAsLong()), prefix + e.reason()) : e;
+            throw e.index().isPresent()
+                    ? new InvalidInputException(index.applyAsLong(e.index().getAsLong()), prefix + e.reason())
+                    : e;
         }
     }
 }

@@ -1,10 +1,5 @@
 package io.fieldforge.compute;
 
-import java.time.Duration;
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
@@ -16,7 +11,11 @@ import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.driver.DiskCache;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -147,18 +146,22 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
- * Runs {@code work} with a wait after each kernel and transfer of this engine, from any thread, and returns their
- * times by name. Take one profile at a time.
- */
-public Map<String, Duration> profile(Runnable work) {
-    Map<String, Duration> times = Collections.synchronizedMap(new LinkedHashMap<>());
-    backend.profileInto(times);
-    try { work.run(); } finally { backend.profileInto(null); }
-    return times;
-}
+     * Runs {@code work} with a wait after each kernel and transfer of this engine, from any thread, and returns their
+     * times by name. Take one profile at a time.
+     */
+    public Map<String, Duration> profile(Runnable work) {
+        Map<String, Duration> times = Collections.synchronizedMap(new LinkedHashMap<>());
+        backend.profileInto(times);
+        try {
+            work.run();
+        } finally {
+            backend.profileInto(null);
+        }
+        return times;
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         lifetime.writeLock().lock();
         boolean first = !closed;
         closed = true;
@@ -176,9 +179,13 @@ public void close() {
     }
 
     /** The largest buffer that could be had now. */
-long freeMemory() { return Math.min(backend.budget().largestBuffer(), backend.budget().available() + backend.twiddles().idleBytes()); }
+    long freeMemory() {
+        return Math.min(
+                backend.budget().largestBuffer(),
+                backend.budget().available() + backend.twiddles().idleBytes());
+    }
 
-SharedMemory shared() {
+    SharedMemory shared() {
         return shared;
     }
 

@@ -131,7 +131,12 @@ final class FieldTransfer {
         }
     }
 
-    private void encode(MemorySegment target, Span items, boolean bigEndian, boolean montgomery) { if (montgomery && prime.keepsPackedMontgomery()) { lane.download(target, items); return; } try (Workspace temporary = lane.workspace()) {
+    private void encode(MemorySegment target, Span items, boolean bigEndian, boolean montgomery) {
+        if (montgomery && prime.keepsPackedMontgomery()) {
+            lane.download(target, items);
+            return;
+        }
+        try (Workspace temporary = lane.workspace()) {
             Span encoded = temporary.like(coefficients(items));
             prime.encode(encoded, coefficients(items), bigEndian, montgomery);
             lane.download(target, encoded);

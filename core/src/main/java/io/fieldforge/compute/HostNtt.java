@@ -1,7 +1,5 @@
 package io.fieldforge.compute;
 
-import java.util.function.DoubleConsumer;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
@@ -11,6 +9,7 @@ import io.fieldforge.driver.Watch;
 import io.fieldforge.driver.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.DoubleConsumer;
 import java.util.stream.LongStream;
 
 /**
@@ -33,7 +32,13 @@ final class HostNtt {
     private final long rows;
     private final Watch watch = Watch.current();
 
-    HostNtt(DeviceGroup group, MemorySegment target, MemorySegment source, Encoding encoding, Domain domain, boolean inverse) {
+    HostNtt(
+            DeviceGroup group,
+            MemorySegment target,
+            MemorySegment source,
+            Encoding encoding,
+            Domain domain,
+            boolean inverse) {
         this.group = group;
         this.target = target;
         this.source = source;
@@ -53,7 +58,11 @@ final class HostNtt {
     void run() {
         if (domain.size() <= group.room(deviceBytes)) {
             inPieces(rows, domain.size(), watch::progressed, (scope, first, count) -> {
-                FieldVector values = DeviceGroup.located("", i -> first * domain.size() + i, () -> scope.vector(field, slice(source, first * domain.size(), count * domain.size()), encoding));
+                FieldVector values = DeviceGroup.located(
+                        "",
+                        i -> first * domain.size() + i,
+                        () -> scope.vector(
+                                field, slice(source, first * domain.size(), count * domain.size()), encoding));
                 transform(values, domain).copyTo(slice(target, first * domain.size(), count * domain.size()), encoding);
             });
         } else {
@@ -70,18 +79,29 @@ final class HostNtt {
         Domain across = Domain.ofRoot(domain.root().pow(height), width).coset(inverse ? shift.pow(height) : shift);
         inPieces(width, height, done -> watch.progressed((row + done / 2) / (double) rows), (scope, first, count) -> {
             Columns columns = new Columns(start + first, count, height, width);
-            FieldVector values = DeviceGroup.located("", i -> columns.start + i / count * width + i % count, () -> read(scope, source, columns));
-            transform(values, down).mulInPlace(twiddles(scope, first, count, height)).copyTo(slice(target, start + first * height, count * height), encoding);
+            FieldVector values = DeviceGroup.located(
+                    "", i -> columns.start + i / count * width + i % count, () -> read(scope, source, columns));
+            transform(values, down)
+                    .mulInPlace(twiddles(scope, first, count, height))
+                    .copyTo(slice(target, start + first * height, count * height), encoding);
         });
-        inPieces(height, width, done -> watch.progressed((row + (1 + done) / 2) / (double) rows), (scope, first, count) -> {
-            Columns columns = new Columns(start + first, count, width, height);
-            try (Arena arena = Arena.ofShared()) {
-                MemorySegment packed = arena.allocate(count * width * each);
-                transform(read(scope, target, columns), across).transpose(count, width).copyTo(packed, encoding);
-                // A piece that has overwritten its input must not be redone, so the device has its last say before that.
-scope.close();
-copy(columns, target, packed, true); }
-        });
+        inPieces(
+                height,
+                width,
+                done -> watch.progressed((row + (1 + done) / 2) / (double) rows),
+                (scope, first, count) -> {
+                    Columns columns = new Columns(start + first, count, width, height);
+                    try (Arena arena = Arena.ofShared()) {
+                        MemorySegment packed = arena.allocate(count * width * each);
+                        transform(read(scope, target, columns), across)
+                                .transpose(count, width)
+                                .copyTo(packed, encoding);
+                        // A piece that has overwritten its input must not be redone, so the device has its last say
+                        // before that.
+                        scope.close();
+                        copy(columns, target, packed, true);
+                    }
+                });
     }
 
     /** Row c is the powers of root^(first + c). */
@@ -101,35 +121,51 @@ copy(columns, target, packed, true); }
     /** Each column as a row. */
     private FieldVector read(Scope scope, MemorySegment matrix, Columns columns) {
         try (Arena arena = Arena.ofShared();
-                FieldVector rowByRow = scope.vector(field, copy(columns, matrix, arena.allocate(columns.count * columns.height * each), false), encoding)) {
+                FieldVector rowByRow = scope.vector(
+                        field,
+                        copy(columns, matrix, arena.allocate(columns.count * columns.height * each), false),
+                        encoding)) {
             return rowByRow.transpose(columns.height, columns.count);
         }
     }
 
     private MemorySegment copy(Columns columns, MemorySegment matrix, MemorySegment packed, boolean toMatrix) {
-        Workers.forRange(matrix, columns.height, COPY_GRAIN, (from, to) -> LongStream.range(from, to).forEach(row -> {
-            MemorySegment spread = slice(matrix, columns.start + row * columns.stride, columns.count);
-            MemorySegment dense = slice(packed, row * columns.count, columns.count);
-            (toMatrix ? spread : dense).copyFrom(toMatrix ? dense : spread);
-        }));
+        Workers.forRange(
+                matrix,
+                columns.height,
+                COPY_GRAIN,
+                (from, to) -> LongStream.range(from, to).forEach(row -> {
+                    MemorySegment spread = slice(matrix, columns.start + row * columns.stride, columns.count);
+                    MemorySegment dense = slice(packed, row * columns.count, columns.count);
+                    (toMatrix ? spread : dense).copyFrom(toMatrix ? dense : spread);
+                }));
         return packed;
     }
 
     private void inPieces(long lines, long lineLength, DoubleConsumer progress, Piece work) {
         long step = group.rowsPerPiece(lines, lineLength, deviceBytes);
-        group.map(Math.toIntExact(Math.ceilDiv(lines, step)), (engine, piece) -> {
-            try (Scope scope = engine.scope()) {
-                work.run(scope, piece * step, Math.min(step, lines - piece * step));
-            }
-            return piece;
-        }, progress);
+        group.map(
+                Math.toIntExact(Math.ceilDiv(lines, step)),
+                (engine, piece) -> {
+                    try (Scope scope = engine.scope()) {
+                        work.run(scope, piece * step, Math.min(step, lines - piece * step));
+                    }
+                    return piece;
+                },
+                progress);
     }
 
-    private FieldVector transform(FieldVector values, Domain on) { return inverse ? values.inverseNttInPlace(on) : values.nttInPlace(on); }
+    private FieldVector transform(FieldVector values, Domain on) {
+        return inverse ? values.inverseNttInPlace(on) : values.nttInPlace(on);
+    }
 
-    private MemorySegment slice(MemorySegment elements, long first, long count) { return elements.asSlice(first * each, count * each); }
+    private MemorySegment slice(MemorySegment elements, long first, long count) {
+        return elements.asSlice(first * each, count * each);
+    }
 
     private record Columns(long start, long count, long height, long stride) {}
 
-    private interface Piece { void run(Scope scope, long first, long count); }
+    private interface Piece {
+        void run(Scope scope, long first, long count);
+    }
 }

@@ -1,8 +1,7 @@
 package io.fieldforge.compute;
 
-import java.util.function.DoubleConsumer;
-
 import io.fieldforge.driver.Watch;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -15,24 +14,38 @@ public final class Monitor {
     private volatile boolean cancelled;
 
     /** One that only cancels. */
-    public Monitor() { this(_ -> {}); }
+    public Monitor() {
+        this(_ -> {});
+    }
 
     /** The listener hears, one call at a time, what fraction of a {@link DeviceGroup}'s job is done. */
-    public Monitor(DoubleConsumer listener) { this.listener = listener; }
+    public Monitor(DoubleConsumer listener) {
+        this.listener = listener;
+    }
 
     /** Runs work that neither an interrupt nor a monitor cancels. */
-    public static <T> T uninterruptibly(Supplier<T> work) { return ScopedValue.where(Watch.CURRENT, () -> false).call(work::get); }
+    public static <T> T uninterruptibly(Supplier<T> work) {
+        return ScopedValue.where(Watch.CURRENT, () -> false).call(work::get);
+    }
 
     /** Cancels what runs under this monitor, now or later. */
-    public void cancel() { cancelled = true; }
+    public void cancel() {
+        cancelled = true;
+    }
 
     /** Runs work on this thread, under this monitor. */
     public <T> T run(Supplier<T> work) {
         Watch outer = Watch.current();
         Watch watch = new Watch() {
-            @Override public boolean isCancelled() { return cancelled || outer.isCancelled(); }
+            @Override
+            public boolean isCancelled() {
+                return cancelled || outer.isCancelled();
+            }
 
-            @Override public void progressed(double fraction) { listener.accept(fraction); }
+            @Override
+            public void progressed(double fraction) {
+                listener.accept(fraction);
+            }
         };
         return ScopedValue.where(Watch.CURRENT, watch).call(work::get);
     }

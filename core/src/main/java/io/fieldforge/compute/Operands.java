@@ -1,10 +1,9 @@
 package io.fieldforge.compute;
 
-import java.lang.foreign.MemorySegment;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import java.lang.foreign.MemorySegment;
 
 /** The checks that operands of all kinds share. */
 final class Operands {
@@ -60,10 +59,11 @@ final class Operands {
         return new byte[(int) length * each];
     }
 
-static long count(MemorySegment bytes, int each, String what) {
- if (bytes.byteSize() % each != 0) {
-  throw new InvalidInputException("%s bytes are not a whole number of %s, which take %s each".formatted(bytes.byteSize(), what, each));
- }
- return bytes.byteSize() / each;
-}
+    static long count(MemorySegment bytes, int each, String what) {
+        if (bytes.byteSize() % each != 0) {
+            throw new InvalidInputException("%s bytes are not a whole number of %s, which take %s each"
+                    .formatted(bytes.byteSize(), what, each));
+        }
+        return bytes.byteSize() / each;
+    }
 }

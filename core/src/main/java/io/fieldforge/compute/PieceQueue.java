@@ -1,7 +1,5 @@
 package io.fieldforge.compute;
 
-import java.util.function.DoubleConsumer;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.Watch;
 import java.util.ArrayDeque;
@@ -12,6 +10,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
+import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +38,12 @@ final class PieceQueue<T> {
         List<Engine> healthy = new CopyOnWriteArrayList<>(engines);
         while (results.size() < count && failures.isEmpty()) {
             List<Engine> round = List.copyOf(healthy);
-            List<CompletableFuture<Void>> others = round.stream().skip(1).map(engine -> CompletableFuture.runAsync(
-                    () -> ScopedValue.where(Watch.CURRENT, watch).run(() -> serve(engine, healthy)), task -> Thread.ofPlatform().daemon().start(task))).toList();
+            List<CompletableFuture<Void>> others = round.stream()
+                    .skip(1)
+                    .map(engine -> CompletableFuture.runAsync(
+                            () -> ScopedValue.where(Watch.CURRENT, watch).run(() -> serve(engine, healthy)),
+                            task -> Thread.ofPlatform().daemon().start(task)))
+                    .toList();
             serve(round.getFirst(), healthy);
             others.forEach(CompletableFuture::join);
         }
@@ -65,7 +68,9 @@ final class PieceQueue<T> {
         }
     }
 
-    private synchronized @Nullable Integer take() { return failures.isEmpty() ? waiting.poll() : null; }
+    private synchronized @Nullable Integer take() {
+        return failures.isEmpty() ? waiting.poll() : null;
+    }
 
     private synchronized void finish(int piece, T result) {
         results.put(piece, result);
@@ -76,7 +81,12 @@ final class PieceQueue<T> {
         if (failure instanceof DeviceException && healthy.size() > 1) {
             healthy.remove(engine);
             waiting.addFirst(piece);
-            System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "The other devices take over from {0}: {1}", engine.device(), failure.getMessage());
+            System.getLogger("io.fieldforge")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "The other devices take over from {0}: {1}",
+                            engine.device(),
+                            failure.getMessage());
         } else {
             failures.put(piece, failure);
         }

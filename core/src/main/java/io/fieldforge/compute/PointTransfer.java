@@ -1,7 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.backend.PointChecks;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
@@ -12,6 +10,7 @@ import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;

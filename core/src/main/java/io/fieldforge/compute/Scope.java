@@ -1,7 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.backend.PointChecks;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
@@ -13,14 +11,12 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.PointChecks;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
@@ -121,13 +117,16 @@ public final class Scope implements AutoCloseable {
      * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the subgroup
      */
     public PointVector points(Curve curve, MemorySegment bytes, Encoding encoding) {
-        return decodePoints(curve, bytes, encoding, PointChecks.SUBGROUP); }
+        return decodePoints(curve, bytes, encoding, PointChecks.SUBGROUP);
+    }
 
-/**
- * As {@link #points(Curve, MemorySegment, Encoding)}, without the costly subgroup check. Results are undefined if a point
- * would have failed it.
- */
-public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, Encoding encoding) { return decodePoints(curve, bytes, encoding, PointChecks.CURVE); }
+    /**
+     * As {@link #points(Curve, MemorySegment, Encoding)}, without the costly subgroup check. Results are undefined if a point
+     * would have failed it.
+     */
+    public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, Encoding encoding) {
+        return decodePoints(curve, bytes, encoding, PointChecks.CURVE);
+    }
 
     /**
      * As {@link #points(Curve, MemorySegment, Encoding)}, without the curve and subgroup checks: only for bytes that
@@ -184,8 +183,6 @@ public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, 
                     .forEach(this::free));
         }
     }
-
-    
 
     /** Waits for all work queued so far. */
     public void finish() {
@@ -308,6 +305,4 @@ public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, 
             lock.unlock();
         }
     }
-
-    
 }

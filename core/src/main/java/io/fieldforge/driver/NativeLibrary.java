@@ -1,8 +1,5 @@
 package io.fieldforge.driver;
 
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
-
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -21,6 +18,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A C library, bound from a table with one function a line: its result, name and parameters, as in {@code i cuInit i}.
@@ -28,11 +27,13 @@ import java.util.function.Consumer;
  */
 public final class NativeLibrary {
     /** Tests set this to make calls fail. */
-static volatile @Nullable Interceptor interceptor;
+    static volatile @Nullable Interceptor interceptor;
 
-interface Interceptor { long call(String function, Object[] arguments, LongSupplier real); }
+    interface Interceptor {
+        long call(String function, Object[] arguments, LongSupplier real);
+    }
 
-private final SymbolLookup symbols;
+    private final SymbolLookup symbols;
     private final Map<String, FunctionDescriptor> descriptors = new HashMap<>();
     private final Map<String, MethodHandle> handles = new ConcurrentHashMap<>();
 
@@ -101,11 +102,14 @@ private final SymbolLookup symbols;
 
     /** The function's result, or 0 if it has none. */
     public long call(String function, Object... arguments) {
- Interceptor current = interceptor;
- return current == null ? invoke(function, arguments) : current.call(function, arguments, () -> invoke(function, arguments));
-}
+        Interceptor current = interceptor;
+        return current == null
+                ? invoke(function, arguments)
+                : current.call(function, arguments, () -> invoke(function, arguments));
+    }
 
-private long invoke(String function, Object[] arguments) { try {
+    private long invoke(String function, Object[] arguments) {
+        try {
             return (long) link(function).invokeExact(arguments);
         } catch (RuntimeException | Error e) {
             throw e;

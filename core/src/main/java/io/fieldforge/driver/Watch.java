@@ -11,7 +11,9 @@ public interface Watch {
     default void progressed(double fraction) {}
 
     /** The watch of this thread, for others that work on its behalf too. */
-    static Watch current() { return CURRENT.orElse(Thread.currentThread()::isInterrupted); }
+    static Watch current() {
+        return CURRENT.orElse(Thread.currentThread()::isInterrupted);
+    }
 
     default void checkpoint() {
         if (isCancelled()) {

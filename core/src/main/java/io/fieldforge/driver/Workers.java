@@ -43,8 +43,11 @@ public final class Workers {
     }
 
     public static void forEach(long count, LongConsumer piecework) {
- Watch watch = Watch.current();
- LongConsumer task = piece -> { watch.checkpoint(); piecework.accept(piece); };
+        Watch watch = Watch.current();
+        LongConsumer task = piece -> {
+            watch.checkpoint();
+            piecework.accept(piece);
+        };
         if (count <= 1 || THREADS == 1) {
             LongStream.range(0, count).forEach(task);
             return;

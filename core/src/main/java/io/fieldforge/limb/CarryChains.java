@@ -44,17 +44,23 @@ public final class CarryChains {
     }
 
     public static LimbProgram add(Radix radix) {
- if (GoldilocksChains.serves(radix)) { return GoldilocksChains.add(radix); }
+        if (GoldilocksChains.serves(radix)) {
+            return GoldilocksChains.add(radix);
+        }
         CarryChains chains = new CarryChains(radix);
         return chains.reducedSum(chains.program.operand(), chains.program.operand());
     }
 
     public static LimbProgram subtract(Radix radix) {
- if (GoldilocksChains.serves(radix)) { return GoldilocksChains.subtract(radix); }
+        if (GoldilocksChains.serves(radix)) {
+            return GoldilocksChains.subtract(radix);
+        }
         CarryChains chains = new CarryChains(radix);
         ProgramBuilder program = chains.program;
         List<Value> difference = chains.chain(SUBTRACT, program.operand(), program.operand(), !chains.isShort());
-if (chains.isShort()) { return chains.smallerOf(difference, ADD); }
+        if (chains.isShort()) {
+            return chains.smallerOf(difference, ADD);
+        }
         Value borrow = program.chained(SUBTRACT, ZERO, ZERO, false);
         List<Value> correction = program.modulus().stream()
                 .map(limb -> program.plain(AND, borrow, limb))
@@ -164,8 +170,10 @@ if (chains.isShort()) { return chains.smallerOf(difference, ADD); }
     private LimbProgram reducedSum(List<Value> a, List<Value> b) {
         boolean overflows = !radix.holds(2);
         List<Value> sum = chain(ADD, a, b, overflows);
-        if (isShort()) { return smallerOf(sum, SUBTRACT); }
-Value top = ZERO;
+        if (isShort()) {
+            return smallerOf(sum, SUBTRACT);
+        }
+        Value top = ZERO;
         if (overflows) {
             boolean longer = a.size() > limbs;
             top = program.chained(ADD, longer ? a.getLast() : ZERO, longer ? b.getLast() : ZERO, false);
@@ -185,10 +193,15 @@ Value top = ZERO;
         return result;
     }
 
-/** One limb with a spare bit, where a wrong correction by p always gives the larger word. */
-private boolean isShort() { return limbs == 1 && radix.holds(2); }
+    /** One limb with a spare bit, where a wrong correction by p always gives the larger word. */
+    private boolean isShort() {
+        return limbs == 1 && radix.holds(2);
+    }
 
-private LimbProgram smallerOf(List<Value> value, Step.Op correction) {
- return program.build(List.of(program.plain(Step.Op.MINIMUM, value.getFirst(), chain(correction, value, program.modulus(), false).getFirst())));
-}
+    private LimbProgram smallerOf(List<Value> value, Step.Op correction) {
+        return program.build(List.of(program.plain(
+                Step.Op.MINIMUM,
+                value.getFirst(),
+                chain(correction, value, program.modulus(), false).getFirst())));
+    }
 }

@@ -1,11 +1,11 @@
 package io.fieldforge.limb;
 
-import java.util.Arrays;
-import java.util.List;
-
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.SUBTRACT;
 import static io.fieldforge.limb.Value.ZERO;
+
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Shorter chains for p = W² − W + 1 in two limbs of radix W. Adding p modulo W² is subtracting W − 1, which is the mask of
@@ -22,7 +22,9 @@ final class GoldilocksChains {
         b = program.operand();
     }
 
-    static boolean serves(Radix radix) { return Arrays.equals(radix.split(radix.modulus()), new long[] {1, radix.mask()}); }
+    static boolean serves(Radix radix) {
+        return Arrays.equals(radix.split(radix.modulus()), new long[] {1, radix.mask()});
+    }
 
     /** a − (p − b). */
     static LimbProgram add(Radix radix) {
@@ -35,7 +37,9 @@ final class GoldilocksChains {
         return chains.modularDifference(chains.a, chains.b);
     }
 
-    static LimbProgram multiply(Radix radix) { return new GoldilocksChains(radix).product(); }
+    static LimbProgram multiply(Radix radix) {
+        return new GoldilocksChains(radix).product();
+    }
 
     /** The high half of a·b, less that of the multiple of p that has the same low half. */
     private LimbProgram product() {
@@ -47,7 +51,9 @@ final class GoldilocksChains {
         top = program.chained(ADD, top, ZERO, false);
         Value quotientTop = program.chained(ADD, middle.get(0), low.get(0), true);
         Value excess = program.chained(ADD, quotientTop, ZERO, false);
-        return modularDifference(List.of(middle.get(1), top), difference(List.of(low.get(0), quotientTop), List.of(excess, ZERO), false));
+        return modularDifference(
+                List.of(middle.get(1), top),
+                difference(List.of(low.get(0), quotientTop), List.of(excess, ZERO), false));
     }
 
     private LimbProgram modularDifference(List<Value> x, List<Value> y) {
@@ -56,6 +62,8 @@ final class GoldilocksChains {
     }
 
     private List<Value> difference(List<Value> x, List<Value> y, boolean borrowOut) {
-        return List.of(program.chained(SUBTRACT, x.get(0), y.get(0), true), program.chained(SUBTRACT, x.get(1), y.get(1), borrowOut));
+        return List.of(
+                program.chained(SUBTRACT, x.get(0), y.get(0), true),
+                program.chained(SUBTRACT, x.get(1), y.get(1), borrowOut));
     }
 }

@@ -67,7 +67,7 @@ public final class Interpreter {
             case SHIFT_RIGHT_SIGNED ->
                 BigInteger.valueOf(a.longValue() << (64 - wordBits) >> (64 - wordBits + b.intValue()));
             case MINIMUM -> a.min(b);
-case SELECT -> a.signum() != 0 ? b : inputs.get(2);
+            case SELECT -> a.signum() != 0 ? b : inputs.get(2);
         };
     }
 

@@ -21,8 +21,9 @@ public record Step(Op op, List<Value> inputs, List<Value.Temporary> outputs, boo
         SHIFT_RIGHT_SIGNED,
         /** b if a is not zero, else c. */
         SELECT,
-/** The smaller of two unsigned words. */
-MINIMUM }
+        /** The smaller of two unsigned words. */
+        MINIMUM
+    }
 
     public Value input(int index) {
         return inputs.get(index);

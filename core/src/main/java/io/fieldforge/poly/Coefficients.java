@@ -1,11 +1,10 @@
 package io.fieldforge.poly;
 
-import io.fieldforge.compute.Monitor;
-
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Monitor;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
@@ -32,9 +31,12 @@ sealed interface Coefficients {
             Scope scope = vector.scope();
             return new OnDevice(scope.tidy(() -> operation.apply(a.in(scope), b.in(scope))));
         }
-        return Monitor.uninterruptibly(() -> { try (Scope scope = OnHost.ENGINE.scope()) {
- FieldVector result = operation.apply(a.in(scope), b.in(scope));
- return OnHost.of(result.field(), result.toList()); } });
+        return Monitor.uninterruptibly(() -> {
+            try (Scope scope = OnHost.ENGINE.scope()) {
+                FieldVector result = operation.apply(a.in(scope), b.in(scope));
+                return OnHost.of(result.field(), result.toList());
+            }
+        });
     }
 
     static FieldElement requireIn(Field field, FieldElement element) {

@@ -1,18 +1,19 @@
 package io.fieldforge.poly;
 
-import java.util.function.BinaryOperator;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.fieldforge.compute.internal.Primitives;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.internal.Primitives;
+import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A polynomial in one variable. One made from host elements is a host value, which needs no engine and suits a few
  * coefficients. One made from a vector lives in that vector's scope, as does any result that it is an operand of. Only
@@ -85,7 +86,8 @@ public final class Polynomial implements AutoCloseable {
     public static FieldVector evaluateRows(FieldVector coefficients, FieldVector points) {
         long rowLength = coefficients.length() / Math.max(1, points.length());
         if (rowLength * points.length() != coefficients.length()) {
-            throw new InvalidInputException(coefficients.length() + " coefficients are not " + points.length() + " equal rows");
+            throw new InvalidInputException(
+                    coefficients.length() + " coefficients are not " + points.length() + " equal rows");
         }
         return evaluate(coefficients, rowLength, rowLength, points);
     }
@@ -218,14 +220,19 @@ public final class Polynomial implements AutoCloseable {
     public Polynomial derivative() {
         return map(a -> {
             FieldVector upper = a.slice(Math.min(1, a.length()), a.length());
-            return a.scope().powers(field.one(), field.one(), upper.length()).prefixSums().mulInPlace(upper);
+            return a.scope()
+                    .powers(field.one(), field.one(), upper.length())
+                    .prefixSums()
+                    .mulInPlace(upper);
         });
     }
 
     /** The value at a point. */
     public FieldElement evaluate(FieldElement point) {
         Coefficients.requireIn(field, point);
-        if (coefficients instanceof Coefficients.OnHost host) { return host.trimmed().reversed().stream().reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
+        if (coefficients instanceof Coefficients.OnHost host) {
+            return host.trimmed().reversed().stream()
+                    .reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
         }
         return evaluate(List.of(point)).getFirst();
     }
@@ -253,7 +260,12 @@ public final class Polynomial implements AutoCloseable {
             FieldVector own = coefficients.in(scope);
             FieldVector reduced = own.length() <= size
                     ? own
-                    : LongDivision.byBinomial(own, size, Coefficients.requireIn(field, domain.shift()).pow(size)).slice(0, size);
+                    : LongDivision.byBinomial(
+                                    own,
+                                    size,
+                                    Coefficients.requireIn(field, domain.shift())
+                                            .pow(size))
+                            .slice(0, size);
             return reduced.pad(size).nttInPlace(domain);
         });
     }
@@ -307,8 +319,13 @@ public final class Polynomial implements AutoCloseable {
     }
 
     private static FieldVector evaluate(FieldVector coefficients, long length, long step, FieldVector points) {
-        return Primitives.get().compute(points, points.length(), List.of(coefficients, points), (lane, out, in) ->
-                lane.polynomials(points.field()).evaluate(out, in.get(0), length, step, in.get(1)));
+        return Primitives.get()
+                .compute(
+                        points,
+                        points.length(),
+                        List.of(coefficients, points),
+                        (lane, out, in) ->
+                                lane.polynomials(points.field()).evaluate(out, in.get(0), length, step, in.get(1)));
     }
 
     private static FieldVector plusScaled(FieldVector a, FieldVector b, FieldElement scalar) {
@@ -321,7 +338,9 @@ public final class Polynomial implements AutoCloseable {
     private static Division split(Polynomial both, long remainderLength) {
         try (both) {
             long cut = Math.min(remainderLength, both.coefficients.length());
-            return new Division(both.map(a -> a.slice(cut, a.length()).copy()), both.map(a -> a.slice(0, cut).copy()));
+            return new Division(
+                    both.map(a -> a.slice(cut, a.length()).copy()),
+                    both.map(a -> a.slice(0, cut).copy()));
         }
     }
 
@@ -337,7 +356,8 @@ public final class Polynomial implements AutoCloseable {
 
     private Polynomial with(Polynomial other, BinaryOperator<FieldVector> operation) {
         if (!field.equals(other.field)) {
-            throw new InvalidInputException("expected a polynomial over " + field + ", but got one over " + other.field);
+            throw new InvalidInputException(
+                    "expected a polynomial over " + field + ", but got one over " + other.field);
         }
         return new Polynomial(field, Coefficients.combine(coefficients, other.coefficients, operation));
     }

@@ -36,15 +36,14 @@ typedef long long slong;
 extern __shared__ __attribute__((aligned(16))) uchar cuda_shared[];
 #define LOCAL_MEMORY(type, argument) ((type*)cuda_shared)
 
-// Leaves the cache to data that is used again.
-#define READ_ONCE(word) __ldcs(&(word))
+
 
 #define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" ::"l"(pointer))
 
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_MIN atomicMin
 #define ATOMIC_MAX atomicMax
-#define ATOMIC_COMPARE_SWAP atomicCAS
+
 
 DEVICE ulong high_product64(ulong a, ulong b) { return __umul64hi(a, b); }
 DEVICE uint bit_length64(ulong a) { return 64 - __clzll(a); }

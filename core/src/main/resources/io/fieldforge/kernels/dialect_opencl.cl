@@ -37,14 +37,14 @@ typedef long slong;
 
 #define LOCAL_MEMORY(type, argument) ((LOCAL type*)(argument))
 
-#define READ_ONCE(word) (word)
+
 
 #define PREFETCH(pointer)
 
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_MIN atomic_min
 #define ATOMIC_MAX atomic_max
-#define ATOMIC_COMPARE_SWAP atomic_cmpxchg
+
 
 DEVICE ulong high_product64(ulong a, ulong b) { return mul_hi(a, b); }
 DEVICE uint bit_length64(ulong a) { return 64 - (uint)clz(a); }

@@ -117,11 +117,14 @@ KERNEL void msm_split_scalars(SPAN(SCALAR, out), SPAN(const SCALAR, scalars), ui
   SCALAR halves[2];
   halves[0] = SCALAR_unmont(AT(scalars, i));
   POINT_split_scalar(halves);
-  for (int part = 0; part < 2; part++) AT(out, 2 * i + part) = SCALAR_mul_called(halves[part], SCALAR_R2);
+  for (int part = 0; part < 2; part++) AT(out, 2 * i + part) = SCALAR_mont(halves[part]);
 }
 
+// A thread writes one coordinate: x, y, beta * x, y.
 KERNEL void msm_split_bases(SPAN(POINT_affine, out), SPAN(const POINT_affine, bases), uint count) {
-  THREAD_OF(i, count);
-  AT(out, 2 * i) = AT(bases, i);
-  AT(out, 2 * i + 1) = POINT_phi(AT(bases, i));
+  THREAD_OF(i, 4 * count);
+  POINT_affine p;
+  p.x = p.y = ((GLOBAL const FIELD*)&AT(bases, i / 4))[i % 2];
+  if (i % 4 == 2) p = POINT_phi(p);
+  ((GLOBAL FIELD*)&AT(out, 0))[i] = p.x;
 }

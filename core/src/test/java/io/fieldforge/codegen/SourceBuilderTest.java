@@ -1,5 +1,10 @@
 package io.fieldforge.codegen;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.Samples;
 import io.fieldforge.algebra.Bn254;
@@ -16,18 +21,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class SourceBuilderTest {
     @Test
     void aThingIsEmittedOnceAndBeforeItsUse() {
-        String once = new SourceBuilder().addMsm(Bn254.G2).append("// one").append("// two").build(Target.OPENCL, LimbWidth.BITS_64);
-        String twice = new SourceBuilder().addMsm(Bn254.G2).append("// one").addField(Bn254.FP).addMsm(Bn254.G2).append("// two").append("// one").build(Target.OPENCL, LimbWidth.BITS_64);
+        String once = new SourceBuilder()
+                .addMsm(Bn254.G2)
+                .append("// one")
+                .append("// two")
+                .build(Target.OPENCL, LimbWidth.BITS_64);
+        String twice = new SourceBuilder()
+                .addMsm(Bn254.G2)
+                .append("// one")
+                .addField(Bn254.FP)
+                .addMsm(Bn254.G2)
+                .append("// two")
+                .append("// one")
+                .build(Target.OPENCL, LimbWidth.BITS_64);
         assertEquals(once, twice);
-        List<Integer> places = Stream.of("} bn254_fp;", "} bn254_fp2;", "} bn254_g2_affine;", "bn254_g2_multiexp(", "// one", "// two").map(once::indexOf).toList();
+        List<Integer> places = Stream.of(
+                        "} bn254_fp;", "} bn254_fp2;", "} bn254_g2_affine;", "bn254_g2_multiexp(", "// one", "// two")
+                .map(once::indexOf)
+                .toList();
         assertTrue(places.getFirst() > 0);
         assertEquals(places.stream().sorted().toList(), places);
     }
@@ -35,22 +50,40 @@ class SourceBuilderTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "2x", "a-b", "F; }", "int", "KERNEL", "Fr", "Fr_mul"})
     void aNameThatIsNoIdentifierOrIsTakenIsRefused(String name) {
-        assertThrows(InvalidInputException.class, () -> new SourceBuilder().addField("Fr", Bn254.FR).addField(name, Bn254.FP));
+        assertThrows(
+                InvalidInputException.class,
+                () -> new SourceBuilder().addField("Fr", Bn254.FR).addField(name, Bn254.FP));
     }
 
     @Test
     void aFileNameStaysALabel() {
-        assertTrue(new SourceBuilder().append("a\"\n#error", "").build(Target.CUDA, LimbWidth.BITS_32).contains("#line 1 \"a___error\"\n"));
+        assertTrue(new SourceBuilder()
+                .append("a\"\n#error", "")
+                .build(Target.CUDA, LimbWidth.BITS_32)
+                .contains("#line 1 \"a___error\"\n"));
     }
 
     @Test
     void theCudaSourceCompiles(@TempDir Path folder) throws IOException {
         assumeTrue(Machine.hasProgram("nvcc"), "needs nvcc");
-        List<SourceBuilder> sources = new ArrayList<>(KernelFile.allFor(Bn254.G1).stream().map(KernelFile::source).toList());
-        sources.add(new SourceBuilder().addFft(SmallFields.BABY_BEAR).addFft(Bn254.FP2).addMsm(Samples.tinyCurve(5)).addPointFft(Samples.tinyCurve(5)).addField("Wide", Bn254.FR, LimbWidth.BITS_64));
+        List<SourceBuilder> sources = new ArrayList<>(
+                KernelFile.allFor(Bn254.G1).stream().map(KernelFile::source).toList());
+        sources.add(new SourceBuilder()
+                .addFft(SmallFields.BABY_BEAR)
+                .addFft(Bn254.FP2)
+                .addMsm(Samples.tinyCurve(5))
+                .addPointFft(Samples.tinyCurve(5))
+                .addField("Wide", Bn254.FR, LimbWidth.BITS_64));
         for (SourceBuilder source : sources) {
             Path file = Files.writeString(folder.resolve("source.cu"), source.build(Target.CUDA, LimbWidth.BITS_32));
-            Machine.succeed(new ProcessBuilder("nvcc", "-arch=sm_90", "-w", "--cubin", "-o", folder.resolve("out").toString(), file.toString()));
+            Machine.succeed(new ProcessBuilder(
+                    "nvcc",
+                    "-arch=sm_90",
+                    "-w",
+                    "--cubin",
+                    "-o",
+                    folder.resolve("out").toString(),
+                    file.toString()));
         }
     }
 }

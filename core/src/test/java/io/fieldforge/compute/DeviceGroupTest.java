@@ -1,5 +1,10 @@
 package io.fieldforge.compute;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
@@ -23,10 +28,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class DeviceGroupTest extends OnEveryDevice {
     private static final PrimeField FIELD = Bls12381.FR;
@@ -43,7 +44,8 @@ class DeviceGroupTest extends OnEveryDevice {
         try (Engine small = withBudget(150_000)) {
             DeviceGroup.of(List.of(small)).ntt(values, source, ENCODING, domain);
             DeviceGroup.of(List.of(small)).inverseNtt(back, values, ENCODING, domain);
-            List<BigInteger> expected = Naive.polynomials(FIELD).transform(coefficients, domain.root().toBigInteger(), BigInteger.valueOf(7));
+            List<BigInteger> expected = Naive.polynomials(FIELD)
+                    .transform(coefficients, domain.root().toBigInteger(), BigInteger.valueOf(7));
             assertEquals(-1, values.mismatch(bytes(vector(FIELD, expected).repeat(rows))));
             assertEquals(-1, back.mismatch(source));
             source.set(JAVA_BYTE, 32 * 5000, (byte) -1);
@@ -54,13 +56,24 @@ class DeviceGroupTest extends OnEveryDevice {
     @Test
     void anMsmIsSharedWithJavaAndReportsProgress() {
         FieldVector logs = scope.random(FIELD, 1001, 1);
-        MemorySegment points = MemorySegment.ofArray(scope.multiples(Bls12381.G1.generator(), logs).toBytes(ENCODING));
-        List<BigInteger> expected = Naive.multiple(Bls12381.G1, Naive.polynomials(FIELD).innerProduct(Naive.of(logs), Naive.of(logs)));
-        try (Engine java = Engine.open("cpu"); Engine small = withBudget(120_000)) {
+        MemorySegment points = MemorySegment.ofArray(
+                scope.multiples(Bls12381.G1.generator(), logs).toBytes(ENCODING));
+        List<BigInteger> expected =
+                Naive.multiple(Bls12381.G1, Naive.polynomials(FIELD).innerProduct(Naive.of(logs), Naive.of(logs)));
+        try (Engine java = Engine.open("cpu");
+                Engine small = withBudget(120_000)) {
             for (List<Engine> engines : List.of(List.of(engine, java), List.of(small))) {
                 List<Double> progress = new ArrayList<>();
-                assertEquals(expected, Naive.of(new Monitor(progress::add).run(() -> DeviceGroup.of(engines).msm(Bls12381.G1, points, ENCODING, bytes(logs), ENCODING))));
-                assertTrue(progress.size() > 4 && progress.getLast() == 1 && progress.equals(progress.stream().sorted().toList()), progress.toString());
+                assertEquals(
+                        expected,
+                        Naive.of(new Monitor(progress::add)
+                                .run(() -> DeviceGroup.of(engines)
+                                        .msm(Bls12381.G1, points, ENCODING, bytes(logs), ENCODING))));
+                assertTrue(
+                        progress.size() > 4
+                                && progress.getLast() == 1
+                                && progress.equals(progress.stream().sorted().toList()),
+                        progress.toString());
             }
         }
     }
@@ -73,8 +86,14 @@ class DeviceGroupTest extends OnEveryDevice {
                     return own.vector(FIELD, piece, piece).sum().toBigInteger().longValue();
                 }
             };
-            assertEquals(List.of(0L, 2L, 4L), DeviceGroup.of(List.of(starved, engine)).map(3, work));
-            assertTrue(assertThrows(DeviceException.class, () -> DeviceGroup.of(List.of(starved)).map(3, work)).getMessage().contains("64 bytes needed, 10 available"));
+            assertEquals(
+                    List.of(0L, 2L, 4L),
+                    DeviceGroup.of(List.of(starved, engine)).map(3, work));
+            assertTrue(assertThrows(
+                            DeviceException.class,
+                            () -> DeviceGroup.of(List.of(starved)).map(3, work))
+                    .getMessage()
+                    .contains("64 bytes needed, 10 available"));
         }
     }
 
@@ -84,11 +103,13 @@ class DeviceGroupTest extends OnEveryDevice {
         long before = engine.memoryInUse();
         Monitor monitor = new Monitor();
         AtomicInteger started = new AtomicInteger();
-        assertThrows(CancellationException.class, () -> monitor.run(() -> DeviceGroup.of(List.of(engine)).map(5, (_, _) -> {
-            started.incrementAndGet();
-            monitor.cancel();
-            return a.inverse();
-        })));
+        assertThrows(
+                CancellationException.class,
+                () -> monitor.run(() -> DeviceGroup.of(List.of(engine)).map(5, (_, _) -> {
+                    started.incrementAndGet();
+                    monitor.cancel();
+                    return a.inverse();
+                })));
         assertEquals(1, started.get());
         Thread.currentThread().interrupt();
         assertThrows(CancellationException.class, () -> a.mul(a));
@@ -102,25 +123,37 @@ class DeviceGroupTest extends OnEveryDevice {
     void sixteenThreadsOfMixedWorkLeaveMemoryFlat() {
         Domain domain = Domain.of(FIELD, 64);
         Point g = Bls12381.G1.generator();
-        try (Bases bases = engine.bases(Bls12381.G1, List.of(g, g.doubled())); ExecutorService threads = Executors.newFixedThreadPool(16, Thread.ofVirtual().factory())) {
+        try (Bases bases = engine.bases(Bls12381.G1, List.of(g, g.doubled()));
+                ExecutorService threads =
+                        Executors.newFixedThreadPool(16, Thread.ofVirtual().factory())) {
             IntConsumer operation = i -> {
                 try (Scope own = engine.scope()) {
                     FieldVector x = own.vector(FIELD, i + 1, 2);
                     switch (i % 50 == 0 ? 0 : 1 + i % 2) {
                         case 0 -> assertEquals(g.mul(i + 5), bases.msm(x));
-                        case 1 -> assertEquals(FIELD.element(i - 1), x.pad(64).nttInPlace(domain).get(32));
+                        case 1 ->
+                            assertEquals(
+                                    FIELD.element(i - 1),
+                                    x.pad(64).nttInPlace(domain).get(32));
                         default -> assertEquals(FIELD.element(2 * i + 2), x.product());
                     }
                 }
             };
             IntStream.range(0, 3).forEach(operation);
             long before = engine.memoryInUse();
-            IntStream.range(0, 10_000).mapToObj(i -> CompletableFuture.runAsync(() -> operation.accept(i), threads)).toList().forEach(CompletableFuture::join);
+            IntStream.range(0, 10_000)
+                    .mapToObj(i -> CompletableFuture.runAsync(() -> operation.accept(i), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
             assertEquals(before, engine.memoryInUse());
         }
     }
 
-    private Engine withBudget(long bytes) { return Engine.builder().device(engine.device()).memoryBudget(bytes).open(); }
+    private Engine withBudget(long bytes) {
+        return Engine.builder().device(engine.device()).memoryBudget(bytes).open();
+    }
 
-    private static MemorySegment bytes(FieldVector vector) { return MemorySegment.ofArray(vector.toBytes(ENCODING)); }
+    private static MemorySegment bytes(FieldVector vector) {
+        return MemorySegment.ofArray(vector.toBytes(ENCODING));
+    }
 }

@@ -1,9 +1,8 @@
 package io.fieldforge.compute;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
@@ -204,15 +203,21 @@ class MsmTest extends OnEveryDevice {
         return Naive.multiple(CURVE, Naive.polynomials(FR).innerProduct(Naive.of(logarithms), Naive.of(scalars)));
     }
 
-@Test
-void aTableOfEveryDigitGivesTheSameSums() {
- Curve curve = Bls12381.G1;
- FieldVector logs = scope.random(curve.scalarField(), 6, 1);
- FieldVector scalars = scope.random(curve.scalarField(), 9, 2).concat(scope.vector(curve.scalarField(), 0, -1, 8));
- long before = engine.memoryInUse();
- try (Bases plain = scope.multiples(curve.generator(), logs).toBases(); Bases table = plain.precomputed(1 << 20, 3)) {
-  assertTrue(engine.memoryInUse() - before > 6 * 96 * 256, "it has more copies than a scalar has bits");
-  assertEquals(Naive.of(scalars.mulRows(logs).rowSums(3)).stream().map(sum -> Naive.multiple(curve, sum)).toList(), Naive.of(table.msmBatch(scalars, 3)));
- }
-}
+    @Test
+    void aTableOfEveryDigitGivesTheSameSums() {
+        Curve curve = Bls12381.G1;
+        FieldVector logs = scope.random(curve.scalarField(), 6, 1);
+        FieldVector scalars =
+                scope.random(curve.scalarField(), 9, 2).concat(scope.vector(curve.scalarField(), 0, -1, 8));
+        long before = engine.memoryInUse();
+        try (Bases plain = scope.multiples(curve.generator(), logs).toBases();
+                Bases table = plain.precomputed(1 << 20, 3)) {
+            assertTrue(engine.memoryInUse() - before > 6 * 96 * 256, "it has more copies than a scalar has bits");
+            assertEquals(
+                    Naive.of(scalars.mulRows(logs).rowSums(3)).stream()
+                            .map(sum -> Naive.multiple(curve, sum))
+                            .toList(),
+                    Naive.of(table.msmBatch(scalars, 3)));
+        }
+    }
 }

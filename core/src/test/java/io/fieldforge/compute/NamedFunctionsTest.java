@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryKernelDevice;
 import io.fieldforge.Samples;
@@ -29,7 +31,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** Every promised name of the generated source, from a custom kernel, against the reference. */
 class NamedFunctionsTest extends OnEveryKernelDevice {
@@ -58,16 +59,25 @@ class NamedFunctionsTest extends OnEveryKernelDevice {
             """;
 
     static Stream<Field> fields() {
-        Stream<Field> primes = IntStream.of(5, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256, 257, 384, 385, 512, 513, 1024).mapToObj(bits -> PrimeField.of(Samples.primes(bits).get(bits < 30 ? 0 : bits % 3)));
-        return Stream.concat(primes, Stream.of(Bls12381.FP, Secp256k1.FP, Bls12377.FP2, QuadraticField.of(SmallFields.GOLDILOCKS.element(7))));
+        Stream<Field> primes = IntStream.of(
+                        5, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256, 257, 384, 385, 512, 513, 1024)
+                .mapToObj(bits -> PrimeField.of(Samples.primes(bits).get(bits < 30 ? 0 : bits % 3)));
+        return Stream.concat(
+                primes,
+                Stream.of(
+                        Bls12381.FP, Secp256k1.FP, Bls12377.FP2, QuadraticField.of(SmallFields.GOLDILOCKS.element(7))));
     }
 
     @ParameterizedTest
     @MethodSource("fields")
     void fieldFunctionsHoldAtBothLimbWidths(Field field) {
-        SourceBuilder source = new SourceBuilder().addField("Narrow", field.primeField(), LimbWidth.BITS_32).addField("Wide", field.primeField(), LimbWidth.BITS_64);
+        SourceBuilder source = new SourceBuilder()
+                .addField("Narrow", field.primeField(), LimbWidth.BITS_32)
+                .addField("Wide", field.primeField(), LimbWidth.BITS_64);
         List<String> names = field.degree() == 1 ? List.of("Narrow", "Wide") : List.of("Ext");
-        names.forEach(name -> (field.degree() == 1 ? source.append(RAW.replace("@", name)) : source.addField(name, field)).append(MODULAR.replace("@", name)));
+        names.forEach(
+                name -> (field.degree() == 1 ? source.append(RAW.replace("@", name)) : source.addField(name, field))
+                        .append(MODULAR.replace("@", name)));
         KernelModule module = compile(source);
         for (String name : names) {
             checkModular(field, module.kernel(name + "_modular"));
@@ -80,7 +90,10 @@ class NamedFunctionsTest extends OnEveryKernelDevice {
     @Test
     void curveFunctionsTakeEveryPairOfPoints() {
         for (Curve curve : List.of(Bls12381.G1, Bn254.G2, P256.CURVE, Samples.tinyCurve(5))) {
-            KernelModule module = compile(new SourceBuilder().addField("S", curve.scalarField()).addCurve("P", curve).append("""
+            KernelModule module = compile(new SourceBuilder()
+                    .addField("S", curve.scalarField())
+                    .addCurve("P", curve)
+                    .append("""
                     KERNEL void laws(GLOBAL P_affine* out, GLOBAL const P_affine* points, S scalar) {
                       P_affine right = points[GET_LOCAL_ID()];
                       P_jacobian zero = P_ZERO, left = P_add_mixed(zero, points[GET_GROUP_ID()]);
@@ -91,28 +104,64 @@ class NamedFunctionsTest extends OnEveryKernelDevice {
                       out[2] = P_to_affine(P_mul(p, scalar));
                       out[3] = P_to_affine(P_eq(p, q) ? p : zero);
                     }"""));
-            List<Point> points = LongStream.of(0, 1, -1, 5).mapToObj(curve.generator()::mul).toList();
+            List<Point> points =
+                    LongStream.of(0, 1, -1, 5).mapToObj(curve.generator()::mul).toList();
             FieldElement scalar = curve.scalarField().random(random);
             PointVector out = scope.points(curve, points).repeat(16);
             scope.launch(module.kernel("laws"), new Grid(4, 4), out, scope.points(curve, points), scalar);
             NaiveCurve naive = Naive.curve(curve);
             List<List<BigInteger>> known = points.stream().map(Naive::of).toList();
-            assertEquals(known.stream().flatMap(p -> known.stream().flatMap(q -> Stream.of(naive.add(p, q), naive.add(p, q), naive.mul(p, scalar.toBigInteger()), p.equals(q) ? p : NaiveCurve.INFINITY))).toList(), Naive.of(out));
+            assertEquals(
+                    known.stream()
+                            .flatMap(p -> known.stream()
+                                    .flatMap(q -> Stream.of(
+                                            naive.add(p, q),
+                                            naive.add(p, q),
+                                            naive.mul(p, scalar.toBigInteger()),
+                                            p.equals(q) ? p : NaiveCurve.INFINITY)))
+                            .toList(),
+                    Naive.of(out));
         }
     }
 
     private void checkModular(Field field, Kernel kernel) {
         NaiveField naive = Naive.field(field);
         List<FieldElement> samples = Samples.elements(field, 3);
-        List<FieldElement> as = samples.stream().flatMap(a -> Collections.nCopies(samples.size(), a).stream()).toList();
+        List<FieldElement> as = samples.stream()
+                .flatMap(a -> Collections.nCopies(samples.size(), a).stream())
+                .toList();
         FieldVector out = scope.zeros(field, 14L * as.size());
-        scope.launch(kernel, new Grid(samples.size(), samples.size()), out, scope.vector(field, as), scope.vector(field, samples).repeat(samples.size()), scope.vector(field, 3, 9, 81));
-        List<BigInteger> radix = naive.pow(naive.of(256), BigInteger.valueOf(field.primeField().byteLength(Encoding.MONTGOMERY)));
+        scope.launch(
+                kernel,
+                new Grid(samples.size(), samples.size()),
+                out,
+                scope.vector(field, as),
+                scope.vector(field, samples).repeat(samples.size()),
+                scope.vector(field, 3, 9, 81));
+        List<BigInteger> radix =
+                naive.pow(naive.of(256), BigInteger.valueOf(field.primeField().byteLength(Encoding.MONTGOMERY)));
         List<BigInteger> zero = naive.of(0);
         List<List<BigInteger>> known = samples.stream().map(Naive::of).toList();
-        assertEquals(known.stream().flatMap(a -> known.stream().flatMap(b -> Stream.of(naive.add(a, b), naive.sub(a, b), naive.add(a, a), naive.sub(zero, a), naive.mul(a, b), naive.mul(a, a),
-                b.equals(zero) ? zero : naive.div(naive.of(1), b), b.equals(zero) ? zero : naive.div(a, b), naive.pow(a, BigInteger.valueOf(0x80000005L)), naive.of(243),
-                naive.mul(a, radix), naive.div(a, radix), naive.of(a.equals(b) ? 1 : 0), naive.of(a.equals(zero) ? 1 : 0)))).toList(), out.toList().stream().map(Naive::of).toList());
+        assertEquals(
+                known.stream()
+                        .flatMap(a -> known.stream()
+                                .flatMap(b -> Stream.of(
+                                        naive.add(a, b),
+                                        naive.sub(a, b),
+                                        naive.add(a, a),
+                                        naive.sub(zero, a),
+                                        naive.mul(a, b),
+                                        naive.mul(a, a),
+                                        b.equals(zero) ? zero : naive.div(naive.of(1), b),
+                                        b.equals(zero) ? zero : naive.div(a, b),
+                                        naive.pow(a, BigInteger.valueOf(0x80000005L)),
+                                        naive.of(243),
+                                        naive.mul(a, radix),
+                                        naive.div(a, radix),
+                                        naive.of(a.equals(b) ? 1 : 0),
+                                        naive.of(a.equals(zero) ? 1 : 0))))
+                        .toList(),
+                out.toList().stream().map(Naive::of).toList());
     }
 
     private void checkRaw(PrimeField field, Kernel kernel, int limbBits) {
@@ -127,16 +176,44 @@ class NamedFunctionsTest extends OnEveryKernelDevice {
         BigInteger limb = BigInteger.ONE.shiftLeft(limbBits);
         BigInteger a = first.toBigInteger().multiply(radix).mod(p);
         BigInteger b = second.toBigInteger().multiply(radix).mod(p);
-        assertEquals(List.of(p, radix.pow(2).mod(p), a.add(b).mod(radix), a.subtract(b).mod(radix)), integers(out, bytes));
-        BigInteger product = a.mod(limb).multiply(b.mod(limb).add(BigInteger.ONE)).add(limb).subtract(BigInteger.ONE);
+        assertEquals(
+                List.of(
+                        p,
+                        radix.pow(2).mod(p),
+                        a.add(b).mod(radix),
+                        a.subtract(b).mod(radix)),
+                integers(out, bytes));
+        BigInteger product =
+                a.mod(limb).multiply(b.mod(limb).add(BigInteger.ONE)).add(limb).subtract(BigInteger.ONE);
         BigInteger sum = b.mod(limb).add(product.divide(limb));
-        assertEquals(Stream.of(product.mod(limb), product.divide(limb), sum.mod(limb), sum.divide(limb), 8 * bytes / limbBits, limbBits, 8 * bytes, p.negate().modInverse(limb),
-                a.compareTo(b) >= 0 ? 1 : 0, 1, a.testBit(1) ? 1 : 0, a.shiftRight(1).intValue() & 0x3fffff, 12).map(Object::toString).toList().toString(), integers(words, 8).toString());
+        assertEquals(
+                Stream.of(
+                                product.mod(limb),
+                                product.divide(limb),
+                                sum.mod(limb),
+                                sum.divide(limb),
+                                8 * bytes / limbBits,
+                                limbBits,
+                                8 * bytes,
+                                p.negate().modInverse(limb),
+                                a.compareTo(b) >= 0 ? 1 : 0,
+                                1,
+                                a.testBit(1) ? 1 : 0,
+                                a.shiftRight(1).intValue() & 0x3fffff,
+                                12)
+                        .map(Object::toString)
+                        .toList()
+                        .toString(),
+                integers(words, 8).toString());
     }
 
     private static List<BigInteger> integers(DeviceBuffer buffer, int each) {
         byte[] bytes = buffer.toBytes();
-        return IntStream.range(0, bytes.length / each).mapToObj(i -> IntStream.range(0, each)
-                .mapToObj(k -> BigInteger.valueOf(bytes[i * each + k] & 255).shiftLeft(8 * k)).reduce(BigInteger.ZERO, BigInteger::add)).toList();
+        return IntStream.range(0, bytes.length / each)
+                .mapToObj(i -> IntStream.range(0, each)
+                        .mapToObj(k ->
+                                BigInteger.valueOf(bytes[i * each + k] & 255).shiftLeft(8 * k))
+                        .reduce(BigInteger.ZERO, BigInteger::add))
+                .toList();
     }
 }

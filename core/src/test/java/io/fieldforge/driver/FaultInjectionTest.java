@@ -1,5 +1,10 @@
 package io.fieldforge.driver;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.OnEveryKernelDevice;
 import io.fieldforge.algebra.Domain;
@@ -17,10 +22,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Makes each driver call of an engine's life fail in turn. */
 class FaultInjectionTest extends OnEveryKernelDevice {
@@ -35,12 +36,15 @@ class FaultInjectionTest extends OnEveryKernelDevice {
     private final AtomicInteger held = new AtomicInteger();
 
     @AfterEach
-    void restore() { NativeLibrary.interceptor = null; }
+    void restore() {
+        NativeLibrary.interceptor = null;
+    }
 
     @Test
     void aFailureAtAnyCallLeaksNothingAndGivesNoWrongAnswer() {
         int failures = 0;
-        for (int doomed = 0; doomed == 0 || doomed < calls.get(); doomed++) {
+        work(engine);
+        for (int doomed = -1, total = 0; doomed < total; doomed++) {
             failAt(doomed, CUDA_OUT_OF_MEMORY);
             try (Engine own = Engine.builder().device(engine.device()).open()) {
                 try {
@@ -54,7 +58,7 @@ class FaultInjectionTest extends OnEveryKernelDevice {
                 failures++;
             }
             assertEquals(0, held.get(), "after a failure of call " + doomed);
-            calls.accumulateAndGet(doomed + 1, Math::max);
+            total = doomed < 0 ? calls.get() : total;
         }
         assertTrue(failures > 30, failures + " failures");
     }
@@ -66,7 +70,9 @@ class FaultInjectionTest extends OnEveryKernelDevice {
             failAt(0, CUDA_ILLEGAL_ADDRESS);
             assertThrows(DeviceException.class, () -> work(own));
             if (own.device().kind() == Device.Kind.CUDA) {
-                assertTrue(assertThrows(DeviceException.class, () -> work(own)).getMessage().contains("lost"));
+                assertTrue(assertThrows(DeviceException.class, () -> work(own))
+                        .getMessage()
+                        .contains("lost"));
             } else {
                 assertEquals(List.of(3, -1), work(own));
             }
@@ -75,8 +81,12 @@ class FaultInjectionTest extends OnEveryKernelDevice {
 
     private static List<Integer> work(Engine engine) {
         try (Scope scope = engine.scope()) {
-            FieldVector x = scope.vector(FIELD, new byte[100_000], Encoding.BIG_ENDIAN).slice(0, 2).add(scope.vector(FIELD, 1, 2));
-            return IntStream.of(x.ntt(Domain.of(FIELD, 2)).share().toInts()).boxed().toList();
+            FieldVector x = scope.vector(FIELD, new byte[100_000], Encoding.BIG_ENDIAN)
+                    .slice(0, 2)
+                    .add(scope.vector(FIELD, 1, 2));
+            return IntStream.of(x.ntt(Domain.of(FIELD, 2)).share().toInts())
+                    .boxed()
+                    .toList();
         }
     }
 
@@ -84,7 +94,8 @@ class FaultInjectionTest extends OnEveryKernelDevice {
     private void failAt(int doomed, int cudaStatus) {
         calls.set(0);
         NativeLibrary.interceptor = (function, arguments, real) -> {
-            boolean counted = function.matches("c[lu].*") && !function.matches("cuGetErrorName|cuCtxSetCurrent|cuFuncGetParamInfo");
+            boolean counted = function.matches("c[lu].*")
+                    && !function.matches("cuGetErrorName|cuCtxSetCurrent|cuFuncGetParamInfo");
             boolean fails = counted && calls.getAndIncrement() == doomed;
             boolean releases = RELEASES.matcher(function).matches();
             long result = fails && !releases ? 0 : real.getAsLong();

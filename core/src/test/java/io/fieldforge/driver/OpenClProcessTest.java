@@ -1,5 +1,8 @@
 package io.fieldforge.driver;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import io.fieldforge.Samples;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -27,22 +30,21 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 /** What needs a JVM of its own, with other OpenCL platforms or without the preloaded libjsig. */
 class OpenClProcessTest {
     private static final Path OCLGRIND = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
     private static final Path POCL = Path.of("/etc/OpenCL/vendors/pocl.icd");
 
-    @TempDir Path vendors;
+    @TempDir
+    Path vendors;
 
     @Test
     void kernelsAreCleanUnderOclgrind() throws IOException {
         ProcessBuilder child = withOclgrind(SmallKernels.class);
         child.environment().put("OCLGRIND_DATA_RACES", "1");
-// Its optimiser emits an intrinsic that its interpreter lacks.
-child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
+        // Its optimiser emits an intrinsic that its interpreter lacks.
+        child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
         assertEquals("Oclgrind Simulator agrees\n", Machine.succeed(child));
     }
 
@@ -67,7 +69,8 @@ child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
 
     static final class SmallKernels {
         public static void main(String[] arguments) {
-            try (Engine simulator = Engine.open("opencl"); Engine java = Engine.open("cpu")) {
+            try (Engine simulator = Engine.open("opencl");
+                    Engine java = Engine.open("cpu")) {
                 assertEquals(results(java.scope()), results(simulator.scope()));
                 System.out.println(simulator.device().name() + " agrees");
             }
@@ -81,11 +84,28 @@ child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
             FieldVector scalars = scope.random(curve.scalarField(), 300, 2);
             PointVector points = scope.multiples(curve.generator(), scalars);
             Multilinear table = Multilinear.of(a.slice(0, 16));
-            return List.of(a.ntt(Domain.of(field, 4096).coset(field.element(3))).sum(), a.slice(0, 24).inverseNtt(Domain.of(field, 8)).toList(),
-                    few.inverse().prefixProducts().reverse().toList(), Polynomial.of(few).divide(Polynomial.of(few.slice(0, 5))).quotient().evaluate(field.element(2)),
-                    Sumcheck.prove(SumOfProducts.innerProduct(field), List.of(table, table), table.values().innerProduct(table.values()), VariableOrder.LAST_TO_FIRST, Transcript.sha256("")).proof(),
-                    points.msm(scalars), points.sum(), points.msmRows(scalars, 30).fft(Domain.of(curve.scalarField(), 2)).toList(),
-                    scope.points(curve, points.slice(0, 5).toBytes(Encoding.SEC1), Encoding.SEC1).toList());
+            return List.of(
+                    a.ntt(Domain.of(field, 4096).coset(field.element(3))).sum(),
+                    a.slice(0, 24).inverseNtt(Domain.of(field, 8)).toList(),
+                    few.inverse().prefixProducts().reverse().toList(),
+                    Polynomial.of(few)
+                            .divide(Polynomial.of(few.slice(0, 5)))
+                            .quotient()
+                            .evaluate(field.element(2)),
+                    Sumcheck.prove(
+                                    SumOfProducts.innerProduct(field),
+                                    List.of(table, table),
+                                    table.values().innerProduct(table.values()),
+                                    VariableOrder.LAST_TO_FIRST,
+                                    Transcript.sha256(""))
+                            .proof(),
+                    points.msm(scalars),
+                    points.sum(),
+                    points.msmRows(scalars, 30)
+                            .fft(Domain.of(curve.scalarField(), 2))
+                            .toList(),
+                    scope.points(curve, points.slice(0, 5).toBytes(Encoding.SEC1), Encoding.SEC1)
+                            .toList());
         }
     }
 
@@ -93,14 +113,23 @@ child.environment().put("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable");
         private static volatile int zero;
 
         public static void main(String[] arguments) {
-            Thread.ofPlatform().daemon().start(() -> Stream.generate(() -> new byte[1 << 16]).forEach(garbage -> zero = garbage[0]));
-            List<Device> devices = Device.list().stream().filter(device -> device.kind() == Device.Kind.OPENCL).toList();
-            Device pocl = devices.stream().filter(device -> !device.name().contains("Oclgrind")).findFirst().orElseThrow();
+            Thread.ofPlatform()
+                    .daemon()
+                    .start(() -> Stream.generate(() -> new byte[1 << 16]).forEach(garbage -> zero = garbage[0]));
+            List<Device> devices = Device.list().stream()
+                    .filter(device -> device.kind() == Device.Kind.OPENCL)
+                    .toList();
+            Device pocl = devices.stream()
+                    .filter(device -> !device.name().contains("Oclgrind"))
+                    .findFirst()
+                    .orElseThrow();
             try (Engine engine = Engine.builder().device(pocl).open()) {
                 FieldVector x = engine.scope().vector(SmallFields.BABY_BEAR, 2, 3);
                 String squares = Arrays.toString(x.mul(x).toLongs());
                 System.gc();
-                System.out.println(devices.size() + " devices, " + squares + ", " + assertThrows(ArithmeticException.class, () -> zero = 1 / zero).getMessage());
+                System.out.println(devices.size() + " devices, " + squares + ", "
+                        + assertThrows(ArithmeticException.class, () -> zero = 1 / zero)
+                                .getMessage());
             }
         }
     }

@@ -1,5 +1,8 @@
 package io.fieldforge.poly;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bls12381;
@@ -19,8 +22,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 class PolynomialTest extends OnEveryDevice {
     private static final List<PrimeField> FIELDS = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.BABY_BEAR);
@@ -33,7 +34,8 @@ class PolynomialTest extends OnEveryDevice {
             List<BigInteger> a = naive.random(first, random);
             List<BigInteger> b = naive.random(second, random);
             Polynomial f = Polynomial.of(vector(field, a).pad(first + 3));
-            for (Polynomial g : List.of(Polynomial.of(vector(field, b).pad(second + 1)), Polynomial.of(field, Naive.elements(field, b)))) {
+            for (Polynomial g : List.of(
+                    Polynomial.of(vector(field, b).pad(second + 1)), Polynomial.of(field, Naive.elements(field, b)))) {
                 assertEquals(second - 1, g.degree());
                 assertIs(naive.zip(a, b, BigInteger::add), f.add(g));
                 assertIs(naive.zip(b, a, BigInteger::subtract), g.sub(f));
@@ -57,8 +59,10 @@ class PolynomialTest extends OnEveryDevice {
         List<BigInteger> a = naive.random(length, random);
         Polynomial f = Polynomial.of(vector(field, a));
         Domain coset = Domain.of(field, 32).coset(field.element(7));
-        List<FieldElement> points = LongStream.range(0, 32).mapToObj(coset::element).toList();
-        List<BigInteger> values = points.stream().map(x -> naive.evaluate(a, x.toBigInteger())).toList();
+        List<FieldElement> points =
+                LongStream.range(0, 32).mapToObj(coset::element).toList();
+        List<BigInteger> values =
+                points.stream().map(x -> naive.evaluate(a, x.toBigInteger())).toList();
         assertEquals(values, Naive.integers(f.evaluate(points)));
         assertEquals(values, Naive.of(f.evaluateOn(coset, scope)));
         List<BigInteger> vanishing = new ArrayList<>(Collections.nCopies(33, BigInteger.ZERO));
@@ -67,9 +71,15 @@ class PolynomialTest extends OnEveryDevice {
         assertIs(naive.quotient(a, vanishing), f.divideByVanishing(coset).quotient());
         assertIs(naive.remainder(a, vanishing), Polynomial.fromEvaluations(vector(field, values), coset));
         assertIs(naive.remainder(a, vanishing), Polynomial.interpolate(points, Naive.elements(field, values)));
-        assertIs(naive.quotient(a, List.of(BigInteger.valueOf(-7), BigInteger.ONE)), f.divideByLinear(field.element(7)).quotient());
+        assertIs(
+                naive.quotient(a, List.of(BigInteger.valueOf(-7), BigInteger.ONE)),
+                f.divideByLinear(field.element(7)).quotient());
         assertIs(values.subList(0, 1), f.divideByLinear(field.element(7)).remainder());
-        assertIs(IntStream.range(1, length).mapToObj(i -> a.get(i).multiply(BigInteger.valueOf(i)).mod(field.modulus())).toList(), f.derivative());
+        assertIs(
+                IntStream.range(1, length)
+                        .mapToObj(i -> a.get(i).multiply(BigInteger.valueOf(i)).mod(field.modulus()))
+                        .toList(),
+                f.derivative());
     }
 
     @Test
@@ -89,7 +99,9 @@ class PolynomialTest extends OnEveryDevice {
         PrimeField field = SmallFields.GOLDILOCKS;
         assertEquals("-2 + 5*X", Polynomial.eq(field.element(3)).toString());
         assertEquals(field.element(2 * 3 * 5 - 3 - 5 + 1), Polynomial.eq(field.element(3), field.element(5)));
-        assertRefused("no x twice", () -> Polynomial.interpolate(List.of(field.one(), field.one()), List.of(field.one(), field.zero())));
+        assertRefused(
+                "no x twice",
+                () -> Polynomial.interpolate(List.of(field.one(), field.one()), List.of(field.one(), field.zero())));
     }
 
     private static void assertIs(List<BigInteger> expected, Polynomial actual) {

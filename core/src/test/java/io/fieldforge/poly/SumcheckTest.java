@@ -1,5 +1,7 @@
 package io.fieldforge.poly;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bls12381;
@@ -16,7 +18,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 class SumcheckTest extends OnEveryDevice {
     private static final PrimeField FIELD = Bls12381.FR;
@@ -30,22 +31,50 @@ class SumcheckTest extends OnEveryDevice {
         FieldElement expected = FIELD.element(NAIVE.evaluateMultilinear(values, coordinates));
         Multilinear table = Multilinear.of(vector(FIELD, values));
         assertEquals(expected, table.evaluate(point));
-        assertEquals(expected, table.fixLast(point.subList(5, 9)).fixFirst(point.subList(0, 2)).evaluate(point.subList(2, 5)));
+        assertEquals(
+                expected,
+                table.fixLast(point.subList(5, 9)).fixFirst(point.subList(0, 2)).evaluate(point.subList(2, 5)));
         assertEquals(expected, Multilinear.eq(scope, FIELD, point).values().innerProduct(table.values()));
-        assertEquals(Multilinear.eq(FIELD, point, point.reversed()), Multilinear.eq(scope, FIELD, point).evaluate(point.reversed()));
+        assertEquals(
+                Multilinear.eq(FIELD, point, point.reversed()),
+                Multilinear.eq(scope, FIELD, point).evaluate(point.reversed()));
     }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 9})
     void aTrueClaimIsProvedAndLeavesTrueClaims(int variables) {
         SumOfProducts sum = SumOfProducts.over(FIELD, 2).minus(0).plus(FIELD.element(3), 0, 1, 1, 1, 1, 1, 1, 1);
-        List<List<BigInteger>> values = List.of(NAIVE.random(1 << variables, random), NAIVE.random(1 << variables, random));
-        List<Multilinear> tables = values.stream().map(table -> Multilinear.of(vector(FIELD, table))).toList();
-        FieldElement claim = FIELD.reduce(NAIVE.zip(values.get(0), values.get(1), (a, b) -> a.multiply(b.pow(7)).multiply(BigInteger.valueOf(3)).subtract(a)).stream().reduce(BigInteger.ZERO, BigInteger::add));
+        List<List<BigInteger>> values =
+                List.of(NAIVE.random(1 << variables, random), NAIVE.random(1 << variables, random));
+        List<Multilinear> tables = values.stream()
+                .map(table -> Multilinear.of(vector(FIELD, table)))
+                .toList();
+        FieldElement claim = FIELD.reduce(NAIVE
+                .zip(
+                        values.get(0),
+                        values.get(1),
+                        (a, b) -> a.multiply(b.pow(7))
+                                .multiply(BigInteger.valueOf(3))
+                                .subtract(a))
+                .stream()
+                .reduce(BigInteger.ZERO, BigInteger::add));
         for (VariableOrder order : VariableOrder.values()) {
-            byte[] proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test")).proof().toBytes();
-            Sumcheck.Claims claims = Sumcheck.verify(sum, variables, claim, order, SumcheckProof.fromBytes(FIELD, proof), Transcript.sha256("test")).orElseThrow();
-            assertEquals(values.stream().map(table -> NAIVE.evaluateMultilinear(table, Naive.integers(claims.point()))).toList(), Naive.integers(claims.values()));
+            byte[] proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test"))
+                    .proof()
+                    .toBytes();
+            Sumcheck.Claims claims = Sumcheck.verify(
+                            sum,
+                            variables,
+                            claim,
+                            order,
+                            SumcheckProof.fromBytes(FIELD, proof),
+                            Transcript.sha256("test"))
+                    .orElseThrow();
+            assertEquals(
+                    values.stream()
+                            .map(table -> NAIVE.evaluateMultilinear(table, Naive.integers(claims.point())))
+                            .toList(),
+                    Naive.integers(claims.values()));
             assertEquals(values.getFirst(), Naive.of(tables.getFirst().values()));
         }
     }
@@ -57,16 +86,23 @@ class SumcheckTest extends OnEveryDevice {
         List<Multilinear> tables = List.of(Multilinear.of(a), Multilinear.of(a));
         FieldElement claim = a.innerProduct(a);
         VariableOrder order = VariableOrder.FIRST_TO_LAST;
-        SumcheckProof proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test")).proof();
+        SumcheckProof proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test"))
+                .proof();
         for (int last = 8 + 31; last < proof.toBytes().length; last += 32) {
             byte[] altered = proof.toBytes();
             altered[last] ^= 1;
-            assertEquals(Optional.empty(), Sumcheck.verify(sum, 3, claim, order, SumcheckProof.fromBytes(FIELD, altered), Transcript.sha256("test")));
+            assertEquals(
+                    Optional.empty(),
+                    Sumcheck.verify(
+                            sum, 3, claim, order, SumcheckProof.fromBytes(FIELD, altered), Transcript.sha256("test")));
         }
-        assertEquals(Optional.empty(), Sumcheck.verify(sum, 3, claim.doubled(), order, proof, Transcript.sha256("test")));
+        assertEquals(
+                Optional.empty(), Sumcheck.verify(sum, 3, claim.doubled(), order, proof, Transcript.sha256("test")));
         assertEquals(Optional.empty(), Sumcheck.verify(sum, 4, claim, order, proof, Transcript.sha256("test")));
         assertEquals(Optional.empty(), Sumcheck.verify(sum, 3, claim, order, proof, Transcript.sha256("other")));
-        assertRefused("not the claimed", () -> Sumcheck.prove(sum, tables, claim.doubled(), order, Transcript.sha256("test")));
+        assertRefused(
+                "not the claimed",
+                () -> Sumcheck.prove(sum, tables, claim.doubled(), order, Transcript.sha256("test")));
         assertRefused("bytes", () -> SumcheckProof.fromBytes(FIELD, Arrays.copyOf(proof.toBytes(), 50)));
         assertRefused("not sound", () -> SumOfProducts.innerProduct(SmallFields.GOLDILOCKS));
     }
@@ -76,8 +112,11 @@ class SumcheckTest extends OnEveryDevice {
     void theTranscriptAndTheProofFormatStayAsDocumented() {
         Transcript transcript = Transcript.sha256("p");
         transcript.absorb("m", new byte[] {1, 2});
-        assertEquals("3c3a9270e771392dff238196b93a4a9b30a81854406f5629325e4af5b779fdd3", transcript.challenge("c", FIELD).toBigInteger().toString(16));
-        SumcheckProof stored = SumcheckProof.fromBytes(SmallFields.BABY_BEAR, HexFormat.of().parseHex("4646534301010101" + "000000020000000300000005"));
+        assertEquals(
+                "3c3a9270e771392dff238196b93a4a9b30a81854406f5629325e4af5b779fdd3",
+                transcript.challenge("c", FIELD).toBigInteger().toString(16));
+        SumcheckProof stored = SumcheckProof.fromBytes(
+                SmallFields.BABY_BEAR, HexFormat.of().parseHex("4646534301010101" + "000000020000000300000005"));
         assertEquals("[2 + 3*X] [0x00000005]", stored.rounds() + " " + stored.finalValues());
     }
 }

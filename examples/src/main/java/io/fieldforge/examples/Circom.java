@@ -1,5 +1,12 @@
 package io.fieldforge.examples;
 
+import io.fieldforge.compute.Engine;
+import io.fieldforge.groth16.Proof;
+import io.fieldforge.groth16.ProvingKey;
+import io.fieldforge.groth16.Witness;
+import java.io.IOException;
+import java.nio.file.Path;
+
 /** Prints a proof for a .zkey and a .wtns file. */
 public final class Circom {
     private Circom() {}

@@ -38,29 +38,39 @@ public final class MatrixProduct {
             List<FieldElement> row = place.subList(0, BITS);
             List<FieldElement> column = place.subList(BITS, 2 * BITS);
             List<Multilinear> tables = List.of(a.fixFirst(row), b.fixLast(column));
-            SumcheckProof proof = Sumcheck.prove(sum, tables, c.evaluate(place), order, prover).proof();
+            SumcheckProof proof = Sumcheck.prove(sum, tables, c.evaluate(place), order, prover)
+                    .proof();
 
             Transcript verifier = transcriptOf(a, b, c);
-            Sumcheck.Claims claims = Sumcheck.verify(sum, BITS, c.evaluate(draw(verifier)), order, proof, verifier).orElseThrow();
-            System.out.println(claims.values().equals(List.of(a.evaluate(join(row, claims.point())), b.evaluate(join(claims.point(), column)))));
+            Sumcheck.Claims claims = Sumcheck.verify(sum, BITS, c.evaluate(draw(verifier)), order, proof, verifier)
+                    .orElseThrow();
+            System.out.println(claims.values()
+                    .equals(List.of(a.evaluate(join(row, claims.point())), b.evaluate(join(claims.point(), column)))));
         }
     }
 
     /** Entry (i, j) is the inner product of row i of A and column j of B. */
-private static FieldVector product(FieldVector a, FieldVector b) {
- FieldVector columns = b.transpose(SIDE, SIDE);
- return LongStream.range(0, SIDE).mapToObj(i -> columns.mulRows(a.slice(i * SIDE, (i + 1) * SIDE)).rowSums(SIDE)).reduce(FieldVector::concat).orElseThrow();
+    private static FieldVector product(FieldVector a, FieldVector b) {
+        FieldVector columns = b.transpose(SIDE, SIDE);
+        return LongStream.range(0, SIDE)
+                .mapToObj(
+                        i -> columns.mulRows(a.slice(i * SIDE, (i + 1) * SIDE)).rowSums(SIDE))
+                .reduce(FieldVector::concat)
+                .orElseThrow();
     }
 
     /** A real protocol would absorb commitments to the matrices. */
     private static Transcript transcriptOf(Multilinear... matrices) {
         Transcript transcript = Transcript.sha256("matrix product");
-        Stream.of(matrices).forEach(matrix -> transcript.absorb("matrix", matrix.values().toList()));
+        Stream.of(matrices)
+                .forEach(matrix -> transcript.absorb("matrix", matrix.values().toList()));
         return transcript;
     }
 
     private static List<FieldElement> draw(Transcript transcript) {
-        return Stream.generate(() -> transcript.challenge("place", FIELD)).limit(2 * BITS).toList();
+        return Stream.generate(() -> transcript.challenge("place", FIELD))
+                .limit(2 * BITS)
+                .toList();
     }
 
     private static List<FieldElement> join(List<FieldElement> first, List<FieldElement> second) {

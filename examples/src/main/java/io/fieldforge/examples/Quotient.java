@@ -27,7 +27,10 @@ public final class Quotient {
 
             FieldElement z = Bls12381.FR.random(new SecureRandom());
             FieldElement vanishing = z.pow(domain.size()).sub(Bls12381.FR.one());
-            System.out.println(a.evaluate(z).mul(b.evaluate(z)).sub(c.evaluate(z)).equals(quotient.evaluate(z).mul(vanishing)));
+            System.out.println(a.evaluate(z)
+                    .mul(b.evaluate(z))
+                    .sub(c.evaluate(z))
+                    .equals(quotient.evaluate(z).mul(vanishing)));
         }
     }
 }

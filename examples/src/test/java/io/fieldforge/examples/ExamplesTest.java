@@ -1,5 +1,9 @@
 package io.fieldforge.examples;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.compute.Device;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
@@ -11,9 +15,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class ExamplesTest {
     @ParameterizedTest
@@ -25,13 +26,19 @@ class ExamplesTest {
     @Test
     void theCustomKernelComputesTwoRounds() {
         Machine.require(Device.list().stream().anyMatch(device -> device.id().equals("opencl:0")), "OpenCL");
-        assertEquals(List.of((long) Math.pow(2, 7), (long) Math.pow(3, 7), (long) Math.pow(130, 7)) + "\n", run(Mimc.class, "opencl"));
+        assertEquals(
+                List.of((long) Math.pow(2, 7), (long) Math.pow(3, 7), (long) Math.pow(130, 7)) + "\n",
+                run(Mimc.class, "opencl"));
     }
 
     @Test
     void everyJavaBlockOfTheDocsIsPartOfAProgram() throws IOException {
         String programs = read("examples/src/main").replaceAll("\\s", "");
-        List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL).matcher(read("README.md") + read("docs")).results().map(block -> block.group(1)).toList();
+        List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
+                .matcher(read("README.md") + read("docs"))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
         assertFalse(blocks.isEmpty());
         blocks.forEach(block -> assertTrue(programs.contains(block.replaceAll("\\s", "")), block));
     }

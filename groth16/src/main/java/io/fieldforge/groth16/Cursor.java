@@ -1,5 +1,9 @@
 package io.fieldforge.groth16;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -9,9 +13,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 /** Reads little-endian values, and refuses to read past the end. */
 final class Cursor {
@@ -29,7 +30,8 @@ final class Cursor {
 
     MemorySegment take(long length) {
         if (length < 0 || length > rest.byteSize()) {
-            throw new InvalidInputException("%s is truncated or damaged: it should hold %s more bytes, and holds %s".formatted(name, Long.toUnsignedString(length), rest.byteSize()));
+            throw new InvalidInputException("%s is truncated or damaged: it should hold %s more bytes, and holds %s"
+                    .formatted(name, Long.toUnsignedString(length), rest.byteSize()));
         }
         MemorySegment taken = rest.asSlice(0, length);
         rest = rest.asSlice(length);
@@ -40,22 +42,28 @@ final class Cursor {
     MemorySegment items(long count, int each) {
         MemorySegment taken = take(count * each);
         if (rest.byteSize() > 0) {
-            throw new InvalidInputException("%s is damaged: it holds %s bytes more than its %s items take".formatted(name, rest.byteSize(), count));
+            throw new InvalidInputException("%s is damaged: it holds %s bytes more than its %s items take"
+                    .formatted(name, rest.byteSize(), count));
         }
         return taken;
     }
 
-    byte[] bytes(int length) { return take(length).toArray(JAVA_BYTE); }
+    byte[] bytes(int length) {
+        return take(length).toArray(JAVA_BYTE);
+    }
 
     int count() {
         int count = take(Integer.BYTES).get(INT, 0);
         if (count < 0) {
-            throw new InvalidInputException(name + " is damaged: it claims a count of " + Integer.toUnsignedString(count));
+            throw new InvalidInputException(
+                    name + " is damaged: it claims a count of " + Integer.toUnsignedString(count));
         }
         return count;
     }
 
-    long size() { return take(Long.BYTES).get(JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), 0); }
+    long size() {
+        return take(Long.BYTES).get(JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), 0);
+    }
 
     /** Its length, and then its bytes. */
     BigInteger modulus() {
@@ -71,5 +79,7 @@ final class Cursor {
         return value;
     }
 
-    Point point(Curve curve) { return curve.fromBytes(bytes(curve.byteLength(Encoding.MONTGOMERY)), Encoding.MONTGOMERY); }
+    Point point(Curve curve) {
+        return curve.fromBytes(bytes(curve.byteLength(Encoding.MONTGOMERY)), Encoding.MONTGOMERY);
+    }
 }

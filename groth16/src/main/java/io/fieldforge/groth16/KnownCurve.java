@@ -24,11 +24,16 @@ enum KnownCurve {
         this.pairing = pairing;
     }
 
-    Pairing pairing() { return pairing.get(); }
+    Pairing pairing() {
+        return pairing.get();
+    }
 
     static KnownCurve withOrder(BigInteger order) {
-        return Stream.of(values()).filter(curve -> curve.pairing().scalarField().modulus().equals(order)).findFirst()
-                .orElseThrow(() -> new InvalidInputException("the field is not the scalar field of BN254 or BLS12-381: its modulus is " + order));
+        return Stream.of(values())
+                .filter(curve -> curve.pairing().scalarField().modulus().equals(order))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException(
+                        "the field is not the scalar field of BN254 or BLS12-381: its modulus is " + order));
     }
 
     static KnownCurve named(String name) {

@@ -19,7 +19,9 @@ import java.util.List;
  */
 public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) {
     /** Copies the list. */
-    public Proof { publicInputs = List.copyOf(publicInputs); }
+    public Proof {
+        publicInputs = List.copyOf(publicInputs);
+    }
 
     /**
      * From snarkjs's proof.json, with inputs such as {@link VerifyingKey#publicInputsFromJson} reads.
@@ -29,9 +31,14 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
     public static Proof fromJson(Pairing pairing, String json, List<FieldElement> publicInputs) {
         JsonNode proof = SnarkJson.object(json);
         if (proof.has("curve") && SnarkJson.pairing(proof) != pairing) {
-            throw new InvalidInputException("the proof is on " + SnarkJson.pairing(proof).g1() + ", and the key on " + pairing.g1());
+            throw new InvalidInputException(
+                    "the proof is on " + SnarkJson.pairing(proof).g1() + ", and the key on " + pairing.g1());
         }
-        return new Proof(SnarkJson.point(pairing.g1(), proof, "pi_a"), SnarkJson.point(pairing.g2(), proof, "pi_b"), SnarkJson.point(pairing.g1(), proof, "pi_c"), publicInputs);
+        return new Proof(
+                SnarkJson.point(pairing.g1(), proof, "pi_a"),
+                SnarkJson.point(pairing.g2(), proof, "pi_b"),
+                SnarkJson.point(pairing.g1(), proof, "pi_c"),
+                publicInputs);
     }
 
     /** As snarkjs's proof.json. */
@@ -45,6 +52,12 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
 
     /** As snarkjs's public.json. */
     public String publicInputsToJson() {
-        return publicInputs.isEmpty() ? "[]\n" : JsonNodeFactory.instance.arrayNode().addAll(publicInputs.stream().map(SnarkJson::of).toList()).toPrettyString() + "\n";
+        return publicInputs.isEmpty()
+                ? "[]\n"
+                : JsonNodeFactory.instance
+                                .arrayNode()
+                                .addAll(publicInputs.stream().map(SnarkJson::of).toList())
+                                .toPrettyString()
+                        + "\n";
     }
 }

@@ -1,7 +1,5 @@
 package io.fieldforge.groth16;
 
-import java.util.EnumMap;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
@@ -13,15 +11,15 @@ import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
+import io.fieldforge.groth16.Zkey.Part;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-
-import io.fieldforge.groth16.Zkey.Part;
 
 /** A circuit's key on one engine's device. It serves any number of proofs, from any number of threads. */
 public final class ProvingKey implements AutoCloseable {
@@ -40,10 +38,22 @@ public final class ProvingKey implements AutoCloseable {
         this.engine = engine;
         this.key = key;
         try (Scope scope = engine.scope()) {
-            key.points.forEach((part, bytes) -> points.put(part, SnarkJson.named("the " + part + " points", () -> checksSubgroups || part == Part.IC
-                    ? scope.points(part.curve(key.pairing), bytes, Encoding.MONTGOMERY)
-                    : scope.pointsWithoutSubgroupCheck(part.curve(key.pairing), bytes, Encoding.MONTGOMERY)).share()));
-            verifyingKey = new VerifyingKey(key.pairing, key.alpha, key.beta2, key.gamma, key.delta2, part(Part.IC).toList());
+            key.points.forEach((part, bytes) -> points.put(
+                    part,
+                    SnarkJson.named(
+                                    "the " + part + " points",
+                                    () -> checksSubgroups || part == Part.IC
+                                            ? scope.points(part.curve(key.pairing), bytes, Encoding.MONTGOMERY)
+                                            : scope.pointsWithoutSubgroupCheck(
+                                                    part.curve(key.pairing), bytes, Encoding.MONTGOMERY))
+                            .share()));
+            verifyingKey = new VerifyingKey(
+                    key.pairing,
+                    key.alpha,
+                    key.beta2,
+                    key.gamma,
+                    key.delta2,
+                    part(Part.IC).toList());
             matrices = SnarkJson.named("the coefficients", () -> key.matrices(scope));
         } catch (RuntimeException e) {
             points.values().forEach(PointVector::close);
@@ -64,26 +74,36 @@ public final class ProvingKey implements AutoCloseable {
     }
 
     /** As {@link #load(Engine, Path)}, from the file's bytes, which are not kept. */
-    public static ProvingKey load(Engine engine, MemorySegment zkey) { return new ProvingKey(engine, new Zkey(zkey), true); }
+    public static ProvingKey load(Engine engine, MemorySegment zkey) {
+        return new ProvingKey(engine, new Zkey(zkey), true);
+    }
 
     /**
      * As {@link #load(Engine, MemorySegment)}, but checks only that points are on their curves; the rest costs more than a
      * proof. The points of each proof are still checked.
      */
-    public static ProvingKey loadWithoutSubgroupCheck(Engine engine, MemorySegment zkey) { return new ProvingKey(engine, new Zkey(zkey), false); }
+    public static ProvingKey loadWithoutSubgroupCheck(Engine engine, MemorySegment zkey) {
+        return new ProvingKey(engine, new Zkey(zkey), false);
+    }
 
     /** The key that verifies this one's proofs. */
-    public VerifyingKey verifyingKey() { return verifyingKey; }
+    public VerifyingKey verifyingKey() {
+        return verifyingKey;
+    }
 
     /** As {@link #prove(FieldVector)}. */
-    public Proof prove(Witness witness) { return verified(proveUnverified(witness)); }
+    public Proof prove(Witness witness) {
+        return verified(proveUnverified(witness));
+    }
 
     /**
      * Proves, with fresh blinding, and verifies the proof. The first wire is 1, and the public ones follow it.
      *
      * @throws InvalidInputException if the wires are of another number or field, or do not satisfy the circuit
      */
-    public Proof prove(FieldVector wires) { return verified(proveUnverified(wires)); }
+    public Proof prove(FieldVector wires) {
+        return verified(proveUnverified(wires));
+    }
 
     /** As {@link #proveUnverified(FieldVector)}. */
     public Proof proveUnverified(Witness witness) {
@@ -96,7 +116,8 @@ public final class ProvingKey implements AutoCloseable {
     public Proof proveUnverified(FieldVector wires) {
         PrimeField field = key.pairing.scalarField();
         if (!wires.field().equals(field) || wires.length() != key.wires) {
-            throw new InvalidInputException("the circuit has %s wires over %s, and the witness %s over %s".formatted(key.wires, field, wires.length(), wires.field()));
+            throw new InvalidInputException("the circuit has %s wires over %s, and the witness %s over %s"
+                    .formatted(key.wires, field, wires.length(), wires.field()));
         }
         FieldElement r = field.random(RANDOM);
         FieldElement s = field.random(RANDOM);
@@ -105,8 +126,15 @@ public final class ProvingKey implements AutoCloseable {
         // The r·s·δ of r·B cancels the one that the proof must subtract.
         Point blinding = a.mul(s).add(part(Part.B1).msm(wires).add(key.beta1).mul(r));
         try (FieldVector h = wires.scope().tidy(() -> defectOnCoset(wires))) {
-            Point c = part(Part.C).msm(wires.slice(key.publicInputs + 1L, key.wires)).add(part(Part.H).msm(h)).add(blinding);
-            return new Proof(checked(a), checked(b), checked(c), wires.slice(1, key.publicInputs + 1L).toList());
+            Point c = part(Part.C)
+                    .msm(wires.slice(key.publicInputs + 1L, key.wires))
+                    .add(part(Part.H).msm(h))
+                    .add(blinding);
+            return new Proof(
+                    checked(a),
+                    checked(b),
+                    checked(c),
+                    wires.slice(1, key.publicInputs + 1L).toList());
         }
     }
 
@@ -122,21 +150,28 @@ public final class ProvingKey implements AutoCloseable {
         long size = key.domain.size();
         FieldVector ab = matrices.mul(wires);
         FieldVector abc = ab.concat(ab.slice(0, size).mul(ab.slice(size, 2 * size)))
-                .inverseNttInPlace(key.domain, Ordering.NATURAL_TO_REVERSED).nttInPlace(key.coset, Ordering.REVERSED_TO_NATURAL);
+                .inverseNttInPlace(key.domain, Ordering.NATURAL_TO_REVERSED)
+                .nttInPlace(key.coset, Ordering.REVERSED_TO_NATURAL);
         return abc.slice(0, size).mul(abc.slice(size, 2 * size)).subInPlace(abc.slice(2 * size, 3 * size));
     }
 
     private Proof verified(Proof proof) {
         if (!verifyingKey.verify(proof)) {
-            throw new InvalidInputException("the witness does not satisfy the circuit, or the key is damaged: the proof does not verify");
+            throw new InvalidInputException(
+                    "the witness does not satisfy the circuit, or the key is damaged: the proof does not verify");
         }
         return proof;
     }
 
-    private PointVector part(Part part) { return Objects.requireNonNull(points.get(part)); }
+    private PointVector part(Part part) {
+        return Objects.requireNonNull(points.get(part));
+    }
 
     /** A part outside the subgroup would tell the verifier something of the witness. */
     private static Point checked(Point point) {
-        return point.isInfinity() ? point : SnarkJson.named("the key is damaged: in the proof", () -> point.curve().point(point.x(), point.y()));
+        return point.isInfinity()
+                ? point
+                : SnarkJson.named(
+                        "the key is damaged: in the proof", () -> point.curve().point(point.x(), point.y()));
     }
 }

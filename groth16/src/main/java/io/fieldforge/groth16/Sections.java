@@ -1,5 +1,7 @@
 package io.fieldforge.groth16;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fieldforge.InvalidInputException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The container of iden3's binary files: a tag, a version, and numbered sections in any order, all little-endian. */
 final class Sections {
@@ -24,11 +25,13 @@ final class Sections {
         }
         int version = cursor.count();
         if (version < 1 || version > newestVersion) {
-            throw new InvalidInputException("this ." + tag + " file has version " + version + ", and the newest known is " + newestVersion);
+            throw new InvalidInputException(
+                    "this ." + tag + " file has version " + version + ", and the newest known is " + newestVersion);
         }
         int count = cursor.count();
         if (count > MAX_SECTIONS) {
-            throw new InvalidInputException("the header claims " + count + " sections, and the limit is " + MAX_SECTIONS);
+            throw new InvalidInputException(
+                    "the header claims " + count + " sections, and the limit is " + MAX_SECTIONS);
         }
         for (int i = 0; i < count; i++) {
             int number = cursor.count();

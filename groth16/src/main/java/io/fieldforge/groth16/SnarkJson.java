@@ -1,11 +1,10 @@
 package io.fieldforge.groth16;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,8 +28,16 @@ final class SnarkJson {
     private static final int MAX_TOKENS = 1 << 19;
     private static final String PROTOCOL = "groth16";
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).maxStringLength(MAX_DIGITS).maxNumberLength(MAX_DIGITS).maxTokenCount(MAX_TOKENS).build()).build())
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxStringLength(MAX_DIGITS)
+                            .maxNumberLength(MAX_DIGITS)
+                            .maxTokenCount(MAX_TOKENS)
+                            .build())
+                    .build())
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
 
     private SnarkJson() {}
 
@@ -38,7 +45,9 @@ final class SnarkJson {
         try {
             return MAPPER.readTree(json.replaceFirst("^\\x{feff}", ""));
         } catch (JsonProcessingException e) {
-            throw new InvalidInputException("line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: " + e.getOriginalMessage().replaceAll("\\p{C}", "?"));
+            throw new InvalidInputException(
+                    "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
+                            + e.getOriginalMessage().replaceAll("\\p{C}", "?"));
         }
     }
 
@@ -50,33 +59,42 @@ final class SnarkJson {
         return object;
     }
 
-    static Pairing pairing(JsonNode object) { return KnownCurve.named(object.path("curve").asText()).pairing(); }
+    static Pairing pairing(JsonNode object) {
+        return KnownCurve.named(object.path("curve").asText()).pairing();
+    }
 
     static <T> List<T> each(String what, JsonNode array, Function<JsonNode, T> read) {
         if (!array.isArray()) {
             throw new InvalidInputException(what + " must be a JSON array");
         }
-        return IntStream.range(0, array.size()).mapToObj(i -> named(what + " at index " + i, () -> read.apply(array.get(i)))).toList();
+        return IntStream.range(0, array.size())
+                .mapToObj(i -> named(what + " at index " + i, () -> read.apply(array.get(i))))
+                .toList();
     }
 
     static FieldElement element(Field field, JsonNode node) {
         if (field instanceof QuadraticField extension && node.isArray() && node.size() == 2) {
-            return extension.element(element(field.primeField(), node.get(0)), element(field.primeField(), node.get(1)));
+            return extension.element(
+                    element(field.primeField(), node.get(0)), element(field.primeField(), node.get(1)));
         }
         String digits = node.asText();
         if (field.degree() > 1 || !digits.matches("\\d+|0[xX]\\p{XDigit}+")) {
-            throw new InvalidInputException("expected " + (field.degree() > 1 ? "a pair of integers" : "an integer, in decimal or 0x hex"));
+            throw new InvalidInputException(
+                    "expected " + (field.degree() > 1 ? "a pair of integers" : "an integer, in decimal or 0x hex"));
         }
         return field.element(digits.matches("\\d+") ? new BigInteger(digits) : new BigInteger(digits.substring(2), 16));
     }
 
-    static Point point(Curve curve, JsonNode object, String key) { return named(key, () -> point(curve, object.path(key))); }
+    static Point point(Curve curve, JsonNode object, String key) {
+        return named(key, () -> point(curve, object.path(key)));
+    }
 
     static Point point(Curve curve, JsonNode node) {
         if (!node.isArray() || node.size() < 2 || node.size() > 3) {
             throw new InvalidInputException("expected a point, as an array of three coordinates");
         }
-        List<FieldElement> parts = node.valueStream().map(part -> element(curve.baseField(), part)).toList();
+        List<FieldElement> parts =
+                node.valueStream().map(part -> element(curve.baseField(), part)).toList();
         if (parts.size() == 2 || parts.getLast().isOne()) {
             return curve.point(parts.get(0), parts.get(1));
         }
@@ -87,16 +105,24 @@ final class SnarkJson {
     }
 
     static JsonNode of(FieldElement element) {
-        return element.field().degree() == 1 ? MAPPER.getNodeFactory().textNode(element.toBigInteger().toString()) : array(element.coefficients());
+        return element.field().degree() == 1
+                ? MAPPER.getNodeFactory().textNode(element.toBigInteger().toString())
+                : array(element.coefficients());
     }
 
     static JsonNode of(Point point) {
         Field field = point.curve().baseField();
-        return array(point.isInfinity() ? List.of(field.zero(), field.one(), field.zero()) : List.of(point.x(), point.y(), field.one()));
+        return array(
+                point.isInfinity()
+                        ? List.of(field.zero(), field.one(), field.zero())
+                        : List.of(point.x(), point.y(), field.one()));
     }
 
     static String print(ObjectNode object, Curve curve) {
-        return object.put("protocol", PROTOCOL).put("curve", KnownCurve.withOrder(curve.scalarField().modulus()).jsonName).toPrettyString() + "\n";
+        return object.put("protocol", PROTOCOL)
+                        .put("curve", KnownCurve.withOrder(curve.scalarField().modulus()).jsonName)
+                        .toPrettyString()
+                + "\n";
     }
 
     /** Says which part of a file a refusal is about. */
@@ -108,5 +134,8 @@ final class SnarkJson {
         }
     }
 
-    private static JsonNode array(List<FieldElement> elements) { return MAPPER.createArrayNode().addAll(elements.stream().map(SnarkJson::of).toList()); }
+    private static JsonNode array(List<FieldElement> elements) {
+        return MAPPER.createArrayNode()
+                .addAll(elements.stream().map(SnarkJson::of).toList());
+    }
 }

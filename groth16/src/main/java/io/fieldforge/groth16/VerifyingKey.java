@@ -23,7 +23,8 @@ public final class VerifyingKey {
 
     VerifyingKey(Pairing pairing, Point alpha, Point beta, Point gamma, Point delta, List<Point> inputBases) {
         if (inputBases.isEmpty() || Stream.of(alpha, beta, gamma, delta).anyMatch(Point::isInfinity)) {
-            throw new InvalidInputException("the key is damaged: IC is empty, or one of alpha, beta, gamma and delta is infinity");
+            throw new InvalidInputException(
+                    "the key is damaged: IC is empty, or one of alpha, beta, gamma and delta is infinity");
         }
         this.pairing = pairing;
         this.alpha = alpha;
@@ -42,18 +43,28 @@ public final class VerifyingKey {
         JsonNode key = SnarkJson.object(json);
         Pairing pairing = SnarkJson.pairing(key);
         Curve g2 = pairing.g2();
-        if (!key.path("IC").isArray() || key.path("nPublic").asLong(-1) != key.path("IC").size() - 1) {
+        if (!key.path("IC").isArray()
+                || key.path("nPublic").asLong(-1) != key.path("IC").size() - 1) {
             throw new InvalidInputException("IC must be an array of one point more than nPublic");
         }
-        return new VerifyingKey(pairing, SnarkJson.point(pairing.g1(), key, "vk_alpha_1"), SnarkJson.point(g2, key, "vk_beta_2"), SnarkJson.point(g2, key, "vk_gamma_2"), SnarkJson.point(g2, key, "vk_delta_2"),
+        return new VerifyingKey(
+                pairing,
+                SnarkJson.point(pairing.g1(), key, "vk_alpha_1"),
+                SnarkJson.point(g2, key, "vk_beta_2"),
+                SnarkJson.point(g2, key, "vk_gamma_2"),
+                SnarkJson.point(g2, key, "vk_delta_2"),
                 SnarkJson.each("IC", key.path("IC"), point -> SnarkJson.point(pairing.g1(), point)));
     }
 
     /** The curves. */
-    public Pairing pairing() { return pairing; }
+    public Pairing pairing() {
+        return pairing;
+    }
 
     /** The number of public inputs, outputs included. */
-    public int publicInputCount() { return inputBases.size() - 1; }
+    public int publicInputCount() {
+        return inputBases.size() - 1;
+    }
 
     /**
      * Reads snarkjs's public.json.
@@ -61,7 +72,8 @@ public final class VerifyingKey {
      * @throws InvalidInputException if it is malformed, has another number of values, or one past the modulus
      */
     public List<FieldElement> publicInputsFromJson(String json) {
-        return requireCount(SnarkJson.each("the public inputs", SnarkJson.parse(json), value -> SnarkJson.element(pairing.scalarField(), value)));
+        return requireCount(SnarkJson.each(
+                "the public inputs", SnarkJson.parse(json), value -> SnarkJson.element(pairing.scalarField(), value)));
     }
 
     /**
@@ -71,13 +83,17 @@ public final class VerifyingKey {
      */
     public boolean verify(Proof proof) {
         List<FieldElement> inputs = requireCount(proof.publicInputs());
-        Point sum = IntStream.range(0, inputs.size()).mapToObj(i -> inputBases.get(i + 1).mul(inputs.get(i))).reduce(inputBases.getFirst(), Point::add);
-        return pairing.product(List.of(proof.a().neg(), alpha, sum, proof.c()), List.of(proof.b(), beta, gamma, delta)).isOne();
+        Point sum = IntStream.range(0, inputs.size())
+                .mapToObj(i -> inputBases.get(i + 1).mul(inputs.get(i)))
+                .reduce(inputBases.getFirst(), Point::add);
+        return pairing.product(List.of(proof.a().neg(), alpha, sum, proof.c()), List.of(proof.b(), beta, gamma, delta))
+                .isOne();
     }
 
     private List<FieldElement> requireCount(List<FieldElement> inputs) {
         if (inputs.size() != publicInputCount()) {
-            throw new InvalidInputException("the key takes " + publicInputCount() + " public inputs, not " + inputs.size());
+            throw new InvalidInputException(
+                    "the key takes " + publicInputCount() + " public inputs, not " + inputs.size());
         }
         return inputs;
     }

@@ -29,19 +29,25 @@ public final class Witness {
      * @throws InvalidInputException if it is malformed
      * @throws IOException if it cannot be read
      */
-    public static Witness read(Path wtns) throws IOException { return of(Sections.map(wtns, Arena.ofAuto())); }
+    public static Witness read(Path wtns) throws IOException {
+        return of(Sections.map(wtns, Arena.ofAuto()));
+    }
 
     /**
      * From the bytes of a .wtns file, which are not copied.
      *
      * @throws InvalidInputException if they are malformed
      */
-    public static Witness of(MemorySegment wtns) { return new Witness(wtns); }
+    public static Witness of(MemorySegment wtns) {
+        return new Witness(wtns);
+    }
 
     /**
      * The wires, as a new vector.
      *
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
-    public FieldVector toVector(Scope scope) { return scope.vector(field, values, Encoding.LITTLE_ENDIAN); }
+    public FieldVector toVector(Scope scope) {
+        return scope.vector(field, values, Encoding.LITTLE_ENDIAN);
+    }
 }

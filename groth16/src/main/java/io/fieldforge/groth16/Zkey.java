@@ -1,7 +1,5 @@
 package io.fieldforge.groth16;
 
-import java.util.EnumMap;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -15,6 +13,7 @@ import io.fieldforge.compute.SparseMatrix;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -48,20 +47,31 @@ final class Zkey {
 
     /** The sections of points. */
     enum Part {
-        IC(3), A(5), B1(6), B2(7), C(8), H(9);
+        IC(3),
+        A(5),
+        B1(6),
+        B2(7),
+        C(8),
+        H(9);
 
         private final int section;
 
-        Part(int section) { this.section = section; }
+        Part(int section) {
+            this.section = section;
+        }
 
-        Curve curve(Pairing pairing) { return this == B2 ? pairing.g2() : pairing.g1(); }
+        Curve curve(Pairing pairing) {
+            return this == B2 ? pairing.g2() : pairing.g1();
+        }
     }
 
     Zkey(MemorySegment file) {
         Sections sections = new Sections(file, "zkey", 1);
         int protocol = sections.open(1).count();
         if (protocol != GROTH16) {
-            throw new InvalidInputException("this is a key for " + Map.of(2, "PLONK", 10, "FFLONK").getOrDefault(protocol, "protocol " + protocol) + ", not for Groth16");
+            throw new InvalidInputException("this is a key for "
+                    + Map.of(2, "PLONK", 10, "FFLONK").getOrDefault(protocol, "protocol " + protocol)
+                    + ", not for Groth16");
         }
         Cursor header = sections.open(2);
         BigInteger baseModulus = header.modulus();
@@ -69,10 +79,16 @@ final class Zkey {
         wires = header.count();
         publicInputs = header.count();
         int size = header.count();
-        if (!baseModulus.equals(pairing.g1().baseField().primeField().modulus()) || publicInputs >= wires || Integer.bitCount(size) != 1 || size > MAX_DOMAIN_SIZE) {
-            throw new InvalidInputException("the header is damaged: it needs the base field of %s, more wires than public inputs, and a power of two up to 2^27 as its domain".formatted(pairing.g1()));
+        if (!baseModulus.equals(pairing.g1().baseField().primeField().modulus())
+                || publicInputs >= wires
+                || Integer.bitCount(size) != 1
+                || size > MAX_DOMAIN_SIZE) {
+            throw new InvalidInputException(
+                    "the header is damaged: it needs the base field of %s, more wires than public inputs, and a power of two up to 2^27 as its domain"
+                            .formatted(pairing.g1()));
         }
-        PrimeField field = pairing.scalarField().withGenerator(pairing.scalarField().element(ROOT_GENERATOR));
+        PrimeField field =
+                pairing.scalarField().withGenerator(pairing.scalarField().element(ROOT_GENERATOR));
         domain = Domain.of(field, size);
         coset = domain.coset(Domain.of(field, 2L * size).root());
         Function<Curve, Point> next = curve -> SnarkJson.named("the header", () -> header.point(curve));
@@ -83,7 +99,10 @@ final class Zkey {
         delta1 = next.apply(pairing.g1());
         delta2 = next.apply(pairing.g2());
         for (Part part : Part.values()) {
-            points.put(part, sections.open(part.section).items(count(part), part.curve(pairing).byteLength(Encoding.MONTGOMERY)));
+            points.put(
+                    part,
+                    sections.open(part.section)
+                            .items(count(part), part.curve(pairing).byteLength(Encoding.MONTGOMERY)));
         }
         Cursor coefficients = sections.open(4);
         entries = coefficients.items(coefficients.count(), ENTRY_INDEX_BYTES + field.byteLength(Encoding.MONTGOMERY));
@@ -110,7 +129,12 @@ final class Zkey {
                 MemorySegment.copy(entries, at + ENTRY_INDEX_BYTES, values, (long) i * valueBytes, valueBytes);
             }
             FieldElement radix = field.element(2).pow((long) Byte.SIZE * valueBytes);
-            return SparseMatrix.of(2 << domain.logSize(), wires, rows, columns, scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix));
+            return SparseMatrix.of(
+                    2 << domain.logSize(),
+                    wires,
+                    rows,
+                    columns,
+                    scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix));
         }
     }
 

@@ -1,5 +1,10 @@
 package io.fieldforge.groth16;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
@@ -19,10 +24,6 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 class ProverTest {
     private static final Engine JAVA = Engine.open("cpu");
@@ -31,16 +32,30 @@ class ProverTest {
     @ParameterizedTest
     @MethodSource("io.fieldforge.testing.Machine#devices")
     void oneKeyServesManyThreadsWithFreshBlinding(String device) {
-        Machine.require(Device.list().stream().anyMatch(found -> found.id().startsWith(device) && found.problem().isEmpty()), "the device " + device);
+        Machine.require(
+                Device.list().stream()
+                        .anyMatch(found ->
+                                found.id().startsWith(device) && found.problem().isEmpty()),
+                "the device " + device);
         try (Engine engine = Engine.open(device)) {
             ProvingKey key = ProvingKey.load(engine, MemorySegment.ofArray(CHAIN.zkey()));
-            List<Proof> proofs = IntStream.range(0, 4).parallel().mapToObj(_ -> key.proveUnverified(witness(CHAIN.wtns()))).toList();
+            List<Proof> proofs = IntStream.range(0, 4)
+                    .parallel()
+                    .mapToObj(_ -> key.proveUnverified(witness(CHAIN.wtns())))
+                    .toList();
             assertEquals(4, Set.copyOf(proofs).size());
             proofs.forEach(proof -> assertTrue(key.verifyingKey().verify(proof)));
             Proof proof = proofs.getFirst();
             FieldElement first = proof.publicInputs().getFirst();
-            assertEquals(first.add(Bn254.FR.element(3)).mul(first), proof.publicInputs().getLast());
-            assertFalse(key.verifyingKey().verify(new Proof(proof.a(), proof.b(), proof.c(), proof.publicInputs().reversed())));
+            assertEquals(
+                    first.add(Bn254.FR.element(3)).mul(first),
+                    proof.publicInputs().getLast());
+            assertFalse(key.verifyingKey()
+                    .verify(new Proof(
+                            proof.a(),
+                            proof.b(),
+                            proof.c(),
+                            proof.publicInputs().reversed())));
             key.close();
         }
     }
@@ -52,7 +67,12 @@ class ProverTest {
         try (ProvingKey key = ProvingKey.load(JAVA, MemorySegment.ofArray(chain.zkey()))) {
             Proof proof = key.prove(witness(chain.wtns()));
             assertEquals(publicInputs == 0, proof.publicInputsToJson().equals("[]\n"));
-            assertEquals(proof, Proof.fromJson(Bls12381.PAIRING, proof.toJson(), key.verifyingKey().publicInputsFromJson(proof.publicInputsToJson())));
+            assertEquals(
+                    proof,
+                    Proof.fromJson(
+                            Bls12381.PAIRING,
+                            proof.toJson(),
+                            key.verifyingKey().publicInputsFromJson(proof.publicInputsToJson())));
         }
     }
 
@@ -62,8 +82,11 @@ class ProverTest {
             byte[] altered = CHAIN.wtns().clone();
             altered[24 + 32 * 9] ^= 1;
             assertRefused("does not satisfy", () -> key.prove(witness(altered)));
-            assertRefused("the witness 21 over bn254-fr", () -> key.prove(JAVA.scope().zeros(Bn254.FR, 21)));
-            assertRefused("the witness 22 over bls12-381-fr", () -> key.prove(JAVA.scope().zeros(Bls12381.FR, 22)));
+            assertRefused(
+                    "the witness 21 over bn254-fr", () -> key.prove(JAVA.scope().zeros(Bn254.FR, 21)));
+            assertRefused(
+                    "the witness 22 over bls12-381-fr",
+                    () -> key.prove(JAVA.scope().zeros(Bls12381.FR, 22)));
             assertRefused("truncated", () -> witness(Arrays.copyOf(altered, 100)));
             assertRefused("not a .wtns", () -> witness(CHAIN.zkey()));
         }
@@ -72,11 +95,14 @@ class ProverTest {
     @Test
     void aDamagedKeyIsRefusedAndLeavesNothingBehind() {
         try (Engine engine = Engine.open("cpu")) {
-            Map.of(CHAIN.zkey().length - 4, "PLONK", 11, "sections", 23, "truncated", 30, "the H points: at index 0").forEach((index, cause) -> {
-                byte[] damaged = CHAIN.zkey().clone();
-                damaged[index] ^= 3;
-                assertRefused(cause, () -> ProvingKey.loadWithoutSubgroupCheck(engine, MemorySegment.ofArray(damaged)));
-            });
+            Map.of(CHAIN.zkey().length - 4, "PLONK", 11, "sections", 23, "truncated", 30, "the H points: at index 0")
+                    .forEach((index, cause) -> {
+                        byte[] damaged = CHAIN.zkey().clone();
+                        damaged[index] ^= 3;
+                        assertRefused(
+                                cause,
+                                () -> ProvingKey.loadWithoutSubgroupCheck(engine, MemorySegment.ofArray(damaged)));
+                    });
             for (int length = 0; length < CHAIN.zkey().length; length += 97) {
                 MemorySegment start = MemorySegment.ofArray(CHAIN.zkey()).asSlice(0, length);
                 assertThrows(InvalidInputException.class, () -> ProvingKey.load(engine, start));
@@ -85,7 +111,9 @@ class ProverTest {
         }
     }
 
-    private static Witness witness(byte[] bytes) { return Witness.of(MemorySegment.ofArray(bytes)); }
+    private static Witness witness(byte[] bytes) {
+        return Witness.of(MemorySegment.ofArray(bytes));
+    }
 
     private static void assertRefused(String cause, Executable call) {
         String message = assertThrows(InvalidInputException.class, call).getMessage();

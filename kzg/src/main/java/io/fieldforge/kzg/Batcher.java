@@ -1,12 +1,13 @@
 package io.fieldforge.kzg;
 
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+
 /**
  * Lets concurrent calls share a batch. A call that finds the device idle runs at once, alone. Those that arrive
  * meanwhile wait, and the first of them then runs them all together. No thread of its own, and no timer.
@@ -29,7 +30,7 @@ final class Batcher<S, T> {
     }
 
     /** If the largest batch is 1, each call just runs by itself. */
-Batcher(int largest, Function<List<S>, List<T>> work) {
+    Batcher(int largest, Function<List<S>, List<T>> work) {
         this.largest = largest;
         this.work = work;
     }
@@ -60,7 +61,8 @@ Batcher(int largest, Function<List<S>, List<T>> work) {
     private void lead() {
         List<Request> batch = waiting();
         try {
-            List<T> results = work.apply(batch.stream().map(request -> request.input).toList());
+            List<T> results =
+                    work.apply(batch.stream().map(request -> request.input).toList());
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).result.complete(results.get(i));
             }

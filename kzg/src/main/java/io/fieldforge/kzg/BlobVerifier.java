@@ -1,28 +1,28 @@
 package io.fieldforge.kzg;
 
-import java.util.concurrent.CompletableFuture;
-
-import java.util.ArrayList;
-import io.fieldforge.algebra.Bls12381;
-import java.util.Collections;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.Engine;
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.FieldVector;
-import java.util.function.Function;
-import io.fieldforge.compute.IndexVector;
-import java.util.stream.IntStream;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import io.fieldforge.compute.Ordering;
-import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.PointVector;
-import io.fieldforge.poly.Polynomial;
-import io.fieldforge.compute.Scope;
 import static io.fieldforge.kzg.Domains.CELL;
 import static io.fieldforge.kzg.Domains.FIELD;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.IndexVector;
+import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.poly.Polynomial;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Verifies batches of well-sized input. A proof π that C equals I where X^L = c satisfies τ^L·π = C − I + c·π; a batch
@@ -38,51 +38,79 @@ final class BlobVerifier {
         this.scheme = scheme;
         this.cellPowers = new Lazy<>(() -> {
             try (Scope scope = engine.scope()) {
-                return scheme.setup().g1Powers(scope, EthereumKzg.FIELD_ELEMENTS_PER_CELL).toBytes(Encoding.MONTGOMERY);
+                return scheme.setup()
+                        .g1Powers(scope, EthereumKzg.FIELD_ELEMENTS_PER_CELL)
+                        .toBytes(Encoding.MONTGOMERY);
             }
         });
     }
 
     boolean verifyBlobs(byte[] blobs, byte[] commitments, byte[] proofs) {
         int count = blobs.length / EthereumKzg.BYTES_PER_BLOB;
-        List<FieldElement> challenges = IntStream.range(0, count).mapToObj(i -> Challenges.forBlob(blobs, i, commitments, i)).toList();
+        List<FieldElement> challenges = IntStream.range(0, count)
+                .mapToObj(i -> Challenges.forBlob(blobs, i, commitments, i))
+                .toList();
         try (Scope scope = engine.scope()) {
             FieldVector points = scope.vector(FIELD, challenges);
             FieldVector values = Polynomial.evaluateRows(Domains.coefficients(scope, List.of(blobs)), points);
             if (count == 1) {
                 Point commitment = Inputs.point("commitment", commitments);
-                return scheme.verify(commitment, challenges.getFirst(), new KzgScheme.Opening(values.get(0), Inputs.point("proof", proofs)));
+                return scheme.verify(
+                        commitment,
+                        challenges.getFirst(),
+                        new KzgScheme.Opening(values.get(0), Inputs.point("proof", proofs)));
             }
-            FieldVector weights = scope.powers(FIELD.one(), Challenges.forOpenings(commitments, challenges, values.toList(), proofs), count);
-            PointVector others = points(scope, "commitments", commitments).concat(scope.points(Bls12381.G1, List.of(Bls12381.G1.generator())));
-            return holds(1, points(scope, "proofs", proofs), weights, points, others, weights.concat(values.mul(weights).rowSums(count).neg()));
+            FieldVector weights = scope.powers(
+                    FIELD.one(), Challenges.forOpenings(commitments, challenges, values.toList(), proofs), count);
+            PointVector others = points(scope, "commitments", commitments)
+                    .concat(scope.points(Bls12381.G1, List.of(Bls12381.G1.generator())));
+            return holds(
+                    1,
+                    points(scope, "proofs", proofs),
+                    weights,
+                    points,
+                    others,
+                    weights.concat(values.mul(weights).rowSums(count).neg()));
         }
     }
 
     boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
         DistinctCommitments distinct = DistinctCommitments.of(commitments);
         // Hashing the cells takes as long as checking the points.
-CompletableFuture<FieldElement> hashing = CompletableFuture.supplyAsync(() -> Challenges.forCells(distinct, cellIndices, cells, proofs), Thread::startVirtualThread);
-try (Scope scope = engine.scope()) {
- PointVector committed = distinctPoints(scope, distinct);
- PointVector proved = points(scope, "proofs", proofs);
- FieldVector values = scope.vector(FIELD, cells, Encoding.BIG_ENDIAN);
- FieldElement challenge = hashing.join();
+        CompletableFuture<FieldElement> hashing = CompletableFuture.supplyAsync(
+                () -> Challenges.forCells(distinct, cellIndices, cells, proofs), Thread::startVirtualThread);
+        try (Scope scope = engine.scope()) {
+            PointVector committed = distinctPoints(scope, distinct);
+            PointVector proved = points(scope, "proofs", proofs);
+            FieldVector values = scope.vector(FIELD, cells, Encoding.BIG_ENDIAN);
+            FieldElement challenge = hashing.join();
             FieldVector weights = scope.powers(FIELD.one(), challenge, cellIndices.length);
             IndexVector indices = scope.indices(cellIndices);
             Function<FieldElement, FieldVector> byCell =
-                    root -> scope.powers(FIELD.one(), root, EthereumKzg.CELLS_PER_EXT_BLOB).bitReverse().gather(indices);
-            FieldVector interpolant = weightedInterpolant(values, weights, byCell.apply(Domains.EXTENDED.root().inverse()));
-            PointVector others = committed
-                    .concat(scope.uncheckedPoints(Bls12381.G1, MemorySegment.ofArray(cellPowers.get()), Encoding.MONTGOMERY));
-            FieldVector scalars = scope.vector(FIELD, weightOfEach(distinct, challenge)).concat(interpolant.neg());
+                    root -> scope.powers(FIELD.one(), root, EthereumKzg.CELLS_PER_EXT_BLOB)
+                            .bitReverse()
+                            .gather(indices);
+            FieldVector interpolant = weightedInterpolant(
+                    values, weights, byCell.apply(Domains.EXTENDED.root().inverse()));
+            PointVector others = committed.concat(
+                    scope.uncheckedPoints(Bls12381.G1, MemorySegment.ofArray(cellPowers.get()), Encoding.MONTGOMERY));
+            FieldVector scalars =
+                    scope.vector(FIELD, weightOfEach(distinct, challenge)).concat(interpolant.neg());
             return holds((int) CELL.size(), proved, weights, byCell.apply(Domains.CELL_LABELS.root()), others, scalars);
         }
     }
 
     /** {@code others} times {@code scalars} is the weighted sum of C − I. */
-    private boolean holds(int power, PointVector proofs, FieldVector weights, FieldVector labels, PointVector others, FieldVector scalars) {
-        return scheme.setup().isShiftedBy(power, proofs.msm(weights), others.concat(proofs).msm(scalars.concat(weights.mul(labels))));
+    private boolean holds(
+            int power,
+            PointVector proofs,
+            FieldVector weights,
+            FieldVector labels,
+            PointVector others,
+            FieldVector scalars) {
+        return scheme.setup()
+                .isShiftedBy(
+                        power, proofs.msm(weights), others.concat(proofs).msm(scalars.concat(weights.mul(labels))));
     }
 
     /** Cell k lies on a coset hₖ·H, so coefficient j of its interpolant is that of the one on H, times hₖ^−j. */
@@ -112,7 +140,9 @@ try (Scope scope = engine.scope()) {
         try {
             return points(scope, "commitments", commitments.bytes());
         } catch (InvalidInputException e) {
-            long before = LongStream.of(commitments.indices()).takeWhile(index -> index != e.index().orElse(0)).count();
+            long before = LongStream.of(commitments.indices())
+                    .takeWhile(index -> index != e.index().orElse(0))
+                    .count();
             throw new InvalidInputException(before, e.reason());
         }
     }

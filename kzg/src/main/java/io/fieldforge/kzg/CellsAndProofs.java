@@ -2,6 +2,7 @@ package io.fieldforge.kzg;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** The 128 cells of a blob and their proofs, each as one array. The arrays are the caller's own. */
 public final class CellsAndProofs {
     private final byte[] cells;
@@ -24,7 +25,9 @@ public final class CellsAndProofs {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof CellsAndProofs that && Arrays.equals(cells, that.cells) && Arrays.equals(proofs, that.proofs);
+        return other instanceof CellsAndProofs that
+                && Arrays.equals(cells, that.cells)
+                && Arrays.equals(proofs, that.proofs);
     }
 
     @Override

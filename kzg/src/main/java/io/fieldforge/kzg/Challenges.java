@@ -1,21 +1,22 @@
 package io.fieldforge.kzg;
 
-import java.math.BigInteger;
-import io.fieldforge.algebra.Bls12381;
-import java.nio.ByteBuffer;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.FieldElement;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_CELL;
 import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_COMMITMENT;
 import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_PROOF;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_CELL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.stream.LongStream;
 
 /** The Fiat-Shamir challenges of Ethereum's consensus specification. */
 final class Challenges {
@@ -34,7 +35,8 @@ final class Challenges {
                 .finish();
     }
 
-    static FieldElement forOpenings(byte[] commitments, List<FieldElement> points, List<FieldElement> values, byte[] proofs) {
+    static FieldElement forOpenings(
+            byte[] commitments, List<FieldElement> points, List<FieldElement> values, byte[] proofs) {
         Challenges challenge = new Challenges("RCKZGBATCH___V1_", FIELD_ELEMENTS_PER_BLOB, points.size());
         for (int i = 0; i < points.size(); i++) {
             challenge.item(commitments, i, BYTES_PER_COMMITMENT);
@@ -46,10 +48,19 @@ final class Challenges {
     }
 
     static FieldElement forCells(DistinctCommitments commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
-        Challenges challenge = new Challenges("RCKZGCBATCH__V1_", FIELD_ELEMENTS_PER_BLOB, FIELD_ELEMENTS_PER_CELL, commitments.count(), cellIndices.length);
+        Challenges challenge = new Challenges(
+                "RCKZGCBATCH__V1_",
+                FIELD_ELEMENTS_PER_BLOB,
+                FIELD_ELEMENTS_PER_CELL,
+                commitments.count(),
+                cellIndices.length);
         challenge.hash.update(commitments.bytes());
         for (int i = 0; i < cellIndices.length; i++) {
-            challenge.number(commitments.indices()[i]).number(cellIndices[i]).item(cells, i, BYTES_PER_CELL).item(proofs, i, BYTES_PER_PROOF);
+            challenge
+                    .number(commitments.indices()[i])
+                    .number(cellIndices[i])
+                    .item(cells, i, BYTES_PER_CELL)
+                    .item(proofs, i, BYTES_PER_PROOF);
         }
         return challenge.finish();
     }

@@ -1,10 +1,11 @@
 package io.fieldforge.kzg;
 
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_COMMITMENT;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
-import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_COMMITMENT;
 
 /** Each commitment of a batch once, in order of first appearance, and for each cell the index of its own. */
 record DistinctCommitments(byte[] bytes, long[] indices) {

@@ -1,16 +1,16 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.Scope;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.algebra.Domain;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.Ordering;
-import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.compute.Scope;
 /** The domains of Ethereum's blobs. Values on each are in bit-reversed order. */
 final class Domains {
     static final PrimeField FIELD = Bls12381.FR;
@@ -25,25 +25,29 @@ final class Domains {
 
     private static final int ARRAYS_PER_UPLOAD = 64;
 
-private Domains() {}
+    private Domains() {}
 
     /** The coefficients of blobs, one after another. */
-static FieldVector coefficients(Scope scope, List<byte[]> blobs) { return upload(scope, blobs).inverseNttInPlace(BLOB, Ordering.REVERSED_TO_NATURAL); }
+    static FieldVector coefficients(Scope scope, List<byte[]> blobs) {
+        return upload(scope, blobs).inverseNttInPlace(BLOB, Ordering.REVERSED_TO_NATURAL);
+    }
 
-/** Arrays of one length, as one vector. They go through a buffer of a few megabytes. */
-static FieldVector upload(Scope scope, List<byte[]> arrays) {
- if (arrays.size() == 1) { return scope.vector(FIELD, arrays.getFirst(), Encoding.BIG_ENDIAN); }
- int each = arrays.getFirst().length;
- long elements = each / EthereumKzg.BYTES_PER_FIELD_ELEMENT;
- FieldVector all = scope.zeros(FIELD, elements * arrays.size());
- ByteBuffer buffer = ByteBuffer.allocate(each * Math.min(arrays.size(), ARRAYS_PER_UPLOAD));
- for (int from = 0; from < arrays.size(); from += ARRAYS_PER_UPLOAD) {
-  int to = Math.min(arrays.size(), from + ARRAYS_PER_UPLOAD);
-  arrays.subList(from, to).forEach(buffer.clear()::put);
-  try (FieldVector piece = scope.vector(FIELD, MemorySegment.ofBuffer(buffer.flip()), Encoding.BIG_ENDIAN)) {
-   all.slice(from * elements, to * elements).setInPlace(piece);
-  }
- }
- return all;
-}
+    /** Arrays of one length, as one vector. They go through a buffer of a few megabytes. */
+    static FieldVector upload(Scope scope, List<byte[]> arrays) {
+        if (arrays.size() == 1) {
+            return scope.vector(FIELD, arrays.getFirst(), Encoding.BIG_ENDIAN);
+        }
+        int each = arrays.getFirst().length;
+        long elements = each / EthereumKzg.BYTES_PER_FIELD_ELEMENT;
+        FieldVector all = scope.zeros(FIELD, elements * arrays.size());
+        ByteBuffer buffer = ByteBuffer.allocate(each * Math.min(arrays.size(), ARRAYS_PER_UPLOAD));
+        for (int from = 0; from < arrays.size(); from += ARRAYS_PER_UPLOAD) {
+            int to = Math.min(arrays.size(), from + ARRAYS_PER_UPLOAD);
+            arrays.subList(from, to).forEach(buffer.clear()::put);
+            try (FieldVector piece = scope.vector(FIELD, MemorySegment.ofBuffer(buffer.flip()), Encoding.BIG_ENDIAN)) {
+                all.slice(from * elements, to * elements).setInPlace(piece);
+            }
+        }
+        return all;
+    }
 }

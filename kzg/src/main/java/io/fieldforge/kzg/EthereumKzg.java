@@ -1,24 +1,24 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
+import io.fieldforge.compute.Engine;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
-
-import java.util.Arrays;
 import java.util.function.BiFunction;
-import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.compute.Device;
-import io.fieldforge.DeviceException;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.Engine;
-import io.fieldforge.algebra.FieldElement;
+import java.util.function.Predicate;
 import java.util.stream.Gatherers;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
 import java.util.stream.LongStream;
-import io.fieldforge.algebra.Point;
+
 /**
  * The KZG functions of EIP-4844 and EIP-7594, with the names and byte layouts of c-kzg's Java binding. Thread-safe.
  *
@@ -45,34 +45,39 @@ public final class EthereumKzg implements AutoCloseable {
     public static final int BYTES_PER_PROOF = 48;
 
     private static final long CPU_TABLE_BYTES = 64 << 20;
-private static final long GPU_TABLE_BYTES = 4L << 30;
+    private static final long GPU_TABLE_BYTES = 4L << 30;
     private static final byte VERSIONED_HASH_KZG = 1;
-private static final int PIECES_PER_ENGINE = 4;
-private static final int MAX_GPU_BATCH = 256;
-private static final int MAX_CPU_BATCH = 16;
-private static final long WORKSPACE_PER_BLOB = 4 << 20;
+    private static final int PIECES_PER_ENGINE = 4;
+    private static final int MAX_GPU_BATCH = 256;
+    private static final int MAX_CPU_BATCH = 16;
+    private static final long WORKSPACE_PER_BLOB = 4 << 20;
 
     private final DeviceGroup group;
-private final Map<Engine, Failover> members = new HashMap<>();
+    private final Map<Engine, Failover> members = new HashMap<>();
 
-/** The group's first, which serves the calls for one blob. */
-private final Failover devices;
+    /** The group's first, which serves the calls for one blob. */
+    private final Failover devices;
+
     private final Batcher<byte[], CellsAndProofs> provers;
     private final Batcher<PartialBlob, CellsAndProofs> recoverers;
 
     EthereumKzg(DeviceGroup group, Setup setup, long tableBytes, Predicate<Engine> fallsBack) {
-        if (setup.pairing() != Bls12381.PAIRING || setup.g1Count() < FIELD_ELEMENTS_PER_BLOB || setup.g2Count() <= FIELD_ELEMENTS_PER_CELL) {
+        if (setup.pairing() != Bls12381.PAIRING
+                || setup.g1Count() < FIELD_ELEMENTS_PER_BLOB
+                || setup.g2Count() <= FIELD_ELEMENTS_PER_CELL) {
             throw new InvalidInputException("Ethereum needs 4096 and 65 powers on BLS12-381, and this is a " + setup);
         }
         if (tableBytes < 0) {
             throw new InvalidInputException("the budget for tables cannot be negative, as " + tableBytes + " is");
         }
         this.group = group;
-group.engines().forEach(engine -> members.put(engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine))));
-devices = member(group.engines().getFirst());
-int shared = group.engines().getFirst().device().kind() == Device.Kind.CPU ? 1 : largestBatch(group);
-provers = new Batcher<>(shared, blobs -> devices.run(prover -> prover.cellsAndProofs(blobs)));
-recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
+        group.engines()
+                .forEach(
+                        engine -> members.put(engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine))));
+        devices = member(group.engines().getFirst());
+        int shared = group.engines().getFirst().device().kind() == Device.Kind.CPU ? 1 : largestBatch(group);
+        provers = new Batcher<>(shared, blobs -> devices.run(prover -> prover.cellsAndProofs(blobs)));
+        recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
     }
 
     /** With Ethereum's own setup. It returns at once: tables are built on first need. */
@@ -82,17 +87,25 @@ recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recov
 
     /** With tables of up to 4 GiB on a GPU and else 64 MiB, or a quarter of the engine's budget if that is less. */
     public static EthereumKzg of(Engine engine, Setup setup) {
-        return of(engine, setup, Math.min(engine.device().isGpu() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES, engine.memoryBudget() / 4));
+        return of(
+                engine,
+                setup,
+                Math.min(engine.device().isGpu() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES, engine.memoryBudget() / 4));
     }
 
     /** With tables of up to {@code tableBytes}. Whatever that is, the points themselves take 1.2 MB. */
     public static EthereumKzg of(Engine engine, Setup setup, long tableBytes) {
-        return of(DeviceGroup.of(List.of(engine)), setup, tableBytes); }
+        return of(DeviceGroup.of(List.of(engine)), setup, tableBytes);
+    }
 
-/** The group shares the calls that take a list, and its first engine serves the others. Each has tables of its own. */
-public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
- return new EthereumKzg(group, setup, tableBytes, engine -> engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
-}
+    /** The group shares the calls that take a list, and its first engine serves the others. Each has tables of its own. */
+    public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
+        return new EthereumKzg(
+                group,
+                setup,
+                tableBytes,
+                engine -> engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
+    }
 
     /** The hash by which a transaction names a blob: 0x01, then the commitment's SHA-256 less its first byte. */
     public static byte[] kzgToVersionedHash(byte[] commitment) {
@@ -136,7 +149,8 @@ public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
     /** The proof that a blob matches its commitment. As in c-kzg, the commitment is checked only to be a valid point. */
     public byte[] computeBlobKzgProof(byte[] blob, byte[] commitment) {
         byte[] checked = Inputs.blob(blob);
-        FieldElement point = Challenges.forBlob(checked, 0, Inputs.point("commitment", commitment).toBytes(Encoding.ZCASH), 0);
+        FieldElement point = Challenges.forBlob(
+                checked, 0, Inputs.point("commitment", commitment).toBytes(Encoding.ZCASH), 0);
         return devices.run(prover -> prover.open(checked, point)).getProof();
     }
 
@@ -205,7 +219,9 @@ public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
 
     /** Recovers many blobs of which the same cells are known, as from a block's columns. */
     public List<CellsAndProofs> recoverCellsAndKzgProofs(long[] cellIndices, List<byte[]> cellsOfEachBlob) {
-        return inPieces(Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)), BlobProver::recoverWithProofs);
+        return inPieces(
+                Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)),
+                BlobProver::recoverWithProofs);
     }
 
     /** Whether each cell is at its index in the blob of its commitment. Each array holds one item for each index. */
@@ -214,7 +230,8 @@ public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
         Inputs.sized("commitments", commitments, indices.length, BYTES_PER_COMMITMENT);
         Inputs.sized("proofs", proofs, indices.length, BYTES_PER_PROOF);
         Inputs.elements("cells", cells, indices.length, BYTES_PER_CELL);
-        return devices.run(prover -> indices.length == 0 || prover.verifier().verifyCells(commitments, indices, cells, proofs));
+        return devices.run(
+                prover -> indices.length == 0 || prover.verifier().verifyCells(commitments, indices, cells, proofs));
     }
 
     /** Frees the tables. The engine stays open. */
@@ -224,19 +241,37 @@ public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
     }
 
     private <T> List<T> inBatches(List<byte[]> blobs, BiFunction<BlobProver, List<byte[]>, List<T>> work) {
-        return inPieces(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), work); }
+        return inPieces(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), work);
+    }
 
-private <S, T> List<T> inPieces(List<S> inputs, BiFunction<BlobProver, List<S>, List<T>> work) {
- int pieces = group.engines().size() == 1 ? 1 : PIECES_PER_ENGINE * group.engines().size();
- int size = Math.clamp(Math.ceilDiv(inputs.size(), pieces), 1, largestBatch(group));
- List<List<S>> batches = inputs.stream().gather(Gatherers.windowFixed(size)).toList();
- return group.map(batches.size(), (engine, i) -> member(engine).runCancellably(prover -> work.apply(prover, batches.get(i)))).stream().flatMap(List::stream).toList();
-}
+    private <S, T> List<T> inPieces(List<S> inputs, BiFunction<BlobProver, List<S>, List<T>> work) {
+        int pieces = group.engines().size() == 1
+                ? 1
+                : PIECES_PER_ENGINE * group.engines().size();
+        int size = Math.clamp(Math.ceilDiv(inputs.size(), pieces), 1, largestBatch(group));
+        List<List<S>> batches =
+                inputs.stream().gather(Gatherers.windowFixed(size)).toList();
+        return group
+                .map(
+                        batches.size(),
+                        (engine, i) -> member(engine).runCancellably(prover -> work.apply(prover, batches.get(i))))
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
 
-private Failover member(Engine engine) { return Objects.requireNonNull(members.get(engine)); }
+    private Failover member(Engine engine) {
+        return Objects.requireNonNull(members.get(engine));
+    }
 
-/** A CPU is full with few blobs, and then reports progress sooner. */
-private static int largestBatch(DeviceGroup group) {
- return group.engines().stream().mapToInt(engine -> Math.clamp(engine.memoryBudget() / WORKSPACE_PER_BLOB, 1, engine.device().isGpu() ? MAX_GPU_BATCH : MAX_CPU_BATCH)).min().orElseThrow();
-}
+    /** A CPU is full with few blobs, and then reports progress sooner. */
+    private static int largestBatch(DeviceGroup group) {
+        return group.engines().stream()
+                .mapToInt(engine -> Math.clamp(
+                        engine.memoryBudget() / WORKSPACE_PER_BLOB,
+                        1,
+                        engine.device().isGpu() ? MAX_GPU_BATCH : MAX_CPU_BATCH))
+                .min()
+                .orElseThrow();
+    }
 }

@@ -1,10 +1,10 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.compute.Monitor;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Monitor;
 import java.util.function.Function;
+
 /** Runs work on the caller's engine; if that was chosen automatically and fails, in Java instead. */
 final class Failover implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
@@ -24,9 +24,11 @@ final class Failover implements AutoCloseable {
     }
 
     /** For one blob, or a batch that callers share. */
-<T> T run(Function<BlobProver, T> work) { return Monitor.uninterruptibly(() -> runCancellably(work)); }
+    <T> T run(Function<BlobProver, T> work) {
+        return Monitor.uninterruptibly(() -> runCancellably(work));
+    }
 
-<T> T runCancellably(Function<BlobProver, T> work) {
+    <T> T runCancellably(Function<BlobProver, T> work) {
         if (closed) {
             throw new IllegalStateException("this instance is closed");
         }
@@ -36,7 +38,11 @@ final class Failover implements AutoCloseable {
             if (!fallsBack) {
                 throw e;
             }
-            LOG.log(System.Logger.Level.WARNING, "Answering in Java, as {0} failed: {1}", engine.device(), e.getMessage());
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "Answering in Java, as {0} failed: {1}",
+                    engine.device(),
+                    e.getMessage());
             return work.apply(java.get());
         }
     }

@@ -1,18 +1,19 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.compute.Bases;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.Engine;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Bases;
+import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.InvalidInputException;
-import java.util.stream.LongStream;
-import java.lang.foreign.MemorySegment;
-import java.util.Objects;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
+
 /**
  * All coset proofs of a polynomial at once, by Feist and Khovratovich's method. For n coefficients and cosets of L
  * points there are 2n/L proofs, and proof i opens the roots of X^L − wⁱ, where w has order 2n/L. Thread-safe.
@@ -44,9 +45,14 @@ public final class Fk20 implements AutoCloseable {
      * @param tableBytes the most device memory for precomputed multiples
      */
     public Fk20(Engine engine, Setup setup, int length, int cosetSize, FieldElement generator, long tableBytes) {
-        if (length < 1 || Integer.bitCount(length) != 1 || cosetSize < 1 || Integer.bitCount(cosetSize) != 1 || cosetSize > length) {
-            throw new InvalidInputException("the number of coefficients and the coset size must be powers of two, and the coset no larger; got "
-                    + length + " and " + cosetSize);
+        if (length < 1
+                || Integer.bitCount(length) != 1
+                || cosetSize < 1
+                || Integer.bitCount(cosetSize) != 1
+                || cosetSize > length) {
+            throw new InvalidInputException(
+                    "the number of coefficients and the coset size must be powers of two, and the coset no larger; got "
+                            + length + " and " + cosetSize);
         }
         this.length = length;
         this.cosetSize = cosetSize;
@@ -71,7 +77,8 @@ public final class Fk20 implements AutoCloseable {
     /** The proofs of each row of n coefficients, in natural order, one row after another. */
     public PointVector prove(FieldVector coefficients) {
         if (coefficients.length() % length != 0) {
-            throw new InvalidInputException(coefficients.length() + " coefficients are not a whole number of polynomials of " + length);
+            throw new InvalidInputException(
+                    coefficients.length() + " coefficients are not a whole number of polynomials of " + length);
         }
         Scope scope = coefficients.scope();
         long size = frequencies.size();
@@ -84,7 +91,8 @@ public final class Fk20 implements AutoCloseable {
                     .columns(size / 2, 0, size)
                     .nttInPlace(frequencies)
                     .transpose(cosetSize, size));
-            FieldVector keepLowerHalf = scope.powers(one, one, size / 2).pad(size).nttInPlace(frequencies);
+            FieldVector keepLowerHalf =
+                    scope.powers(one, one, size / 2).pad(size).nttInPlace(frequencies);
             return bases.msmBatch(scalars, cosetSize).convolve(keepLowerHalf);
         });
     }
@@ -98,9 +106,11 @@ public final class Fk20 implements AutoCloseable {
     private PointVector transformedSetup(Scope scope, Setup setup) {
         long size = frequencies.size();
         if (length > setup.g1Count()) {
-            throw new InvalidInputException("the polynomial has " + length + " coefficients, and the setup allows " + setup.g1Count());
+            throw new InvalidInputException(
+                    "the polynomial has " + length + " coefficients, and the setup allows " + setup.g1Count());
         }
-        // Row o holds the powers o, o + L, ..., padded and reversed, so that convolving with it is the Toeplitz product.
+        // Row o holds the powers o, o + L, ..., padded and reversed, so that convolving with it is the Toeplitz
+        // product.
         // Reversing also turns the order of the rows, which the last step turns back.
         Supplier<PointVector> transform = () -> setup.g1Powers(scope, length - cosetSize)
                 .pad(2L * length)
@@ -108,7 +118,9 @@ public final class Fk20 implements AutoCloseable {
                 .reverse()
                 .fft(frequencies)
                 .transpose(cosetSize, size)
-                .gather(scope.indices(LongStream.range(0, 2L * length).map(i -> i ^ (cosetSize - 1)).toArray()));
+                .gather(scope.indices(LongStream.range(0, 2L * length)
+                        .map(i -> i ^ (cosetSize - 1))
+                        .toArray()));
         if (length < MIN_CACHED_POINTS) {
             return transform.get();
         }

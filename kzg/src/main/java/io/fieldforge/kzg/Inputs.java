@@ -1,16 +1,17 @@
 package io.fieldforge.kzg;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_FIELD_ELEMENT;
+
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
-import java.util.function.Function;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
 import io.fieldforge.algebra.Point;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import static io.fieldforge.kzg.EthereumKzg.BYTES_PER_FIELD_ELEMENT;
 
 /** Checks callers' bytes on the host, before they can share a batch with anyone else's. */
 final class Inputs {
@@ -20,7 +21,8 @@ final class Inputs {
 
     static byte[] sized(String what, byte[] bytes, long count, int each) {
         if (bytes.length % each != 0 || bytes.length / each != count) {
-            throw new InvalidInputException("%s: expected %s%s bytes, but got %s".formatted(what, count == 1 ? "" : count + " times ", each, bytes.length));
+            throw new InvalidInputException("%s: expected %s%s bytes, but got %s"
+                    .formatted(what, count == 1 ? "" : count + " times ", each, bytes.length));
         }
         return bytes;
     }
@@ -28,7 +30,10 @@ final class Inputs {
     static byte[] elements(String what, byte[] bytes, long count, int each) {
         sized(what, bytes, count, each);
         for (int at = 0; at < bytes.length; at += BYTES_PER_FIELD_ELEMENT) {
-            if (Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0 && Arrays.compareUnsigned(bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT) >= 0) {
+            if (Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0
+                    && Arrays.compareUnsigned(
+                                    bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT)
+                            >= 0) {
                 String cause = what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
                 throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
             }
@@ -78,7 +83,9 @@ final class Inputs {
             return read.get();
         } catch (InvalidInputException e) {
             String cause = what + ": " + e.reason();
-            throw e.index().isPresent() ? new InvalidInputException(e.index().getAsLong(), cause) : new InvalidInputException(cause);
+            throw e.index().isPresent()
+                    ? new InvalidInputException(e.index().getAsLong(), cause)
+                    : new InvalidInputException(cause);
         }
     }
 }

@@ -1,16 +1,17 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.compute.Bases;
-import io.fieldforge.algebra.Domain;
-import io.fieldforge.compute.Engine;
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.FieldVector;
 import io.fieldforge.InvalidInputException;
-import java.util.List;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Bases;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
-import io.fieldforge.poly.Polynomial;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.poly.Polynomial;
+import java.util.List;
+
 /** Commits to polynomials of up to the setup's size, and opens and verifies them. Thread-safe. */
 public final class KzgScheme implements AutoCloseable {
     private final Engine engine;
@@ -78,7 +79,8 @@ public final class KzgScheme implements AutoCloseable {
     /** Whether the committed polynomial takes the opening's value at the point. It runs on the host. */
     public boolean verify(Point commitment, FieldElement point, Opening opening) {
         Point value = setup.pairing().g1().generator().mul(opening.value());
-        return setup.isShiftedBy(1, opening.proof(), commitment.sub(value).add(opening.proof().mul(point)));
+        return setup.isShiftedBy(
+                1, opening.proof(), commitment.sub(value).add(opening.proof().mul(point)));
     }
 
     /** Whether the committed polynomial takes these values on the coset, in natural order, by a proof of {@link Fk20}. */
@@ -87,9 +89,11 @@ public final class KzgScheme implements AutoCloseable {
             throw new InvalidInputException(values.size() + " values do not fit a coset of " + coset.size());
         }
         try (Scope scope = engine.scope()) {
-            FieldVector interpolant = scope.vector(setup.pairing().scalarField(), values).inverseNttInPlace(coset);
+            FieldVector interpolant =
+                    scope.vector(setup.pairing().scalarField(), values).inverseNttInPlace(coset);
             Point rest = commitment.sub(setup.g1Powers(scope, values.size()).msm(interpolant));
-            return setup.isShiftedBy(values.size(), proof, rest.add(proof.mul(coset.shift().pow(coset.size()))));
+            return setup.isShiftedBy(
+                    values.size(), proof, rest.add(proof.mul(coset.shift().pow(coset.size()))));
         }
     }
 
@@ -101,7 +105,8 @@ public final class KzgScheme implements AutoCloseable {
 
     Bases powers(long count) {
         if (count > setup.g1Count()) {
-            throw new InvalidInputException("the polynomial has " + count + " coefficients, and the setup allows " + setup.g1Count());
+            throw new InvalidInputException(
+                    "the polynomial has " + count + " coefficients, and the setup allows " + setup.g1Count());
         }
         return powers.get().slice(0, count);
     }

@@ -1,8 +1,9 @@
 package io.fieldforge.kzg;
 
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A value that is built once, on first need. A failure is not remembered. */
 final class Lazy<T> {
     private final Supplier<T> build;

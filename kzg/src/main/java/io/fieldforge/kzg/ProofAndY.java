@@ -2,6 +2,7 @@ package io.fieldforge.kzg;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /** A blob's value at a point, and its proof. The arrays are the caller's own. */
 public final class ProofAndY {
     private final byte[] proof;

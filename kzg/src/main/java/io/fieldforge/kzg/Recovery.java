@@ -1,21 +1,20 @@
 package io.fieldforge.kzg;
 
-import java.util.Arrays;
-import java.util.BitSet;
+import static io.fieldforge.kzg.Domains.CELL_LABELS;
+import static io.fieldforge.kzg.Domains.EXTENDED;
+import static io.fieldforge.kzg.Domains.FIELD;
+
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.Scope;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static io.fieldforge.kzg.Domains.CELL_LABELS;
-import static io.fieldforge.kzg.Domains.EXTENDED;
-import static io.fieldforge.kzg.Domains.FIELD;
 
 /**
  * Erasure decoding. If Z(X) = z(X⁶⁴) is zero on the missing cells, then f·Z is known on the whole extended domain, and
@@ -23,7 +22,8 @@ import static io.fieldforge.kzg.Domains.FIELD;
  */
 final class Recovery {
     private static final Domain COSET = EXTENDED.coset(FIELD.generator());
-    private static final Domain COSET_LABELS = CELL_LABELS.coset(FIELD.generator().pow(Domains.CELL.size()));
+    private static final Domain COSET_LABELS =
+            CELL_LABELS.coset(FIELD.generator().pow(Domains.CELL.size()));
     /** The value of X⁶⁴ on each cell. */
     private static final List<FieldElement> LABELS = IntStream.range(0, EthereumKzg.CELLS_PER_EXT_BLOB)
             .mapToObj(cell -> CELL_LABELS.element(Integer.reverse(cell) >>> -CELL_LABELS.logSize()))
@@ -32,9 +32,11 @@ final class Recovery {
     private Recovery() {}
 
     static FieldVector coefficients(Scope scope, List<PartialBlob> blobs) {
-        List<byte[]> vanishing = blobs.stream().map(PartialBlob::vanishing).toList(); return scope.tidy(() -> {
+        List<byte[]> vanishing = blobs.stream().map(PartialBlob::vanishing).toList();
+        return scope.tidy(() -> {
             FieldVector z = scope.vector(FIELD, BlobProver.concat(vanishing), Encoding.MONTGOMERY);
-            FieldVector inverses = z.ntt(COSET_LABELS, Ordering.NATURAL_TO_REVERSED).inverse();
+            FieldVector inverses =
+                    z.ntt(COSET_LABELS, Ordering.NATURAL_TO_REVERSED).inverse();
             return Domains.upload(scope, blobs.stream().map(PartialBlob::cells).toList())
                     .mulInPlace(overCells(z.ntt(CELL_LABELS, Ordering.NATURAL_TO_REVERSED)))
                     .inverseNttInPlace(EXTENDED, Ordering.REVERSED_TO_NATURAL)
@@ -61,6 +63,8 @@ final class Recovery {
                 z[i] = (i > 0 ? z[i - 1] : FIELD.zero()).sub(z[i].mul(LABELS.get(cell)));
             }
         }
-        return BlobProver.concat(Stream.of(z).map(coefficient -> coefficient.toBytes(Encoding.MONTGOMERY)).toList());
+        return BlobProver.concat(Stream.of(z)
+                .map(coefficient -> coefficient.toBytes(Encoding.MONTGOMERY))
+                .toList());
     }
 }

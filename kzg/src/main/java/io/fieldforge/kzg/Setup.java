@@ -135,7 +135,8 @@ public final class Setup {
         requireAtLeast(power + 1, g2Count(), "G2");
         Encoding encoding = pairing.g2().compressedEncoding();
         int size = pairing.g2().byteLength(encoding);
-        return decodedG2.computeIfAbsent(power, _ -> pairing.g2().fromBytes(Arrays.copyOfRange(g2, power * size, (power + 1) * size), encoding));
+        return decodedG2.computeIfAbsent(
+                power, _ -> pairing.g2().fromBytes(Arrays.copyOfRange(g2, power * size, (power + 1) * size), encoding));
     }
 
     @Override
@@ -150,12 +151,16 @@ public final class Setup {
 
     /** Whether e(left, τ^power·G₂) = e(right, G₂): the equation that every KZG verification ends in. */
     boolean isShiftedBy(int power, Point left, Point right) {
-        return pairing.product(List.of(left, right.neg()), List.of(g2Power(power), pairing.g2().generator())).isOne();
+        return pairing.product(
+                        List.of(left, right.neg()),
+                        List.of(g2Power(power), pairing.g2().generator()))
+                .isOne();
     }
 
     private static void requireAtLeast(int needed, int present, String group) {
         if (needed > present) {
-            throw new InvalidInputException("this needs " + needed + " powers in " + group + ", and the setup has " + present);
+            throw new InvalidInputException(
+                    "this needs " + needed + " powers in " + group + ", and the setup has " + present);
         }
     }
 

@@ -1,18 +1,19 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
-import io.fieldforge.compute.Engine;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.FieldVector;
-import io.fieldforge.InvalidInputException;
-import java.util.List;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.PointVector;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import java.security.SecureRandom;
+import java.util.List;
+
 /** Checks a setup with random linear combinations, so that each relation takes two MSMs and one pairing product. */
 final class SetupCheck {
     private final Scope scope;
@@ -29,8 +30,9 @@ final class SetupCheck {
 
     static void requireCounts(long g1Count, long g2Count) {
         if (g1Count < 1 || g2Count < 2 || Math.max(g1Count, g2Count) > Setup.MAX_POINTS) {
-            throw new InvalidInputException("a setup has at least 1 point in G1 and 2 in G2, and at most %s in each; this has %s and %s"
-                    .formatted(Setup.MAX_POINTS, g1Count, g2Count));
+            throw new InvalidInputException(
+                    "a setup has at least 1 point in G1 and 2 in G2, and at most %s in each; this has %s and %s"
+                            .formatted(Setup.MAX_POINTS, g1Count, g2Count));
         }
     }
 
@@ -42,7 +44,9 @@ final class SetupCheck {
                 Math.max(g1Monomial.length, g1Lagrange.length) / g1.byteLength(g1.compressedEncoding()),
                 g2Monomial.length / g2.byteLength(g2.compressedEncoding()));
         PointVector lagrange = decode("G1 Lagrange", scope, g1, g1Lagrange);
-        PointVector powers = g1Monomial.length == 0 ? lagrange.fft(Domain.of(field, lagrange.length())) : decode("G1 monomial", scope, g1, g1Monomial);
+        PointVector powers = g1Monomial.length == 0
+                ? lagrange.fft(Domain.of(field, lagrange.length()))
+                : decode("G1 monomial", scope, g1, g1Monomial);
         // In Java: they are few, and G2's kernels are slow to compile.
         try (Engine java = Engine.open("cpu")) {
             checkPowers(powers, decode("G2", java.scope(), g2, g2Monomial));
@@ -59,14 +63,23 @@ final class SetupCheck {
     private void checkPowers(PointVector g1, PointVector g2) {
         Point one1 = pairing.g1().generator();
         Point one2 = pairing.g2().generator();
-        require(g1.get(0).equals(one1), "the powers in G1 do not start at the generator; are the Lagrange and monomial sections swapped?");
+        require(
+                g1.get(0).equals(one1),
+                "the powers in G1 do not start at the generator; are the Lagrange and monomial sections swapped?");
         require(g2.get(0).equals(one2), "the powers in G2 do not start at the generator");
         Point secret2 = g2.get(1);
         require(!secret2.isInfinity(), "its secret is zero");
-        require(pairing.product(List.of(combination(g1, 1), combination(g1, 0).neg()), List.of(one2, secret2)).isOne(),
+        require(
+                pairing.product(List.of(combination(g1, 1), combination(g1, 0).neg()), List.of(one2, secret2))
+                        .isOne(),
                 "the points in G1 are not the powers of G2's secret");
         if (g2.length() > 2) {
-            require(g1.length() > 1 && pairing.product(List.of(one1, g1.get(1).neg()), List.of(combination(g2, 1), combination(g2, 0))).isOne(),
+            require(
+                    g1.length() > 1
+                            && pairing.product(
+                                            List.of(one1, g1.get(1).neg()),
+                                            List.of(combination(g2, 1), combination(g2, 0)))
+                                    .isOne(),
                     "the points in G2 are not the powers of G1's secret");
         }
     }

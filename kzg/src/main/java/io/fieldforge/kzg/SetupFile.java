@@ -1,32 +1,36 @@
 package io.fieldforge.kzg;
 
-import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
-import io.fieldforge.algebra.Curve;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import io.fieldforge.InvalidInputException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.Map;
-import io.fieldforge.algebra.Pairing;
-import java.io.PushbackReader;
-import java.io.Reader;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Pairing;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackReader;
+import java.io.Reader;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
 
 /** The sections of a setup file, parsed but not checked. A section that the file lacks is empty. */
 record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     private static final int MAX_WORD = 512;
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(8).maxStringLength(MAX_WORD).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(8)
+                    .maxStringLength(MAX_WORD)
+                    .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
@@ -51,7 +55,8 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     }
 
     private static SetupFile readJson(Words words, Pairing pairing) throws IOException {
-        Map<String, Curve> curves = Map.of("g1_monomial", pairing.g1(), "g1_lagrange", pairing.g1(), "g2_monomial", pairing.g2());
+        Map<String, Curve> curves =
+                Map.of("g1_monomial", pairing.g1(), "g1_lagrange", pairing.g1(), "g2_monomial", pairing.g2());
         Map<String, byte[]> sections = new HashMap<>();
         try (JsonParser json = JSON.createParser(words.reader)) {
             json.nextToken();
@@ -65,22 +70,35 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
                 ByteArrayOutputStream points = new ByteArrayOutputStream();
                 for (int count = 1; json.nextToken() != JsonToken.END_ARRAY; count++) {
                     SetupCheck.requireCounts(count, 2);
-                    points.writeBytes(point(json.getText(), curve, words.line - 1 + json.currentTokenLocation().getLineNr()));
+                    points.writeBytes(point(
+                            json.getText(),
+                            curve,
+                            words.line - 1 + json.currentTokenLocation().getLineNr()));
                 }
                 sections.put(name, points.toByteArray());
             }
         } catch (JsonProcessingException e) {
-            throw atLine(words.line - 1 + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()), "not valid JSON: " + e.getOriginalMessage());
+            throw atLine(
+                    words.line
+                            - 1
+                            + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()),
+                    "not valid JSON: " + e.getOriginalMessage());
         }
         byte[] none = {};
-        return new SetupFile(sections.getOrDefault("g1_monomial", none), sections.getOrDefault("g1_lagrange", none), sections.getOrDefault("g2_monomial", none));
+        return new SetupFile(
+                sections.getOrDefault("g1_monomial", none),
+                sections.getOrDefault("g1_lagrange", none),
+                sections.getOrDefault("g2_monomial", none));
     }
 
     private static byte[] point(String word, Curve curve, int line) {
         int digits = 2 * curve.byteLength(curve.compressedEncoding());
         String hex = word.regionMatches(true, 0, "0x", 0, 2) ? word.substring(2) : word;
         if (hex.length() != digits || !hex.chars().allMatch(HexFormat::isHexDigit)) {
-            throw atLine(line, "expected a point of " + curve + " as " + digits + " hex digits, but found " + (word.isEmpty() ? "the end of the file" : hex.length() + " characters"));
+            throw atLine(
+                    line,
+                    "expected a point of " + curve + " as " + digits + " hex digits, but found "
+                            + (word.isEmpty() ? "the end of the file" : hex.length() + " characters"));
         }
         return HexFormat.of().parseHex(hex);
     }

@@ -1,12 +1,17 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.compute.DeviceGroup;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ethereum.ckzg4844.CKZG4844JNI;
 import ethereum.ckzg4844.CKZGException;
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -23,16 +28,11 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
-import ethereum.ckzg4844.CKZG4844JNI;
 
 /** Against c-kzg, and the faults that other libraries shipped. */
 class EthereumKzgTest extends KzgOnEveryDevice {
-    private static final long[] ODD_CELLS = LongStream.range(0, 64).map(i -> 2 * i + 1).toArray();
+    private static final long[] ODD_CELLS =
+            LongStream.range(0, 64).map(i -> 2 * i + 1).toArray();
 
     private static final class Peer {
         static {
@@ -49,7 +49,9 @@ class EthereumKzgTest extends KzgOnEveryDevice {
             });
         }
 
-        static byte[] commitment(int seed) { return CKZG4844JNI.blobToKzgCommitment(blob(seed)); }
+        static byte[] commitment(int seed) {
+            return CKZG4844JNI.blobToKzgCommitment(blob(seed));
+        }
     }
 
     @Test
@@ -58,13 +60,17 @@ class EthereumKzgTest extends KzgOnEveryDevice {
         byte[] commitment = Peer.commitment(1);
         byte[] z = pick(blob, 32, 9);
         assertArrayEquals(commitment, kzg.blobToKzgCommitment(blob));
-        assertArrayEquals(Peer.commitment(2), kzg.blobToKzgCommitment(List.of(blob, blob(2))).getLast());
+        assertArrayEquals(
+                Peer.commitment(2),
+                kzg.blobToKzgCommitment(List.of(blob, blob(2))).getLast());
         assertArrayEquals(CKZG4844JNI.computeBlobKzgProof(blob, commitment), kzg.computeBlobKzgProof(blob, commitment));
         var opening = CKZG4844JNI.computeKzgProof(blob, z);
         assertEquals(new ProofAndY(opening.getProof(), opening.getY()), kzg.computeKzgProof(blob, z));
         assertEquals(List.of(Peer.cells(1), Peer.cells(2)), kzg.computeCellsAndKzgProofs(List.of(blob, blob(2))));
         assertArrayEquals(Peer.cells(1).getProofs(), kzg.computeCellKzgProofs(blob));
-        assertArrayEquals(Peer.cells(1).getCells(), kzg.recoverCells(ODD_CELLS, pick(Peer.cells(1).getCells(), 2048, ODD_CELLS)));
+        assertArrayEquals(
+                Peer.cells(1).getCells(),
+                kzg.recoverCells(ODD_CELLS, pick(Peer.cells(1).getCells(), 2048, ODD_CELLS)));
     }
 
     @Test
@@ -83,7 +89,9 @@ class EthereumKzgTest extends KzgOnEveryDevice {
             second[0] ^= (byte) flip;
             String expected = verdict(() -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, first));
             assertEquals(expected, verdict(() -> kzg.verifyBlobKzgProof(blob, commitment, first)));
-            assertEquals(verdict(() -> CKZG4844JNI.verifyCellKzgProofBatch(commitment, index, cell, second)), verdict(() -> kzg.verifyCellKzgProofBatch(commitment, index, cell, second)));
+            assertEquals(
+                    verdict(() -> CKZG4844JNI.verifyCellKzgProofBatch(commitment, index, cell, second)),
+                    verdict(() -> kzg.verifyCellKzgProofBatch(commitment, index, cell, second)));
             verdicts.add(expected);
         }
         assertEquals(Set.of("true", "false", "malformed"), verdicts);
@@ -95,7 +103,10 @@ class EthereumKzgTest extends KzgOnEveryDevice {
         byte[] commitments = pick(BlobProver.concat(List.of(Peer.commitment(1), infinity)), 48, 0, 0, 0, 0, 0, 0, 0, 1);
         long[] indices = {0, 1, 1, 64, 65, 100, 127, 5};
         long[] own = Arrays.copyOf(indices, 7);
-        assertTrue(kzg.verifyCellKzgProofBatch(commitments, indices, Arrays.copyOf(pick(Peer.cells(1).getCells(), 2048, own), 8 * 2048),
+        assertTrue(kzg.verifyCellKzgProofBatch(
+                commitments,
+                indices,
+                Arrays.copyOf(pick(Peer.cells(1).getCells(), 2048, own), 8 * 2048),
                 BlobProver.concat(List.of(pick(Peer.cells(1).getProofs(), 48, own), infinity))));
         DistinctCommitments distinct = DistinctCommitments.of(pick(commitments, 48, 0, 1, 7));
         assertArrayEquals(pick(commitments, 48, 0, 7), distinct.bytes());
@@ -104,19 +115,21 @@ class EthereumKzgTest extends KzgOnEveryDevice {
 
     @Test
     void concurrentCallersGetTheirOwnResultsBesideBadInputAndInterrupts() throws Exception {
-        List<Callable<Object>> calls = IntStream.range(0, engine.device().isGpu() ? 40 : 4).<Callable<Object>>mapToObj(i -> () -> {
-            CellsAndProofs expected = Peer.cells(1 + i % 2);
-            byte[] half = pick(expected.getCells(), 2048, ODD_CELLS);
-            if (i % 4 == 3) {
-                half[2048] = -1;
-                assertRefused("past the modulus", () -> kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
-            } else {
-                Thread.currentThread().interrupt();
-                assertEquals(expected, kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
-                assertTrue(Thread.interrupted());
-            }
-            return i;
-        }).toList();
+        List<Callable<Object>> calls = IntStream.range(0, engine.device().isGpu() ? 40 : 4)
+                .<Callable<Object>>mapToObj(i -> () -> {
+                    CellsAndProofs expected = Peer.cells(1 + i % 2);
+                    byte[] half = pick(expected.getCells(), 2048, ODD_CELLS);
+                    if (i % 4 == 3) {
+                        half[2048] = -1;
+                        assertRefused("past the modulus", () -> kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
+                    } else {
+                        Thread.currentThread().interrupt();
+                        assertEquals(expected, kzg.recoverCellsAndKzgProofs(ODD_CELLS, half));
+                        assertTrue(Thread.interrupted());
+                    }
+                    return i;
+                })
+                .toList();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Future<Object> call : threads.invokeAll(calls)) {
                 call.get();
@@ -126,28 +139,38 @@ class EthereumKzgTest extends KzgOnEveryDevice {
 
     @Test
     void aFaultIsAnsweredInJavaOnlyIfTheDeviceWasNotNamed() {
-        try (Engine starved = Engine.builder().device(engine.device()).memoryBudget(1000).open();
+        try (Engine starved = Engine.builder()
+                        .device(engine.device())
+                        .memoryBudget(1000)
+                        .open();
                 EthereumKzg named = EthereumKzg.mainnet(starved);
-                EthereumKzg automatic = new EthereumKzg(DeviceGroup.of(List.of(starved)), Setup.mainnet(), 0, _ -> true)) {
+                EthereumKzg automatic =
+                        new EthereumKzg(DeviceGroup.of(List.of(starved)), Setup.mainnet(), 0, _ -> true)) {
             assertThrows(DeviceException.class, () -> named.blobToKzgCommitment(blob(1)));
-            assertThrows(DeviceException.class, () -> named.verifyBlobKzgProof(blob(1), Peer.commitment(1), Peer.commitment(1)));
+            assertThrows(
+                    DeviceException.class,
+                    () -> named.verifyBlobKzgProof(blob(1), Peer.commitment(1), Peer.commitment(1)));
             assertArrayEquals(Peer.commitment(1), automatic.blobToKzgCommitment(blob(1)));
         }
     }
 
     @Test
     void theVersionedHashOfTheZeroBlobIsTheWellKnownOne() {
-        assertEquals("010657f37554c781402a22917dee2f75def7ab966d7b770905398eba3c444014", HexFormat.of().formatHex(EthereumKzg.kzgToVersionedHash(kzg.blobToKzgCommitment(new byte[4096 * 32]))));
+        assertEquals(
+                "010657f37554c781402a22917dee2f75def7ab966d7b770905398eba3c444014",
+                HexFormat.of().formatHex(EthereumKzg.kzgToVersionedHash(kzg.blobToKzgCommitment(new byte[4096 * 32]))));
     }
 
     @Test
-void devicesShareAListOfBlobs() {
- try (Engine java = Engine.open("cpu"); EthereumKzg both = EthereumKzg.of(DeviceGroup.of(List.of(engine, java)), Setup.mainnet(), 0)) {
-  assertEquals(List.of(Peer.cells(2), Peer.cells(1)), both.computeCellsAndKzgProofs(List.of(blob(2), blob(1))));
- }
-}
+    void devicesShareAListOfBlobs() {
+        try (Engine java = Engine.open("cpu");
+                EthereumKzg both = EthereumKzg.of(DeviceGroup.of(List.of(engine, java)), Setup.mainnet(), 0)) {
+            assertEquals(
+                    List.of(Peer.cells(2), Peer.cells(1)), both.computeCellsAndKzgProofs(List.of(blob(2), blob(1))));
+        }
+    }
 
-private static String verdict(BooleanSupplier call) {
+    private static String verdict(BooleanSupplier call) {
         try {
             return Boolean.toString(call.getAsBoolean());
         } catch (InvalidInputException | CKZGException _) {

@@ -1,5 +1,8 @@
 package io.fieldforge.kzg;
 
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
@@ -18,8 +21,6 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 /** Runs a test class once on each device of the machine, with one engine and one mainnet instance for each. */
 @ParameterizedClass(name = "on {0}")
@@ -28,7 +29,9 @@ abstract class KzgOnEveryDevice {
     private static final Map<String, Engine> ENGINES = new ConcurrentHashMap<>();
     private static final Map<Engine, EthereumKzg> INSTANCES = new ConcurrentHashMap<>();
 
-    @Parameter String deviceName;
+    @Parameter
+    String deviceName;
+
     Engine engine;
     EthereumKzg kzg;
 
@@ -39,19 +42,27 @@ abstract class KzgOnEveryDevice {
         } catch (DeviceException e) {
             Machine.require(false, e.getMessage());
         }
-        kzg = INSTANCES.computeIfAbsent(engine, _ -> isSlow() ? EthereumKzg.of(engine, Setup.mainnet(), 0) : EthereumKzg.mainnet(engine));
+        kzg = INSTANCES.computeIfAbsent(
+                engine, _ -> isSlow() ? EthereumKzg.of(engine, Setup.mainnet(), 0) : EthereumKzg.mainnet(engine));
     }
 
     /** OpenCL on a CPU. */
-    boolean isSlow() { return engine.device().kind() == Device.Kind.OPENCL && !engine.device().isGpu(); }
+    boolean isSlow() {
+        return engine.device().kind() == Device.Kind.OPENCL && !engine.device().isGpu();
+    }
 
     static byte[] blob(int seed) {
         Random random = new Random(seed);
-        return BlobProver.concat(Stream.generate(() -> Bls12381.FR.random(random).toBytes(Encoding.BIG_ENDIAN)).limit(4096).toList());
+        return BlobProver.concat(
+                Stream.generate(() -> Bls12381.FR.random(random).toBytes(Encoding.BIG_ENDIAN))
+                        .limit(4096)
+                        .toList());
     }
 
     static byte[] pick(byte[] items, int each, long... indices) {
-        return BlobProver.concat(LongStream.of(indices).mapToObj(i -> Arrays.copyOfRange(items, (int) i * each, (int) (i + 1) * each)).toList());
+        return BlobProver.concat(LongStream.of(indices)
+                .mapToObj(i -> Arrays.copyOfRange(items, (int) i * each, (int) (i + 1) * each))
+                .toList());
     }
 
     static void assertRefused(String cause, Executable call) {

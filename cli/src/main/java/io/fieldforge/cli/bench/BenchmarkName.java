@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  */
 public record BenchmarkName(String text, String kind, String subject, long rows, long length, String variant) {
     private static final String SIZE = "2\\^(?:[1-3]?\\d)|[1-9]\\d{0,9}";
-    private static final Pattern FORM = Pattern.compile("([a-z0-9-]+)/([a-z0-9-]+)/(?:([1-9]\\d{0,6})x)?(" + SIZE + ")(?:[/-]([a-z0-9]+))?");
+    private static final Pattern FORM =
+            Pattern.compile("([a-z0-9-]+)/([a-z0-9-]+)/(?:([1-9]\\d{0,6})x)?(" + SIZE + ")(?:[/-]([a-z0-9]+))?");
 
     static Optional<BenchmarkName> parse(String text) {
         Matcher parts = FORM.matcher(text);
@@ -27,23 +28,32 @@ public record BenchmarkName(String text, String kind, String subject, long rows,
             return Optional.empty();
         }
         String size = parts.group(4);
-        return Optional.of(new BenchmarkName(text, parts.group(1), parts.group(2),
+        return Optional.of(new BenchmarkName(
+                text,
+                parts.group(1),
+                parts.group(2),
                 Long.parseLong(Objects.requireNonNullElse(parts.group(3), "1")),
                 size.startsWith("2^") ? 1L << Integer.parseInt(size.substring(2)) : Long.parseLong(size),
                 Objects.requireNonNullElse(parts.group(5), "")));
     }
 
-    long total() { return rows * length; }
+    long total() {
+        return rows * length;
+    }
 
     /** A curve's family, such as bls12-381, stands for its scalar field. */
     Field field() {
         return Catalogue.field(Catalogue.fieldNames().contains(subject + "-fr") ? subject + "-fr" : subject);
     }
 
-    Curve curve() { return Catalogue.curve(subject); }
+    Curve curve() {
+        return Catalogue.curve(subject);
+    }
 
     Pairing pairing() {
-        return Stream.of(Bls12381.PAIRING, Bn254.PAIRING).filter(pairing -> pairing.scalarField().equals(field())).findFirst()
+        return Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
+                .filter(pairing -> pairing.scalarField().equals(field()))
+                .findFirst()
                 .orElseThrow(() -> new InvalidInputException(text + ": this runs on bls12-381 or bn254"));
     }
 }

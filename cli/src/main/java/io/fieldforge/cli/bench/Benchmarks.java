@@ -6,24 +6,23 @@ import io.fieldforge.compute.Scope;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The kinds of benchmark, and the standard sizes. */
 public final class Benchmarks {
     private static final Map<String, Kind> KINDS = Map.ofEntries(
- Map.entry("field-mul", new Kind(FieldWorkloads::dependentProducts, "")),
- Map.entry("vector-mul", new Kind(FieldWorkloads::product, "")),
- Map.entry("vector-inverse", new Kind(FieldWorkloads::inverse, "")),
- Map.entry("ntt", new Kind(FieldWorkloads::ntt, "")),
- Map.entry("poly-mul", new Kind(FieldWorkloads::polynomialProduct, "")),
- Map.entry("sumcheck", new Kind(FieldWorkloads::sumcheck, "")),
- Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed")),
- Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
- Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
- Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
- Map.entry("groth16", new Kind(Groth16Workload::of, "")));
+            Map.entry("field-mul", new Kind(FieldWorkloads::dependentProducts, "")),
+            Map.entry("vector-mul", new Kind(FieldWorkloads::product, "")),
+            Map.entry("vector-inverse", new Kind(FieldWorkloads::inverse, "")),
+            Map.entry("ntt", new Kind(FieldWorkloads::ntt, "")),
+            Map.entry("poly-mul", new Kind(FieldWorkloads::polynomialProduct, "")),
+            Map.entry("sumcheck", new Kind(FieldWorkloads::sumcheck, "")),
+            Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed")),
+            Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
+            Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
+            Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
+            Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
     private static final String ON_A_GPU = """
             field-mul/381/2^30 vector-mul/bls12-381/2^24 vector-inverse/bls12-381/2^24
@@ -48,19 +47,32 @@ public final class Benchmarks {
     /** Each word is a whole name, or the start of standard ones. No words means every standard one. */
     public static List<BenchmarkName> select(List<String> words, Device device) {
         List<String> standard = List.of((device.isGpu() ? ON_A_GPU : ON_A_CPU).split("\\s+"));
-        return (words.isEmpty() ? List.of("") : words).stream().flatMap(word -> {
-            List<BenchmarkName> found = (BenchmarkName.parse(word).isPresent() ? Stream.of(word) : standard.stream().filter(name -> name.startsWith(word)))
-                    .flatMap(name -> BenchmarkName.parse(name).stream())
-                    .filter(name -> KINDS.containsKey(name.kind()) && name.variant().matches(kindOf(name).variants))
-                    .toList();
-            if (found.isEmpty()) {
-                throw new InvalidInputException("'" + word + "' is not a benchmark; change the subject or size of one of these: " + String.join(", ", standard));
-            }
-            return found.stream();
-        }).toList();
+        return (words.isEmpty() ? List.of("") : words)
+                .stream()
+                        .flatMap(word -> {
+                            List<BenchmarkName> found = (BenchmarkName.parse(word)
+                                                    .isPresent()
+                                            ? Stream.of(word)
+                                            : standard.stream().filter(name -> name.startsWith(word)))
+                                    .flatMap(name -> BenchmarkName.parse(name).stream())
+                                    .filter(name -> KINDS.containsKey(name.kind())
+                                            && name.variant().matches(kindOf(name).variants))
+                                    .toList();
+                            if (found.isEmpty()) {
+                                throw new InvalidInputException("'" + word
+                                        + "' is not a benchmark; change the subject or size of one of these: "
+                                        + String.join(", ", standard));
+                            }
+                            return found.stream();
+                        })
+                        .toList();
     }
 
-    static Workload<?> prepare(Scope scope, BenchmarkName name) { return kindOf(name).prepare.apply(scope, name); }
+    static Workload<?> prepare(Scope scope, BenchmarkName name) {
+        return kindOf(name).prepare.apply(scope, name);
+    }
 
-    private static Kind kindOf(BenchmarkName name) { return Objects.requireNonNull(KINDS.get(name.kind())); }
+    private static Kind kindOf(BenchmarkName name) {
+        return Objects.requireNonNull(KINDS.get(name.kind()));
+    }
 }

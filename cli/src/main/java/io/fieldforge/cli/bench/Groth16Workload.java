@@ -23,6 +23,7 @@ final class Groth16Workload {
             chain = SquaringChain.of(brief, name.pairing(), (int) name.total() - 2, 1);
         }
         ProvingKey key = ProvingKey.loadWithoutSubgroupCheck(scope.engine(), MemorySegment.ofArray(chain.zkey()));
-        return new Workload<>(() -> key.proveUnverified(Witness.of(MemorySegment.ofArray(chain.wtns()))), key.verifyingKey()::verify);
+        return new Workload<>(
+                () -> key.proveUnverified(Witness.of(MemorySegment.ofArray(chain.wtns()))), key.verifyingKey()::verify);
     }
 }

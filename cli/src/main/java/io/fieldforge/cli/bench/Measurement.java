@@ -21,7 +21,14 @@ import java.util.Map;
  * @param setupMillis making the input and tables, and the first run, which compiles
  * @param steps the time of each kernel in one more run, with a wait after each
  */
-public record Measurement(String name, double medianMillis, boolean verified, int runs, double setupMillis, long peakBytes, Map<String, Duration> steps) {
+public record Measurement(
+        String name,
+        double medianMillis,
+        boolean verified,
+        int runs,
+        double setupMillis,
+        long peakBytes,
+        Map<String, Duration> steps) {
     private static final int MIN_RUNS = 5;
 
     /** Long enough for the JIT, and for a GPU to reach its clock rate. */
@@ -40,9 +47,14 @@ public record Measurement(String name, double medianMillis, boolean verified, in
     public static JsonNode json(Device device, List<Measurement> results) {
         ObjectNode json = Json.object().put("device", device.name());
         for (Measurement result : results) {
-            ObjectNode kernels = json.withArrayProperty("results").addObject()
-                    .put("name", result.name).put("median_ms", result.medianMillis).put("verified", result.verified)
-                    .put("runs", result.runs).put("setup_ms", result.setupMillis).put("peak_bytes", result.peakBytes)
+            ObjectNode kernels = json.withArrayProperty("results")
+                    .addObject()
+                    .put("name", result.name)
+                    .put("median_ms", result.medianMillis)
+                    .put("verified", result.verified)
+                    .put("runs", result.runs)
+                    .put("setup_ms", result.setupMillis)
+                    .put("peak_bytes", result.peakBytes)
                     .putObject("kernels_ms");
             result.steps.forEach((step, time) -> kernels.put(step, millis(time.toNanos())));
         }
@@ -50,7 +62,14 @@ public record Measurement(String name, double medianMillis, boolean verified, in
     }
 
     public String summary() {
-        return String.format(Locale.ROOT, "%-40s %10.3f ms  %-8s  set-up %6.0f ms  peak %5d MiB", name, medianMillis, verified ? "verified" : "WRONG", setupMillis, peakBytes >> 20);
+        return String.format(
+                Locale.ROOT,
+                "%-40s %10.3f ms  %-8s  set-up %6.0f ms  peak %5d MiB",
+                name,
+                medianMillis,
+                verified ? "verified" : "WRONG",
+                setupMillis,
+                peakBytes >> 20);
     }
 
     private static <T> Measurement measure(String name, Scope scope, Workload<T> workload, long start) {
@@ -63,7 +82,8 @@ public record Measurement(String name, double medianMillis, boolean verified, in
         Map<String, Duration> steps = scope.engine().profile(() -> repeat(scope, workload, 1, Duration.ZERO));
         boolean verified = workload.isRight().test(workload.run().get());
         Collections.sort(times);
-        return new Measurement(name, millis(times.get(times.size() / 2)), verified, times.size(), millis(setup), peak, steps);
+        return new Measurement(
+                name, millis(times.get(times.size() / 2)), verified, times.size(), millis(setup), peak, steps);
     }
 
     private static <T> List<Long> repeat(Scope scope, Workload<T> workload, int runs, Duration period) {
@@ -82,5 +102,7 @@ public record Measurement(String name, double medianMillis, boolean verified, in
         return times;
     }
 
-    private static double millis(long nanos) { return Math.round(nanos / 1e3) / 1e3; }
+    private static double millis(long nanos) {
+        return Math.round(nanos / 1e3) / 1e3;
+    }
 }

@@ -31,9 +31,12 @@ final class PointWorkloads {
         Curve curve = name.curve();
         PrimeField field = curve.scalarField();
         FieldVector logs = scope.random(field, name.length(), 1);
-        FieldVector scalars = name.variant().equals("skewed") ? skewed(scope, field, name.total()) : scope.random(field, name.total(), 2);
+        FieldVector scalars = name.variant().equals("skewed")
+                ? skewed(scope, field, name.total())
+                : scope.random(field, name.total(), 2);
         FieldVector sums = scope.tidy(() -> scalars.mulRows(logs).rowSums(name.length()));
-        List<Point> expected = sums.toList().stream().map(curve.generator()::mul).toList();
+        List<Point> expected =
+                sums.toList().stream().map(curve.generator()::mul).toList();
         Bases bases = bases(scope, curve, logs, name.variant().equals("precomputed"));
         logs.close();
         Function<FieldVector, List<Point>> run = input -> {
@@ -50,11 +53,13 @@ final class PointWorkloads {
         MemorySegment bytes = Arena.ofAuto().allocate(scalars.length() * field.byteLength(Encoding.LITTLE_ENDIAN));
         scalars.copyTo(bytes, Encoding.LITTLE_ENDIAN);
         scalars.close();
-        return new Workload<>(() -> {
-            try (FieldVector uploaded = scope.vector(field, bytes, Encoding.LITTLE_ENDIAN)) {
-                return run.apply(uploaded);
-            }
-        }, expected::equals);
+        return new Workload<>(
+                () -> {
+                    try (FieldVector uploaded = scope.vector(field, bytes, Encoding.LITTLE_ENDIAN)) {
+                        return run.apply(uploaded);
+                    }
+                },
+                expected::equals);
     }
 
     static Workload<PointVector> fft(Scope scope, BenchmarkName name) {
@@ -71,17 +76,32 @@ final class PointWorkloads {
         int length = Math.toIntExact(name.length());
         int cosetSize = Integer.parseInt(name.variant());
         FieldElement secret = field.random(new Random(1));
-        Fk20 fk20 = new Fk20(engine, Setup.insecure(engine, name.pairing(), secret, length, 2), length, cosetSize, field.generator(), Math.min(FK20_TABLE_BYTES, engine.memoryBudget() / 4));
+        Fk20 fk20 = new Fk20(
+                engine,
+                Setup.insecure(engine, name.pairing(), secret, length, 2),
+                length,
+                cosetSize,
+                field.generator(),
+                Math.min(FK20_TABLE_BYTES, engine.memoryBudget() / 4));
         FieldVector coefficients = scope.random(field, name.total(), 2);
         return new Workload<>(() -> fk20.prove(coefficients), result -> {
             // With f = Σ X^(m·L)·f_m and g(Y) = Σ Y^m·f_m(τ), proof i is (g(τ^L) − g(wⁱ)) / (τ^L − wⁱ).
             Domain labels = Domain.of(field, fk20.proofCount());
             long blocks = length / cosetSize;
             FieldElement power = secret.pow(cosetSize);
-            FieldVector g = coefficients.mulRows(scope.powers(field.one(), secret, cosetSize)).rowSums(cosetSize);
-            FieldVector atSecret = g.mulRows(scope.powers(field.one(), power, blocks)).rowSums(blocks);
-            FieldVector numerators = g.columns(blocks, 0, labels.size()).nttInPlace(labels).sub(atSecret.repeat(labels.size()).transpose(labels.size(), name.rows()));
-            return areMultiples(result, numerators.mulRows(scope.powers(field.one(), labels.root(), labels.size()).sub(power).inverse()));
+            FieldVector g = coefficients
+                    .mulRows(scope.powers(field.one(), secret, cosetSize))
+                    .rowSums(cosetSize);
+            FieldVector atSecret =
+                    g.mulRows(scope.powers(field.one(), power, blocks)).rowSums(blocks);
+            FieldVector numerators = g.columns(blocks, 0, labels.size())
+                    .nttInPlace(labels)
+                    .sub(atSecret.repeat(labels.size()).transpose(labels.size(), name.rows()));
+            return areMultiples(
+                    result,
+                    numerators.mulRows(scope.powers(field.one(), labels.root(), labels.size())
+                            .sub(power)
+                            .inverse()));
         });
     }
 
@@ -91,7 +111,8 @@ final class PointWorkloads {
                 return points.toBases();
             }
             try (Bases plain = points.toBases()) {
-                return plain.precomputed(Math.min(MSM_TABLE_BYTES, scope.engine().memoryBudget() / 4));
+                return plain.precomputed(
+                        Math.min(MSM_TABLE_BYTES, scope.engine().memoryBudget() / 4));
             }
         }
     }
@@ -99,7 +120,8 @@ final class PointWorkloads {
     private static FieldVector skewed(Scope scope, PrimeField field, long length) {
         Random random = new Random(2);
         List<FieldElement> values = List.of(field.zero(), field.one(), field.element(-1), field.random(random));
-        try (IndexVector choices = scope.indices(random.longs(length, 0, values.size()).toArray())) {
+        try (IndexVector choices =
+                scope.indices(random.longs(length, 0, values.size()).toArray())) {
             return scope.vector(field, values).gather(choices);
         }
     }
@@ -108,6 +130,7 @@ final class PointWorkloads {
     private static boolean areMultiples(PointVector points, FieldVector logs) {
         Point generator = points.curve().generator();
         return points.contentEquals(logs.scope().multiples(generator, logs))
-                && FieldWorkloads.holdsAtSamples(logs.length(), i -> points.get(i).equals(generator.mul(logs.get(i))));
+                && FieldWorkloads.holdsAtSamples(
+                        logs.length(), i -> points.get(i).equals(generator.mul(logs.get(i))));
     }
 }

@@ -33,50 +33,75 @@ public final class CellsFile {
         commitment = bytes(json.path("commitment"), "commitment", EthereumKzg.BYTES_PER_COMMITMENT);
         cells = present(json, "cells", EthereumKzg.BYTES_PER_CELL);
         proofs = json.has("proofs") ? present(json, "proofs", EthereumKzg.BYTES_PER_PROOF) : new TreeMap<>();
-        if (cells.isEmpty()) { throw file.refusal(line, "every cell is missing"); }
+        if (cells.isEmpty()) {
+            throw file.refusal(line, "every cell is missing");
+        }
     }
 
     /** Objects one after another, or in an array. */
     public static List<CellsFile> read(InputFile file) {
         return Json.readAll(file).stream()
-                .flatMap(document -> (document.value().isArray() && !document.value().isEmpty() ? document.value().valueStream() : Stream.of(document.value()))
+                .flatMap(document -> (document.value().isArray()
+                                        && !document.value().isEmpty()
+                                ? document.value().valueStream()
+                                : Stream.of(document.value()))
                         .map(json -> new CellsFile(file, document.line(), json)))
                 .toList();
     }
 
     public static JsonNode json(byte[] commitment, CellsAndProofs whole) {
         ObjectNode json = Json.object().put("commitment", Json.hex(commitment));
-        IntStream.range(0, CELLS).forEach(i -> json.withArrayProperty("cells").add(Json.hex(part(whole.getCells(), i))));
-        IntStream.range(0, CELLS).forEach(i -> json.withArrayProperty("proofs").add(Json.hex(part(whole.getProofs(), i))));
+        IntStream.range(0, CELLS)
+                .forEach(i -> json.withArrayProperty("cells").add(Json.hex(part(whole.getCells(), i))));
+        IntStream.range(0, CELLS)
+                .forEach(i -> json.withArrayProperty("proofs").add(Json.hex(part(whole.getProofs(), i))));
         return json;
     }
 
-    public byte[] commitment() { return commitment; }
+    public byte[] commitment() {
+        return commitment;
+    }
 
-    public byte[] commitmentOfEachCell() { return join(_ -> commitment); }
+    public byte[] commitmentOfEachCell() {
+        return join(_ -> commitment);
+    }
 
-    public long[] indices() { return cells.keySet().stream().mapToLong(Integer::longValue).toArray(); }
+    public long[] indices() {
+        return cells.keySet().stream().mapToLong(Integer::longValue).toArray();
+    }
 
-    public byte[] cells() { return join(i -> Objects.requireNonNull(cells.get(i))); }
+    public byte[] cells() {
+        return join(i -> Objects.requireNonNull(cells.get(i)));
+    }
 
     /** Those of the cells that are present. */
     public byte[] proofs() {
-        return join(i -> Optional.ofNullable(proofs.get(i)).orElseThrow(() -> new InvalidInputException("cell " + i + " has no proof")));
+        return join(i -> Optional.ofNullable(proofs.get(i))
+                .orElseThrow(() -> new InvalidInputException("cell " + i + " has no proof")));
     }
 
-    public boolean isPartOf(CellsAndProofs whole) { return Arrays.equals(cells(), join(i -> part(whole.getCells(), i))); }
+    public boolean isPartOf(CellsAndProofs whole) {
+        return Arrays.equals(cells(), join(i -> part(whole.getCells(), i)));
+    }
 
     /** Turns the index in a refusal, which counts the cells present, into the cell's own. */
     public <T> T blaming(Supplier<T> work) {
         try {
             return work.get();
         } catch (InvalidInputException e) {
-            throw file.refusal(line, e.reason() + (e.index().isPresent() ? " (cell " + indices()[(int) e.index().getAsLong()] + ")" : ""));
+            throw file.refusal(
+                    line,
+                    e.reason()
+                            + (e.index().isPresent()
+                                    ? " (cell " + indices()[(int) e.index().getAsLong()] + ")"
+                                    : ""));
         }
     }
 
     @Override
-    public String toString() { return file + ":" + line; }
+    public String toString() {
+        return file + ":" + line;
+    }
 
     private byte[] join(IntFunction<byte[]> ofCell) {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
@@ -86,15 +111,22 @@ public final class CellsFile {
 
     private SortedMap<Integer, byte[]> present(JsonNode json, String key, int length) {
         JsonNode array = json.path(key);
-        if (!array.isArray() || array.size() != CELLS) { throw file.refusal(line, key + " must be an array of 128, with null for each that is missing"); }
+        if (!array.isArray() || array.size() != CELLS) {
+            throw file.refusal(line, key + " must be an array of 128, with null for each that is missing");
+        }
         SortedMap<Integer, byte[]> items = new TreeMap<>();
-        IntStream.range(0, CELLS).filter(i -> !array.get(i).isNull()).forEach(i -> items.put(i, bytes(array.get(i), key + "[" + i + "]", length)));
+        IntStream.range(0, CELLS)
+                .filter(i -> !array.get(i).isNull())
+                .forEach(i -> items.put(i, bytes(array.get(i), key + "[" + i + "]", length)));
         return items;
     }
 
     private byte[] bytes(JsonNode hex, String what, int length) {
-        return Json.unhex(hex.asText(), length).orElseThrow(() -> file.refusal(line, what + " must be a string of " + 2 * length + " hex digits"));
+        return Json.unhex(hex.asText(), length)
+                .orElseThrow(() -> file.refusal(line, what + " must be a string of " + 2 * length + " hex digits"));
     }
 
-    private static byte[] part(byte[] all, int index) { return Arrays.copyOfRange(all, index * (all.length / CELLS), (index + 1) * (all.length / CELLS)); }
+    private static byte[] part(byte[] all, int index) {
+        return Arrays.copyOfRange(all, index * (all.length / CELLS), (index + 1) * (all.length / CELLS));
+    }
 }

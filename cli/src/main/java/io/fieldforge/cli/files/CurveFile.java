@@ -23,18 +23,30 @@ public final class CurveFile {
     public static Curve read(InputFile file) {
         JsonNode json = Json.read(file);
         return file.blaming(() -> {
-            json.propertyStream().map(Map.Entry::getKey).filter(key -> !KEYS.contains(key)).findFirst().ifPresent(key -> {
-                throw new InvalidInputException("a curve has no key " + Numbers.quoted(key) + "; its keys are " + String.join(", ", KEYS));
-            });
+            json.propertyStream()
+                    .map(Map.Entry::getKey)
+                    .filter(key -> !KEYS.contains(key))
+                    .findFirst()
+                    .ifPresent(key -> {
+                        throw new InvalidInputException("a curve has no key " + Numbers.quoted(key) + "; its keys are "
+                                + String.join(", ", KEYS));
+                    });
             PrimeField prime = value(json, "p", CurveFile::field);
             Field field = json.has("u2") ? value(json, "u2", node -> QuadraticField.of(element(prime, node))) : prime;
             Function<String, FieldElement> element = key -> value(json, key, node -> element(field, node));
-            return Curve.of(element.apply("a"), element.apply("b"), element.apply("gx"), element.apply("gy"), value(json, "r", CurveFile::field));
+            return Curve.of(
+                    element.apply("a"),
+                    element.apply("b"),
+                    element.apply("gx"),
+                    element.apply("gy"),
+                    value(json, "r", CurveFile::field));
         });
     }
 
     private static <T> T value(JsonNode json, String key, Function<JsonNode, T> parse) {
-        if (!json.has(key)) { throw new InvalidInputException("a curve needs the keys p, a, b, gx, gy and r, and " + key + " is missing"); }
+        if (!json.has(key)) {
+            throw new InvalidInputException("a curve needs the keys p, a, b, gx, gy and r, and " + key + " is missing");
+        }
         try {
             return parse.apply(json.get(key));
         } catch (InvalidInputException e) {
@@ -42,9 +54,14 @@ public final class CurveFile {
         }
     }
 
-    private static PrimeField field(JsonNode modulus) { return PrimeField.of(Numbers.parse(modulus.asText())); }
+    private static PrimeField field(JsonNode modulus) {
+        return PrimeField.of(Numbers.parse(modulus.asText()));
+    }
 
     private static FieldElement element(Field field, JsonNode node) {
-        return node.isArray() ? new ElementSyntax(field).parse(node.valueStream().map(JsonNode::asText).toList()) : field.element(Numbers.parse(node.asText()));
+        return node.isArray()
+                ? new ElementSyntax(field)
+                        .parse(node.valueStream().map(JsonNode::asText).toList())
+                : field.element(Numbers.parse(node.asText()));
     }
 }

@@ -1,15 +1,16 @@
 package io.fieldforge.cli.files;
 
-import java.io.InputStreamReader;
-import java.nio.channels.Channels;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.InvalidInputException;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A file or standard input, to be read once, and the refusals that name it. */
 public final class InputFile {
@@ -31,9 +31,14 @@ public final class InputFile {
     private final @Nullable InputStream standard;
 
     /** Takes in an open stream. */
-    public interface Parser<T> { T parse(InputStream stream) throws IOException; }
+    public interface Parser<T> {
+        T parse(InputStream stream) throws IOException;
+    }
 
-    InputFile(String name, @Nullable InputStream standard) { this.name = name; this.standard = standard; }
+    InputFile(String name, @Nullable InputStream standard) {
+        this.name = name;
+        this.standard = standard;
+    }
 
     public <T> T read(Parser<T> parser) {
         try (InputStream stream = standard == null ? Files.newInputStream(Path.of(name)) : standard) {
@@ -54,11 +59,14 @@ public final class InputFile {
     }
 
     /** As {@link #map}, and blames this file for a refusal. */
-public <T> T mapped(Function<MemorySegment, T> use) { return map(content -> blaming(() -> use.apply(content))); }
+    public <T> T mapped(Function<MemorySegment, T> use) {
+        return map(content -> blaming(() -> use.apply(content)));
+    }
 
-/** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
-<T> T map(Function<MemorySegment, T> use) {
-        try (Arena arena = Arena.ofShared(); FileChannel channel = isRegular() ? FileChannel.open(Path.of(name)) : spooled()) {
+    /** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
+    <T> T map(Function<MemorySegment, T> use) {
+        try (Arena arena = Arena.ofShared();
+                FileChannel channel = isRegular() ? FileChannel.open(Path.of(name)) : spooled()) {
             return use.apply(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
         } catch (IOException e) {
             throw refusal(Streams.describe(e));
@@ -72,41 +80,60 @@ public <T> T mapped(Function<MemorySegment, T> use) { return map(content -> blam
         } catch (InvalidInputException e) {
             String cause = String.valueOf(e.getMessage());
             Matcher located = LINE_PREFIX.matcher(cause);
-            if (located.matches()) { throw refusal(Long.parseLong(located.group(1)), located.group(2)); }
+            if (located.matches()) {
+                throw refusal(Long.parseLong(located.group(1)), located.group(2));
+            }
             throw cause.startsWith(name + ":") ? e : refusal(cause);
         }
     }
 
-    public InvalidInputException refusal(String cause) { return new InvalidInputException(name + ": " + cause); }
+    public InvalidInputException refusal(String cause) {
+        return new InvalidInputException(name + ": " + cause);
+    }
 
-    public InvalidInputException refusal(long line, String cause) { return new InvalidInputException(name + ":" + line + ": " + cause); }
+    public InvalidInputException refusal(long line, String cause) {
+        return new InvalidInputException(name + ":" + line + ": " + cause);
+    }
 
     @Override
-    public String toString() { return name; }
+    public String toString() {
+        return name;
+    }
 
     byte[] bytes(int limit) {
         byte[] bytes = read(stream -> stream.readNBytes(limit + 1));
-        if (bytes.length > limit) { throw refusal("it is larger than the limit of " + limit + " bytes"); }
+        if (bytes.length > limit) {
+            throw refusal("it is larger than the limit of " + limit + " bytes");
+        }
         return bytes;
     }
 
     /** Zero for a pipe. */
-    long size() throws IOException { return isRegular() ? Files.size(Path.of(name)) : 0; }
+    long size() throws IOException {
+        return isRegular() ? Files.size(Path.of(name)) : 0;
+    }
 
     /** Strict UTF-8, less its byte-order mark. */
     static BufferedReader reader(InputStream stream) throws IOException {
         BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8.newDecoder()));
         reader.mark(1);
-        if (reader.read() != BYTE_ORDER_MARK) { reader.reset(); }
+        if (reader.read() != BYTE_ORDER_MARK) {
+            reader.reset();
+        }
         return reader;
     }
 
-    private boolean isRegular() { return standard == null && Files.isRegularFile(Path.of(name)); }
+    private boolean isRegular() {
+        return standard == null && Files.isRegularFile(Path.of(name));
+    }
 
     private FileChannel spooled() {
         return read(stream -> {
-            FileChannel copy = FileChannel.open(Files.createTempFile("fieldforge", ".bin"),
-                    StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            FileChannel copy = FileChannel.open(
+                    Files.createTempFile("fieldforge", ".bin"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
             stream.transferTo(Channels.newOutputStream(copy));
             return copy;
         });

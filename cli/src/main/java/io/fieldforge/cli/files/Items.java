@@ -1,5 +1,7 @@
 package io.fieldforge.cli.files;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import java.lang.foreign.MemorySegment;
@@ -7,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 /**
  * Encoded elements or points of a file, on the host, while it is open.
@@ -15,7 +16,13 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
  * @param lines the line of each, if the file is text
  * @param places which of the file's items these are, if it has several parts
  */
-public record Items(InputFile file, MemorySegment bytes, Encoding encoding, int each, @Nullable MemorySegment lines, @Nullable BitSet places) {
+public record Items(
+        InputFile file,
+        MemorySegment bytes,
+        Encoding encoding,
+        int each,
+        @Nullable MemorySegment lines,
+        @Nullable BitSet places) {
     public static <T> T mapped(InputFile file, Encoding encoding, int each, Function<Items, T> use) {
         return file.map(bytes -> {
             if (bytes.byteSize() % each != 0) {
@@ -25,7 +32,9 @@ public record Items(InputFile file, MemorySegment bytes, Encoding encoding, int 
         });
     }
 
-    public long count() { return bytes.byteSize() / each; }
+    public long count() {
+        return bytes.byteSize() / each;
+    }
 
     public <T> T decode(Function<MemorySegment, T> decode) {
         try {
@@ -49,7 +58,8 @@ public record Items(InputFile file, MemorySegment bytes, Encoding encoding, int 
             return bytes;
         }
         ByteBuffer picked = ByteBuffer.allocate(Math.toIntExact(part.count() * each));
-        chosen.stream().forEach(i -> picked.put(bytes.asSlice((long) i * each, each).asByteBuffer()));
+        chosen.stream()
+                .forEach(i -> picked.put(bytes.asSlice((long) i * each, each).asByteBuffer()));
         return MemorySegment.ofArray(picked.array());
     }
 }

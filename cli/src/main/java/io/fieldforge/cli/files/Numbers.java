@@ -17,14 +17,20 @@ public final class Numbers {
     private Numbers() {}
 
     public static BigInteger parse(String word) {
-        if (word.length() > MAX_LENGTH) { throw tooLong(); }
+        if (word.length() > MAX_LENGTH) {
+            throw tooLong();
+        }
         Matcher parts = INTEGER.matcher(word);
-        if (!parts.matches()) { throw new InvalidInputException(quoted(word) + " is not an integer: " + advice(word)); }
+        if (!parts.matches()) {
+            throw new InvalidInputException(quoted(word) + " is not an integer: " + advice(word));
+        }
         String hex = parts.group(2);
         return hex == null ? new BigInteger(word) : new BigInteger(parts.group(1) + hex, 16);
     }
 
-    static InvalidInputException tooLong() { return new InvalidInputException("a value is longer than the limit of " + MAX_LENGTH + " characters"); }
+    static InvalidInputException tooLong() {
+        return new InvalidInputException("a value is longer than the limit of " + MAX_LENGTH + " characters");
+    }
 
     /** Short, and with nothing that a terminal would act on. */
     static String quoted(String word) {
@@ -33,8 +39,14 @@ public final class Numbers {
     }
 
     private static String advice(String word) {
-        if (ROUNDED.matcher(word).matches()) { return "a fraction or an exponent may have lost digits, so write every digit"; }
-        if (word.matches(".*\\p{Cntrl}.*")) { return "save the file as UTF-8, or use --format binary for packed bytes"; }
-        return word.matches("\\p{XDigit}+") ? "hex needs 0x in front" : "use decimal or 0x hex, and put # before a header or a comment";
+        if (ROUNDED.matcher(word).matches()) {
+            return "a fraction or an exponent may have lost digits, so write every digit";
+        }
+        if (word.matches(".*\\p{Cntrl}.*")) {
+            return "save the file as UTF-8, or use --format binary for packed bytes";
+        }
+        return word.matches("\\p{XDigit}+")
+                ? "hex needs 0x in front"
+                : "use decimal or 0x hex, and put # before a header or a comment";
     }
 }

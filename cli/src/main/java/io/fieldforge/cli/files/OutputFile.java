@@ -1,8 +1,7 @@
 package io.fieldforge.cli.files;
 
-import java.io.BufferedOutputStream;
-
 import io.fieldforge.InvalidInputException;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,9 +16,14 @@ public final class OutputFile {
     private final @Nullable OutputStream standard;
 
     /** Writes a result. */
-    public interface Content { void writeTo(OutputStream out) throws IOException; }
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
 
-    OutputFile(String name, @Nullable OutputStream standard) { this.name = name; this.standard = standard; }
+    OutputFile(String name, @Nullable OutputStream standard) {
+        this.name = name;
+        this.standard = standard;
+    }
 
     public void write(Content content) {
         Path path = Path.of(name);
@@ -41,7 +45,8 @@ public final class OutputFile {
         Path partial = Files.createFile(target.resolveSibling(".fieldforge-" + UUID.randomUUID()));
         partial.toFile().deleteOnExit();
         try {
-            if (Files.exists(target) && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            if (Files.exists(target)
+                    && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
                 Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
             }
             overwrite(content, partial);
@@ -52,7 +57,9 @@ public final class OutputFile {
     }
 
     private static void overwrite(Content content, Path path) throws IOException {
-        try (OutputStream out = Files.newOutputStream(path)) { buffered(content, out); }
+        try (OutputStream out = Files.newOutputStream(path)) {
+            buffered(content, out);
+        }
     }
 
     private static void buffered(Content content, OutputStream out) throws IOException {

@@ -3,7 +3,6 @@ package io.fieldforge.cli.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-
 import io.fieldforge.InvalidInputException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -25,17 +24,26 @@ final class TextItems {
     private int next;
     /** The words so far on this line, and whether the lines so far leave room for one with several. */
     private int wordsOnLine;
+
     private boolean continuesList = true;
     private boolean sawLongLine;
 
-    interface Sink { void accept(List<String> words, int line); }
+    interface Sink {
+        void accept(List<String> words, int line);
+    }
 
-    private TextItems(BufferedReader reader, boolean wordIsItem, Sink sink) { this.reader = reader; this.wordIsItem = wordIsItem; this.sink = sink; }
+    private TextItems(BufferedReader reader, boolean wordIsItem, Sink sink) {
+        this.reader = reader;
+        this.wordIsItem = wordIsItem;
+        this.sink = sink;
+    }
 
     /** If {@code wordIsItem}, a list may also run along a line; else a line is an item. */
     static void read(InputFile file, boolean wordIsItem, Sink sink) {
         file.read(stream -> {
-            if (file.size() > MAX_BYTES) { throw file.refusal("text is limited to 1 GiB; use --format binary"); }
+            if (file.size() > MAX_BYTES) {
+                throw file.refusal("text is limited to 1 GiB; use --format binary");
+            }
             TextItems items = new TextItems(InputFile.reader(stream), wordIsItem, sink);
             try {
                 items.readAll();
@@ -50,7 +58,9 @@ final class TextItems {
 
     private void readAll() throws IOException {
         advance();
-        for (skipBlanks(); isLineEnd() && next >= 0; skipBlanks()) { passLineEnd(); }
+        for (skipBlanks(); isLineEnd() && next >= 0; skipBlanks()) {
+            passLineEnd();
+        }
         if (next == '[') {
             reader.reset();
             readJson();
@@ -70,24 +80,34 @@ final class TextItems {
         int gap = 0;
         for (skipBlanks(); !isLineEnd(); gap += skipBlanks()) {
             if (next == ',' || next == ';') {
-                if (endsWithComma && wordsOnLine > 0) { previous = ""; }
+                if (endsWithComma && wordsOnLine > 0) {
+                    previous = "";
+                }
                 endsWithComma = true;
                 advance();
                 continue;
             }
             String word = readWord();
-            if (wordsOnLine > 0 && previous.isEmpty()) { throw new InvalidInputException("a value is missing between two separators"); }
-            grouped = wordsOnLine == 0 ? word.matches("-?[1-9]\\d{0,2}") : grouped && gap == 0 && word.matches("\\d{3}");
+            if (wordsOnLine > 0 && previous.isEmpty()) {
+                throw new InvalidInputException("a value is missing between two separators");
+            }
+            grouped =
+                    wordsOnLine == 0 ? word.matches("-?[1-9]\\d{0,2}") : grouped && gap == 0 && word.matches("\\d{3}");
             take(word);
             previous = word;
             endsWithComma = false;
             gap = 0;
         }
         if (wordIsItem && grouped && wordsOnLine > 1) {
-            throw new InvalidInputException("is this one number in groups of three digits, or several? Drop the commas, or put a space after each");
+            throw new InvalidInputException(
+                    "is this one number in groups of three digits, or several? Drop the commas, or put a space after each");
         }
-        if (wordsOnLine > 0) { continuesList &= endsWithComma; }
-        if (!row.isEmpty()) { flush(); }
+        if (wordsOnLine > 0) {
+            continuesList &= endsWithComma;
+        }
+        if (!row.isEmpty()) {
+            flush();
+        }
     }
 
     /** A table of several columns could be read along its rows or down a column, so it is refused. */
@@ -96,16 +116,21 @@ final class TextItems {
         sawLongLine |= wordsOnLine > 1;
         if (wordIsItem && sawLongLine && !continuesList) {
             Numbers.parse(word);
-            throw new InvalidInputException("this is a table of several columns; write a value a line, or one list with commas");
+            throw new InvalidInputException(
+                    "this is a table of several columns; write a value a line, or one list with commas");
         }
         add(word);
-        if (wordIsItem) { flush(); }
+        if (wordIsItem) {
+            flush();
+        }
     }
 
     private String readWord() throws IOException {
         StringBuilder word = new StringBuilder();
         for (; !isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'; advance()) {
-            if (word.append((char) next).length() > Numbers.MAX_LENGTH) { throw Numbers.tooLong(); }
+            if (word.append((char) next).length() > Numbers.MAX_LENGTH) {
+                throw Numbers.tooLong();
+            }
         }
         int last = word.length() - 1;
         boolean quoted = last > 1 && word.charAt(0) == '"' && word.charAt(last) == '"';
@@ -119,11 +144,19 @@ final class TextItems {
             json.nextToken();
             for (JsonToken token = json.nextToken(); !json.getParsingContext().inRoot(); token = json.nextToken()) {
                 line = linesBefore + json.currentTokenLocation().getLineNr();
-                if (token == JsonToken.START_OBJECT) { throw new InvalidInputException("expected numbers or strings, but found an object"); }
-                if (token.isScalarValue()) { SEPARATORS.splitAsStream(json.getText().strip()).forEach(this::add); }
-                if (json.getParsingContext().getNestingDepth() == 1) { flush(); }
+                if (token == JsonToken.START_OBJECT) {
+                    throw new InvalidInputException("expected numbers or strings, but found an object");
+                }
+                if (token.isScalarValue()) {
+                    SEPARATORS.splitAsStream(json.getText().strip()).forEach(this::add);
+                }
+                if (json.getParsingContext().getNestingDepth() == 1) {
+                    flush();
+                }
             }
-            if (json.nextToken() != null) { throw new InvalidInputException("there is more after the JSON array"); }
+            if (json.nextToken() != null) {
+                throw new InvalidInputException("there is more after the JSON array");
+            }
         } catch (JsonProcessingException e) {
             line = linesBefore + 1;
             throw e;
@@ -131,7 +164,9 @@ final class TextItems {
     }
 
     private void add(String word) {
-        if (row.size() == MAX_WORDS_OF_ITEM) { throw new InvalidInputException("there are too many values for one item; write one a line"); }
+        if (row.size() == MAX_WORDS_OF_ITEM) {
+            throw new InvalidInputException("there are too many values for one item; write one a line");
+        }
         row.add(word);
     }
 
@@ -143,9 +178,13 @@ final class TextItems {
     /** Also skips a comment. Returns the number of blanks. */
     private int skipBlanks() throws IOException {
         int blanks = 0;
-        for (; isBlank(); advance()) { blanks++; }
+        for (; isBlank(); advance()) {
+            blanks++;
+        }
         if (next == '#') {
-            while (!isLineEnd()) { advance(); }
+            while (!isLineEnd()) {
+                advance();
+            }
         }
         return blanks;
     }
@@ -153,13 +192,19 @@ final class TextItems {
     private void passLineEnd() throws IOException {
         boolean carriageReturn = next == '\r';
         advance();
-        if (carriageReturn && next == '\n') { advance(); }
+        if (carriageReturn && next == '\n') {
+            advance();
+        }
         line++;
     }
 
-    private boolean isBlank() { return next == '\t' || (next > 0 && Character.isSpaceChar(next)); }
+    private boolean isBlank() {
+        return next == '\t' || (next > 0 && Character.isSpaceChar(next));
+    }
 
-    private boolean isLineEnd() { return next < 0 || next == '\n' || next == '\r'; }
+    private boolean isLineEnd() {
+        return next < 0 || next == '\n' || next == '\r';
+    }
 
     private void advance() throws IOException {
         reader.mark(1);

@@ -1,7 +1,7 @@
 package io.fieldforge.cli.files;
 
-import java.lang.foreign.MemorySegment;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -11,9 +11,9 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Prints vectors a piece at a time, as packed bytes or as lines of fixed-width hex. */
 public final class VectorWriter {
@@ -23,19 +23,28 @@ public final class VectorWriter {
 
     public static void elements(FieldVector vector, boolean binary, OutputStream out) throws IOException {
         for (long from = 0; from < vector.length(); from += PIECE) {
- elements(vector.field(), MemorySegment.ofArray(piece(vector, from).toBytes(Encoding.BIG_ENDIAN)), binary, out);
-} }
+            elements(
+                    vector.field(),
+                    MemorySegment.ofArray(piece(vector, from).toBytes(Encoding.BIG_ENDIAN)),
+                    binary,
+                    out);
+        }
+    }
 
-public static void elements(Field field, MemorySegment bigEndian, boolean binary, OutputStream out) throws IOException {
- int each = field.byteLength(Encoding.BIG_ENDIAN);
- long step = (long) PIECE * each;
- for (long from = 0; from < bigEndian.byteSize(); from += step) {
-  byte[] bytes = bigEndian.asSlice(from, Math.min(step, bigEndian.byteSize() - from)).toArray(JAVA_BYTE);
-  out.write(binary ? bytes : lines(bytes, each, field.degree(), false));
- }
-}
+    public static void elements(Field field, MemorySegment bigEndian, boolean binary, OutputStream out)
+            throws IOException {
+        int each = field.byteLength(Encoding.BIG_ENDIAN);
+        long step = (long) PIECE * each;
+        for (long from = 0; from < bigEndian.byteSize(); from += step) {
+            byte[] bytes = bigEndian
+                    .asSlice(from, Math.min(step, bigEndian.byteSize() - from))
+                    .toArray(JAVA_BYTE);
+            out.write(binary ? bytes : lines(bytes, each, field.degree(), false));
+        }
+    }
 
-    public static void points(PointVector vector, Encoding encoding, boolean binary, OutputStream out) throws IOException {
+    public static void points(PointVector vector, Encoding encoding, boolean binary, OutputStream out)
+            throws IOException {
         Curve curve = vector.curve();
         int words = encoding.isCompressed() ? 1 : 2 * curve.baseField().degree();
         for (long from = 0; from < vector.length(); from += PIECE) {
@@ -44,7 +53,9 @@ public static void elements(Field field, MemorySegment bigEndian, boolean binary
         }
     }
 
-    private static <V extends DeviceVector<V>> V piece(V vector, long from) { return vector.slice(from, Math.min(vector.length(), from + PIECE)); }
+    private static <V extends DeviceVector<V>> V piece(V vector, long from) {
+        return vector.slice(from, Math.min(vector.length(), from + PIECE));
+    }
 
     private static byte[] lines(byte[] items, int itemBytes, int words, boolean zerosAreInfinity) {
         StringBuilder text = new StringBuilder();

@@ -34,16 +34,26 @@ final class CurveChecks {
     Check msm() {
         return new Check("msm " + curve, trial -> {
             // Infinity, then G, 2G, and so on.
-            List<BigInteger> logs = IntStream.range(0, TERMS).mapToObj(BigInteger::valueOf).toList();
+            List<BigInteger> logs =
+                    IntStream.range(0, TERMS).mapToObj(BigInteger::valueOf).toList();
             List<BigInteger> uniform = trial.integers(field, TERMS).reversed();
-            List<BigInteger> skewed = IntStream.range(0, TERMS).mapToObj(i -> BigInteger.valueOf(i % 3 - 1).mod(field.modulus())).toList();
-            List<Point> points = Stream.iterate(curve.infinity(), curve.generator()::add).limit(TERMS).toList();
-            List<List<BigInteger>> expected = multiples(List.of(scalars.innerProduct(logs, uniform), scalars.innerProduct(logs, skewed)));
+            List<BigInteger> skewed = IntStream.range(0, TERMS)
+                    .mapToObj(i -> BigInteger.valueOf(i % 3 - 1).mod(field.modulus()))
+                    .toList();
+            List<Point> points = Stream.iterate(curve.infinity(), curve.generator()::add)
+                    .limit(TERMS)
+                    .toList();
+            List<List<BigInteger>> expected =
+                    multiples(List.of(scalars.innerProduct(logs, uniform), scalars.innerProduct(logs, skewed)));
             FieldVector first = trial.vector(field, uniform);
             FieldVector second = trial.vector(field, skewed);
-            try (Bases bases = trial.scope().engine().bases(curve, points); Bases table = bases.precomputed(4L * TERMS * curve.byteLength(Encoding.MONTGOMERY))) {
+            try (Bases bases = trial.scope().engine().bases(curve, points);
+                    Bases table = bases.precomputed(4L * TERMS * curve.byteLength(Encoding.MONTGOMERY))) {
                 trial.expect("uniform and skewed", expected, coordinates(List.of(bases.msm(first), bases.msm(second))));
-                trial.expect("batch", expected, coordinates(bases.msmBatch(first.concat(second)).toList()));
+                trial.expect(
+                        "batch",
+                        expected,
+                        coordinates(bases.msmBatch(first.concat(second)).toList()));
                 trial.expect("precomputed", expected, coordinates(List.of(table.msm(first), table.msm(second))));
             }
         });
@@ -56,21 +66,35 @@ final class CurveChecks {
             PointVector points = trial.scope().multiples(curve.generator(), trial.vector(field, logs));
             trial.expect("multiples", multiples(logs), coordinates(points.toList()));
             PointVector values = points.fft(domain);
-            trial.expect("forward", multiples(scalars.transform(logs, domain.root().toBigInteger(), BigInteger.ONE)), coordinates(values.toList()));
+            trial.expect(
+                    "forward",
+                    multiples(scalars.transform(logs, domain.root().toBigInteger(), BigInteger.ONE)),
+                    coordinates(values.toList()));
             trial.expect("inverse", points.toList(), values.inverseFft(domain).toList());
-            trial.expect("add", multiples(scalars.zip(logs, logs, BigInteger::add)), coordinates(points.add(points).toList()));
+            trial.expect(
+                    "add",
+                    multiples(scalars.zip(logs, logs, BigInteger::add)),
+                    coordinates(points.add(points).toList()));
         });
     }
 
     Check decoding() {
         return new Check("decompress, with a planted bad point, " + curve, trial -> {
-            List<Point> points = Stream.iterate(curve.generator().mul(-3), curve.generator()::add).limit(9).toList();
+            List<Point> points = Stream.iterate(curve.generator().mul(-3), curve.generator()::add)
+                    .limit(9)
+                    .toList();
             PointVector vector = trial.scope().points(curve, points);
-            PointVector decoded = trial.scope().points(curve, vector.toBytes(curve.compressedEncoding()), curve.compressedEncoding());
-            trial.expect("decompressed", multiples(IntStream.range(-3, 6).mapToObj(BigInteger::valueOf).toList()), coordinates(decoded.toList()));
+            PointVector decoded =
+                    trial.scope().points(curve, vector.toBytes(curve.compressedEncoding()), curve.compressedEncoding());
+            trial.expect(
+                    "decompressed",
+                    multiples(
+                            IntStream.range(-3, 6).mapToObj(BigInteger::valueOf).toList()),
+                    coordinates(decoded.toList()));
             byte[] bytes = vector.toBytes(Encoding.BIG_ENDIAN);
             bytes[6 * curve.byteLength(Encoding.BIG_ENDIAN) - 1] ^= 1;
-            trial.expectRefusalAt(5, "the point off the curve", () -> trial.scope().points(curve, bytes, Encoding.BIG_ENDIAN));
+            trial.expectRefusalAt(
+                    5, "the point off the curve", () -> trial.scope().points(curve, bytes, Encoding.BIG_ENDIAN));
         });
     }
 
@@ -80,6 +104,8 @@ final class CurveChecks {
     }
 
     private static List<List<BigInteger>> coordinates(List<Point> points) {
-        return points.stream().map(point -> point.isInfinity() ? NaiveCurve.INFINITY : Trial.integers(List.of(point.x(), point.y()))).toList();
+        return points.stream()
+                .map(point -> point.isInfinity() ? NaiveCurve.INFINITY : Trial.integers(List.of(point.x(), point.y())))
+                .toList();
     }
 }

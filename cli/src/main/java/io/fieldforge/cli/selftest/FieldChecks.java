@@ -30,18 +30,31 @@ final class FieldChecks {
         return new Check("vector " + field, trial -> {
             NaiveField naive = Trial.reference(field);
             FieldElement one = field.one();
-            List<FieldElement> edges = List.of(field.zero(), one, one.neg(), one.doubled().inverse());
-            List<FieldElement> a = IntStream.range(0, LENGTH).mapToObj(i -> i < 12 ? edges.get(i % 4) : trial.element(field)).toList();
-            List<FieldElement> b = IntStream.range(0, LENGTH).mapToObj(i -> i < 12 ? edges.get(1 + i / 4) : trial.element(field)).toList();
-            Function<BinaryOperator<List<BigInteger>>, List<BigInteger>> each = operation -> IntStream.range(0, LENGTH).boxed()
-                    .flatMap(i -> operation.apply(Trial.integers(a.subList(i, i + 1)), Trial.integers(b.subList(i, i + 1))).stream()).toList();
+            List<FieldElement> edges =
+                    List.of(field.zero(), one, one.neg(), one.doubled().inverse());
+            List<FieldElement> a = IntStream.range(0, LENGTH)
+                    .mapToObj(i -> i < 12 ? edges.get(i % 4) : trial.element(field))
+                    .toList();
+            List<FieldElement> b = IntStream.range(0, LENGTH)
+                    .mapToObj(i -> i < 12 ? edges.get(1 + i / 4) : trial.element(field))
+                    .toList();
+            Function<BinaryOperator<List<BigInteger>>, List<BigInteger>> each = operation -> IntStream.range(0, LENGTH)
+                    .boxed()
+                    .flatMap(i ->
+                            operation
+                                    .apply(Trial.integers(a.subList(i, i + 1)), Trial.integers(b.subList(i, i + 1)))
+                                    .stream())
+                    .toList();
             FieldVector x = trial.scope().vector(field, a);
             FieldVector y = trial.scope().vector(field, b);
             trial.expect("add", each.apply(naive::add), x.add(y));
             trial.expect("sub", each.apply(naive::sub), x.sub(y));
             trial.expect("mul", each.apply(naive::mul), x.mul(y));
             trial.expect("div", each.apply(naive::div), x.div(y));
-            trial.expect("bytes", Trial.integers(a), trial.scope().vector(field, x.toBytes(Encoding.BIG_ENDIAN), Encoding.BIG_ENDIAN));
+            trial.expect(
+                    "bytes",
+                    Trial.integers(a),
+                    trial.scope().vector(field, x.toBytes(Encoding.BIG_ENDIAN), Encoding.BIG_ENDIAN));
         });
     }
 
@@ -52,24 +65,45 @@ final class FieldChecks {
             FieldVector x = trial.vector(field, a);
             trial.expect("prefix sums", naive.prefixes(a, BigInteger::add), x.prefixSums());
             trial.expect("prefix products", naive.prefixes(a, BigInteger::multiply), x.prefixProducts());
-            trial.expect("inner product", List.of(naive.innerProduct(a, a.reversed())), List.of(x.innerProduct(x.reverse()).toBigInteger()));
-            trial.expect("transpose", IntStream.range(0, a.size()).mapToObj(i -> a.get(i % 40 * LENGTH + i / 40)).toList(), x.transpose(40, LENGTH));
-            trial.expect("bit reversal", NaivePolynomials.bitReverse(a.subList(1, 1025)), x.slice(1, 1025).bitReverse());
-            trial.expect("gather", List.of(a.get(7), a.get(0), a.get(7)), x.gather(trial.scope().indices(7, 0, 7)));
-            try (SparseMatrix matrix = SparseMatrix.of(2, LENGTH, new int[LENGTH], IntStream.range(0, LENGTH).toArray(), x.slice(0, LENGTH))) {
+            trial.expect(
+                    "inner product",
+                    List.of(naive.innerProduct(a, a.reversed())),
+                    List.of(x.innerProduct(x.reverse()).toBigInteger()));
+            trial.expect(
+                    "transpose",
+                    IntStream.range(0, a.size())
+                            .mapToObj(i -> a.get(i % 40 * LENGTH + i / 40))
+                            .toList(),
+                    x.transpose(40, LENGTH));
+            trial.expect(
+                    "bit reversal",
+                    NaivePolynomials.bitReverse(a.subList(1, 1025)),
+                    x.slice(1, 1025).bitReverse());
+            trial.expect(
+                    "gather",
+                    List.of(a.get(7), a.get(0), a.get(7)),
+                    x.gather(trial.scope().indices(7, 0, 7)));
+            try (SparseMatrix matrix = SparseMatrix.of(
+                    2, LENGTH, new int[LENGTH], IntStream.range(0, LENGTH).toArray(), x.slice(0, LENGTH))) {
                 List<BigInteger> row = a.subList(0, LENGTH);
-                trial.expect("sparse product", List.of(naive.innerProduct(row, row), BigInteger.ZERO), matrix.mul(x.slice(0, LENGTH)));
+                trial.expect(
+                        "sparse product",
+                        List.of(naive.innerProduct(row, row), BigInteger.ZERO),
+                        matrix.mul(x.slice(0, LENGTH)));
             }
         });
     }
 
     static Check ntt(PrimeField field) {
         return new Check("ntt " + field, trial -> {
-            IntStream.of(1, 6, MAX_LOG_SIZE).map(log -> Math.min(log, field.twoAdicity())).distinct().forEach(log -> {
-                Domain domain = Domain.of(field, 1L << log);
-                transforms(trial, domain);
-                transforms(trial, domain.coset(field.generator()));
-            });
+            IntStream.of(1, 6, MAX_LOG_SIZE)
+                    .map(log -> Math.min(log, field.twoAdicity()))
+                    .distinct()
+                    .forEach(log -> {
+                        Domain domain = Domain.of(field, 1L << log);
+                        transforms(trial, domain);
+                        transforms(trial, domain.coset(field.generator()));
+                    });
         });
     }
 
@@ -85,12 +119,25 @@ final class FieldChecks {
     private static void transforms(Trial trial, Domain domain) {
         PrimeField field = domain.field().primeField();
         List<BigInteger> coefficients = trial.integers(field, (int) domain.size());
-        List<BigInteger> values = new NaivePolynomials(field.modulus()).transform(coefficients, domain.root().toBigInteger(), domain.shift().toBigInteger());
+        List<BigInteger> values = new NaivePolynomials(field.modulus())
+                .transform(
+                        coefficients,
+                        domain.root().toBigInteger(),
+                        domain.shift().toBigInteger());
         FieldVector input = trial.vector(field, coefficients);
         trial.expect("forward on a " + domain, values, input.ntt(domain));
-        trial.expect("inverse on a " + domain, coefficients, trial.vector(field, values).inverseNttInPlace(domain));
+        trial.expect(
+                "inverse on a " + domain,
+                coefficients,
+                trial.vector(field, values).inverseNttInPlace(domain));
         FieldVector batch = input.repeat(3).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
-        trial.expect("to bit-reversed order on a " + domain, NaivePolynomials.bitReverse(values), batch.slice(2 * domain.size(), batch.length()));
-        trial.expect("from bit-reversed order on a " + domain, coefficients, batch.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL).slice(0, domain.size()));
+        trial.expect(
+                "to bit-reversed order on a " + domain,
+                NaivePolynomials.bitReverse(values),
+                batch.slice(2 * domain.size(), batch.length()));
+        trial.expect(
+                "from bit-reversed order on a " + domain,
+                coefficients,
+                batch.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL).slice(0, domain.size()));
     }
 }

@@ -34,19 +34,27 @@ public final class SelfTest {
     private record Outcome(String name, long millis, Optional<String> failure) {}
 
     /** Only the checks whose names contain one of the words, or all if there are none. */
-    public SelfTest(List<String> words) { this.words = words; }
+    public SelfTest(List<String> words) {
+        this.words = words;
+    }
 
     public void run(Engine engine, PrintWriter report, boolean colour) {
         List<Check> all = checks(engine.device());
         for (String word : words) {
             if (all.stream().noneMatch(check -> check.name().contains(word))) {
-                throw new InvalidInputException("no check on " + engine.device().id() + " has '" + word + "' in its name");
+                throw new InvalidInputException(
+                        "no check on " + engine.device().id() + " has '" + word + "' in its name");
             }
         }
-        List<Check> chosen = all.stream().filter(check -> words.isEmpty() || words.stream().anyMatch(check.name()::contains)).toList();
+        List<Check> chosen = all.stream()
+                .filter(check -> words.isEmpty() || words.stream().anyMatch(check.name()::contains))
+                .toList();
         report.println(engine.device());
-        try (ExecutorService threads = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
-            List<CompletableFuture<Outcome>> running = chosen.stream().map(check -> CompletableFuture.supplyAsync(() -> attempt(engine, check), threads)).toList();
+        try (ExecutorService threads =
+                Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors())) {
+            List<CompletableFuture<Outcome>> running = chosen.stream()
+                    .map(check -> CompletableFuture.supplyAsync(() -> attempt(engine, check), threads))
+                    .toList();
             for (CompletableFuture<Outcome> pending : running) {
                 Outcome outcome = pending.join();
                 failures += outcome.failure.isPresent() ? 1 : 0;
@@ -56,28 +64,44 @@ public final class SelfTest {
         report.println((chosen.size() - failures) + " of " + chosen.size() + " checks passed");
     }
 
-    public int failures() { return failures; }
+    public int failures() {
+        return failures;
+    }
 
     private static List<Check> checks(Device device) {
-        List<Field> fields = Catalogue.fieldNames().stream().map(Catalogue::field).toList();
-        List<PrimeField> primes = fields.stream().filter(field -> field.degree() == 1).map(Field::primeField).toList();
-        List<CurveChecks> curves = Catalogue.curveNames().stream().map(Catalogue::curve).map(CurveChecks::new).toList();
+        List<Field> fields =
+                Catalogue.fieldNames().stream().map(Catalogue::field).toList();
+        List<PrimeField> primes = fields.stream()
+                .filter(field -> field.degree() == 1)
+                .map(Field::primeField)
+                .toList();
+        List<CurveChecks> curves = Catalogue.curveNames().stream()
+                .map(Catalogue::curve)
+                .map(CurveChecks::new)
+                .toList();
         List<PrimeField> varied = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
         return Stream.of(
-                fields.stream().map(FieldChecks::arithmetic),
-                primes.stream().map(FieldChecks::ntt),
-                curves.stream().map(CurveChecks::msm),
-                curves.stream().map(CurveChecks::pointFft),
-                curves.stream().map(CurveChecks::decoding),
-                varied.stream().map(FieldChecks::scansAndMoves),
-                varied.stream().map(ProtocolChecks::polynomials),
-                Stream.of(Bls12381.FR, Bn254.FR).map(ProtocolChecks::sumcheck),
-                Stream.of(Bls12381.PAIRING, Bn254.PAIRING).map(ProtocolChecks::fk20),
-                Stream.of(ProtocolChecks.blobs()),
-                primes.stream().filter(_ -> device.kind() != Device.Kind.CPU).map(ProtocolChecks::customKernel),
-                varied.stream().map(FieldChecks::rangeCheck),
-                Stream.of(FieldChecks.arithmetic(Bls12381.FR), FieldChecks.ntt(Bls12381.FR), new CurveChecks(Bls12381.G1).msm()).map(Check::withPlantedError))
-                .flatMap(Function.identity()).toList();
+                        fields.stream().map(FieldChecks::arithmetic),
+                        primes.stream().map(FieldChecks::ntt),
+                        curves.stream().map(CurveChecks::msm),
+                        curves.stream().map(CurveChecks::pointFft),
+                        curves.stream().map(CurveChecks::decoding),
+                        varied.stream().map(FieldChecks::scansAndMoves),
+                        varied.stream().map(ProtocolChecks::polynomials),
+                        Stream.of(Bls12381.FR, Bn254.FR).map(ProtocolChecks::sumcheck),
+                        Stream.of(Bls12381.PAIRING, Bn254.PAIRING).map(ProtocolChecks::fk20),
+                        Stream.of(ProtocolChecks.blobs()),
+                        primes.stream()
+                                .filter(_ -> device.kind() != Device.Kind.CPU)
+                                .map(ProtocolChecks::customKernel),
+                        varied.stream().map(FieldChecks::rangeCheck),
+                        Stream.of(
+                                        FieldChecks.arithmetic(Bls12381.FR),
+                                        FieldChecks.ntt(Bls12381.FR),
+                                        new CurveChecks(Bls12381.G1).msm())
+                                .map(Check::withPlantedError))
+                .flatMap(Function.identity())
+                .toList();
     }
 
     private static Outcome attempt(Engine engine, Check check) {
@@ -88,12 +112,19 @@ public final class SelfTest {
         } catch (RuntimeException e) {
             failure = Optional.of(String.valueOf(e.getMessage()));
         }
-        return new Outcome(check.name(), Duration.ofNanos(System.nanoTime() - start).toMillis(), failure);
+        return new Outcome(
+                check.name(), Duration.ofNanos(System.nanoTime() - start).toMillis(), failure);
     }
 
     private static String line(Outcome outcome, boolean colour) {
         String verdict = outcome.failure.isEmpty() ? "PASS" : "FAIL";
         String shown = colour ? (outcome.failure.isEmpty() ? GREEN : RED) + verdict + PLAIN : verdict;
-        return String.format(Locale.ROOT, "%s %6d ms  %s%s", shown, outcome.millis, outcome.name, outcome.failure.map(": "::concat).orElse(""));
+        return String.format(
+                Locale.ROOT,
+                "%s %6d ms  %s%s",
+                shown,
+                outcome.millis,
+                outcome.name,
+                outcome.failure.map(": "::concat).orElse(""));
     }
 }

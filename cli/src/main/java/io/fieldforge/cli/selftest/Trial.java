@@ -25,7 +25,9 @@ final class Trial {
 
     /** A result differs from the reference. */
     static final class Mismatch extends RuntimeException {
-        Mismatch(String message) { super(message); }
+        Mismatch(String message) {
+            super(message);
+        }
     }
 
     Trial(Scope scope, boolean plantsError) {
@@ -33,18 +35,27 @@ final class Trial {
         this.plantsError = plantsError;
     }
 
-    Trial withPlantedError() { return new Trial(scope, true); }
+    Trial withPlantedError() {
+        return new Trial(scope, true);
+    }
 
-    Scope scope() { return scope; }
+    Scope scope() {
+        return scope;
+    }
 
     /** Random values, led by those at the edges of the field. */
     List<BigInteger> integers(PrimeField field, int length) {
         BigInteger p = field.modulus();
-        return Stream.concat(Stream.of(p.subtract(BigInteger.ONE), BigInteger.ZERO, BigInteger.ONE, p.shiftRight(1)),
-                new NaivePolynomials(p).random(length, random).stream()).limit(length).toList();
+        return Stream.concat(
+                        Stream.of(p.subtract(BigInteger.ONE), BigInteger.ZERO, BigInteger.ONE, p.shiftRight(1)),
+                        new NaivePolynomials(p).random(length, random).stream())
+                .limit(length)
+                .toList();
     }
 
-    FieldElement element(Field field) { return field.random(random); }
+    FieldElement element(Field field) {
+        return field.random(random);
+    }
 
     FieldVector vector(Field field, List<BigInteger> integers) {
         return scope.vector(field, integers.stream().map(field::reduce).toList());
@@ -75,17 +86,26 @@ final class Trial {
         try {
             call.run();
         } catch (InvalidInputException e) {
-            require(e.index().equals(OptionalLong.of(index)), what + " is at index " + index + ", but: " + e.getMessage());
+            require(
+                    e.index().equals(OptionalLong.of(index)),
+                    what + " is at index " + index + ", but: " + e.getMessage());
             return;
         }
         throw new Mismatch(what + " was not refused");
     }
 
     static List<BigInteger> integers(List<FieldElement> elements) {
-        return elements.stream().flatMap(element -> element.coefficients().stream()).map(FieldElement::toBigInteger).toList();
+        return elements.stream()
+                .flatMap(element -> element.coefficients().stream())
+                .map(FieldElement::toBigInteger)
+                .toList();
     }
 
     static NaiveField reference(Field field) {
-        return new NaiveField(field.primeField().modulus(), field instanceof QuadraticField extension ? extension.nonResidue().toBigInteger() : BigInteger.ZERO);
+        return new NaiveField(
+                field.primeField().modulus(),
+                field instanceof QuadraticField extension
+                        ? extension.nonResidue().toBigInteger()
+                        : BigInteger.ZERO);
     }
 }

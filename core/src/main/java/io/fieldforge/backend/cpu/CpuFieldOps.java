@@ -151,9 +151,13 @@ final class CpuFieldOps extends FieldOps {
         }
     }
 
-    @Override public boolean keepsPackedMontgomery() { return false; }
+    @Override
+    public boolean keepsPackedMontgomery() {
+        return false;
+    }
 
-@Override public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
+    @Override
+    public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
         MemorySegment starts = HostMemory.of(rowStarts);
         MemorySegment positions = HostMemory.of(columns);
         Elements entries = elements(values);

@@ -91,9 +91,11 @@ final class CpuMsm {
                 int scalar = (int) (row * job.terms() + term);
                 int digit = Bits.signedDigit(magnitudes, scalar * words, words, window, plan.windowBits());
                 if (digit != 0 && job.table().holdsDigits()) {
- long multiple = (Math.abs(digit) - 1L) * job.table().copies() * job.table().stride();
- sink.accept(0, (int) (multiple + base + term), (digit < 0) != negative[scalar]);
-} else if (digit != 0) {
+                    long multiple = (Math.abs(digit) - 1L)
+                            * job.table().copies()
+                            * job.table().stride();
+                    sink.accept(0, (int) (multiple + base + term), (digit < 0) != negative[scalar]);
+                } else if (digit != 0) {
                     sink.accept(Math.abs(digit) - 1, (int) (base + term), (digit < 0) != negative[scalar]);
                 }
             }

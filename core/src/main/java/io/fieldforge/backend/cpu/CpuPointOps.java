@@ -1,7 +1,5 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.backend.PointChecks;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -18,6 +16,7 @@ import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
@@ -75,7 +74,10 @@ final class CpuPointOps extends PointOps {
                     case EXPLICIT -> checks == PointChecks.NONE || model.isOnCurve(point);
                     case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signIsParity);
                 };
-                if (!onCurve || (checks == PointChecks.SUBGROUP && marker != PointMarker.INFINITY && !tools.multiplier.isInSubgroup(point))) {
+                if (!onCurve
+                        || (checks == PointChecks.SUBGROUP
+                                && marker != PointMarker.INFINITY
+                                && !tools.multiplier.isInSubgroup(point))) {
                     firstBad.accumulateAndGet(i, Math::min);
                 }
                 point.store(f, memory, i);

@@ -91,9 +91,13 @@ final class CpuPolynomialOps extends PolynomialOps {
         });
     }
 
-    @Override protected long roundPartCount(long pairs) { return Math.min(pairs, 2L * lane.backend().parallelism()); }
+    @Override
+    protected long roundPartCount(long pairs) {
+        return Math.min(pairs, 2L * lane.backend().parallelism());
+    }
 
-@Override protected void roundParts(Span out, Round round, long parts) {
+    @Override
+    protected void roundParts(Span out, Round round, long parts) {
         long share = Math.ceilDiv(round.pairs(), parts);
         Workers.forRange(parts, Loops.grain(share), (from, to) -> {
             for (long part = from; part < to; part++) {

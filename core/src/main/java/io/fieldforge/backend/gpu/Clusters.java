@@ -19,15 +19,22 @@ record Clusters(int levels, int batch) {
     private static final int MAX_PAIRS = 256;
 
     static Clusters choose(int entries, int buckets, int threads) {
-        int longest = Math.min(entries / buckets / Tune.get("perBucket", MIN_CLUSTERS_PER_BUCKET), entries / threads / Tune.get("perThread", MIN_CLUSTERS_PER_THREAD));
-        int levels = Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, Tune.get("levels", MAX_LEVELS));
+        int longest = Math.min(
+                entries / buckets / Tune.get("perBucket", MIN_CLUSTERS_PER_BUCKET),
+                entries / threads / Tune.get("perThread", MIN_CLUSTERS_PER_THREAD));
+        int levels =
+                Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, Tune.get("levels", MAX_LEVELS));
         int perThread = Math.ceilDiv(new Clusters(levels, 0).padded(entries, buckets) >> levels, threads);
         return new Clusters(levels, Math.min(perThread, 2 * Tune.get("pairs", MAX_PAIRS) >> levels));
     }
 
     /** The longest that the list can be. */
-    int padded(int entries, int buckets) { return entries + buckets * ((1 << levels) - 1); }
+    int padded(int entries, int buckets) {
+        return entries + buckets * ((1 << levels) - 1);
+    }
 
     /** The coordinates that a thread keeps: three for each pair of the first level. */
-    long scratch() { return levels == 0 ? 0 : 3L * batch << (levels - 1); }
+    long scratch() {
+        return levels == 0 ? 0 : 3L * batch << (levels - 1);
+    }
 }

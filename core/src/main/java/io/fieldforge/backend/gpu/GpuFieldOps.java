@@ -76,9 +76,13 @@ final class GpuFieldOps extends FieldOps {
         convert.run("encode", out.length(), out, a, out.length(), bigEndian, montgomery);
     }
 
-    @Override public boolean keepsPackedMontgomery() { return true; }
+    @Override
+    public boolean keepsPackedMontgomery() {
+        return true;
+    }
 
-@Override public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
+    @Override
+    public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
         vector.run("sparse_product", out.length(), out, rowStarts, columns, values, x, out.length());
     }
 

@@ -1,20 +1,15 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.backend.Tune;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One piece of an MSM, with its buffers: msm_sort.cl, msm_pairs.cl and msm_buckets.cl describe the steps. */
@@ -24,70 +19,78 @@ final class GpuMsm implements AutoCloseable {
 
     private static final int MAX_LOG_RUN = 6;
 
-/** Above this many terms, the copy of the bases costs what the endomorphism saves. */
-private static final int MAX_SPLIT_TERMS = 1 << 20;
+    /** Above this many terms, the copy of the bases costs what the endomorphism saves. */
+    private static final int MAX_SPLIT_TERMS = 1 << 20;
 
-/** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
-private static final int MIN_AFFINE_POINT_BYTES = 96;
+    /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
+    private static final int MIN_AFFINE_POINT_BYTES = 96;
 
     private final GpuLane lane;
     private final Curve curve;
-private MsmJob job;
+    private MsmJob job;
     private final Workspace temporary;
-    private final Kernels sort;
+
     private final Kernels points;
     private final int bucketBytes;
-    
+
     private final int resident;
-    private @Nullable Span magnitudes;
+    private @Nullable DigitSort digits;
 
     GpuMsm(GpuLane lane, Curve curve, MsmJob job) {
         this.lane = lane;
-        this.curve = curve; this.job = job;
+        this.curve = curve;
+        this.job = job;
         temporary = lane.workspace();
-        sort = new Kernels(lane, KernelFile.sort(curve.scalarField()), Kernels.LIGHT);
+
         points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
         bucketBytes = 4 * curve.baseField().byteLength(Encoding.MONTGOMERY);
-        
+
         resident = lane.backend().parallelism() / 3 * KernelFile.groupsPerUnit(curve);
     }
 
-    static boolean addsAffinely(Curve curve) { return curve.byteLength(Encoding.MONTGOMERY) >= Tune.get("affine", MIN_AFFINE_POINT_BYTES); }
+    static boolean addsAffinely(Curve curve) {
+        return curve.byteLength(Encoding.MONTGOMERY) >= Tune.get("affine", MIN_AFFINE_POINT_BYTES);
+    }
 
-long workspaceBytes(MsmPlan plan) {
- Clusters clusters = clusters(plan);
- long buckets = bucketCount(plan);
- long runs = buckets >> logRun(plan);
- long splitting = splits() ? 5 * job.scalars().bytes() + job.groups() * job.terms() * bucketBytes : 0;
- long affine = clusters.levels() == 0 ? 0 : (2L * shortened(plan) + clusters.scratch() * pairThreads()) * bucketBytes / 4;
- long sorting = job.scalars().bytes() + 2L * Integer.BYTES * clusters.padded(entries(plan), bucketCount(plan));
- long summing = (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets()) * (bucketBytes + 2 * Integer.BYTES);
- // Split scalars have a plan of their own, which may be wider.
- return splitting + (splits() ? 2 : 1) * (affine + sorting + summing);
-}
+    long workspaceBytes(MsmPlan plan) {
+        Clusters clusters = clusters(plan);
+        long buckets = bucketCount(plan);
+        long runs = buckets >> logRun(plan);
+        long splitting = splits() ? 5 * job.scalars().bytes() + job.groups() * job.terms() * bucketBytes : 0;
+        long affine = clusters.levels() == 0
+                ? 0
+                : (2L * shortened(plan) + clusters.scratch() * pairThreads()) * bucketBytes / 4;
+        long sorting = job.scalars().bytes() + 3L * Integer.BYTES * clusters.padded(entries(plan), bucketCount(plan));
+        long summing = (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets())
+                * (bucketBytes + 2 * Integer.BYTES);
+        // Split scalars have a plan of their own, which may be wider.
+        return splitting + (splits() ? 2 : 1) * (affine + sorting + summing);
+    }
 
-/** Reads the scalars, halves them by the endomorphism where that helps, and plans for their true length. */
-MsmPlan prepare(BiFunction<MsmJob, Integer, MsmPlan> planner) {
- int bits = readScalars();
- if (splits() && bits > curve.scalarField().bits() / 8 * 7) {
-  long baseCount = job.groups() * job.terms();
-  Span bases = temporary.allocate(2 * baseCount, job.bases().itemBytes());
-  Span halves = temporary.allocate(2L * scalars(), job.scalars().itemBytes());
-  points.run("msm_split_bases", baseCount, bases, job.bases(), (int) baseCount);
-  points.run("msm_split_scalars", scalars(), halves, job.scalars(), scalars());
-  job = new MsmJob(bases, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
-  bits = readScalars();
- }
- return planner.apply(job, bits);
-}
+    /** Reads the scalars, halves them by the endomorphism where that helps, and plans for their true length. */
+    MsmPlan prepare(BiFunction<MsmJob, Integer, MsmPlan> planner) {
+        int bits = readScalars();
+        if (splits() && bits > curve.scalarField().bits() / 8 * 7) {
+            long baseCount = job.groups() * job.terms();
+            Span bases = temporary.allocate(2 * baseCount, job.bases().itemBytes());
+            Span halves = temporary.allocate(2L * scalars(), job.scalars().itemBytes());
+            points.run("msm_split_bases", 4 * baseCount, bases, job.bases(), (int) baseCount);
+            points.run("msm_split_scalars", scalars(), halves, job.scalars(), scalars());
+            job = new MsmJob(bases, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
+            bits = readScalars();
+        }
+        return planner.apply(job, bits);
+    }
 
-/** The weighted sum of each bucket set of each row. */
-Span sumBucketSets(MsmPlan plan) {
- Span starts = temporary.zeroed(bucketCount(plan) + 1L, Integer.BYTES);
- Span sorted = sortDigits(plan, starts);
- Span terms = clusters(plan).levels() == 0 ? job.bases() : addClusters(plan, sorted, starts);
- return sumUp(plan, accumulate(plan, terms, sorted, starts));
-}
+    /** The weighted sum of each bucket set of each row. */
+    Span sumBucketSets(MsmPlan plan) {
+        Clusters clusters = clusters(plan);
+        Span starts = temporary.allocate(bucketCount(plan) + 1L, Integer.BYTES);
+        Span sorted = temporary.allocate(clusters.padded(entries(plan), bucketCount(plan)), Integer.BYTES);
+        Objects.requireNonNull(digits).sort(sorted, starts, plan, clusters.levels());
+        Span terms = clusters.levels() == 0 ? job.bases() : addClusters(plan, sorted, starts);
+        return sumUp(plan, accumulate(plan, terms, sorted, starts));
+    }
 
     /** Joins the sets of each point of out, as Jacobian points. */
     void joinSets(Span out, Span sets, int windowBits) {
@@ -107,74 +110,55 @@ Span sumBucketSets(MsmPlan plan) {
     }
 
     private boolean splits() {
- return job.table().copies() == 1 && Math.max(job.rows(), job.groups()) * job.terms() <= Tune.get("split", MAX_SPLIT_TERMS)
-  && Representation.host().model(curve).endomorphism() != null;
-}
+        return job.table().copies() == 1
+                && Math.max(job.rows(), job.groups()) * job.terms() <= Tune.get("split", MAX_SPLIT_TERMS)
+                && Representation.host().model(curve).endomorphism() != null;
+    }
 
-/** Returns the bit length of the longest magnitude. */
-private int readScalars() {
- magnitudes = temporary.like(job.scalars()).split(Integer.BYTES);
- Span longest = temporary.zeroed(1, Integer.BYTES);
- sort.run("msm_magnitudes", sort.strided(scalars(), 1), longest.buffer(), magnitudes, job.scalars(), scalars());
- return lane.download(longest).get(JAVA_INT_UNALIGNED, 0);
-}
+    /** Returns the bit length of the longest magnitude. */
+    private int readScalars() {
+        digits = new DigitSort(lane, curve.scalarField(), job, temporary);
+        return digits.bits();
+    }
 
-private Span sortDigits(MsmPlan plan, Span starts) {
- int entries = entries(plan);
- int threads = Math.ceilDiv(entries, KernelFile.SORT_ITEMS);
- Clusters clusters = clusters(plan);
- Span words = Objects.requireNonNull(magnitudes);
- Span sorted = temporary.allocate(clusters.padded(entries, bucketCount(plan)), Integer.BYTES);
- if (clusters.levels() > 0) { lane.zero(sorted); }
- byte[] shape = Structs.of(IntStream.concat(IntStream.of(scalars(), plan.windowBits(), job.table().holdsDigits() ? job.table().copies() : 0),
-  LongStream.of(job.terms(), plan.windows(), plan.bucketSets()).boxed().flatMapToInt(Structs::divisor)));
- try (Workspace brief = lane.workspace()) {
-  Span ranks = brief.allocate(entries, Integer.BYTES);
-  sort.run("msm_rank", threads, ranks, starts, words, entries, shape);
-  prefixSums(starts, (1 << clusters.levels()) - 1, brief);
-  sort.run("msm_scatter", threads, sorted, ranks, starts, words, entries, shape, Structs.of(Structs.divisor(job.groups())), (int) job.firstGroup(), (int) job.table().stride());
- }
- return sorted;
-}
+    private Span addClusters(MsmPlan plan, Span sorted, Span starts) {
+        Clusters clusters = clusters(plan);
+        Span sums = temporary.allocate(shortened(plan), job.bases().itemBytes());
+        try (Workspace brief = lane.workspace()) {
+            Span scratch = brief.allocate(clusters.scratch() * pairThreads(), bucketBytes / 4);
+            new Kernels(lane, KernelFile.pairs(curve, points.groupSize()), points.groupSize())
+                    .run(
+                            "msm_add_clusters",
+                            pairThreads(),
+                            sums,
+                            scratch.buffer(),
+                            job.bases(),
+                            sorted,
+                            starts.from(bucketCount(plan)),
+                            clusters.levels(),
+                            pairThreads(),
+                            clusters.batch());
+        }
+        return sums;
+    }
 
-private void prefixSums(Span values, int padding, Workspace brief) {
- int count = (int) values.length();
- int tile = sort.groupSize() * KernelFile.SORT_ITEMS;
- Span totals = brief.allocate(Math.ceilDiv(count, tile), Integer.BYTES);
- sort.run("scan_tiles", Math.ceilDiv(count, KernelFile.SORT_ITEMS), values, totals, count, padding);
- if (totals.length() > 1) {
-  prefixSums(totals, 0, brief);
-  sort.run("add_tile_offsets", count, values, totals, count, tile);
- }
-}
+    private Span accumulate(MsmPlan plan, Span terms, Span sorted, Span starts) {
+        int count = bucketCount(plan);
+        int slices = slices(plan);
+        int levels = clusters(plan).levels();
+        Span buckets = temporary.zeroed(count, bucketBytes);
+        Span spills = temporary.allocate(slices, bucketBytes);
+        Span spillKeys = temporary.allocate(slices, Integer.BYTES);
+        points.run("msm_accumulate", slices, buckets, spills, spillKeys, terms, sorted, starts, count, slices, levels);
+        long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
+        long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, KernelFile.MIN_SLICE << levels));
+        for (int stride = 1; stride <= mostSpills; stride *= KernelFile.MERGE_FAN_IN) {
+            points.run("msm_merge", slices, buckets, spills, spillKeys, starts, count, slices, levels, stride);
+        }
+        return buckets;
+    }
 
-private Span addClusters(MsmPlan plan, Span sorted, Span starts) {
- Clusters clusters = clusters(plan);
- Span sums = temporary.allocate(shortened(plan), job.bases().itemBytes());
- try (Workspace brief = lane.workspace()) {
-  Span scratch = brief.allocate(clusters.scratch() * pairThreads(), bucketBytes / 4);
-  new Kernels(lane, KernelFile.pairs(curve, points.groupSize()), points.groupSize()).run("msm_add_clusters", pairThreads(), sums, scratch.buffer(), job.bases(), sorted, starts.from(bucketCount(plan)), clusters.levels(), pairThreads(), clusters.batch());
- }
- return sums;
-}
-
-private Span accumulate(MsmPlan plan, Span terms, Span sorted, Span starts) {
- int count = bucketCount(plan);
- int slices = slices(plan);
- int levels = clusters(plan).levels();
- Span buckets = temporary.zeroed(count, bucketBytes);
- Span spills = temporary.allocate(slices, bucketBytes);
- Span spillKeys = temporary.allocate(slices, Integer.BYTES);
- points.run("msm_accumulate", slices, buckets, spills, spillKeys, terms, sorted, starts, count, slices, levels);
- long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
- long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, KernelFile.MIN_SLICE << levels));
- for (int stride = 1; stride <= mostSpills; stride *= KernelFile.MERGE_FAN_IN) {
-  points.run("msm_merge", slices, buckets, spills, spillKeys, starts, count, slices, levels, stride);
- }
- return buckets;
-}
-
-private Span sumUp(MsmPlan plan, Span buckets) {
+    private Span sumUp(MsmPlan plan, Span buckets) {
         int logRun = logRun(plan);
         int runs = (int) (buckets.length() >> logRun);
         int sets = (int) job.rows() * plan.bucketSets();
@@ -195,22 +179,30 @@ private Span sumUp(MsmPlan plan, Span buckets) {
         return weighted;
     }
 
-    private int scalars() { return Math.toIntExact(job.scalars().length()); }
+    private int scalars() {
+        return Math.toIntExact(job.scalars().length());
+    }
 
-private int entries(MsmPlan plan) { return Math.multiplyExact(scalars(), plan.windows()); }
+    private int entries(MsmPlan plan) {
+        return Math.multiplyExact(scalars(), plan.windows());
+    }
 
-private int pairThreads() { int threads = lane.backend().parallelism() / 3 * KernelFile.pairGroupsPerUnit(curve);
-return Math.ceilDiv(threads, points.groupSize()) * points.groupSize(); }
+    private int pairThreads() {
+        int threads = lane.backend().parallelism() / 3 * KernelFile.pairGroupsPerUnit(curve);
+        return Math.ceilDiv(threads, points.groupSize()) * points.groupSize();
+    }
 
-private Clusters clusters(MsmPlan plan) {
- return addsAffinely(curve) ? Clusters.choose(entries(plan), bucketCount(plan), pairThreads()) : new Clusters(0, 0);
-}
+    private Clusters clusters(MsmPlan plan) {
+        return addsAffinely(curve)
+                ? Clusters.choose(entries(plan), bucketCount(plan), pairThreads())
+                : new Clusters(0, 0);
+    }
 
-/** The most points that are left for XYZZ additions. */
-private int shortened(MsmPlan plan) {
- Clusters clusters = clusters(plan);
- return clusters.padded(entries(plan), bucketCount(plan)) >> clusters.levels();
-}
+    /** The most points that are left for XYZZ additions. */
+    private int shortened(MsmPlan plan) {
+        Clusters clusters = clusters(plan);
+        return clusters.padded(entries(plan), bucketCount(plan)) >> clusters.levels();
+    }
 
     private int bucketCount(MsmPlan plan) {
         return Math.toIntExact(job.rows() * plan.bucketSets() * plan.buckets());
@@ -218,7 +210,8 @@ private int shortened(MsmPlan plan) {
 
     /** Whole waves of threads, unless there is too little work for one. */
     private int slices(MsmPlan plan) {
-        int waves = Math.max(1, shortened(plan) / SLICE / resident); return Math.min(waves * resident, Math.ceilDiv(shortened(plan), KernelFile.MIN_SLICE));
+        int waves = Math.max(1, shortened(plan) / SLICE / resident);
+        return Math.min(waves * resident, Math.ceilDiv(shortened(plan), KernelFile.MIN_SLICE));
     }
 
     /** The shortest runs that the device takes in one wave. */

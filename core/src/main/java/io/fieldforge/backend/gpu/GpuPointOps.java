@@ -1,9 +1,5 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.backend.PointChecks;
-
-import io.fieldforge.backend.Tune;
-
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
@@ -13,7 +9,9 @@ import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
+import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
+import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
@@ -48,7 +46,8 @@ final class GpuPointOps extends PointOps {
                         points.from(from),
                         markers.from(from),
                         count,
-                        signIsParity, checks));
+                        signIsParity,
+                        checks));
     }
 
     @Override
@@ -99,7 +98,8 @@ final class GpuPointOps extends PointOps {
     @Override
     protected void msmPiece(Span out, MsmJob job) {
         try (GpuMsm msm = new GpuMsm(gpu, curve, job)) {
-            MsmPlan plan = msm.prepare(this::plan); Span sets = msm.sumBucketSets(plan);
+            MsmPlan plan = msm.prepare(this::plan);
+            Span sets = msm.sumBucketSets(plan);
             produce(out, sums -> msm.joinSets(sums, sets, plan.windowBits()));
         }
     }

@@ -1,12 +1,11 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.backend.Tune;
-
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Span;
@@ -22,9 +21,9 @@ final class GpuPolynomialOps extends PolynomialOps {
     private static final int TILE_BYTES = 32 << 10;
 
     /** From here on, a transform repays the second that a kernel of its own shape takes to compile. */
-private static final int MIN_SPECIALISED_LENGTH = 1 << 19;
+    private static final int MIN_SPECIALISED_LENGTH = 1 << 19;
 
-private static final int SCALE_BY_NOTHING = 0;
+    private static final int SCALE_BY_NOTHING = 0;
     private static final int SCALE_BY_CONSTANT = 1;
     private static final int SCALE_BY_POWERS = 2;
 
@@ -38,7 +37,8 @@ private static final int SCALE_BY_NOTHING = 0;
     }
 
     static int logTile(Field field, int localBytes) {
-        int elements = Math.min(Tune.get("tile", isNarrow(field) ? 32 : 16) << 10, localBytes) / field.byteLength(Encoding.MONTGOMERY);
+        int elements = Math.min(Tune.get("tile", isNarrow(field) ? 32 : 16) << 10, localBytes)
+                / field.byteLength(Encoding.MONTGOMERY);
         return Integer.numberOfTrailingZeros(Integer.highestOneBit(elements));
     }
 
@@ -59,9 +59,25 @@ private static final int SCALE_BY_NOTHING = 0;
 
     @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
-        List<Integer> shape = List.of(pass.logSize(), pass.rowShift(), pass.rowBits(), pass.columnShift(), pass.columnBits(), pass.reversedLoad() ? 1 : 0, pass.reversedStore() ? 1 : 0, mode(before), mode(after));
-int groupSize = Kernels.groupSize(gpu, Tune.get("threads", isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY));
-Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile(), groupSize, in.length() < MIN_SPECIALISED_LENGTH || Tune.get("fixed", 1) == 0 ? List.of() : shape), groupSize);
+        List<Integer> shape = List.of(
+                pass.logSize(),
+                pass.rowShift(),
+                pass.rowBits(),
+                pass.columnShift(),
+                pass.columnBits(),
+                pass.reversedLoad() ? 1 : 0,
+                pass.reversedStore() ? 1 : 0,
+                mode(before),
+                mode(after));
+        int groupSize = Kernels.groupSize(gpu, Tune.get("threads", isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY));
+        Kernels ntt = new Kernels(
+                gpu,
+                KernelFile.ntt(
+                        field,
+                        logTile(),
+                        groupSize,
+                        in.length() < MIN_SPECIALISED_LENGTH || Tune.get("fixed", 1) == 0 ? List.of() : shape),
+                groupSize);
         // A transform scales on one side at most.
         Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
         ntt.run(
@@ -71,7 +87,9 @@ Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile(), groupSize, in.le
                 in,
                 twiddles,
                 new LaunchQueue.Local(in.itemBytes() << logTile()),
-                in.length(), Structs.of(shape.stream().mapToInt(Integer::intValue)), scaling.constant(),
+                in.length(),
+                Structs.of(shape.stream().mapToInt(Integer::intValue)),
+                scaling.constant(),
                 Objects.requireNonNullElse(scaling.powers(), twiddles),
                 scaling.lowBits());
     }
@@ -82,16 +100,21 @@ Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile(), groupSize, in.le
     }
 
     /** One for each group. */
-@Override protected long roundPartCount(long pairs) {
- return Math.ceilDiv(Math.min(pairs, lane.backend().parallelism() / 3 * Tune.get("waves", 6)), kernels.groupSize());
-}
+    @Override
+    protected long roundPartCount(long pairs) {
+        return Math.ceilDiv(
+                Math.min(pairs, lane.backend().parallelism() / 3 * Tune.get("waves", 6)), kernels.groupSize());
+    }
 
-@Override protected void roundParts(Span out, Round round, long parts) {
+    @Override
+    protected void roundParts(Span out, Round round, long parts) {
         try (Workspace temporary = lane.workspace()) {
             Span weights = temporary.allocate(round.terms().size(), out.itemBytes());
             ByteBuffer bytes = ByteBuffer.allocate((int) weights.bytes());
             round.terms().forEach(term -> bytes.put(term.weight().toBytes(Encoding.MONTGOMERY)));
-            if (!round.terms().stream().allMatch(term -> SumcheckSource.isUnit(term.weight()))) { lane.upload(weights, MemorySegment.ofBuffer(bytes.flip())); }
+            if (!round.terms().stream().allMatch(term -> SumcheckSource.isUnit(term.weight()))) {
+                lane.upload(weights, MemorySegment.ofBuffer(bytes.flip()));
+            }
             List<Object> arguments = new ArrayList<>(round.tables());
             Collections.addAll(
                     arguments,
@@ -119,5 +142,7 @@ Kernels ntt = new Kernels(gpu, KernelFile.ntt(field, logTile(), groupSize, in.le
         return scaling.constant().isOne() ? SCALE_BY_NOTHING : SCALE_BY_CONSTANT;
     }
 
-private static boolean isNarrow(Field field) { return field.byteLength(Encoding.MONTGOMERY) <= Long.BYTES; }
+    private static boolean isNarrow(Field field) {
+        return field.byteLength(Encoding.MONTGOMERY) <= Long.BYTES;
+    }
 }

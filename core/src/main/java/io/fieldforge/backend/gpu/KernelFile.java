@@ -1,19 +1,15 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.backend.Tune;
-
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.backend.Tune;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.codegen.internal.Template;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +25,10 @@ public record KernelFile(
     /** Each slice costs one more full addition, which a shorter one would not repay. */
     static final int MIN_SLICE = 8;
     /** The entries, or the counts, that one thread of the sort takes. */
-    static final int SORT_ITEMS = 8;
+    static final int SORT_ITEMS = 11;
+
+    /** The counters of a group of the sort. With them, a tile takes 30 of the 32 KiB that OpenCL promises. */
+    static final int SORT_SLOTS = 1024;
 
     /** Every program that an engine may compile for a curve and its scalar field, but for sumcheck's. */
     public static List<KernelFile> allFor(Curve curve) {
@@ -42,7 +41,9 @@ public record KernelFile(
                 of("polynomial", scalars),
                 ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE), Kernels.LIGHT, List.of()),
                 sort(scalars),
-                pairs(curve, Kernels.HEAVY), buckets(curve), of("points", curve),
+                pairs(curve, Kernels.HEAVY),
+                buckets(curve),
+                of("points", curve),
                 of("point_check", curve),
                 of("point_fft", curve));
     }
@@ -61,27 +62,53 @@ public record KernelFile(
     }
 
     /** With the words of a {@code pass_shape}, the kernel serves that shape alone. */
-static KernelFile ntt(Field field, int logTile, int groupSize, List<Integer> shape) {
- int bytes = field.byteLength(Encoding.MONTGOMERY);
- boolean narrow = bytes <= Long.BYTES;
- String macros = define("LOG_TILE", logTile) + define("GROUP_SIZE", groupSize)
-  + define("RADIX_BITS", Tune.get("radix", narrow ? 4 : bytes <= 48 ? 2 : 1))
-  + define("MIN_GROUPS", Tune.get("groups", narrow ? 3 : bytes <= 32 ? 6 : 1))
-  + define("DIRECT_BYTES", Tune.get("direct", 32))
-  + define("SCALING_PRODUCT", narrow ? "FIELD_mul" : "FIELD_mul_called")
-  + define("ROUND_LOOP", (narrow || Tune.get("unroll", 0) > 0) && !shape.isEmpty() ? "UNROLL" : "NO_UNROLL")
-  + define("SHAPE", shape.isEmpty() ? "given" : shape.stream().map(String::valueOf).collect(Collectors.joining(", ", "{", "}")));
- return new KernelFile(List.of("ntt"), field, null, macros);
-}
+    static KernelFile ntt(Field field, int logTile, int groupSize, List<Integer> shape) {
+        int bytes = field.byteLength(Encoding.MONTGOMERY);
+        boolean narrow = bytes <= Long.BYTES;
+        String macros = define("LOG_TILE", logTile)
+                + define("GROUP_SIZE", groupSize)
+                + define("RADIX_BITS", Tune.get("radix", narrow ? 4 : bytes <= 48 ? 2 : 1))
+                + define("MIN_GROUPS", Tune.get("groups", narrow ? 3 : bytes <= 32 ? 6 : 1))
+                + define("DIRECT_BYTES", Tune.get("direct", 32))
+                + define("SCALING_PRODUCT", narrow ? "FIELD_mul" : "FIELD_mul_called")
+                + define(
+                        "ROUND_LOOP",
+                        (narrow || Tune.get("unroll", 0) > 0) && !shape.isEmpty() ? "UNROLL" : "NO_UNROLL")
+                + define(
+                        "SHAPE",
+                        shape.isEmpty()
+                                ? "given"
+                                : shape.stream().map(String::valueOf).collect(Collectors.joining(", ", "{", "}")));
+        return new KernelFile(List.of("ntt"), field, null, macros);
+    }
 
-static KernelFile pairs(Curve curve, int groupSize) { return new KernelFile(List.of("msm_pairs"), null, curve, define("GROUP_SIZE", groupSize) + define("PIECE_BYTES", chunkBytes(curve.baseField().primeField().byteLength(Encoding.MONTGOMERY))) + define("MIN_GROUPS", pairGroupsPerUnit(curve)) + define("STAGGER", Tune.get("stagger", 1)) + define("AHEAD", Tune.get("ahead", 1)));
-}
+    static KernelFile pairs(Curve curve, int groupSize) {
+        return new KernelFile(
+                List.of("msm_pairs"),
+                null,
+                curve,
+                define("GROUP_SIZE", groupSize)
+                        + define(
+                                "PIECE_BYTES",
+                                chunkBytes(curve.baseField().primeField().byteLength(Encoding.MONTGOMERY)))
+                        + define("MIN_GROUPS", pairGroupsPerUnit(curve))
+                        + define("STAGGER", Tune.get("stagger", 1))
+                        + define("AHEAD", Tune.get("ahead", 1)));
+    }
 
-/** Affine addition keeps fewer values than XYZZ. */
-static int pairGroupsPerUnit(Curve curve) { return Tune.get("pairGroups", groupsPerUnit(curve) == 3 ? 4 : 2); }
+    /** Affine addition keeps fewer values than XYZZ. */
+    static int pairGroupsPerUnit(Curve curve) {
+        return Tune.get("pairGroups", groupsPerUnit(curve) == 3 ? 4 : 2);
+    }
 
-static KernelFile sort(PrimeField scalars) {
-        return new KernelFile(List.of("msm_sort"), scalars, null, define("ITEMS", SORT_ITEMS));
+    static KernelFile sort(PrimeField scalars) {
+        return new KernelFile(
+                List.of("msm_sort"),
+                scalars,
+                null,
+                define("ITEMS", Tune.get("items", SORT_ITEMS))
+                        + define("SLOTS", SORT_SLOTS)
+                        + define("MIN_GROUPS", Tune.get("sortGroups", 4)));
     }
 
     static KernelFile buckets(Curve curve) {
@@ -92,9 +119,12 @@ static KernelFile sort(PrimeField scalars) {
     }
 
     static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
- String macros = SumcheckSource.macros(terms, tables).entrySet().stream().map(macro -> define(macro.getKey(), macro.getValue())).sorted().collect(Collectors.joining());
- return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", Tune.get("groups", 3)));
-}
+        String macros = SumcheckSource.macros(terms, tables).entrySet().stream()
+                .map(macro -> define(macro.getKey(), macro.getValue()))
+                .sorted()
+                .collect(Collectors.joining());
+        return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", Tune.get("groups", 3)));
+    }
 
     /** The widest piece, up to 16 bytes, that items can be moved in. */
     static int chunkBytes(int itemBytes) {

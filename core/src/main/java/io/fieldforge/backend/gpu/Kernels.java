@@ -31,9 +31,12 @@ final class Kernels {
     Kernels(GpuLane lane, KernelFile file, int groupSize) {
         this.lane = lane;
         this.file = file;
-        this.groupSize = groupSize(lane, groupSize); }
+        this.groupSize = groupSize(lane, groupSize);
+    }
 
-static int groupSize(GpuLane lane, int wanted) { return Math.min(wanted, Integer.highestOneBit(lane.info().maxGroupSize())); }
+    static int groupSize(GpuLane lane, int wanted) {
+        return Math.min(wanted, Integer.highestOneBit(lane.info().maxGroupSize()));
+    }
 
     int groupSize() {
         return groupSize;

@@ -1,8 +1,9 @@
 package io.fieldforge.backend.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.stream.IntStream;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 /** The bytes of the structs that kernels take by value. */
 final class Structs {
@@ -11,7 +12,9 @@ final class Structs {
 
     private Structs() {}
 
-    static byte[] of(IntStream words) { return MemorySegment.ofArray(words.toArray()).toArray(JAVA_BYTE); }
+    static byte[] of(IntStream words) {
+        return MemorySegment.ofArray(words.toArray()).toArray(JAVA_BYTE);
+    }
 
     /** A {@code divisor} of msm_sort.cl: itself, and the multiplier and shift that divide by it (Granlund and Montgomery). */
     static IntStream divisor(long value) {

@@ -30,33 +30,58 @@ final class SumcheckSource {
     }
 
     static Map<String, Object> macros(List<PolynomialOps.Term> terms, int tables) {
-        int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+        int degree =
+                terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
         int factors = terms.stream().mapToInt(term -> term.factors().size()).sum();
-        return Map.of("TABLES", tables, "DEGREE", degree,
-                "POINT_LOOP", factors * (degree + 1) <= Tune.get("unrolled", MAX_UNROLLED_FACTORS) ? "UNROLL" : "NO_UNROLL",
-                "EACH_TABLE(M)", IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")),
-                "TERMS", sum(IntStream.range(0, terms.size()).mapToObj(i -> new Rest(i, terms.get(i).weight(), terms.get(i).factors())).toList()));
+        return Map.of(
+                "TABLES",
+                tables,
+                "DEGREE",
+                degree,
+                "POINT_LOOP",
+                factors * (degree + 1) <= Tune.get("unrolled", MAX_UNROLLED_FACTORS) ? "UNROLL" : "NO_UNROLL",
+                "EACH_TABLE(M)",
+                IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")),
+                "TERMS",
+                sum(IntStream.range(0, terms.size())
+                        .mapToObj(i ->
+                                new Rest(i, terms.get(i).weight(), terms.get(i).factors()))
+                        .toList()));
     }
 
-    static boolean isUnit(FieldElement weight) { return weight.isOne() || weight.neg().isOne(); }
+    static boolean isUnit(FieldElement weight) {
+        return weight.isOne() || weight.neg().isOne();
+    }
 
     /** Horner's rule: the table that the most terms have is taken out of them. */
     private static String sum(List<Rest> terms) {
-        Function<Integer, List<Rest>> having = table -> terms.stream().filter(term -> term.factors.contains(table)).toList();
-        Optional<Integer> common = terms.stream().flatMap(term -> term.factors.stream())
-                .max(Comparator.comparingInt(table -> having.apply(table).size())).filter(table -> having.apply(table).size() > 1);
+        Function<Integer, List<Rest>> having = table ->
+                terms.stream().filter(term -> term.factors.contains(table)).toList();
+        Optional<Integer> common = terms.stream()
+                .flatMap(term -> term.factors.stream())
+                .max(Comparator.comparingInt(table -> having.apply(table).size()))
+                .filter(table -> having.apply(table).size() > 1);
         if (common.isPresent()) {
             Integer table = common.get();
-            String product = "FIELD_mul(value[" + table + "], " + sum(having.apply(table).stream().map(term -> term.without(table)).toList()) + ")";
-            List<Rest> others = terms.stream().filter(term -> !term.factors.contains(table)).toList();
+            String product = "FIELD_mul(value[" + table + "], "
+                    + sum(having.apply(table).stream()
+                            .map(term -> term.without(table))
+                            .toList()) + ")";
+            List<Rest> others =
+                    terms.stream().filter(term -> !term.factors.contains(table)).toList();
             return others.isEmpty() ? product : "FIELD_add(" + product + ", " + sum(others) + ")";
         }
         String sum = "FIELD_ZERO";
         for (Rest term : terms) {
-            String product = Stream.concat(term.factors.stream().map(table -> "value[" + table + "]"), isUnit(term.weight) ? Stream.of() : Stream.of("AT(weights, " + term.index + ")"))
-                    .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")").orElse("FIELD_ONE");
+            String product = Stream.concat(
+                            term.factors.stream().map(table -> "value[" + table + "]"),
+                            isUnit(term.weight) ? Stream.of() : Stream.of("AT(weights, " + term.index + ")"))
+                    .reduce((a, b) -> "FIELD_mul(" + a + ", " + b + ")")
+                    .orElse("FIELD_ONE");
             boolean negated = term.weight.neg().isOne();
-            sum = sum.equals("FIELD_ZERO") && !negated ? product : (negated ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
+            sum = sum.equals("FIELD_ZERO") && !negated
+                    ? product
+                    : (negated ? "FIELD_sub(" : "FIELD_add(") + sum + ", " + product + ")";
         }
         return sum;
     }

@@ -45,7 +45,7 @@ final class PortablePrinter {
             case SHIFT_RIGHT -> a + " >> " + b;
             case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
             case MINIMUM -> "min(" + a + ", " + b + ")";
-case SELECT -> a + " ? " + b + " : " + in.get(2);
+            case SELECT -> a + " ? " + b + " : " + in.get(2);
         };
         boolean startsChain = !step.carryIn() && value.endsWith("&carry)");
         return (startsChain ? "carry = 0;\n  " : "") + "FIELD_limb "

@@ -67,7 +67,7 @@ final class PtxPrinter {
             case SHIFT_RIGHT -> instruction("shr.u", result, a, b);
             case SHIFT_RIGHT_SIGNED -> instruction("shr.s", result, a, b);
             case MINIMUM -> instruction("min.u", result, a, b);
-case SELECT ->
+            case SELECT ->
                 "setp.ne.u%s chosen, %s, 0; selp.u%s %s, %s, %s, chosen;"
                         .formatted(bits, name(a), bits, name(result), name(b), name(step.input(2)));
         };

@@ -65,16 +65,16 @@ final class CudaQueue implements LaunchQueue {
     @Override
     public void download(MemorySegment target, Span source) {
         if (source.bytes() <= INLINE_BYTES) {
- try (Arena arena = Arena.ofConfined()) {
-  MemorySegment copy = arena.allocate(source.bytes());
-  // Into pageable memory, the copy returns only once it is done.
-  context.check("cuMemcpyDtoHAsync_v2", copy, address(source), source.bytes(), stream);
-  finish();
-  target.copyFrom(copy);
- }
- return;
-}
-// First, so that no staging slot is held while the stream's kernels run.
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment copy = arena.allocate(source.bytes());
+                // Into pageable memory, the copy returns only once it is done.
+                context.check("cuMemcpyDtoHAsync_v2", copy, address(source), source.bytes(), stream);
+                finish();
+                target.copyFrom(copy);
+            }
+            return;
+        }
+        // First, so that no staging slot is held while the stream's kernels run.
         finish();
         staging.download(stream, target, address(source));
     }

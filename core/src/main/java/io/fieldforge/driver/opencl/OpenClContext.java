@@ -113,10 +113,11 @@ final class OpenClContext implements GpuContext {
         OpenClProgram program = new OpenClProgram(cl, handle);
         programs.add(program);
         long status = cl.call("clBuildProgram", handle, 1, deviceList(arena), arena.allocateFrom(options), NONE, NONE);
-        if (status != 0) {
+        if (status == Status.BUILD_PROGRAM_FAILURE) {
             throw new DeviceException(Status.describe("clBuildProgram", status) + "\n"
                     + cl.text("clGetProgramBuildInfo", handle, device.id(), PROGRAM_BUILD_LOG));
         }
+        Status.verify("clBuildProgram", status);
         return program;
     }
 

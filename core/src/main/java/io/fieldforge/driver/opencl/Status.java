@@ -6,6 +6,7 @@ import java.util.List;
 /** The names of OpenCL 1.2's error codes, which it has no function for. */
 final class Status {
     static final int DEVICE_NOT_FOUND = -1;
+    static final int BUILD_PROGRAM_FAILURE = -11;
     static final int KERNEL_ARG_INFO_NOT_AVAILABLE = -19;
     static final int INVALID_ARG_SIZE = -51;
     static final int PLATFORM_NOT_FOUND = -1001;
