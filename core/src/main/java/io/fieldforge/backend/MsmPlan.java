@@ -31,7 +31,7 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
             return new MsmPlan(table.spacing(), Math.ceilDiv(bits + 1, table.spacing()), 1, 1);
         }
         List<MsmPlan> plans = new ArrayList<>();
-        for (int width = Tune.get("c", 1); width <= Tune.get("c", MAX_WINDOW_BITS); width++) {
+        for (int width = 1; width <= MAX_WINDOW_BITS; width++) {
             int windows = Math.ceilDiv(bits + 1, width);
             boolean tabled = table.copies() > 1 && table.spacing() % width == 0;
             plans.add(new MsmPlan(

@@ -26,8 +26,7 @@ public record NttPass(
     private static final int RUN_BYTES = 32;
 
     public static List<NttPass> plan(int logSize, int logTile, int itemBytes, boolean reversedIn, boolean reversedOut) {
-        int runBits = Integer.numberOfTrailingZeros(
-                Integer.highestOneBit(Math.max(1, Tune.get("run", RUN_BYTES) / itemBytes)));
+        int runBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, RUN_BYTES / itemBytes)));
         int count = logSize <= logTile ? 1 : Math.ceilDiv(logSize, Math.max(1, logTile - runBits));
         List<NttPass> passes = new ArrayList<>();
         int remaining = logSize;

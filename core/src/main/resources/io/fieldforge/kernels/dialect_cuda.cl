@@ -38,8 +38,6 @@ extern __shared__ __attribute__((aligned(16))) uchar cuda_shared[];
 
 
 
-#define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" ::"l"(pointer))
-
 #define ATOMIC_ADD atomicAdd
 #define ATOMIC_MIN atomicMin
 #define ATOMIC_MAX atomicMax

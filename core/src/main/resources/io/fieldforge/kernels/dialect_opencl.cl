@@ -39,8 +39,6 @@ typedef long slong;
 
 
 
-#define PREFETCH(pointer)
-
 #define ATOMIC_ADD atomic_add
 #define ATOMIC_MIN atomic_min
 #define ATOMIC_MAX atomic_max

@@ -48,9 +48,7 @@ DEVICE void write_slot(batch b, uint slot, uint plane, FIELD value) {
   UNROLL for (uint i = 0; i < PIECES; i++) place(b, slot, plane)[i * GROUP_SIZE] = x.pieces[i];
 }
 
-DEVICE void prefetch_slot(batch b, uint slot, uint plane) {
-  UNROLL for (uint i = 0; i < PIECES; i++) PREFETCH(place(b, slot, plane) + i * GROUP_SIZE);
-}
+
 
 DEVICE operands operands_of(batch b, uint pair) {
   operands o = {2 * pair, 2 * pair + 1};
@@ -74,22 +72,6 @@ DEVICE FIELD y_of(batch b, uint operand) {
   return operand & TOP_BIT ? FIELD_neg(y) : y;
 }
 
-DEVICE void prefetch_operand(batch b, uint operand, uint coordinates) {
-  if (b.level > 0) {
-    UNROLL for (uint plane = 0; plane < coordinates; plane++) prefetch_slot(b, operand, plane);
-  } else if (operand != 0) {
-    GLOBAL const uchar* first = (GLOBAL const uchar*)&b.bases[(operand & ~TOP_BIT) - 1];
-    UNROLL for (uint byte = 0; byte < coordinates * sizeof(FIELD); byte += 32) PREFETCH(first + byte);
-  }
-}
-
-DEVICE operands prefetched(batch b, uint pair, uint coordinates) {
-  operands o = operands_of(b, pair);
-  if (AHEAD) prefetch_operand(b, o.left, coordinates);
-  if (AHEAD) prefetch_operand(b, o.right, coordinates);
-  return o;
-}
-
 // The denominator of the slope through two points, or zero if their sum needs none.
 DEVICE FIELD run_between(batch b, operands o, FIELD x1, FIELD x2) {
   FIELD run = FIELD_sub(x2, x1);
@@ -102,12 +84,9 @@ DEVICE FIELD run_between(batch b, operands o, FIELD x1, FIELD x2) {
 // Going down, the product of the runs above each pair. Returns that of all.
 DEVICE FIELD multiply_runs(batch b, uint pairs) {
   FIELD product = FIELD_ONE;
-  operands next = operands_of(b, pairs - 1);
   NO_UNROLL for (uint pair = pairs; pair-- > 0;) {
-    operands o = next;
-    FIELD x1 = x_of(b, o.left), x2 = x_of(b, o.right);
-    if (pair > 0) next = prefetched(b, pair - 1, 1);
-    FIELD run = run_between(b, o, x1, x2);
+    operands o = operands_of(b, pair);
+    FIELD run = run_between(b, o, x_of(b, o.left), x_of(b, o.right));
     write_slot(b, pair, PLANE_PRODUCT, product);
     if (!FIELD_is_zero(run)) product = FIELD_mul(product, run);
   }
@@ -116,15 +95,9 @@ DEVICE FIELD multiply_runs(batch b, uint pairs) {
 
 // Going up, so that a sum overwrites a slot that has been read.
 DEVICE void add_pairs(batch b, uint pairs, FIELD inverse) {
-  operands next = operands_of(b, 0);
   NO_UNROLL for (uint pair = 0; pair < pairs; pair++) {
-    operands o = next;
-    FIELD x1 = x_of(b, o.left), x2 = x_of(b, o.right), slope = read_slot(b, pair, PLANE_PRODUCT);
-    if (pair + 1 < pairs) {
-      next = prefetched(b, pair + 1, 2);
-      if (AHEAD) prefetch_slot(b, pair + 1, PLANE_PRODUCT);
-    }
-    slope = FIELD_mul(slope, inverse);
+    operands o = operands_of(b, pair);
+    FIELD x1 = x_of(b, o.left), x2 = x_of(b, o.right), slope = FIELD_mul(read_slot(b, pair, PLANE_PRODUCT), inverse);
     FIELD run = run_between(b, o, x1, x2), y1 = y_of(b, o.left), y2 = y_of(b, o.right);
     POINT_affine sum;
     if (FIELD_is_zero(run)) {
@@ -154,8 +127,6 @@ msm_add_clusters(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(const POI
   NO_UNROLL for (uint first = (uint)thread; first < clusters;) {
     uint remaining = (clusters - first - 1) / threads + 1;
     uint count = (remaining - 1) / ((remaining - 1) / batch_clusters + 1) + 1;
-    // The way down waits for memory, and the way up for the multiplier. Groups that start out of step keep both busy.
-    if (STAGGER && first == thread) count -= count * (uint)(thread * MIN_GROUPS / threads) / (MIN_GROUPS * STAGGER);
     batch b = {&AT(bases, 0), &AT(sorted, first << levels), scratch, threads, levels, 0};
     NO_UNROLL for (; b.level < levels; b.level++) {
       uint pairs = count << (levels - 1 - b.level);

@@ -102,8 +102,8 @@ ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), L
                              : with_gap(with_gap(GET_GROUP_ID(), 0, s.row_bits), s.column_shift, s.column_bits);
   uint tile_bits = s.row_bits + s.column_bits, lowest = s.row_shift ? s.column_bits : 0;
   uint rounds = (s.row_bits + RADIX_BITS - 1) / RADIX_BITS;
-  // In the last pass a thread's elements are apart from its neighbour's, and narrow ones would fill no sector.
-  bool stores_from_tile = sizeof(FIELD) < DIRECT_BYTES && s.row_shift == 0;
+  // In the last pass a thread's elements are apart from its neighbour's, and narrow ones would be written piecemeal.
+  bool stores_from_tile = sizeof(FIELD) <= SECTOR_BYTES && s.row_shift == 0;
 
   ROUND_LOOP for (uint done = 0; done < rounds; done++) {
     uint top = lowest + s.row_bits - done * RADIX_BITS;

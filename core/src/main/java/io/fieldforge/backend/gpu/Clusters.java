@@ -1,7 +1,5 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.backend.Tune;
-
 /**
  * How far batched affine addition shortens an MSM's list of entries: see msm_pairs.cl.
  *
@@ -19,13 +17,11 @@ record Clusters(int levels, int batch) {
     private static final int MAX_PAIRS = 256;
 
     static Clusters choose(int entries, int buckets, int threads) {
-        int longest = Math.min(
-                entries / buckets / Tune.get("perBucket", MIN_CLUSTERS_PER_BUCKET),
-                entries / threads / Tune.get("perThread", MIN_CLUSTERS_PER_THREAD));
-        int levels =
-                Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, Tune.get("levels", MAX_LEVELS));
+        int longest =
+                Math.min(entries / buckets / MIN_CLUSTERS_PER_BUCKET, entries / threads / MIN_CLUSTERS_PER_THREAD);
+        int levels = Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, MAX_LEVELS);
         int perThread = Math.ceilDiv(new Clusters(levels, 0).padded(entries, buckets) >> levels, threads);
-        return new Clusters(levels, Math.min(perThread, 2 * Tune.get("pairs", MAX_PAIRS) >> levels));
+        return new Clusters(levels, Math.min(perThread, 2 * MAX_PAIRS >> levels));
     }
 
     /** The longest that the list can be. */

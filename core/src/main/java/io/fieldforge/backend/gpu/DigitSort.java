@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.util.List;
@@ -15,6 +14,9 @@ import java.util.stream.Stream;
 
 /** Reads the scalars of an MSM, and sorts their digits by bucket: see msm_sort.cl. */
 final class DigitSort {
+    /** Up to here, the launches of a second round cost more than global counters do. */
+    private static final int MAX_ENTRIES_OF_ONE_ROUND = 1 << 21;
+
     private final GpuLane lane;
     private final MsmJob job;
     private final Kernels kernels;
@@ -55,8 +57,8 @@ final class DigitSort {
         List<Object> source =
                 List.of(magnitudes.buffer(), shape, magnitudes.buffer(), magnitudes.buffer(), magnitudes, false);
         try (Workspace brief = lane.workspace()) {
-            if (plan.buckets() > KernelFile.SORT_SLOTS && entries > Tune.get("oneRound", 1 << 21)) {
-                int shift = (Integer.numberOfTrailingZeros(plan.buckets()) + Tune.get("fine", 0)) / 2;
+            if (plan.buckets() > KernelFile.SORT_SLOTS && entries > MAX_ENTRIES_OF_ONE_ROUND) {
+                int shift = Integer.numberOfTrailingZeros(plan.buckets()) / 2 + 1;
                 Span keys = brief.allocate(entries, Integer.BYTES);
                 Span values = brief.like(keys);
                 Span bins = brief.allocate(((starts.length() - 1) >> shift) + 1, Integer.BYTES);
@@ -72,7 +74,7 @@ final class DigitSort {
     }
 
     private void round(Span keys, Span values, Span starts, int shift, int padding, int entries, List<Object> source) {
-        int threads = Math.ceilDiv(entries, Tune.get("items", KernelFile.SORT_ITEMS));
+        int threads = Math.ceilDiv(entries, KernelFile.SORT_ITEMS);
         try (Workspace brief = lane.workspace()) {
             lane.zero(starts);
             kernels.run(
@@ -97,15 +99,9 @@ final class DigitSort {
 
     private void prefixSums(Span values, int padding, Workspace brief) {
         int count = (int) values.length();
-        int tile = kernels.groupSize() * Tune.get("items", KernelFile.SORT_ITEMS);
+        int tile = kernels.groupSize() * KernelFile.SORT_ITEMS;
         Span totals = brief.allocate(Math.ceilDiv(count, tile), Integer.BYTES);
-        kernels.run(
-                "scan_tiles",
-                Math.ceilDiv(count, Tune.get("items", KernelFile.SORT_ITEMS)),
-                values,
-                totals,
-                count,
-                padding);
+        kernels.run("scan_tiles", Math.ceilDiv(count, KernelFile.SORT_ITEMS), values, totals, count, padding);
         if (totals.length() > 1) {
             prefixSums(totals, 0, brief);
             kernels.run("add_tile_offsets", count, values, totals, count, tile);

@@ -5,7 +5,6 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.util.Objects;
@@ -23,7 +22,7 @@ final class GpuMsm implements AutoCloseable {
     private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
-    private static final int MIN_AFFINE_POINT_BYTES = 96;
+    private static final int MIN_AFFINE_POINT_BYTES = 128;
 
     private final GpuLane lane;
     private final Curve curve;
@@ -49,7 +48,7 @@ final class GpuMsm implements AutoCloseable {
     }
 
     static boolean addsAffinely(Curve curve) {
-        return curve.byteLength(Encoding.MONTGOMERY) >= Tune.get("affine", MIN_AFFINE_POINT_BYTES);
+        return curve.byteLength(Encoding.MONTGOMERY) >= MIN_AFFINE_POINT_BYTES;
     }
 
     long workspaceBytes(MsmPlan plan) {
@@ -111,7 +110,7 @@ final class GpuMsm implements AutoCloseable {
 
     private boolean splits() {
         return job.table().copies() == 1
-                && Math.max(job.rows(), job.groups()) * job.terms() <= Tune.get("split", MAX_SPLIT_TERMS)
+                && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS
                 && Representation.host().model(curve).endomorphism() != null;
     }
 

@@ -11,7 +11,6 @@ import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
-import io.fieldforge.backend.Tune;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
@@ -20,6 +19,9 @@ import java.util.function.Consumer;
 final class GpuPointOps extends PointOps {
     /** Two full additions over a mixed one is 2.8, and they run less smoothly. */
     private static final double BUCKET_COST = 3.6;
+
+    /** With affine additions, which are cheaper, and the padding that they need. */
+    private static final double PADDED_BUCKET_COST = 8;
 
     private final GpuLane gpu;
     private final int coordinateBytes;
@@ -87,7 +89,7 @@ final class GpuPointOps extends PointOps {
 
     @Override
     public double bucketCost() {
-        return Tune.get("cost", GpuMsm.addsAffinely(curve) ? 80 : 36) / 10.0;
+        return GpuMsm.addsAffinely(curve) ? PADDED_BUCKET_COST : BUCKET_COST;
     }
 
     @Override

@@ -5,7 +5,6 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.backend.Tune;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.codegen.internal.Template;
 import java.util.List;
@@ -39,7 +38,7 @@ public record KernelFile(
                 of("convert", scalars),
                 of("vector", scalars),
                 of("polynomial", scalars),
-                ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE), Kernels.LIGHT, List.of()),
+                ntt(scalars, GpuPolynomialOps.logTile(scalars, Integer.MAX_VALUE), Kernels.HEAVY, List.of()),
                 sort(scalars),
                 pairs(curve, Kernels.HEAVY),
                 buckets(curve),
@@ -67,13 +66,10 @@ public record KernelFile(
         boolean narrow = bytes <= Long.BYTES;
         String macros = define("LOG_TILE", logTile)
                 + define("GROUP_SIZE", groupSize)
-                + define("RADIX_BITS", Tune.get("radix", narrow ? 4 : bytes <= 48 ? 2 : 1))
-                + define("MIN_GROUPS", Tune.get("groups", narrow ? 3 : bytes <= 32 ? 6 : 1))
-                + define("DIRECT_BYTES", Tune.get("direct", 32))
+                + define("RADIX_BITS", narrow ? 4 : bytes <= 48 ? 2 : 1)
+                + define("MIN_GROUPS", narrow ? 3 : bytes <= 32 ? 7 : 1)
                 + define("SCALING_PRODUCT", narrow ? "FIELD_mul" : "FIELD_mul_called")
-                + define(
-                        "ROUND_LOOP",
-                        (narrow || Tune.get("unroll", 0) > 0) && !shape.isEmpty() ? "UNROLL" : "NO_UNROLL")
+                + define("ROUND_LOOP", narrow && !shape.isEmpty() ? "UNROLL" : "NO_UNROLL")
                 + define(
                         "SHAPE",
                         shape.isEmpty()
@@ -91,14 +87,12 @@ public record KernelFile(
                         + define(
                                 "PIECE_BYTES",
                                 chunkBytes(curve.baseField().primeField().byteLength(Encoding.MONTGOMERY)))
-                        + define("MIN_GROUPS", pairGroupsPerUnit(curve))
-                        + define("STAGGER", Tune.get("stagger", 1))
-                        + define("AHEAD", Tune.get("ahead", 1)));
+                        + define("MIN_GROUPS", pairGroupsPerUnit(curve)));
     }
 
     /** Affine addition keeps fewer values than XYZZ. */
     static int pairGroupsPerUnit(Curve curve) {
-        return Tune.get("pairGroups", groupsPerUnit(curve) == 3 ? 4 : 2);
+        return groupsPerUnit(curve) == 3 ? 4 : 2;
     }
 
     static KernelFile sort(PrimeField scalars) {
@@ -106,9 +100,7 @@ public record KernelFile(
                 List.of("msm_sort"),
                 scalars,
                 null,
-                define("ITEMS", Tune.get("items", SORT_ITEMS))
-                        + define("SLOTS", SORT_SLOTS)
-                        + define("MIN_GROUPS", Tune.get("sortGroups", 4)));
+                define("ITEMS", SORT_ITEMS) + define("SLOTS", SORT_SLOTS) + define("MIN_GROUPS", 4));
     }
 
     static KernelFile buckets(Curve curve) {
@@ -123,7 +115,7 @@ public record KernelFile(
                 .map(macro -> define(macro.getKey(), macro.getValue()))
                 .sorted()
                 .collect(Collectors.joining());
-        return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", Tune.get("groups", 3)));
+        return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", 3));
     }
 
     /** The widest piece, up to 16 bytes, that items can be moved in. */

@@ -2,7 +2,6 @@ package io.fieldforge.backend.gpu;
 
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.backend.Tune;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,7 +38,7 @@ final class SumcheckSource {
                 "DEGREE",
                 degree,
                 "POINT_LOOP",
-                factors * (degree + 1) <= Tune.get("unrolled", MAX_UNROLLED_FACTORS) ? "UNROLL" : "NO_UNROLL",
+                factors * (degree + 1) <= MAX_UNROLLED_FACTORS ? "UNROLL" : "NO_UNROLL",
                 "EACH_TABLE(M)",
                 IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")),
                 "TERMS",
