@@ -162,10 +162,14 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
+        boolean first;
         lifetime.writeLock().lock();
-        boolean first = !closed;
-        closed = true;
-        lifetime.writeLock().unlock();
+        try {
+            first = !closed;
+            closed = true;
+        } finally {
+            lifetime.writeLock().unlock();
+        }
         if (first) {
             scopes.forEach(Scope::discard);
             shared.close();

@@ -22,7 +22,7 @@ public final class SparseMatrix implements AutoCloseable {
 
     private SparseMatrix(long[] rowStarts, long columns, long[] entryColumns, FieldVector values) {
         Scope scope = values.scope();
-        this.rows = rowStarts.length - 1;
+        this.rows = rowStarts.length - 1L;
         this.columns = columns;
         LongStream.Builder runs = LongStream.builder();
         long[] firstRuns = new long[rowStarts.length];

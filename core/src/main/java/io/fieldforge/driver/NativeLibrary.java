@@ -57,7 +57,7 @@ public final class NativeLibrary {
             try {
                 return new NativeLibrary(SymbolLookup.libraryLookup(file, Arena.global()), table);
             } catch (IllegalArgumentException _) {
-                continue;
+                // It is not under this name.
             } catch (IllegalCallerException e) {
                 throw new DeviceException("native access is denied; run Java with --enable-native-access", e);
             }

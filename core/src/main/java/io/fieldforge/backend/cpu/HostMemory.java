@@ -34,6 +34,7 @@ final class HostMemory implements MemoryQueue {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // free closes it.
     public Buffer allocate(long bytes) {
         try {
             if (bytes <= HEAP_BYTES) {

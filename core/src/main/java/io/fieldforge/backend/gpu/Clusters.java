@@ -21,7 +21,7 @@ record Clusters(int levels, int batch) {
                 Math.min(entries / buckets / MIN_CLUSTERS_PER_BUCKET, entries / threads / MIN_CLUSTERS_PER_THREAD);
         int levels = Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, MAX_LEVELS);
         int perThread = Math.ceilDiv(new Clusters(levels, 0).padded(entries, buckets) >> levels, threads);
-        return new Clusters(levels, Math.min(perThread, 2 * MAX_PAIRS >> levels));
+        return new Clusters(levels, Math.min(perThread, (2 * MAX_PAIRS) >> levels));
     }
 
     /** The longest that the list can be. */
@@ -31,6 +31,6 @@ record Clusters(int levels, int batch) {
 
     /** The coordinates that a thread keeps: three for each pair of the first level. */
     long scratch() {
-        return levels == 0 ? 0 : 3L * batch << (levels - 1);
+        return levels == 0 ? 0 : (3L * batch) << (levels - 1);
     }
 }

@@ -23,7 +23,7 @@ final class SumcheckSource {
     private record Rest(int index, FieldElement weight, List<Integer> factors) {
         Rest without(Integer table) {
             List<Integer> others = new ArrayList<>(factors);
-            others.remove(table);
+            others.remove(/* element */ table);
             return new Rest(index, weight, others);
         }
     }

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Groth16's setup for a {@link SquaringChain}, from seeded secrets. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer comes from allocate.
 record KeyMaker(Scope scope, Pairing pairing, int constraints, int publicInputs) {
     byte[] zkey() {
         Random random = new Random(2);

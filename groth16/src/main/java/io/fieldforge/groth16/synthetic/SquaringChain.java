@@ -19,6 +19,7 @@ import java.util.stream.Stream;
  * The circuit w[j + 2] = (w[j + 1] + 3)·w[j + 1], as the bytes of a .zkey and a .wtns file. The key's secrets are known, so
  * it is insecure. As in snarkjs, the constraints are followed by a row of A for each public wire and for the constant.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer comes from allocate.
 public record SquaringChain(byte[] zkey, byte[] wtns) {
     /** There are two more wires than constraints, and all but the first can be public. */
     public static SquaringChain of(Scope scope, Pairing pairing, int constraints, int publicInputs) {
