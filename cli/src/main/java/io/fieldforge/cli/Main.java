@@ -49,6 +49,7 @@ public final class Main {
 
     private final Streams streams;
 
+    @SuppressWarnings("UnusedVariable") // picocli acts on it.
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -56,6 +57,7 @@ public final class Main {
             description = "Show this help.")
     private boolean help;
 
+    @SuppressWarnings("UnusedVariable") // picocli acts on it.
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
 
@@ -78,6 +80,7 @@ public final class Main {
         this.streams = streams;
     }
 
+    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
     public static void main(String[] arguments) {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
         boolean terminal = System.console() != null && System.console().isTerminal();
