@@ -23,15 +23,15 @@ public abstract class PolynomialOps {
 
     /**
      * One round of sumcheck. If there is a {@code challenge}, the tables are first folded with it into {@code folded},
-     * one after another, and the value at 1 is left zero.
+     * one after another.
      *
      * @param adjacent whether a variable pairs neighbours, or the two halves of a table
-     */
+ * @param skipsOne whether to leave the value at 1 zero, as it follows from a known sum
+ */
     public record Round(
             List<Term> terms,
             List<Span> tables,
-            boolean adjacent,
-            @Nullable FieldElement challenge,
+            boolean adjacent, boolean skipsOne, @Nullable FieldElement challenge,
             Span folded) {
         public int degree() {
             return terms.stream().mapToInt(term -> term.factors().size()).max().orElse(0);

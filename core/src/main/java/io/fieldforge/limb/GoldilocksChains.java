@@ -62,8 +62,6 @@ final class GoldilocksChains {
     }
 
     private List<Value> difference(List<Value> x, List<Value> y, boolean borrowOut) {
-        return List.of(
-                program.chained(SUBTRACT, x.get(0), y.get(0), true),
-                program.chained(SUBTRACT, x.get(1), y.get(1), borrowOut));
+        return program.chain(SUBTRACT, x, y, 2, borrowOut);
     }
 }

@@ -62,7 +62,14 @@ final class ProgramBuilder {
         return link(Op.MULTIPLY_ADD, List.of(a, b, low, high), 2, continues && !isZero(high));
     }
 
-    LimbProgram build(List<Value> result) {
+    /** The sum or difference of the first {@code length} limbs of two numbers. */
+List<Value> chain(Op op, List<Value> a, List<Value> b, int length, boolean carryOut) {
+ List<Value> result = new ArrayList<>();
+ for (int i = 0; i < length; i++) { result.add(chained(op, a.get(i), b.get(i), carryOut || i + 1 < length)); }
+ return result;
+}
+
+LimbProgram build(List<Value> result) {
         return new LimbProgram(wordBits, operands, List.copyOf(steps), List.copyOf(result));
     }
 

@@ -47,13 +47,8 @@ public final class Sumcheck {
             Transcript transcript) {
         try (SumcheckProver prover = new SumcheckProver(sum, tables, order)) {
             int variables = prover.remainingVariables();
-            FieldElement actual =
-                    variables == 0 ? sum.evaluate(prover.finalValues()) : sumOfEnds(prover.roundPolynomial());
-            if (!actual.equals(claim)) {
-                throw new InvalidInputException("the sum is " + actual + ", not the claimed " + claim);
-            }
-            absorbStatement(transcript, sum, variables, claim, order);
-            List<List<FieldElement>> rounds = new ArrayList<>();
+            prover.assume(Coefficients.requireIn(sum.field(), claim));
+absorbStatement(transcript, sum, variables, claim, order); List<List<FieldElement>> rounds = new ArrayList<>();
             List<FieldElement> challenges = new ArrayList<>();
             while (prover.remainingVariables() > 0) {
                 rounds.add(IntStream.rangeClosed(0, sum.degree())
@@ -64,7 +59,8 @@ public final class Sumcheck {
             }
             SumcheckProof proof =
                     new SumcheckProof(sum.field(), sum.degree(), List.copyOf(rounds), prover.finalValues());
-            return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
+            if (!prover.endsAtItsClaim(proof.finalValues())) { throw new InvalidInputException("the sum is not the claimed " + claim); }
+return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
         }
     }
 

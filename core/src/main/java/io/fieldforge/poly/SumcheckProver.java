@@ -24,13 +24,16 @@ public final class SumcheckProver implements AutoCloseable {
     private List<FieldVector> tables;
     /** The vector that holds {@code tables}, once they are the prover's own. */
     private @Nullable FieldVector folded;
-    /** The last challenge, which the tables do not reflect yet, and the claim that it led to. */
-    private @Nullable Binding pending;
+    /** The last challenge, which the tables do not reflect yet. */
+private @Nullable FieldElement pending;
+
+/** The sum over the free variables, where it is known. */
+private @Nullable FieldElement claim;
 
     private @Nullable Polynomial round;
     private int remaining;
 
-    private record Binding(FieldElement challenge, FieldElement claim) {}
+    
 
     /** The tables must have the same number of variables. The work runs in the scope of the first. */
     public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
@@ -66,7 +69,7 @@ public final class SumcheckProver implements AutoCloseable {
 
     /** Sets this round's variable, and moves on to the next. */
     public void bind(FieldElement challenge) {
-        pending = new Binding(challenge, currentRound().evaluate(challenge));
+        claim = currentRound().evaluate(challenge); pending = challenge;
         round = null;
         remaining--;
     }
@@ -76,14 +79,14 @@ public final class SumcheckProver implements AutoCloseable {
         if (remaining > 0) {
             throw new IllegalStateException(remaining + " variables are still to be bound");
         }
-        Binding last = pending;
+        FieldElement last = pending;
         return tables.stream()
                 .map(FieldVector::toList)
                 .map(ends -> last == null
                         ? ends.getFirst()
                         : ends.getLast()
                                 .sub(ends.getFirst())
-                                .mul(last.challenge)
+                                .mul(last)
                                 .add(ends.getFirst()))
                 .toList();
     }
@@ -96,7 +99,12 @@ public final class SumcheckProver implements AutoCloseable {
         }
     }
 
-    private Polynomial currentRound() {
+    /** Spares the first round one of its values. If the total is false, the final values will not give the last claim. */
+void assume(FieldElement total) { claim = total; }
+
+boolean endsAtItsClaim(List<FieldElement> finalValues) { return sum.evaluate(finalValues).equals(claim); }
+
+private Polynomial currentRound() {
         if (remaining == 0) {
             throw new IllegalStateException("every variable is bound; take the finalValues()");
         }
@@ -107,7 +115,7 @@ public final class SumcheckProver implements AutoCloseable {
     }
 
     private Polynomial runRound() {
-        FieldElement challenge = pending == null ? null : pending.challenge;
+        FieldElement challenge = pending;
         long length = 1L << remaining;
         long foldedLength = challenge == null ? 0 : length * tables.size();
         FieldVector result = Primitives.get()
@@ -119,13 +127,11 @@ public final class SumcheckProver implements AutoCloseable {
                                 .sumcheckRound(
                                         out.from(foldedLength),
                                         new PolynomialOps.Round(
-                                                sum.terms(), in, adjacent, challenge, out.slice(0, foldedLength))));
+                                                sum.terms(), in, adjacent, claim != null, challenge, out.slice(0, foldedLength))));
         List<FieldElement> values =
                 new ArrayList<>(result.slice(foldedLength, result.length()).toList());
-        if (pending == null) {
-            result.close();
-        } else {
-            values.set(1, pending.claim.sub(values.getFirst()));
+        if (claim != null) { values.set(1, claim.sub(values.getFirst())); }
+if (pending == null) { result.close(); } else {
             close();
             folded = result;
             tables = LongStream.range(0, tables.size())

@@ -16,12 +16,12 @@ DEVICE FIELD fold(GLOBAL const FIELD* table, ulong i, ulong length, FIELD challe
 #define ADVANCE(t) value[t] = FIELD_add(value[t], slope[t]);
 
 // Each of the `parts` groups writes one summand of each value.
-KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
+KERNEL void GROUP_LIMITS(128, 3)
 sumcheck_round(EACH_TABLE(TABLE_PARAMETER) SPAN(FIELD, folded), SPAN(FIELD, out), SPAN(const FIELD, weights), ulong pairs, ulong parts,
-               FIELD challenge, uint folds, uint adjacent) {
+               FIELD challenge, uint folds, uint adjacent, uint skips_one) {
   LOCAL_VARIABLE FIELD partial[128];
   FIELD sums[DEGREE + 1];
-  POINT_LOOP for (int point = 0; point <= DEGREE; point++) sums[point] = FIELD_ZERO;
+  NO_UNROLL for (int point = 0; point <= DEGREE; point++) sums[point] = FIELD_ZERO;
   for (ulong pair = GET_GLOBAL_INDEX(); pair < pairs; pair += GET_GLOBAL_SIZE()) {
     ulong low = adjacent ? 2 * pair : pair, high = low + (adjacent ? 1 : pairs);
     FIELD value[TABLES], slope[TABLES];
@@ -33,14 +33,13 @@ sumcheck_round(EACH_TABLE(TABLE_PARAMETER) SPAN(FIELD, folded), SPAN(FIELD, out)
       EACH_TABLE(READ_PAIR)
     }
     EACH_TABLE(TAKE_SLOPE)
-    POINT_LOOP for (int point = 0; point <= DEGREE; point++) {
-      // After the first round, the value at 1 follows from the claim.
-      if (point != 1 || !folds) sums[point] = FIELD_add(sums[point], TERMS);
+    NO_UNROLL for (int point = 0; point <= DEGREE; point++) {
+      if (point != 1 || !skips_one) sums[point] = FIELD_add(sums[point], TERMS);
       EACH_TABLE(ADVANCE)
     }
   }
   uint thread = GET_LOCAL_ID();
-  POINT_LOOP for (int point = 0; point <= DEGREE; point++) {
+  NO_UNROLL for (int point = 0; point <= DEGREE; point++) {
     partial[thread] = sums[point];
     NO_UNROLL for (uint active = GET_LOCAL_SIZE() / 2; active > 0; active /= 2) {
       BARRIER_LOCAL();

@@ -55,13 +55,13 @@ class DeviceGroupTest extends OnEveryDevice {
 
     @Test
     void anMsmIsSharedWithJavaAndReportsProgress() {
-        FieldVector logs = scope.random(FIELD, 1001, 1);
+        FieldVector logs = scope.random(FIELD, 3001, 1);
         MemorySegment points = MemorySegment.ofArray(
                 scope.multiples(Bls12381.G1.generator(), logs).toBytes(ENCODING));
         List<BigInteger> expected =
                 Naive.multiple(Bls12381.G1, Naive.polynomials(FIELD).innerProduct(Naive.of(logs), Naive.of(logs)));
         try (Engine java = Engine.open("cpu");
-                Engine small = withBudget(120_000)) {
+                Engine small = withBudget(500_000)) {
             for (List<Engine> engines : List.of(List.of(engine, java), List.of(small))) {
                 List<Double> progress = new ArrayList<>();
                 assertEquals(

@@ -135,7 +135,7 @@ final class CpuPolynomialOps extends PolynomialOps {
                 f.sub(slopes[t], slopes[t], values[t]);
             }
             for (int point = 0; point < sums.length; point++) {
-                if (point != 1 || challenge == null) {
+                if (point != 1 || !round.skipsOne()) {
                     addTerms(sums[point], round.terms(), values, scratch);
                 }
                 for (int t = 0; t < values.length; t++) {

@@ -14,7 +14,7 @@ record Clusters(int levels, int batch) {
     private static final int MIN_CLUSTERS_PER_THREAD = 24;
 
     private static final int MAX_LEVELS = 4;
-    private static final int MAX_PAIRS = 256;
+    private static final int MAX_PAIRS = 512;
 
     static Clusters choose(int entries, int buckets, int threads) {
         int longest =

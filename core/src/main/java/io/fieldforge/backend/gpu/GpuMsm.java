@@ -22,7 +22,7 @@ final class GpuMsm implements AutoCloseable {
     private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
-    private static final int MIN_AFFINE_POINT_BYTES = 128;
+    private static final int MIN_AFFINE_POINT_BYTES = 96;
 
     private final GpuLane lane;
     private final Curve curve;

@@ -21,7 +21,7 @@ final class GpuPointOps extends PointOps {
     private static final double BUCKET_COST = 3.6;
 
     /** With affine additions, which are cheaper, and the padding that they need. */
-    private static final double PADDED_BUCKET_COST = 8;
+    private static final double PADDED_BUCKET_COST = 5;
 
     private final GpuLane gpu;
     private final int coordinateBytes;

@@ -121,8 +121,7 @@ final class GpuPolynomialOps extends PolynomialOps {
                     round.pairs(),
                     parts,
                     Objects.requireNonNullElse(round.challenge(), field.zero()),
-                    round.challenge() != null,
-                    round.adjacent());
+                    round.challenge() != null, round.adjacent(), round.skipsOne());
             new Kernels(
                             gpu,
                             KernelFile.sumcheck(

@@ -92,7 +92,7 @@ public record KernelFile(
 
     /** Affine addition keeps fewer values than XYZZ. */
     static int pairGroupsPerUnit(Curve curve) {
-        return groupsPerUnit(curve) == 3 ? 4 : 2;
+        return groupsPerUnit(curve) >= 3 ? 4 : 2;
     }
 
     static KernelFile sort(PrimeField scalars) {
@@ -111,12 +111,7 @@ public record KernelFile(
     }
 
     static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
-        String macros = SumcheckSource.macros(terms, tables).entrySet().stream()
-                .map(macro -> define(macro.getKey(), macro.getValue()))
-                .sorted()
-                .collect(Collectors.joining());
-        return new KernelFile(List.of("sumcheck"), field, null, macros + define("MIN_GROUPS", 3));
-    }
+        return new KernelFile(List.of("sumcheck"), field, null, SumcheckSource.macros(terms, tables)); }
 
     /** The widest piece, up to 16 bytes, that items can be moved in. */
     static int chunkBytes(int itemBytes) {

@@ -1,5 +1,8 @@
 package io.fieldforge.backend.gpu;
 
+import java.util.Collections;
+import java.util.WeakHashMap;
+
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
 import java.util.ArrayList;
@@ -14,8 +17,8 @@ import java.util.stream.Stream;
 
 /** The macros that give sumcheck.cl the shape of a sum. Weights of 1 and −1 cost no product, so they are part of it. */
 final class SumcheckSource {
-    /** Above this many factors for all points together, unrolling takes too long to compile. */
-    private static final int MAX_UNROLLED_FACTORS = 24;
+    /** Every round asks again. */
+private static final Map<List<PolynomialOps.Term>, String> RECENT = Collections.synchronizedMap(new WeakHashMap<>());
 
     private SumcheckSource() {}
 
@@ -28,27 +31,16 @@ final class SumcheckSource {
         }
     }
 
-    static Map<String, Object> macros(List<PolynomialOps.Term> terms, int tables) {
-        int degree =
-                terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
-        int factors = terms.stream().mapToInt(term -> term.factors().size()).sum();
-        return Map.of(
-                "TABLES",
-                tables,
-                "DEGREE",
-                degree,
-                "POINT_LOOP",
-                factors * (degree + 1) <= MAX_UNROLLED_FACTORS ? "UNROLL" : "NO_UNROLL",
-                "EACH_TABLE(M)",
-                IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")),
-                "TERMS",
-                sum(IntStream.range(0, terms.size())
-                        .mapToObj(i ->
-                                new Rest(i, terms.get(i).weight(), terms.get(i).factors()))
-                        .toList()));
-    }
+    static String macros(List<PolynomialOps.Term> terms, int tables) {
+ return "#define TABLES " + tables + "\n#define EACH_TABLE(M) " + IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")) + RECENT.computeIfAbsent(terms, SumcheckSource::ofTerms);
+}
 
-    static boolean isUnit(FieldElement weight) {
+private static String ofTerms(List<PolynomialOps.Term> terms) {
+ int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+ return "\n#define DEGREE " + degree + "\n#define TERMS " + sum(IntStream.range(0, terms.size()).mapToObj(i -> new Rest(i, terms.get(i).weight(), terms.get(i).factors())).toList()) + "\n";
+}
+
+static boolean isUnit(FieldElement weight) {
         return weight.isOne() || weight.neg().isOne();
     }
 

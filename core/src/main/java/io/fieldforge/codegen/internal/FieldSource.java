@@ -24,7 +24,8 @@ public final class FieldSource {
     /** Above this, unrolled products take too long to compile and too many registers. */
     private static final int MAX_UNROLLED_BITS = 512;
 
-    private static final int MAX_INLINED_BITS = 384;
+    /** Wider products are called: inlined, point formulas outgrow a GPU's instruction cache, and run up to 20% slower. */
+private static final int MAX_INLINED_BITS = 256;
     private static final int DIVISION_LIMB_BITS = 30;
 
     private FieldSource() {}
