@@ -26,12 +26,14 @@ public abstract class PolynomialOps {
      * one after another.
      *
      * @param adjacent whether a variable pairs neighbours, or the two halves of a table
- * @param skipsOne whether to leave the value at 1 zero, as it follows from a known sum
- */
+     * @param skipsOne whether to leave the value at 1 zero, as it follows from a known sum
+     */
     public record Round(
             List<Term> terms,
             List<Span> tables,
-            boolean adjacent, boolean skipsOne, @Nullable FieldElement challenge,
+            boolean adjacent,
+            boolean skipsOne,
+            @Nullable FieldElement challenge,
             Span folded) {
         public int degree() {
             return terms.stream().mapToInt(term -> term.factors().size()).max().orElse(0);

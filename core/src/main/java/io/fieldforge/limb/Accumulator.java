@@ -1,12 +1,12 @@
 package io.fieldforge.limb;
 
+import static io.fieldforge.limb.Step.Op.ADD;
+import static io.fieldforge.limb.Value.ZERO;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-
-import static io.fieldforge.limb.Step.Op.ADD;
-import static io.fieldforge.limb.Value.ZERO;
 
 /**
  * A sum of limb products. Those at even and at odd positions are kept apart, so that each is one wide multiply-add in an
@@ -31,9 +31,11 @@ final class Accumulator {
     }
 
     /** Of the even or the odd sum. */
-List<Value> upperHalf(int parity) { return Arrays.asList(sums[parity]).subList(radix.limbs(), sums[parity].length); }
+    List<Value> upperHalf(int parity) {
+        return Arrays.asList(sums[parity]).subList(radix.limbs(), sums[parity].length);
+    }
 
-/** Adds x·factors at {@code position}. If {@code roomy}, the running sum ends at limb row + limbs. */
+    /** Adds x·factors at {@code position}. If {@code roomy}, the running sum ends at limb row + limbs. */
     void addRow(Value x, List<Value> factors, int position, int row, boolean roomy) {
         for (int first = 1; first >= 0; first--) {
             Value[] sum = sums[(position + first) & 1];
@@ -43,7 +45,9 @@ List<Value> upperHalf(int parity) { return Arrays.asList(sums[parity]).subList(r
                 List<Value> known = knownProducts.get(List.of(factors.get(i), x));
                 List<? extends Value> wide = known == null
                         ? program.multiplyAdd(factors.get(i), x, sum[at], sum[at + 1], continues)
-                        : List.of(program.chained(ADD, sum[at], known.get(0), true), program.chained(ADD, sum[at + 1], known.get(1), continues));
+                        : List.of(
+                                program.chained(ADD, sum[at], known.get(0), true),
+                                program.chained(ADD, sum[at + 1], known.get(1), continues));
                 sum[at] = wide.get(0);
                 sum[at + 1] = wide.get(1);
             }

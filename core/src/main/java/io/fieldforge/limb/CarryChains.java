@@ -1,10 +1,7 @@
 package io.fieldforge.limb;
 
-import java.util.Collections;
-
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.AND;
-import static io.fieldforge.limb.Step.Op.MULTIPLY_LOW;
 import static io.fieldforge.limb.Step.Op.OR;
 import static io.fieldforge.limb.Step.Op.SELECT;
 import static io.fieldforge.limb.Step.Op.SHIFT_LEFT;
@@ -13,10 +10,7 @@ import static io.fieldforge.limb.Step.Op.SUBTRACT;
 import static io.fieldforge.limb.Value.ZERO;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,13 +22,11 @@ public final class CarryChains {
     private final Radix radix;
     private final int limbs;
     private final ProgramBuilder program;
-    
 
     private CarryChains(Radix radix) {
         this.radix = radix;
         this.limbs = radix.limbs();
         this.program = new ProgramBuilder(radix, radix.limbBits());
-        
     }
 
     public static LimbProgram add(Radix radix) {
@@ -73,9 +65,9 @@ public final class CarryChains {
         List<List<Value>> operands =
                 Stream.generate(chains.program::operand).limit(2L * products).toList();
         boolean roomy = radix.holds(products + 1);
-        
-Accumulator sum = new Accumulator(chains.program, radix);
-for (int row = 0; row < chains.limbs; row++) {
+
+        Accumulator sum = new Accumulator(chains.program, radix);
+        for (int row = 0; row < chains.limbs; row++) {
             for (int i = 0; i < operands.size(); i += 2) {
                 sum.addRow(operands.get(i + 1).get(row), operands.get(i), row, row, roomy);
             }
@@ -101,7 +93,8 @@ for (int row = 0; row < chains.limbs; row++) {
                     : program.plain(OR, shifted[i], program.plain(SHIFT_RIGHT, a.get(i - 1), radix.limbBits() - 1));
         }
         Accumulator sum = new Accumulator(program, radix);
-for (int row = 0; row < limbs; row++) { List<Value> factors = new ArrayList<>(halved ? List.of(a.get(row)) : a);
+        for (int row = 0; row < limbs; row++) {
+            List<Value> factors = new ArrayList<>(halved ? List.of(a.get(row)) : a);
             for (int i = row + 1; halved && i < limbs; i++) {
                 factors.add(i == row + 1 ? shifted[i] : doubled[i]);
             }
@@ -111,9 +104,11 @@ for (int row = 0; row < limbs; row++) { List<Value> factors = new ArrayList<>(ha
         return chains.finishProduct(sum);
     }
 
-    private LimbProgram finishProduct(Accumulator sum) { return reducedSum(sum.upperHalf(0), sum.upperHalf(1)); }
+    private LimbProgram finishProduct(Accumulator sum) {
+        return reducedSum(sum.upperHalf(0), sum.upperHalf(1));
+    }
 
-/** a + b, known to be under 2p, less p if it reaches p. Both may have one limb more than the modulus. */
+    /** a + b, known to be under 2p, less p if it reaches p. Both may have one limb more than the modulus. */
     private LimbProgram reducedSum(List<Value> a, List<Value> b) {
         boolean overflows = !radix.holds(2);
         List<Value> sum = chain(ADD, a, b, overflows);
@@ -132,7 +127,9 @@ for (int row = 0; row < limbs; row++) { List<Value> factors = new ArrayList<>(ha
                 .toList());
     }
 
-    private List<Value> chain(Step.Op op, List<Value> a, List<Value> b, boolean carryOut) { return program.chain(op, a, b, limbs, carryOut); }
+    private List<Value> chain(Step.Op op, List<Value> a, List<Value> b, boolean carryOut) {
+        return program.chain(op, a, b, limbs, carryOut);
+    }
 
     /** One limb with a spare bit, where a wrong correction by p always gives the larger word. */
     private boolean isShort() {

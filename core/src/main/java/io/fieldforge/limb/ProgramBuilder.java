@@ -63,13 +63,15 @@ final class ProgramBuilder {
     }
 
     /** The sum or difference of the first {@code length} limbs of two numbers. */
-List<Value> chain(Op op, List<Value> a, List<Value> b, int length, boolean carryOut) {
- List<Value> result = new ArrayList<>();
- for (int i = 0; i < length; i++) { result.add(chained(op, a.get(i), b.get(i), carryOut || i + 1 < length)); }
- return result;
-}
+    List<Value> chain(Op op, List<Value> a, List<Value> b, int length, boolean carryOut) {
+        List<Value> result = new ArrayList<>();
+        for (int i = 0; i < length; i++) {
+            result.add(chained(op, a.get(i), b.get(i), carryOut || i + 1 < length));
+        }
+        return result;
+    }
 
-LimbProgram build(List<Value> result) {
+    LimbProgram build(List<Value> result) {
         return new LimbProgram(wordBits, operands, List.copyOf(steps), List.copyOf(result));
     }
 

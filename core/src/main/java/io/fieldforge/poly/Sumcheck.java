@@ -48,7 +48,8 @@ public final class Sumcheck {
         try (SumcheckProver prover = new SumcheckProver(sum, tables, order)) {
             int variables = prover.remainingVariables();
             prover.assume(Coefficients.requireIn(sum.field(), claim));
-absorbStatement(transcript, sum, variables, claim, order); List<List<FieldElement>> rounds = new ArrayList<>();
+            absorbStatement(transcript, sum, variables, claim, order);
+            List<List<FieldElement>> rounds = new ArrayList<>();
             List<FieldElement> challenges = new ArrayList<>();
             while (prover.remainingVariables() > 0) {
                 rounds.add(IntStream.rangeClosed(0, sum.degree())
@@ -59,8 +60,10 @@ absorbStatement(transcript, sum, variables, claim, order); List<List<FieldElemen
             }
             SumcheckProof proof =
                     new SumcheckProof(sum.field(), sum.degree(), List.copyOf(rounds), prover.finalValues());
-            if (!prover.endsAtItsClaim(proof.finalValues())) { throw new InvalidInputException("the sum is not the claimed " + claim); }
-return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
+            if (!prover.endsAtItsClaim(proof.finalValues())) {
+                throw new InvalidInputException("the sum is not the claimed " + claim);
+            }
+            return new Result(proof, conclude(transcript, challenges, order, proof.finalValues()));
         }
     }
 

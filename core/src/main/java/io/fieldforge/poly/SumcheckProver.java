@@ -25,15 +25,13 @@ public final class SumcheckProver implements AutoCloseable {
     /** The vector that holds {@code tables}, once they are the prover's own. */
     private @Nullable FieldVector folded;
     /** The last challenge, which the tables do not reflect yet. */
-private @Nullable FieldElement pending;
+    private @Nullable FieldElement pending;
 
-/** The sum over the free variables, where it is known. */
-private @Nullable FieldElement claim;
+    /** The sum over the free variables, where it is known. */
+    private @Nullable FieldElement claim;
 
     private @Nullable Polynomial round;
     private int remaining;
-
-    
 
     /** The tables must have the same number of variables. The work runs in the scope of the first. */
     public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
@@ -69,7 +67,8 @@ private @Nullable FieldElement claim;
 
     /** Sets this round's variable, and moves on to the next. */
     public void bind(FieldElement challenge) {
-        claim = currentRound().evaluate(challenge); pending = challenge;
+        claim = currentRound().evaluate(challenge);
+        pending = challenge;
         round = null;
         remaining--;
     }
@@ -84,10 +83,7 @@ private @Nullable FieldElement claim;
                 .map(FieldVector::toList)
                 .map(ends -> last == null
                         ? ends.getFirst()
-                        : ends.getLast()
-                                .sub(ends.getFirst())
-                                .mul(last)
-                                .add(ends.getFirst()))
+                        : ends.getLast().sub(ends.getFirst()).mul(last).add(ends.getFirst()))
                 .toList();
     }
 
@@ -100,11 +96,15 @@ private @Nullable FieldElement claim;
     }
 
     /** Spares the first round one of its values. If the total is false, the final values will not give the last claim. */
-void assume(FieldElement total) { claim = total; }
+    void assume(FieldElement total) {
+        claim = total;
+    }
 
-boolean endsAtItsClaim(List<FieldElement> finalValues) { return sum.evaluate(finalValues).equals(claim); }
+    boolean endsAtItsClaim(List<FieldElement> finalValues) {
+        return sum.evaluate(finalValues).equals(claim);
+    }
 
-private Polynomial currentRound() {
+    private Polynomial currentRound() {
         if (remaining == 0) {
             throw new IllegalStateException("every variable is bound; take the finalValues()");
         }
@@ -127,11 +127,20 @@ private Polynomial currentRound() {
                                 .sumcheckRound(
                                         out.from(foldedLength),
                                         new PolynomialOps.Round(
-                                                sum.terms(), in, adjacent, claim != null, challenge, out.slice(0, foldedLength))));
+                                                sum.terms(),
+                                                in,
+                                                adjacent,
+                                                claim != null,
+                                                challenge,
+                                                out.slice(0, foldedLength))));
         List<FieldElement> values =
                 new ArrayList<>(result.slice(foldedLength, result.length()).toList());
-        if (claim != null) { values.set(1, claim.sub(values.getFirst())); }
-if (pending == null) { result.close(); } else {
+        if (claim != null) {
+            values.set(1, claim.sub(values.getFirst()));
+        }
+        if (pending == null) {
+            result.close();
+        } else {
             close();
             folded = result;
             tables = LongStream.range(0, tables.size())

@@ -1,5 +1,10 @@
 package io.fieldforge.compute;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryKernelDevice;
 import io.fieldforge.algebra.Bls12381;
@@ -15,10 +20,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Past 2³¹ bytes and 2³¹ elements. These need a GPU of 60 GiB, and 40 GiB on the host. */
 class LargeJobsTest extends OnEveryKernelDevice {
@@ -26,7 +27,9 @@ class LargeJobsTest extends OnEveryKernelDevice {
     private static final Encoding ENCODING = Encoding.MONTGOMERY;
 
     @BeforeEach
-    void needsALargeGpu() { assumeTrue(engine.device().isGpu() && engine.memoryBudget() >= 60L << 30, "needs a GPU of 60 GiB"); }
+    void needsALargeGpu() {
+        assumeTrue(engine.device().isGpu() && engine.memoryBudget() >= 60L << 30, "needs a GPU of 60 GiB");
+    }
 
     @Test
     void anMsmOf2To27MatchesItsLogarithmAlsoUnderABudget() {
@@ -37,14 +40,19 @@ class LargeJobsTest extends OnEveryKernelDevice {
                 points.slice(from, from + (1 << 24)).setInPlace(part);
             }
         }
-        List<BigInteger> expected = Naive.multiple(Bls12381.G1, logs.innerProduct(logs).toBigInteger());
+        List<BigInteger> expected =
+                Naive.multiple(Bls12381.G1, logs.innerProduct(logs).toBigInteger());
         assertEquals(expected, Naive.of(points.msm(logs)));
-        try (Arena arena = Arena.ofShared(); Engine small = withFourGibibytes()) {
+        try (Arena arena = Arena.ofShared();
+                Engine small = withFourGibibytes()) {
             MemorySegment pointBytes = arena.allocate(96 * logs.length());
             MemorySegment scalarBytes = arena.allocate(32 * logs.length());
             points.copyTo(pointBytes, ENCODING);
             logs.copyTo(scalarBytes, ENCODING);
-            assertEquals(expected, Naive.of(DeviceGroup.of(List.of(small)).msm(Bls12381.G1, pointBytes, ENCODING, scalarBytes, ENCODING)));
+            assertEquals(
+                    expected,
+                    Naive.of(DeviceGroup.of(List.of(small))
+                            .msm(Bls12381.G1, pointBytes, ENCODING, scalarBytes, ENCODING)));
         }
     }
 
@@ -54,7 +62,8 @@ class LargeJobsTest extends OnEveryKernelDevice {
         Domain domain = Domain.of(FIELD, 1 << 28);
         FieldElement g = FIELD.random(random);
         FieldVector values = scope.powers(FIELD.one(), g, domain.size());
-        try (Arena arena = Arena.ofShared(); Engine small = withFourGibibytes()) {
+        try (Arena arena = Arena.ofShared();
+                Engine small = withFourGibibytes()) {
             MemorySegment source = arena.allocate(32 * domain.size());
             MemorySegment target = arena.allocate(32 * domain.size());
             values.copyTo(source, ENCODING);
@@ -64,7 +73,8 @@ class LargeJobsTest extends OnEveryKernelDevice {
                 assertTrue(values.contentEquals(inPieces));
             }
         }
-        assertTrue(values.mulInPlace(scope.powers(g, domain.root(), domain.size()).subInPlace(FIELD.one()))
+        assertTrue(values.mulInPlace(
+                        scope.powers(g, domain.root(), domain.size()).subInPlace(FIELD.one()))
                 .contentEquals(scope.powers(g.pow(domain.size()).sub(FIELD.one()), FIELD.one(), domain.size())));
     }
 
@@ -77,10 +87,13 @@ class LargeJobsTest extends OnEveryKernelDevice {
         assertEquals(field.element(length), counting.reverse().get(0));
         assertEquals(field.element(length * (length + 1) / 2), counting.sum());
         FieldVector spikes = ones.ntt(Domain.of(field, 1024));
-        assertArrayEquals(new long[] {1024, 0}, spikes.slice(1L << 31, (1L << 31) + 2).toLongs());
+        assertArrayEquals(
+                new long[] {1024, 0}, spikes.slice(1L << 31, (1L << 31) + 2).toLongs());
         spikes.setInPlace(ones).slice(length - 3, length).negInPlace();
         assertEquals(OptionalLong.of(length - 3), ones.firstDifference(spikes));
     }
 
-    private Engine withFourGibibytes() { return Engine.builder().device(engine.device()).memoryBudget(4L << 30).open(); }
+    private Engine withFourGibibytes() {
+        return Engine.builder().device(engine.device()).memoryBudget(4L << 30).open();
+    }
 }

@@ -57,7 +57,7 @@ public final class Setup {
     }
 
     /**
-     * Reads c-kzg's text form, with or without monomial points, or the consensus specification's JSON. Points are in
+     * Reads c-kzg's text form, with both kinds of G1 points or with either, or the consensus specification's JSON. Points are in
      * their curve's {@link Curve#compressedEncoding}.
      *
      * @throws InvalidInputException if the file is malformed or fails the checks

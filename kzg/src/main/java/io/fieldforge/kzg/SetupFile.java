@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -51,7 +52,11 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
         if (words.peek() >= 0) {
             throw atLine(words.line, "there is more here than the two counts at the top announce");
         }
-        return new SetupFile(monomial, lagrange, g2);
+        // The oldest files have the monomial points in the first place, and only those start at the generator.
+        byte[] generator = pairing.g1().generator().toBytes(pairing.g1().compressedEncoding());
+        boolean onlyPowers =
+                monomial.length == 0 && Arrays.equals(lagrange, 0, generator.length, generator, 0, generator.length);
+        return onlyPowers ? new SetupFile(lagrange, monomial, g2) : new SetupFile(monomial, lagrange, g2);
     }
 
     private static SetupFile readJson(Words words, Pairing pairing) throws IOException {

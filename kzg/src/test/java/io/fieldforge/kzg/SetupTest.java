@@ -1,7 +1,9 @@
 package io.fieldforge.kzg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.algebra.Bls12381;
@@ -14,6 +16,8 @@ import io.fieldforge.compute.Scope;
 import io.fieldforge.testing.PublicVectors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -53,6 +57,7 @@ class SetupTest {
                 text.strip(),
                 "\ufeff" + text.toUpperCase(Locale.ROOT),
                 text(LAGRANGE, G2, List.of()),
+                text(MONOMIAL, G2, List.of()),
                 json)) {
             Setup setup = load(file);
             assertEquals(
@@ -73,7 +78,7 @@ class SetupTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"trusted_setup.txt", "trusted_setup.json", "trusted_setup_old.txt"})
+    @ValueSource(strings = {"trusted_setup.txt", "trusted_setup.json"})
     void thePublishedFilesHoldTheBundledSetup(String name) throws IOException {
         Setup setup = Setup.load(
                 ENGINE,
@@ -83,6 +88,16 @@ class SetupTest {
             assertTrue(setup.g1Powers(scope, 4096).contentEquals(Setup.mainnet().g1Powers(scope, 4096)));
             assertEquals(Setup.mainnet().g2Power(64), setup.g2Power(64));
         }
+    }
+
+    @Test
+    void thePublishedOldFileHoldsThePowersOfAnotherSecret() throws IOException {
+        Path file = PublicVectors.unpacked("kzg-vectors").resolve("setups/trusted_setup_old.txt");
+        Setup setup = Setup.load(ENGINE, Bls12381.PAIRING, file);
+        assertArrayEquals(
+                PublicVectors.hex(Files.readAllLines(file).get(3)),
+                setup.g1Powers(ENGINE.scope(), 2).get(1).toBytes(Encoding.ZCASH));
+        assertNotEquals(Setup.mainnet().g2Power(1), setup.g2Power(1));
     }
 
     private static Setup load(String file) throws IOException {

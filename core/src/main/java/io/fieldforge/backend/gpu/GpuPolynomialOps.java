@@ -121,7 +121,9 @@ final class GpuPolynomialOps extends PolynomialOps {
                     round.pairs(),
                     parts,
                     Objects.requireNonNullElse(round.challenge(), field.zero()),
-                    round.challenge() != null, round.adjacent(), round.skipsOne());
+                    round.challenge() != null,
+                    round.adjacent(),
+                    round.skipsOne());
             new Kernels(
                             gpu,
                             KernelFile.sumcheck(

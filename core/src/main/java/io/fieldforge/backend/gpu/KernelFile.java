@@ -111,7 +111,8 @@ public record KernelFile(
     }
 
     static KernelFile sumcheck(Field field, List<PolynomialOps.Term> terms, int tables) {
-        return new KernelFile(List.of("sumcheck"), field, null, SumcheckSource.macros(terms, tables)); }
+        return new KernelFile(List.of("sumcheck"), field, null, SumcheckSource.macros(terms, tables));
+    }
 
     /** The widest piece, up to 16 bytes, that items can be moved in. */
     static int chunkBytes(int itemBytes) {

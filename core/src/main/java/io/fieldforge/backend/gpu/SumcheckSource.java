@@ -1,15 +1,14 @@
 package io.fieldforge.backend.gpu;
 
-import java.util.Collections;
-import java.util.WeakHashMap;
-
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,7 +17,8 @@ import java.util.stream.Stream;
 /** The macros that give sumcheck.cl the shape of a sum. Weights of 1 and −1 cost no product, so they are part of it. */
 final class SumcheckSource {
     /** Every round asks again. */
-private static final Map<List<PolynomialOps.Term>, String> RECENT = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<List<PolynomialOps.Term>, String> RECENT =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
     private SumcheckSource() {}
 
@@ -32,15 +32,24 @@ private static final Map<List<PolynomialOps.Term>, String> RECENT = Collections.
     }
 
     static String macros(List<PolynomialOps.Term> terms, int tables) {
- return "#define TABLES " + tables + "\n#define EACH_TABLE(M) " + IntStream.range(0, tables).mapToObj(table -> "M(" + table + ")").collect(Collectors.joining(" ")) + RECENT.computeIfAbsent(terms, SumcheckSource::ofTerms);
-}
+        return "#define TABLES " + tables + "\n#define EACH_TABLE(M) "
+                + IntStream.range(0, tables)
+                        .mapToObj(table -> "M(" + table + ")")
+                        .collect(Collectors.joining(" ")) + RECENT.computeIfAbsent(terms, SumcheckSource::ofTerms);
+    }
 
-private static String ofTerms(List<PolynomialOps.Term> terms) {
- int degree = terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
- return "\n#define DEGREE " + degree + "\n#define TERMS " + sum(IntStream.range(0, terms.size()).mapToObj(i -> new Rest(i, terms.get(i).weight(), terms.get(i).factors())).toList()) + "\n";
-}
+    private static String ofTerms(List<PolynomialOps.Term> terms) {
+        int degree =
+                terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
+        return "\n#define DEGREE " + degree + "\n#define TERMS "
+                + sum(IntStream.range(0, terms.size())
+                        .mapToObj(i ->
+                                new Rest(i, terms.get(i).weight(), terms.get(i).factors()))
+                        .toList())
+                + "\n";
+    }
 
-static boolean isUnit(FieldElement weight) {
+    static boolean isUnit(FieldElement weight) {
         return weight.isOne() || weight.neg().isOne();
     }
 

@@ -25,7 +25,8 @@ public final class FieldSource {
     private static final int MAX_UNROLLED_BITS = 512;
 
     /** Wider products are called: inlined, point formulas outgrow a GPU's instruction cache, and run up to 20% slower. */
-private static final int MAX_INLINED_BITS = 256;
+    private static final int MAX_INLINED_BITS = 256;
+
     private static final int DIVISION_LIMB_BITS = 30;
 
     private FieldSource() {}
