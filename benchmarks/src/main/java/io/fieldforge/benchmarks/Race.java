@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Runs contestants in turn, round after round, so that a busy machine slows them alike. Their results must agree. */
 final class Race {
-    private static final int MIN_ROUNDS = 5;
+    private static final int MIN_ROUNDS = 7;
     private static final Duration WARM_UP = Duration.ofSeconds(4);
     private static final Duration MEASURING = Duration.ofSeconds(2);
 

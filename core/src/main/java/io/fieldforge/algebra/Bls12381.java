@@ -45,7 +45,7 @@ public final class Bls12381 {
 
     /** The pairing of {@link #G1} and {@link #G2}. */
     public static final Pairing PAIRING =
-            new Pairing(G1, G2, Pairing.Family.BLS12, new BigInteger("-d201000000010000", 16), hex(FP2, "1", "1"));
+            new Pairing(G1, G2, Pairing.Family.BLS12, new BigInteger("-d201000000010000", 16), new Xi(FP2, 1));
 
     private Bls12381() {}
 }

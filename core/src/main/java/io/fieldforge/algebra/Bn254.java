@@ -37,7 +37,7 @@ public final class Bn254 {
 
     /** The pairing of {@link #G1} and {@link #G2}. */
     public static final Pairing PAIRING =
-            new Pairing(G1, G2, Pairing.Family.BN, new BigInteger("44e992b44a6909f1", 16), hex(FP2, "9", "1"));
+            new Pairing(G1, G2, Pairing.Family.BN, new BigInteger("44e992b44a6909f1", 16), new Xi(FP2, 9));
 
     private Bn254() {}
 }

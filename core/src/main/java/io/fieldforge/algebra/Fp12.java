@@ -7,13 +7,13 @@ import java.util.function.IntFunction;
 /** even + odd·w over Fp6, where w² = v; so w⁶ = ξ. */
 record Fp12(Fp6 even, Fp6 odd) {
     /** From the coefficients of 1, w, ..., w⁵. */
-    static Fp12 of(FieldElement xi, IntFunction<FieldElement> coefficient) {
+    static Fp12 of(Xi xi, IntFunction<FieldElement> coefficient) {
         return new Fp12(
                 new Fp6(xi, coefficient.apply(0), coefficient.apply(2), coefficient.apply(4)),
                 new Fp6(xi, coefficient.apply(1), coefficient.apply(3), coefficient.apply(5)));
     }
 
-    static Fp12 one(FieldElement xi) {
+    static Fp12 one(Xi xi) {
         return of(xi, k -> k == 0 ? xi.field().one() : xi.field().zero());
     }
 
@@ -61,20 +61,20 @@ record Fp12(Fp6 even, Fp6 odd) {
 
     /** Granger and Scott (2010): with s = w³, (A + B·w + C·w²)² = (3A² − 2Ā) + (3s·C² + 2B̄)·w + (3B² − 2C̄)·w². */
     private Fp12 cyclotomicSquare() {
-        FieldElement xi = even.xi();
+        Xi xi = even.xi();
         FieldElement[] low = new FieldElement[3];
         FieldElement[] high = new FieldElement[3];
         for (int k = 0; k < 3; k++) {
             FieldElement lowSquare = coefficient(k).square();
             FieldElement highSquare = coefficient(k + 3).square();
-            low[k] = lowSquare.add(highSquare.mul(xi));
+            low[k] = lowSquare.add(xi.times(highSquare));
             high[k] = coefficient(k)
                     .add(coefficient(k + 3))
                     .square()
                     .sub(lowSquare)
                     .sub(highSquare);
         }
-        List<FieldElement> squares = List.of(low[0], high[2].mul(xi), low[1], high[0], low[2], high[1]);
+        List<FieldElement> squares = List.of(low[0], xi.times(high[2]), low[1], high[0], low[2], high[1]);
         return of(xi, k -> {
             FieldElement square = squares.get(k);
             return (k % 2 == 0 ? square.sub(coefficient(k)) : square.add(coefficient(k)))

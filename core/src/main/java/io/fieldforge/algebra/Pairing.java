@@ -1,5 +1,7 @@
 package io.fieldforge.algebra;
 
+import java.util.Iterator;
+
 import io.fieldforge.InvalidInputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ public final class Pairing {
     private final Curve g2;
     private final Family family;
     private final BigInteger seed;
-    private final FieldElement xi;
+    private final Xi xi;
     private final QuadraticField fp2;
     /** Entry k is w^(k·(p−1)) = ξ^(k·(p−1)/6). */
     private volatile @Nullable List<FieldElement> frobeniusFactors;
@@ -27,7 +29,10 @@ public final class Pairing {
         BN
     }
 
-    /** An element of the target group. */
+    /** y = slope·x − intercept. */
+record Line(FieldElement slope, FieldElement intercept) {}
+
+/** An element of the target group. */
     public static final class Value {
         private final Pairing pairing;
         private final Fp12 element;
@@ -65,13 +70,13 @@ public final class Pairing {
         }
     }
 
-    Pairing(Curve g1, Curve g2, Family family, BigInteger seed, FieldElement xi) {
+    Pairing(Curve g1, Curve g2, Family family, BigInteger seed, Xi xi) {
         this.g1 = g1;
         this.g2 = g2;
         this.family = family;
         this.seed = seed;
         this.xi = xi;
-        this.fp2 = (QuadraticField) xi.field();
+        this.fp2 = xi.field();
     }
 
     /** The curve of the first argument. */
@@ -99,12 +104,13 @@ public final class Pairing {
         if (first.size() != second.size()) {
             throw new InvalidInputException("the lengths differ: " + first.size() + " and " + second.size());
         }
-        List<Walk> walks = new ArrayList<>();
+        List<Iterator<Fp12>> walks = new ArrayList<>();
         for (int i = 0; i < first.size(); i++) {
             Point p = first.get(i).on(g1);
             Point q = second.get(i).on(g2);
             if (!p.isInfinity() && !q.isInfinity()) {
-                walks.add(new Walk(p, q));
+                FieldElement negatedX = p.x().neg();
+walks.add(q.lines(this::linesOf).stream().map(line -> valueAt(line, negatedX, p.y())).iterator());
             }
         }
         return new Value(this, finalExponentiation(millerLoop(walks)));
@@ -115,25 +121,47 @@ public final class Pairing {
         return "pairing of " + g1 + " and " + g2;
     }
 
-    private Fp12 millerLoop(List<Walk> walks) {
-        BigInteger count =
-                family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
-        Fp12 f = Fp12.one(xi);
-        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-            f = f.square();
-            for (Walk walk : walks) {
-                f = f.mul(walk.tangent());
-                f = count.testBit(bit) ? f.mul(walk.chord(walk.q.x(), walk.q.y())) : f;
-            }
-        }
-        for (Walk walk : family == Family.BN ? walks : List.<Walk>of()) {
-            FieldElement x = frobenius(walk.q.x(), 2);
-            FieldElement y = frobenius(walk.q.y(), 3);
-            f = f.mul(walk.chord(x, y))
-                    .mul(walk.chord(frobenius(x, 2), frobenius(y, 3).neg()));
-        }
-        return seed.signum() < 0 ? f.conjugate() : f;
-    }
+    private Fp12 millerLoop(List<Iterator<Fp12>> walks) {
+ BigInteger count = loopCount();
+ Fp12 f = Fp12.one(xi);
+ for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
+  f = f.square();
+  for (Iterator<Fp12> lines : walks) {
+   f = f.mul(lines.next());
+   f = count.testBit(bit) ? f.mul(lines.next()) : f;
+  }
+ }
+ for (Iterator<Fp12> lines : walks) { while (lines.hasNext()) { f = f.mul(lines.next()); } }
+ return seed.signum() < 0 ? f.conjugate() : f;
+}
+
+private BigInteger loopCount() { return family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs(); }
+
+private List<Line> linesOf(Point q) {
+ BigInteger count = loopCount();
+ Walk walk = new Walk(q);
+ for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
+  walk.tangent();
+  if (count.testBit(bit)) { walk.chord(q.x(), q.y()); }
+ }
+ if (family == Family.BN) {
+  FieldElement x = frobenius(q.x(), 2);
+  FieldElement y = frobenius(q.y(), 3);
+  walk.chord(x, y);
+  walk.chord(frobenius(x, 2), frobenius(y, 3).neg());
+ }
+ return List.copyOf(walk.lines);
+}
+
+/** Up to a factor that the final exponentiation removes. */
+private Fp12 valueAt(Line line, FieldElement negatedX, FieldElement y) {
+ List<FieldElement> slope = line.slope.coefficients();
+ FieldElement xTerm = fp2.element(slope.getFirst().mul(negatedX), slope.getLast().mul(negatedX));
+ FieldElement yTerm = fp2.element(y, y.field().zero());
+ FieldElement zero = fp2.zero();
+ List<FieldElement> terms = family == Family.BN ? List.of(yTerm, xTerm, zero, line.intercept, zero, zero) : List.of(line.intercept, zero, xTerm, yTerm, zero, zero);
+ return Fp12.of(xi, terms::get);
+}
 
     private Fp12 finalExponentiation(Fp12 value) {
         Fp12 unitary = value.conjugate().mul(value.inverse());
@@ -179,7 +207,7 @@ public final class Pairing {
     private FieldElement frobenius(FieldElement c, int power) {
         List<FieldElement> factors = frobeniusFactors;
         if (factors == null) {
-            FieldElement step = xi.pow(fp2.primeField().modulus().divide(BigInteger.valueOf(6)));
+            FieldElement step = xi.value().pow(fp2.primeField().modulus().divide(BigInteger.valueOf(6)));
             factors = Stream.iterate(fp2.one(), step::mul).limit(6).toList();
             frobeniusFactors = factors;
         }
@@ -188,42 +216,22 @@ public final class Pairing {
     }
 
     /** The running multiple (x, y) of q. It is affine, as an inversion costs no more than projective steps would. */
-    private final class Walk {
-        private final Point q;
-        private final FieldElement negatedPx;
-        private final FieldElement py;
-        private FieldElement x;
-        private FieldElement y;
+    private static final class Walk {
+ private final List<Line> lines = new ArrayList<>();
+ private FieldElement x;
+ private FieldElement y;
 
-        Walk(Point p, Point q) {
-            FieldElement zero = fp2.primeField().zero();
-            this.q = q;
-            negatedPx = fp2.element(p.x().neg(), zero);
-            py = fp2.element(p.y(), zero);
-            x = q.x();
-            y = q.y();
-        }
+ Walk(Point q) { x = q.x(); y = q.y(); }
 
-        Fp12 tangent() {
-            FieldElement square = x.square();
-            return step(square.doubled().add(square).div(y.doubled()), x);
-        }
+ void tangent() { FieldElement square = x.square(); step(square.doubled().add(square).div(y.doubled()), x); }
 
-        Fp12 chord(FieldElement otherX, FieldElement otherY) {
-            return step(otherY.sub(y).div(otherX.sub(x)), otherX);
-        }
+ void chord(FieldElement otherX, FieldElement otherY) { step(otherY.sub(y).div(otherX.sub(x)), otherX); }
 
-        /** Moves along the line, and returns its value at p, up to a factor that the final exponentiation removes. */
-        private Fp12 step(FieldElement slope, FieldElement otherX) {
-            FieldElement intercept = slope.mul(x).sub(y);
-            FieldElement xTerm = slope.mul(negatedPx);
-            x = slope.square().sub(x).sub(otherX);
-            y = intercept.sub(slope.mul(x));
-            FieldElement zero = fp2.zero();
-            List<FieldElement> line = family == Family.BN
-                    ? List.of(py, xTerm, zero, intercept, zero, zero)
-                    : List.of(intercept, zero, xTerm, py, zero, zero);
-            return Fp12.of(xi, line::get);
-        }
-    }
+ private void step(FieldElement slope, FieldElement otherX) {
+  FieldElement intercept = slope.mul(x).sub(y);
+  lines.add(new Line(slope, intercept));
+  x = slope.square().sub(x).sub(otherX);
+  y = intercept.sub(slope.mul(x));
+ }
+}
 }

@@ -1,5 +1,8 @@
 package io.fieldforge.algebra;
 
+import java.util.List;
+import java.util.function.Function;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.arithmetic.Affine;
@@ -13,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Point {
     private final Curve curve;
     private final Affine affine;
+
+/** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
+private volatile @Nullable List<Pairing.Line> lines;
 
     Point(Curve curve, Affine affine) {
         this.curve = curve;
@@ -103,7 +109,13 @@ public final class Point {
         return isInfinity() ? "infinity" : x() + " " + y();
     }
 
-    Affine affine() {
+    List<Pairing.Line> lines(Function<Point, List<Pairing.Line>> draw) {
+ List<Pairing.Line> known = lines;
+ if (known == null) { known = draw.apply(this); lines = known; }
+ return known;
+}
+
+Affine affine() {
         return affine;
     }
 

@@ -215,9 +215,20 @@ public final class PrimeArithmetic extends FieldArithmetic {
             elements.setAtIndex(HALF_WORD, index, (int) a[0]);
             return;
         }
-        for (int i = 0; i < words; i++) {
-            elements.setAtIndex(WORD, index * words + i, Bits.extract(a, limbBits, 64 * i));
-        }
+        long pending = 0;
+int pendingBits = 0;
+long next = index * words;
+long end = next + words;
+for (int i = 0; i <= top && next < end; i++) {
+ pending |= a[i] << pendingBits;
+ pendingBits += limbBits;
+ if (pendingBits >= 64) {
+  elements.setAtIndex(WORD, next++, pending);
+  pendingBits -= 64;
+  pending = a[i] >>> (limbBits - pendingBits);
+ }
+}
+if (next < end) { elements.setAtIndex(WORD, next, pending); }
     }
 
     @Override

@@ -5,13 +5,13 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Writes scalars as k₁ + k₂·λ. The rounding only affects how short the halves are, never their sum. */
-final class ScalarSplit {
+public final class ScalarSplit {
     private final PrimeArithmetic scalars;
     private final long[] lambda;
     private final List<long[]> quotients;
     private final List<long[]> multipliers;
 
-    ScalarSplit(PrimeArithmetic scalars, Endomorphism endomorphism) {
+    public ScalarSplit(PrimeArithmetic scalars, Endomorphism endomorphism) {
         Radix words = new Radix(scalars.order(), 64, scalars.words());
         this.scalars = scalars;
         lambda = scalars.valueOf(endomorphism.lambda());
@@ -19,24 +19,21 @@ final class ScalarSplit {
         multipliers = endomorphism.multipliers().stream().map(scalars::valueOf).toList();
     }
 
-    /**
-     * Replaces the words of k, at the start of {@code halves}, by those of |k₁| and |k₂|, and returns which of the two
-     * are negative. {@code integer} is k as limbs, and is overwritten.
-     */
-    boolean[] split(long[] halves, long[] integer) {
-        long[] second = scalars.element();
-        long[] term = scalars.element();
+    /** Replaces the integer k by k₁, and writes k₂; both modulo r, so that they may stand for negative numbers. */
+public void split(long[] integer, long[] second) {
+ long[] words = new long[scalars.words()];
+ long[] term = scalars.element();
+ scalars.toWords(words, 0, integer);
+ Arrays.fill(second, 0);
         // An integer times a constant in Montgomery form is an integer again.
         for (int i = 0; i < 2; i++) {
-            scalars.fromWords(term, roundedHighProduct(halves, quotients.get(i)));
+            scalars.fromWords(term, roundedHighProduct(words, quotients.get(i)));
             scalars.mul(term, term, multipliers.get(i));
             scalars.add(second, second, term);
         }
         scalars.mul(term, second, lambda);
         scalars.sub(integer, integer, term);
-        return new boolean[] {
-            scalars.toMagnitude(halves, 0, integer), scalars.toMagnitude(halves, scalars.words(), second)
-        };
+        
     }
 
     private static long[] roundedHighProduct(long[] a, long[] b) {

@@ -1,5 +1,7 @@
 package io.fieldforge.backend;
 
+import io.fieldforge.algebra.internal.Representation;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
@@ -15,6 +17,9 @@ public abstract class PointOps {
     private static final long MAX_DIGITS = 1L << 28;
 
     private static final long MAX_BUCKETS = 1L << 24;
+
+/** Above this many terms, the copy of the bases costs what the endomorphism saves. */
+private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     protected final Lane lane;
     protected final Curve curve;
@@ -51,7 +56,10 @@ public abstract class PointOps {
     /** The device memory that one piece takes at most. */
     protected abstract long workspaceBytes(MsmJob job, MsmPlan plan);
 
-    protected abstract void msmPiece(Span out, MsmJob job);
+    /** Turns each term k·P into k₁·P and k₂·φ(P), whose scalars are half as long. */
+protected abstract void splitTerms(Span halves, Span scalars, Span pairs, Span bases);
+
+protected abstract void msmPiece(Span out, MsmJob job);
 
     protected abstract Point msmPiece(MsmJob job);
 
@@ -130,7 +138,24 @@ public abstract class PointOps {
         return MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
     }
 
-    private boolean fits(MsmJob job) {
+    protected final boolean canSplit(MsmJob job) {
+ return job.table().copies() == 1 && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS && Representation.host().model(curve).endomorphism() != null;
+}
+
+/** The halves of shorter scalars would be no shorter. */
+protected final boolean isWorthSplitting(int bits) { return bits > curve.scalarField().bits() / 8 * 7; }
+
+protected static long splitBytes(MsmJob job) { return 2 * (job.scalars().bytes() + job.groups() * job.terms() * job.bases().itemBytes()); }
+
+protected final MsmJob split(MsmJob job, Workspace temporary) {
+ Span bases = job.bases().slice(0, job.groups() * job.terms());
+ Span pairs = temporary.allocate(2 * bases.length(), bases.itemBytes());
+ Span halves = temporary.allocate(2 * job.scalars().length(), job.scalars().itemBytes());
+ splitTerms(halves, job.scalars(), pairs, bases);
+ return new MsmJob(pairs, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
+}
+
+private boolean fits(MsmJob job) {
         MsmPlan plan = plan(job, curve.scalarField().bits() - 1);
         MemoryBudget budget = lane.backend().budget();
         return job.scalars().length() == 1

@@ -1,5 +1,10 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.driver.DiskCache;
+import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Point;
@@ -16,7 +21,9 @@ public final class Bases implements AutoCloseable {
     /** A digit refers to its base in 31 bits. */
     private static final long MAX_ADDRESSED_POINTS = Integer.MAX_VALUE;
 
-    /** From the first base to the end of the table's last copy. */
+    private static final long MAX_CACHED_BYTES = 128 << 20;
+
+/** From the first base to the end of the table's last copy. */
     private final PointVector points;
 
     private final long length;
@@ -64,7 +71,15 @@ public final class Bases implements AutoCloseable {
      *
      * @param termsPerMsm the usual length of one MSM, which decides which multiples help
      */
-    public Bases precomputed(long budgetBytes, long termsPerMsm) {
+    public Bases precomputed(long budgetBytes, long termsPerMsm) { return precomputed(budgetBytes, termsPerMsm, false); }
+
+/**
+ * As {@link #precomputed(long, long)}, for bases that every run uses. Without a GPU, a table of up to 128 MiB is kept in the
+ * engine's cache folder.
+ */
+public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) { return precomputed(budgetBytes, termsPerMsm, true); }
+
+private Bases precomputed(long budgetBytes, long termsPerMsm, boolean cached) {
         if (budgetBytes < 0 || termsPerMsm <= 0) {
             throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
                     .formatted(budgetBytes, termsPerMsm));
@@ -77,7 +92,19 @@ public final class Bases implements AutoCloseable {
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
             PointVector multiples = call.scope()
-                    .newPoints(curve(), chosen.allCopies() * length, (_, out) -> ops.tabulate(out, source, chosen));
+                    .newPoints(curve(), chosen.allCopies() * length, (_, out) -> {
+ Engine engine = call.scope().engine();
+ if (!cached || chosen.copies() == 1 || engine.device().isGpu() || out.bytes() > MAX_CACHED_BYTES) {
+  ops.tabulate(out, source, chosen);
+  return;
+ }
+ // The raw bytes of the points also stand for the back end's layout.
+ String key = "table v1 %s %s %s".formatted(curve(), chosen, HexFormat.of().formatHex(DiskCache.sha256().digest(call.lane().download(source).toArray(JAVA_BYTE))));
+ call.lane().upload(out, MemorySegment.ofArray(engine.cached(key, () -> {
+  ops.tabulate(out, source, chosen);
+  return call.lane().download(out).toArray(JAVA_BYTE);
+ })));
+});
             return new Bases(multiples.share(), length, chosen);
         });
     }

@@ -22,7 +22,7 @@ final class Buckets {
 
     private final FieldArithmetic f;
     private final long[] a;
-    private final GroupLaw law;
+    private final WeightedSum sum;
     private final MemorySegment bases;
     private final int[] ends;
     private final long[] slope;
@@ -40,7 +40,7 @@ final class Buckets {
     Buckets(CurveModel model, MemorySegment bases, int count) {
         this.f = model.field();
         this.a = model.a();
-        this.law = new GroupLaw(model);
+        this.sum = new WeightedSum(model, count);
         this.bases = bases;
         this.ends = new int[count];
         this.slope = f.element();
@@ -50,11 +50,7 @@ final class Buckets {
     /** Σ (bucket + 1)·base over the entries, which are asked for twice. */
     Jacobian weightedSum(Consumer<Sink> entries) {
         int next = sort(entries);
-        Jacobian running = new Jacobian(f);
-        Jacobian sum = new Jacobian(f);
-        // From the top bucket down; the sum has taken the running total once for each bucket above `level`.
-        int level = ends.length - 1;
-        int bucket = level;
+        int bucket = ends.length - 1;
         while (next > 0) {
             int count = 0;
             for (; next > 0 && count < points.length; next--) {
@@ -66,16 +62,8 @@ final class Buckets {
             }
             count = merge(count);
             for (int i = 0; i < count; i++) {
-                for (; level > keys[i]; level--) {
-                    law.add(sum, running);
-                }
-                law.add(running, points[i], false);
-            }
-        }
-        for (; level >= 0; level--) {
-            law.add(sum, running);
-        }
-        return sum;
+                sum.add(keys[i], points[i]); } }
+return sum.take();
     }
 
     /** A counting sort. Returns the number of entries. */

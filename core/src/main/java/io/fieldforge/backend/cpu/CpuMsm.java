@@ -22,19 +22,20 @@ final class CpuMsm {
     private final int words;
     private final long[] magnitudes;
     private final boolean[] negative;
+private final int bits;
 
     CpuMsm(CurveModel model, MsmJob job) {
         this.model = model;
         this.job = job;
         words = model.scalars().words();
         negative = new boolean[Math.toIntExact(job.scalars().length())];
-        magnitudes = new long[Math.multiplyExact(negative.length, words)];
-    }
+        magnitudes = new long[Math.multiplyExact(negative.length, words)]; bits = readScalars(); }
 
-    /** One point a row. The planner is given the length of the longest magnitude. */
-    Jacobian[] run(IntFunction<MsmPlan> planner) {
-        MsmPlan plan = planner.apply(readScalars());
-        int sets = plan.bucketSets();
+/** The length of the longest magnitude. */
+int bits() { return bits; }
+
+    /** One point a row. */
+Jacobian[] run(MsmPlan plan) { int sets = plan.bucketSets();
         int rows = (int) job.rows();
         long worthwhile = job.terms() * Math.ceilDiv(plan.windows(), sets) / ((long) TERMS_PER_BUCKET * plan.buckets());
         int cuts = Math.clamp(
@@ -75,9 +76,7 @@ final class CpuMsm {
             int i = (int) index;
             field.toInteger(x, scalars.get(i, x));
             negative[i] = field.toMagnitude(magnitudes, i * words, x);
-            int bits = Bits.length(magnitudes, i * words, words);
-            if (bits > longest.get()) {
-                longest.accumulateAndGet(bits, Math::max);
+            int length = Bits.length(magnitudes, i * words, words); if (length > longest.get()) { longest.accumulateAndGet(length, Math::max);
             }
         });
         return longest.get();

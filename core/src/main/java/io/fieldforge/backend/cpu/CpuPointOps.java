@@ -1,5 +1,10 @@
 package io.fieldforge.backend.cpu;
 
+import io.fieldforge.arithmetic.Endomorphism;
+import io.fieldforge.arithmetic.ScalarSplit;
+import io.fieldforge.backend.Moves;
+import java.util.Objects;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -29,8 +34,8 @@ final class CpuPointOps extends PointOps {
     private static final int BLOCK = 128;
     /** Scalar multiplications that are worth waking a thread for. */
     private static final int HEAVY_GRAIN = 2;
-    /** A mixed and a full Jacobian addition, over a batched affine one. */
-    private static final double BUCKET_COST = 4;
+    /** Two batched affine additions, and the moves between them. */
+private static final double BUCKET_COST = 2.6;
 
     private final CurveModel model;
     private final FieldArithmetic f;
@@ -177,8 +182,36 @@ final class CpuPointOps extends PointOps {
     }
 
     private Jacobian[] msmRows(MsmJob job) {
-        return new CpuMsm(model, job).run(bits -> plan(job, bits));
-    }
+        CpuMsm whole = new CpuMsm(model, job);
+if (!canSplit(job) || !isWorthSplitting(whole.bits()) || splitBytes(job) > lane.backend().budget().available()) {
+ return whole.run(plan(job, whole.bits()));
+}
+try (Workspace temporary = lane.workspace()) {
+ MsmJob halved = split(job, temporary);
+ CpuMsm msm = new CpuMsm(model, halved);
+ return msm.run(plan(halved, msm.bits()));
+} }
+
+@Override protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
+ Endomorphism map = Objects.requireNonNull(model.endomorphism());
+ ScalarSplit split = new ScalarSplit(model.scalars(), map);
+ Elements source = new Elements(model.scalars(), scalars);
+ Elements target = new Elements(model.scalars(), halves);
+ Loops.forEach(model.scalars(), scalars.length(), BLOCK, (i, first, second) -> {
+  model.scalars().toInteger(first, source.get(i, first));
+  split.split(first, second);
+  model.scalars().fromInteger(first, first);
+  model.scalars().fromInteger(second, second);
+  target.set(2 * i, first);
+  target.set(2 * i + 1, second);
+ });
+ lane.moves().rearrange(pairs, bases, new Moves.Layout(1, 2, 0, 1, 0, 0));
+ Elements coordinates = new Elements(f, pairs.split(f.bytes()));
+ Loops.forEach(f, bases.length(), Loops.GRAIN, (i, x, _) -> {
+  f.mul(x, coordinates.get(4 * i + 2, x), map.beta());
+  coordinates.set(4 * i + 2, x);
+ });
+}
 
     /** Point {@code index} of a span that repeats without end. */
     private Affine load(Span points, long index, Tools tools) {

@@ -12,36 +12,33 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One piece of an MSM, with its buffers: msm_sort.cl, msm_pairs.cl and msm_buckets.cl describe the steps. */
-final class GpuMsm implements AutoCloseable {
+final class GpuMsm {
     /** Slices of about this length keep the last wave short, and spills few. */
     private static final int SLICE = 256;
 
     private static final int MAX_LOG_RUN = 6;
 
-    /** Above this many terms, the copy of the bases costs what the endomorphism saves. */
-    private static final int MAX_SPLIT_TERMS = 1 << 20;
+    
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
     private static final int MIN_AFFINE_POINT_BYTES = 96;
 
     private final GpuLane lane;
     private final Curve curve;
-    private MsmJob job;
+    private final MsmJob job;
     private final Workspace temporary;
 
     private final Kernels points;
     private final int bucketBytes;
 
     private final int resident;
-    private @Nullable DigitSort digits;
+    
 
-    GpuMsm(GpuLane lane, Curve curve, MsmJob job) {
+    GpuMsm(GpuLane lane, Curve curve, MsmJob job, Workspace temporary) {
         this.lane = lane;
         this.curve = curve;
         this.job = job;
-        temporary = lane.workspace();
-
-        points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
+        this.temporary = temporary; points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
         bucketBytes = 4 * curve.baseField().byteLength(Encoding.MONTGOMERY);
 
         resident = lane.backend().parallelism() / 3 * KernelFile.groupsPerUnit(curve);
@@ -55,38 +52,20 @@ final class GpuMsm implements AutoCloseable {
         Clusters clusters = clusters(plan);
         long buckets = bucketCount(plan);
         long runs = buckets >> logRun(plan);
-        long splitting = splits() ? 5 * job.scalars().bytes() + job.groups() * job.terms() * bucketBytes : 0;
         long affine = clusters.levels() == 0
                 ? 0
                 : (2L * shortened(plan) + clusters.scratch() * pairThreads()) * bucketBytes / 4;
         long sorting = job.scalars().bytes() + 3L * Integer.BYTES * clusters.padded(entries(plan), bucketCount(plan));
         long summing = (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets())
                 * (bucketBytes + 2 * Integer.BYTES);
-        // Split scalars have a plan of their own, which may be wider.
-        return splitting + (splits() ? 2 : 1) * (affine + sorting + summing);
-    }
+        return affine + sorting + summing; }
 
-    /** Reads the scalars, halves them by the endomorphism where that helps, and plans for their true length. */
-    MsmPlan prepare(BiFunction<MsmJob, Integer, MsmPlan> planner) {
-        int bits = readScalars();
-        if (splits() && bits > curve.scalarField().bits() / 8 * 7) {
-            long baseCount = job.groups() * job.terms();
-            Span bases = temporary.allocate(2 * baseCount, job.bases().itemBytes());
-            Span halves = temporary.allocate(2L * scalars(), job.scalars().itemBytes());
-            points.run("msm_split_bases", 4 * baseCount, bases, job.bases(), (int) baseCount);
-            points.run("msm_split_scalars", scalars(), halves, job.scalars(), scalars());
-            job = new MsmJob(bases, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
-            bits = readScalars();
-        }
-        return planner.apply(job, bits);
-    }
-
-    /** The weighted sum of each bucket set of each row. */
-    Span sumBucketSets(MsmPlan plan) {
+/** The weighted sum of each bucket set of each row. */
+Span sumBucketSets(MsmPlan plan, DigitSort digits) {
         Clusters clusters = clusters(plan);
         Span starts = temporary.allocate(bucketCount(plan) + 1L, Integer.BYTES);
         Span sorted = temporary.allocate(clusters.padded(entries(plan), bucketCount(plan)), Integer.BYTES);
-        Objects.requireNonNull(digits).sort(sorted, starts, plan, clusters.levels());
+        digits.sort(sorted, starts, plan, clusters.levels());
         Span terms = clusters.levels() == 0 ? job.bases() : addClusters(plan, sorted, starts);
         return sumUp(plan, accumulate(plan, terms, sorted, starts));
     }
@@ -101,23 +80,6 @@ final class GpuMsm implements AutoCloseable {
                 (int) out.length(),
                 (int) (sets.length() / out.length()),
                 windowBits);
-    }
-
-    @Override
-    public void close() {
-        temporary.close();
-    }
-
-    private boolean splits() {
-        return job.table().copies() == 1
-                && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS
-                && Representation.host().model(curve).endomorphism() != null;
-    }
-
-    /** Returns the bit length of the longest magnitude. */
-    private int readScalars() {
-        digits = new DigitSort(lane, curve.scalarField(), job, temporary);
-        return digits.bits();
     }
 
     private Span addClusters(MsmPlan plan, Span sorted, Span starts) {
