@@ -192,22 +192,17 @@ public final class PrimeArithmetic extends FieldArithmetic {
 
     @Override
     public void load(long[] result, MemorySegment elements, long index) {
-        long pending = 0;
-        int pendingBits = 0;
-        int next = 0;
-        for (int i = 0; i <= top; i++) {
-            if (pendingBits >= limbBits) {
-                result[i] = pending & mask;
-                pending >>>= limbBits;
-                pendingBits -= limbBits;
-            } else {
-                long word = next < words ? word(elements, index, next++) : 0;
-                result[i] = (pending | word << pendingBits) & mask;
-                pending = word >>> (limbBits - pendingBits);
-                pendingBits += 64 - limbBits;
-            }
-        }
-    }
+        if (words == 1) { result[0] = word(elements, index, 0); } else {
+ // One copy checks the segment once, where each access would check it again.
+ MemorySegment.copy(elements, WORD, index * bytes(), result, 0, words);
+}
+for (int i = top; i >= 0; i--) {
+ int position = i * limbBits;
+ int word = position >>> 6;
+ long low = word < words ? result[word] >>> position : 0;
+ long high = word + 1 < words && word < i ? result[word + 1] << 1 << ~position : 0;
+ result[i] = (low | high) & mask;
+} }
 
     @Override
     public void store(MemorySegment elements, long index, long[] a) {
@@ -217,18 +212,19 @@ public final class PrimeArithmetic extends FieldArithmetic {
         }
         long pending = 0;
 int pendingBits = 0;
-long next = index * words;
-long end = next + words;
-for (int i = 0; i <= top && next < end; i++) {
+long[] packed = new long[words];
+int next = 0;
+for (int i = 0; i <= top && next < words; i++) {
  pending |= a[i] << pendingBits;
  pendingBits += limbBits;
  if (pendingBits >= 64) {
-  elements.setAtIndex(WORD, next++, pending);
+  packed[next++] = pending;
   pendingBits -= 64;
   pending = a[i] >>> (limbBits - pendingBits);
  }
 }
-if (next < end) { elements.setAtIndex(WORD, next, pending); }
+if (next < words) { packed[next] = pending; }
+MemorySegment.copy(packed, 0, elements, WORD, index * bytes(), words);
     }
 
     @Override
@@ -256,7 +252,9 @@ if (next < end) { elements.setAtIndex(WORD, next, pending); }
         return value.modPow(modulus.shiftRight(1), modulus).bitLength() <= 1;
     }
 
-    private long word(MemorySegment elements, long index, int word) {
+    LimbRoutines routines() { return routines; }
+
+private long word(MemorySegment elements, long index, int word) {
         return bytes() == 4
                 ? Integer.toUnsignedLong(elements.getAtIndex(HALF_WORD, index))
                 : elements.getAtIndex(WORD, index * words + word);

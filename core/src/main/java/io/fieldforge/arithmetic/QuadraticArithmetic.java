@@ -50,18 +50,12 @@ public final class QuadraticArithmetic extends FieldArithmetic {
 
     @Override
     public void add(long[] result, long[] a, long[] b) {
-        long[] c1 = coefficient(a, 1);
-        base.add(c1, c1, coefficient(b, 1));
-        base.add(result, a, b);
-        setHigh(result, c1);
+        base.routines().addPairs(result, a, b);
     }
 
     @Override
     public void sub(long[] result, long[] a, long[] b) {
-        long[] c1 = coefficient(a, 1);
-        base.sub(c1, c1, coefficient(b, 1));
-        base.sub(result, a, b);
-        setHigh(result, c1);
+        base.routines().subtractPairs(result, a, b);
     }
 
     @Override

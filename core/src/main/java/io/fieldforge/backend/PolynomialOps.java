@@ -55,8 +55,8 @@ public abstract class PolynomialOps {
     /** low + point·(high − low) over pairs of neighbours, or of the two halves. out is apart from a. */
     public abstract void fold(Span out, Span a, FieldElement point, boolean adjacent);
 
-    /** log₂ of the number of elements in a tile. */
-    protected abstract int logTile();
+    /** log₂ of the number of elements in a tile, for transforms of that many in all. */
+protected abstract int logTile(long length);
 
     protected abstract void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after);
 
@@ -75,7 +75,7 @@ public abstract class PolynomialOps {
             lane.copy(out, in);
             return;
         }
-        List<NttPass> passes = NttPass.plan(domain.logSize(), logTile(), in.itemBytes(), reversedIn, reversedOut);
+        List<NttPass> passes = NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), reversedIn, reversedOut);
         FieldElement root = inverse ? domain.root().inverse() : domain.root();
         try (Workspace temporary = lane.workspace();
                 TwiddleCache.Lease twiddles =

@@ -1,5 +1,7 @@
 package io.fieldforge.limb;
 
+import java.util.stream.Stream;
+
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.AND;
 import static io.fieldforge.limb.Step.Op.MULTIPLY_HIGH;
@@ -38,14 +40,19 @@ public final class ColumnSums {
 
     public static LimbProgram add(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
-        List<Value> sum = sums.limbwise(ADD, sums.program.operand(), sums.program.operand());
-        return sums.addModulusIfNegative(sums.limbwise(SUBTRACT, sum, sums.program.modulus()));
-    }
+        return sums.program.build(sums.sum(sums.program.operand(), sums.program.operand())); }
 
     public static LimbProgram subtract(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
-        return sums.addModulusIfNegative(sums.limbwise(SUBTRACT, sums.program.operand(), sums.program.operand()));
-    }
+        return sums.program.build(sums.difference(sums.program.operand(), sums.program.operand())); }
+
+/** The sum or difference of two elements of a quadratic extension. */
+static LimbProgram onPairs(Radix radix, Step.Op op) {
+ ColumnSums sums = new ColumnSums(radix);
+ List<List<Value>> a = sums.program.pairOperand();
+ List<List<Value>> b = sums.program.pairOperand();
+ return sums.program.build(Stream.of(0, 1).flatMap(i -> (op == ADD ? sums.sum(a.get(i), b.get(i)) : sums.difference(a.get(i), b.get(i))).stream()).toList());
+}
 
     public static LimbProgram multiply(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
@@ -99,13 +106,17 @@ public final class ColumnSums {
         }
     }
 
-    private LimbProgram addModulusIfNegative(List<Value> signedLimbs) {
+    private List<Value> sum(List<Value> a, List<Value> b) { return difference(limbwise(ADD, a, b), program.modulus()); }
+
+private List<Value> difference(List<Value> a, List<Value> b) { return addModulusIfNegative(limbwise(SUBTRACT, a, b)); }
+
+private List<Value> addModulusIfNegative(List<Value> signedLimbs) {
         List<Value> value = propagateCarries(signedLimbs);
         Value negative = program.plain(SHIFT_RIGHT_SIGNED, value.getLast(), 63);
         List<Value> correction = program.modulus().stream()
                 .map(limb -> program.plain(AND, negative, limb))
                 .toList();
-        return program.build(propagateCarries(limbwise(ADD, value, correction)));
+        return propagateCarries(limbwise(ADD, value, correction));
     }
 
     /** Brings every limb but the top one, which keeps the sign, into range. */

@@ -26,7 +26,7 @@ public abstract class LimbRoutines {
                 Map.of(
                         "add", ColumnSums.add(radix),
                         "subtract", ColumnSums.subtract(radix),
-                        "multiply", ColumnSums.multiply(radix),
+                        "addPairs", ColumnSums.onPairs(radix, Step.Op.ADD), "subtractPairs", ColumnSums.onPairs(radix, Step.Op.SUBTRACT), "multiply", ColumnSums.multiply(radix),
                         "square", ColumnSums.square(radix)));
     }
 
@@ -34,7 +34,12 @@ public abstract class LimbRoutines {
 
     public abstract void subtract(long[] result, long[] a, long[] b);
 
-    /** a·b/R, under 2p. */
+    /** On arrays that hold two numbers each. */
+public abstract void addPairs(long[] result, long[] a, long[] b);
+
+public abstract void subtractPairs(long[] result, long[] a, long[] b);
+
+/** a·b/R, under 2p. */
     public abstract void multiply(long[] result, long[] a, long[] b);
 
     /** a²/R, under 2p. */

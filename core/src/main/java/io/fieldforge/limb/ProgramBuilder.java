@@ -1,5 +1,7 @@
 package io.fieldforge.limb;
 
+import java.util.stream.Gatherers;
+
 import io.fieldforge.limb.Step.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +30,13 @@ final class ProgramBuilder {
                 .toList();
     }
 
-    List<Value> modulus() {
+    /** Declares the next operand, which is two numbers, one after the other. */
+List<List<Value>> pairOperand() {
+ int operand = operands++;
+ return IntStream.range(0, 2 * radix.limbs()).<Value>mapToObj(limb -> new Value.Input(operand, limb)).gather(Gatherers.windowFixed(radix.limbs())).toList();
+}
+
+List<Value> modulus() {
         return Arrays.stream(radix.split(radix.modulus()))
                 .<Value>mapToObj(Value.Constant::new)
                 .toList();

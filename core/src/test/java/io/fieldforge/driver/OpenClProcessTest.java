@@ -1,5 +1,7 @@
 package io.fieldforge.driver;
 
+import io.fieldforge.algebra.Bls12381;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -83,7 +85,8 @@ class OpenClProcessTest {
             Curve curve = Samples.tinyCurve(0);
             FieldVector scalars = scope.random(curve.scalarField(), 300, 2);
             PointVector points = scope.multiples(curve.generator(), scalars);
-            Multilinear table = Multilinear.of(a.slice(0, 16));
+            PointVector wide = scope.points(Bls12381.G1, List.of(Bls12381.G1.generator(), Bls12381.G1.infinity(), Bls12381.G1.generator().doubled()));
+Multilinear table = Multilinear.of(a.slice(0, 16));
             return List.of(
                     a.ntt(Domain.of(field, 4096).coset(field.element(3))).sum(),
                     a.slice(0, 24).inverseNtt(Domain.of(field, 8)).toList(),
@@ -99,7 +102,7 @@ class OpenClProcessTest {
                                     VariableOrder.LAST_TO_FIRST,
                                     Transcript.sha256(""))
                             .proof(),
-                    points.msm(scalars),
+                    points.msm(scalars), wide.repeat(1 << 11).sum(),
                     points.sum(),
                     points.msmRows(scalars, 30)
                             .fft(Domain.of(curve.scalarField(), 2))

@@ -55,7 +55,7 @@ final class GpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
-    protected int logTile() {
+    protected int logTile(long length) {
         return logTile(field, gpu.info().localBytes());
     }
 
@@ -74,7 +74,7 @@ final class GpuPolynomialOps extends PolynomialOps {
         int groupSize = Kernels.groupSize(gpu, isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY);
         Kernels ntt = new Kernels(
                 gpu,
-                KernelFile.ntt(field, logTile(), groupSize, in.length() < MIN_SPECIALISED_LENGTH ? List.of() : shape),
+                KernelFile.ntt(field, logTile(in.length()), groupSize, in.length() < MIN_SPECIALISED_LENGTH ? List.of() : shape),
                 groupSize);
         // A transform scales on one side at most.
         Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
@@ -84,7 +84,7 @@ final class GpuPolynomialOps extends PolynomialOps {
                 out,
                 in,
                 twiddles,
-                new LaunchQueue.Local(in.itemBytes() << logTile()),
+                new LaunchQueue.Local(in.itemBytes() << logTile(in.length())),
                 in.length(),
                 Structs.of(shape.stream().mapToInt(Integer::intValue)),
                 scaling.constant(),
