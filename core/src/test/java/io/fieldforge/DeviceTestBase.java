@@ -57,15 +57,20 @@ public abstract class DeviceTestBase {
     }
 
     /** For tests over many fields or curves, whose time on a CPU's OpenCL would nearly all go to optimising. */
-protected void compileQuickly() {
- if (engine.device().kind() == Device.Kind.OPENCL && !engine.device().isGpu()) {
-  scope.close();
-  engine = ENGINES.computeIfAbsent(deviceName + " unoptimised", _ -> Engine.builder().device(engine.device()).compilerOptions(List.of("-cl-opt-disable")).open());
-  scope = engine.scope();
- }
-}
+    protected void compileQuickly() {
+        if (engine.device().kind() == Device.Kind.OPENCL && !engine.device().isGpu()) {
+            scope.close();
+            engine = ENGINES.computeIfAbsent(
+                    deviceName + " unoptimised",
+                    _ -> Engine.builder()
+                            .device(engine.device())
+                            .compilerOptions(List.of("-cl-opt-disable"))
+                            .open());
+            scope = engine.scope();
+        }
+    }
 
-protected FieldVector vector(Field field, List<BigInteger> integers) {
+    protected FieldVector vector(Field field, List<BigInteger> integers) {
         return scope.vector(field, Naive.elements(field, integers));
     }
 

@@ -40,6 +40,7 @@ class TextFilesTest extends CommandTestBase {
                 "value/1|a:1: 'value'",
                 "1,2/3,4|several columns",
                 "1,,2|missing",
+                "1/#REF!/2|a:2: '#REF!'",
                 "[1,/2|not valid JSON",
                 "[1.5]|a:1: '1.5'"
             })

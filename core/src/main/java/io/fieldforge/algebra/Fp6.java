@@ -34,7 +34,8 @@ record Fp6(Xi xi, FieldElement c0, FieldElement c1, FieldElement c2) {
         FieldElement a0 = c0.square().sub(xi.times(c1.mul(c2)));
         FieldElement a1 = xi.times(c2.square()).sub(c0.mul(c1));
         FieldElement a2 = c1.square().sub(c0.mul(c2));
-        FieldElement scale = c0.mul(a0).add(xi.times(c2.mul(a1).add(c1.mul(a2)))).inverse();
+        FieldElement scale =
+                c0.mul(a0).add(xi.times(c2.mul(a1).add(c1.mul(a2)))).inverse();
         return new Fp6(xi, a0.mul(scale), a1.mul(scale), a2.mul(scale));
     }
 

@@ -1,10 +1,9 @@
 package io.fieldforge.algebra;
 
-import java.util.Iterator;
-
 import io.fieldforge.InvalidInputException;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +29,9 @@ public final class Pairing {
     }
 
     /** y = slope·x − intercept. */
-record Line(FieldElement slope, FieldElement intercept) {}
+    record Line(FieldElement slope, FieldElement intercept) {}
 
-/** An element of the target group. */
+    /** An element of the target group. */
     public static final class Value {
         private final Pairing pairing;
         private final Fp12 element;
@@ -110,7 +109,9 @@ record Line(FieldElement slope, FieldElement intercept) {}
             Point q = second.get(i).on(g2);
             if (!p.isInfinity() && !q.isInfinity()) {
                 FieldElement negatedX = p.x().neg();
-walks.add(q.lines(this::linesOf).stream().map(line -> valueAt(line, negatedX, p.y())).iterator());
+                walks.add(q.lines(this::linesOf).stream()
+                        .map(line -> valueAt(line, negatedX, p.y()))
+                        .iterator());
             }
         }
         return new Value(this, finalExponentiation(millerLoop(walks)));
@@ -122,46 +123,57 @@ walks.add(q.lines(this::linesOf).stream().map(line -> valueAt(line, negatedX, p.
     }
 
     private Fp12 millerLoop(List<Iterator<Fp12>> walks) {
- BigInteger count = loopCount();
- Fp12 f = Fp12.one(xi);
- for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-  f = f.square();
-  for (Iterator<Fp12> lines : walks) {
-   f = f.mul(lines.next());
-   f = count.testBit(bit) ? f.mul(lines.next()) : f;
-  }
- }
- for (Iterator<Fp12> lines : walks) { while (lines.hasNext()) { f = f.mul(lines.next()); } }
- return seed.signum() < 0 ? f.conjugate() : f;
-}
+        BigInteger count = loopCount();
+        Fp12 f = Fp12.one(xi);
+        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
+            f = f.square();
+            for (Iterator<Fp12> lines : walks) {
+                f = f.mul(lines.next());
+                f = count.testBit(bit) ? f.mul(lines.next()) : f;
+            }
+        }
+        for (Iterator<Fp12> lines : walks) {
+            while (lines.hasNext()) {
+                f = f.mul(lines.next());
+            }
+        }
+        return seed.signum() < 0 ? f.conjugate() : f;
+    }
 
-private BigInteger loopCount() { return family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs(); }
+    private BigInteger loopCount() {
+        return family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
+    }
 
-private List<Line> linesOf(Point q) {
- BigInteger count = loopCount();
- Walk walk = new Walk(q);
- for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-  walk.tangent();
-  if (count.testBit(bit)) { walk.chord(q.x(), q.y()); }
- }
- if (family == Family.BN) {
-  FieldElement x = frobenius(q.x(), 2);
-  FieldElement y = frobenius(q.y(), 3);
-  walk.chord(x, y);
-  walk.chord(frobenius(x, 2), frobenius(y, 3).neg());
- }
- return List.copyOf(walk.lines);
-}
+    private List<Line> linesOf(Point q) {
+        BigInteger count = loopCount();
+        Walk walk = new Walk(q);
+        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
+            walk.tangent();
+            if (count.testBit(bit)) {
+                walk.chord(q.x(), q.y());
+            }
+        }
+        if (family == Family.BN) {
+            FieldElement x = frobenius(q.x(), 2);
+            FieldElement y = frobenius(q.y(), 3);
+            walk.chord(x, y);
+            walk.chord(frobenius(x, 2), frobenius(y, 3).neg());
+        }
+        return List.copyOf(walk.lines);
+    }
 
-/** Up to a factor that the final exponentiation removes. */
-private Fp12 valueAt(Line line, FieldElement negatedX, FieldElement y) {
- List<FieldElement> slope = line.slope.coefficients();
- FieldElement xTerm = fp2.element(slope.getFirst().mul(negatedX), slope.getLast().mul(negatedX));
- FieldElement yTerm = fp2.element(y, y.field().zero());
- FieldElement zero = fp2.zero();
- List<FieldElement> terms = family == Family.BN ? List.of(yTerm, xTerm, zero, line.intercept, zero, zero) : List.of(line.intercept, zero, xTerm, yTerm, zero, zero);
- return Fp12.of(xi, terms::get);
-}
+    /** Up to a factor that the final exponentiation removes. */
+    private Fp12 valueAt(Line line, FieldElement negatedX, FieldElement y) {
+        List<FieldElement> slope = line.slope.coefficients();
+        FieldElement xTerm =
+                fp2.element(slope.getFirst().mul(negatedX), slope.getLast().mul(negatedX));
+        FieldElement yTerm = fp2.element(y, y.field().zero());
+        FieldElement zero = fp2.zero();
+        List<FieldElement> terms = family == Family.BN
+                ? List.of(yTerm, xTerm, zero, line.intercept, zero, zero)
+                : List.of(line.intercept, zero, xTerm, yTerm, zero, zero);
+        return Fp12.of(xi, terms::get);
+    }
 
     private Fp12 finalExponentiation(Fp12 value) {
         Fp12 unitary = value.conjugate().mul(value.inverse());
@@ -217,21 +229,29 @@ private Fp12 valueAt(Line line, FieldElement negatedX, FieldElement y) {
 
     /** The running multiple (x, y) of q. It is affine, as an inversion costs no more than projective steps would. */
     private static final class Walk {
- private final List<Line> lines = new ArrayList<>();
- private FieldElement x;
- private FieldElement y;
+        private final List<Line> lines = new ArrayList<>();
+        private FieldElement x;
+        private FieldElement y;
 
- Walk(Point q) { x = q.x(); y = q.y(); }
+        Walk(Point q) {
+            x = q.x();
+            y = q.y();
+        }
 
- void tangent() { FieldElement square = x.square(); step(square.doubled().add(square).div(y.doubled()), x); }
+        void tangent() {
+            FieldElement square = x.square();
+            step(square.doubled().add(square).div(y.doubled()), x);
+        }
 
- void chord(FieldElement otherX, FieldElement otherY) { step(otherY.sub(y).div(otherX.sub(x)), otherX); }
+        void chord(FieldElement otherX, FieldElement otherY) {
+            step(otherY.sub(y).div(otherX.sub(x)), otherX);
+        }
 
- private void step(FieldElement slope, FieldElement otherX) {
-  FieldElement intercept = slope.mul(x).sub(y);
-  lines.add(new Line(slope, intercept));
-  x = slope.square().sub(x).sub(otherX);
-  y = intercept.sub(slope.mul(x));
- }
-}
+        private void step(FieldElement slope, FieldElement otherX) {
+            FieldElement intercept = slope.mul(x).sub(y);
+            lines.add(new Line(slope, intercept));
+            x = slope.square().sub(x).sub(otherX);
+            y = intercept.sub(slope.mul(x));
+        }
+    }
 }

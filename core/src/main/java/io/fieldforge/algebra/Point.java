@@ -1,8 +1,5 @@
 package io.fieldforge.algebra;
 
-import java.util.List;
-import java.util.function.Function;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.arithmetic.Affine;
@@ -10,6 +7,8 @@ import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.arithmetic.PointMultiplier;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A point in the subgroup of a {@link Curve}. Operands from different curves throw {@link InvalidInputException}. */
@@ -17,8 +16,8 @@ public final class Point {
     private final Curve curve;
     private final Affine affine;
 
-/** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
-private volatile @Nullable List<Pairing.Line> lines;
+    /** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
+    private volatile @Nullable List<Pairing.Line> lines;
 
     Point(Curve curve, Affine affine) {
         this.curve = curve;
@@ -110,12 +109,15 @@ private volatile @Nullable List<Pairing.Line> lines;
     }
 
     List<Pairing.Line> lines(Function<Point, List<Pairing.Line>> draw) {
- List<Pairing.Line> known = lines;
- if (known == null) { known = draw.apply(this); lines = known; }
- return known;
-}
+        List<Pairing.Line> known = lines;
+        if (known == null) {
+            known = draw.apply(this);
+            lines = known;
+        }
+        return known;
+    }
 
-Affine affine() {
+    Affine affine() {
         return affine;
     }
 

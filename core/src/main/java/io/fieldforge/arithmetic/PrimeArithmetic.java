@@ -192,17 +192,20 @@ public final class PrimeArithmetic extends FieldArithmetic {
 
     @Override
     public void load(long[] result, MemorySegment elements, long index) {
-        if (words == 1) { result[0] = word(elements, index, 0); } else {
- // One copy checks the segment once, where each access would check it again.
- MemorySegment.copy(elements, WORD, index * bytes(), result, 0, words);
-}
-for (int i = top; i >= 0; i--) {
- int position = i * limbBits;
- int word = position >>> 6;
- long low = word < words ? result[word] >>> position : 0;
- long high = word + 1 < words && word < i ? result[word + 1] << 1 << ~position : 0;
- result[i] = (low | high) & mask;
-} }
+        if (words == 1) {
+            result[0] = word(elements, index, 0);
+        } else {
+            // One copy checks the segment once, where each access would check it again.
+            MemorySegment.copy(elements, WORD, index * bytes(), result, 0, words);
+        }
+        for (int i = top; i >= 0; i--) {
+            int position = i * limbBits;
+            int word = position >>> 6;
+            long low = word < words ? result[word] >>> position : 0;
+            long high = word + 1 < words && word < i ? result[word + 1] << 1 << ~position : 0;
+            result[i] = (low | high) & mask;
+        }
+    }
 
     @Override
     public void store(MemorySegment elements, long index, long[] a) {
@@ -211,20 +214,22 @@ for (int i = top; i >= 0; i--) {
             return;
         }
         long pending = 0;
-int pendingBits = 0;
-long[] packed = new long[words];
-int next = 0;
-for (int i = 0; i <= top && next < words; i++) {
- pending |= a[i] << pendingBits;
- pendingBits += limbBits;
- if (pendingBits >= 64) {
-  packed[next++] = pending;
-  pendingBits -= 64;
-  pending = a[i] >>> (limbBits - pendingBits);
- }
-}
-if (next < words) { packed[next] = pending; }
-MemorySegment.copy(packed, 0, elements, WORD, index * bytes(), words);
+        int pendingBits = 0;
+        long[] packed = new long[words];
+        int next = 0;
+        for (int i = 0; i <= top && next < words; i++) {
+            pending |= a[i] << pendingBits;
+            pendingBits += limbBits;
+            if (pendingBits >= 64) {
+                packed[next++] = pending;
+                pendingBits -= 64;
+                pending = a[i] >>> (limbBits - pendingBits);
+            }
+        }
+        if (next < words) {
+            packed[next] = pending;
+        }
+        MemorySegment.copy(packed, 0, elements, WORD, index * bytes(), words);
     }
 
     @Override
@@ -252,9 +257,11 @@ MemorySegment.copy(packed, 0, elements, WORD, index * bytes(), words);
         return value.modPow(modulus.shiftRight(1), modulus).bitLength() <= 1;
     }
 
-    LimbRoutines routines() { return routines; }
+    LimbRoutines routines() {
+        return routines;
+    }
 
-private long word(MemorySegment elements, long index, int word) {
+    private long word(MemorySegment elements, long index, int word) {
         return bytes() == 4
                 ? Integer.toUnsignedLong(elements.getAtIndex(HALF_WORD, index))
                 : elements.getAtIndex(WORD, index * words + word);

@@ -20,11 +20,11 @@ public final class ScalarSplit {
     }
 
     /** Replaces the integer k by k₁, and writes k₂; both modulo r, so that they may stand for negative numbers. */
-public void split(long[] integer, long[] second) {
- long[] words = new long[scalars.words()];
- long[] term = scalars.element();
- scalars.toWords(words, 0, integer);
- Arrays.fill(second, 0);
+    public void split(long[] integer, long[] second) {
+        long[] words = new long[scalars.words()];
+        long[] term = scalars.element();
+        scalars.toWords(words, 0, integer);
+        Arrays.fill(second, 0);
         // An integer times a constant in Montgomery form is an integer again.
         for (int i = 0; i < 2; i++) {
             scalars.fromWords(term, roundedHighProduct(words, quotients.get(i)));
@@ -33,7 +33,6 @@ public void split(long[] integer, long[] second) {
         }
         scalars.mul(term, second, lambda);
         scalars.sub(integer, integer, term);
-        
     }
 
     private static long[] roundedHighProduct(long[] a, long[] b) {

@@ -1,11 +1,10 @@
 package io.fieldforge.backend;
 
-import io.fieldforge.algebra.internal.Representation;
-
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -18,8 +17,8 @@ public abstract class PointOps {
 
     private static final long MAX_BUCKETS = 1L << 24;
 
-/** Above this many terms, the copy of the bases costs what the endomorphism saves. */
-private static final int MAX_SPLIT_TERMS = 1 << 20;
+    /** Above this many terms, the copy of the bases costs what the endomorphism saves. */
+    private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     protected final Lane lane;
     protected final Curve curve;
@@ -57,9 +56,9 @@ private static final int MAX_SPLIT_TERMS = 1 << 20;
     protected abstract long workspaceBytes(MsmJob job, MsmPlan plan);
 
     /** Turns each term k·P into k₁·P and k₂·φ(P), whose scalars are half as long. */
-protected abstract void splitTerms(Span halves, Span scalars, Span pairs, Span bases);
+    protected abstract void splitTerms(Span halves, Span scalars, Span pairs, Span bases);
 
-protected abstract void msmPiece(Span out, MsmJob job);
+    protected abstract void msmPiece(Span out, MsmJob job);
 
     protected abstract Point msmPiece(MsmJob job);
 
@@ -139,23 +138,32 @@ protected abstract void msmPiece(Span out, MsmJob job);
     }
 
     protected final boolean canSplit(MsmJob job) {
- return job.table().copies() == 1 && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS && Representation.host().model(curve).endomorphism() != null;
-}
+        return job.table().copies() == 1
+                && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS
+                && Representation.host().model(curve).endomorphism() != null;
+    }
 
-/** The halves of shorter scalars would be no shorter. */
-protected final boolean isWorthSplitting(int bits) { return bits > curve.scalarField().bits() / 8 * 7; }
+    /** The halves of shorter scalars would be no shorter. */
+    protected final boolean isWorthSplitting(int bits) {
+        return bits > curve.scalarField().bits() / 8 * 7;
+    }
 
-protected static long splitBytes(MsmJob job) { return 2 * (job.scalars().bytes() + job.groups() * job.terms() * job.bases().itemBytes()); }
+    protected static long splitBytes(MsmJob job) {
+        return 2
+                * (job.scalars().bytes()
+                        + job.groups() * job.terms() * job.bases().itemBytes());
+    }
 
-protected final MsmJob split(MsmJob job, Workspace temporary) {
- Span bases = job.bases().slice(0, job.groups() * job.terms());
- Span pairs = temporary.allocate(2 * bases.length(), bases.itemBytes());
- Span halves = temporary.allocate(2 * job.scalars().length(), job.scalars().itemBytes());
- splitTerms(halves, job.scalars(), pairs, bases);
- return new MsmJob(pairs, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
-}
+    protected final MsmJob split(MsmJob job, Workspace temporary) {
+        Span bases = job.bases().slice(0, job.groups() * job.terms());
+        Span pairs = temporary.allocate(2 * bases.length(), bases.itemBytes());
+        Span halves =
+                temporary.allocate(2 * job.scalars().length(), job.scalars().itemBytes());
+        splitTerms(halves, job.scalars(), pairs, bases);
+        return new MsmJob(pairs, job.table(), job.groups(), job.firstGroup(), halves, job.rows(), 2 * job.terms());
+    }
 
-private boolean fits(MsmJob job) {
+    private boolean fits(MsmJob job) {
         MsmPlan plan = plan(job, curve.scalarField().bits() - 1);
         MemoryBudget budget = lane.backend().budget();
         return job.scalars().length() == 1

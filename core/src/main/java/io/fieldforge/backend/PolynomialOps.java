@@ -56,7 +56,7 @@ public abstract class PolynomialOps {
     public abstract void fold(Span out, Span a, FieldElement point, boolean adjacent);
 
     /** log₂ of the number of elements in a tile, for transforms of that many in all. */
-protected abstract int logTile(long length);
+    protected abstract int logTile(long length);
 
     protected abstract void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after);
 
@@ -75,7 +75,8 @@ protected abstract int logTile(long length);
             lane.copy(out, in);
             return;
         }
-        List<NttPass> passes = NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), reversedIn, reversedOut);
+        List<NttPass> passes =
+                NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), reversedIn, reversedOut);
         FieldElement root = inverse ? domain.root().inverse() : domain.root();
         try (Workspace temporary = lane.workspace();
                 TwiddleCache.Lease twiddles =

@@ -7,8 +7,7 @@ public enum LimbWidth {
     /** The fastest on CPUs. */
     BITS_64;
 
-    /** 32 or 64. */
-    public int bits() {
+    int bits() {
         return this == BITS_32 ? 32 : 64;
     }
 }

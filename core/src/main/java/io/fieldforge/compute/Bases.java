@@ -1,8 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.driver.DiskCache;
-import java.lang.foreign.MemorySegment;
-import java.util.HexFormat;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.InvalidInputException;
@@ -11,7 +8,10 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointOps;
+import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
 
 /**
  * Points that stay on the device for many MSMs. They are read-only and belong to the engine, so any thread may use
@@ -23,7 +23,7 @@ public final class Bases implements AutoCloseable {
 
     private static final long MAX_CACHED_BYTES = 128 << 20;
 
-/** From the first base to the end of the table's last copy. */
+    /** From the first base to the end of the table's last copy. */
     private final PointVector points;
 
     private final long length;
@@ -71,15 +71,19 @@ public final class Bases implements AutoCloseable {
      *
      * @param termsPerMsm the usual length of one MSM, which decides which multiples help
      */
-    public Bases precomputed(long budgetBytes, long termsPerMsm) { return precomputed(budgetBytes, termsPerMsm, false); }
+    public Bases precomputed(long budgetBytes, long termsPerMsm) {
+        return precomputed(budgetBytes, termsPerMsm, false);
+    }
 
-/**
- * As {@link #precomputed(long, long)}, for bases that every run uses. Without a GPU, a table of up to 128 MiB is kept in the
- * engine's cache folder.
- */
-public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) { return precomputed(budgetBytes, termsPerMsm, true); }
+    /**
+     * As {@link #precomputed(long, long)}, for bases that every run uses. Without a GPU, a table of up to 128 MiB is kept in the
+     * engine's cache folder.
+     */
+    public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) {
+        return precomputed(budgetBytes, termsPerMsm, true);
+    }
 
-private Bases precomputed(long budgetBytes, long termsPerMsm, boolean cached) {
+    private Bases precomputed(long budgetBytes, long termsPerMsm, boolean cached) {
         if (budgetBytes < 0 || termsPerMsm <= 0) {
             throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
                     .formatted(budgetBytes, termsPerMsm));
@@ -91,20 +95,27 @@ private Bases precomputed(long budgetBytes, long termsPerMsm, boolean cached) {
             long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
-            PointVector multiples = call.scope()
-                    .newPoints(curve(), chosen.allCopies() * length, (_, out) -> {
- Engine engine = call.scope().engine();
- if (!cached || chosen.copies() == 1 || engine.device().isGpu() || out.bytes() > MAX_CACHED_BYTES) {
-  ops.tabulate(out, source, chosen);
-  return;
- }
- // The raw bytes of the points also stand for the back end's layout.
- String key = "table v1 %s %s %s".formatted(curve(), chosen, HexFormat.of().formatHex(DiskCache.sha256().digest(call.lane().download(source).toArray(JAVA_BYTE))));
- call.lane().upload(out, MemorySegment.ofArray(engine.cached(key, () -> {
-  ops.tabulate(out, source, chosen);
-  return call.lane().download(out).toArray(JAVA_BYTE);
- })));
-});
+            PointVector multiples = call.scope().newPoints(curve(), chosen.allCopies() * length, (_, out) -> {
+                Engine engine = call.scope().engine();
+                if (!cached || chosen.copies() == 1 || engine.device().isGpu() || out.bytes() > MAX_CACHED_BYTES) {
+                    ops.tabulate(out, source, chosen);
+                    return;
+                }
+                // The raw bytes of the points also stand for the back end's layout.
+                String key = "table v1 %s %s %s"
+                        .formatted(
+                                curve(),
+                                chosen,
+                                HexFormat.of()
+                                        .formatHex(DiskCache.sha256()
+                                                .digest(call.lane()
+                                                        .download(source)
+                                                        .toArray(JAVA_BYTE))));
+                call.lane().upload(out, MemorySegment.ofArray(engine.cached(key, () -> {
+                    ops.tabulate(out, source, chosen);
+                    return call.lane().download(out).toArray(JAVA_BYTE);
+                })));
+            });
             return new Bases(multiples.share(), length, chosen);
         });
     }

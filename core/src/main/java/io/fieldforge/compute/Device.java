@@ -54,8 +54,7 @@ public final class Device {
         this.opener = opener;
     }
 
-    /** The Java back end, which is always there. */
-    public static Device cpu() {
+    private static Device cpu() {
         return new Device(Kind.CPU, "cpu", described("Java, " + Workers.THREADS + " threads"), null, null);
     }
 

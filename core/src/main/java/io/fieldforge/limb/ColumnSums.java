@@ -1,7 +1,5 @@
 package io.fieldforge.limb;
 
-import java.util.stream.Stream;
-
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Step.Op.AND;
 import static io.fieldforge.limb.Step.Op.MULTIPLY_HIGH;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Modular arithmetic on unsaturated limbs of w bits, for the JVM, which has no carry flag.
@@ -40,19 +39,23 @@ public final class ColumnSums {
 
     public static LimbProgram add(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
-        return sums.program.build(sums.sum(sums.program.operand(), sums.program.operand())); }
+        return sums.program.build(sums.sum(sums.program.operand(), sums.program.operand()));
+    }
 
     public static LimbProgram subtract(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
-        return sums.program.build(sums.difference(sums.program.operand(), sums.program.operand())); }
+        return sums.program.build(sums.difference(sums.program.operand(), sums.program.operand()));
+    }
 
-/** The sum or difference of two elements of a quadratic extension. */
-static LimbProgram onPairs(Radix radix, Step.Op op) {
- ColumnSums sums = new ColumnSums(radix);
- List<List<Value>> a = sums.program.pairOperand();
- List<List<Value>> b = sums.program.pairOperand();
- return sums.program.build(Stream.of(0, 1).flatMap(i -> (op == ADD ? sums.sum(a.get(i), b.get(i)) : sums.difference(a.get(i), b.get(i))).stream()).toList());
-}
+    /** The sum or difference of two elements of a quadratic extension. */
+    static LimbProgram onPairs(Radix radix, Step.Op op) {
+        ColumnSums sums = new ColumnSums(radix);
+        List<List<Value>> a = sums.program.pairOperand();
+        List<List<Value>> b = sums.program.pairOperand();
+        return sums.program.build(Stream.of(0, 1)
+                .flatMap(i -> (op == ADD ? sums.sum(a.get(i), b.get(i)) : sums.difference(a.get(i), b.get(i))).stream())
+                .toList());
+    }
 
     public static LimbProgram multiply(Radix radix) {
         ColumnSums sums = new ColumnSums(radix);
@@ -106,11 +109,15 @@ static LimbProgram onPairs(Radix radix, Step.Op op) {
         }
     }
 
-    private List<Value> sum(List<Value> a, List<Value> b) { return difference(limbwise(ADD, a, b), program.modulus()); }
+    private List<Value> sum(List<Value> a, List<Value> b) {
+        return difference(limbwise(ADD, a, b), program.modulus());
+    }
 
-private List<Value> difference(List<Value> a, List<Value> b) { return addModulusIfNegative(limbwise(SUBTRACT, a, b)); }
+    private List<Value> difference(List<Value> a, List<Value> b) {
+        return addModulusIfNegative(limbwise(SUBTRACT, a, b));
+    }
 
-private List<Value> addModulusIfNegative(List<Value> signedLimbs) {
+    private List<Value> addModulusIfNegative(List<Value> signedLimbs) {
         List<Value> value = propagateCarries(signedLimbs);
         Value negative = program.plain(SHIFT_RIGHT_SIGNED, value.getLast(), 63);
         List<Value> correction = program.modulus().stream()

@@ -24,10 +24,18 @@ public abstract class LimbRoutines {
         return BytecodePrinter.subclass(
                 LimbRoutines.class,
                 Map.of(
-                        "add", ColumnSums.add(radix),
-                        "subtract", ColumnSums.subtract(radix),
-                        "addPairs", ColumnSums.onPairs(radix, Step.Op.ADD), "subtractPairs", ColumnSums.onPairs(radix, Step.Op.SUBTRACT), "multiply", ColumnSums.multiply(radix),
-                        "square", ColumnSums.square(radix)));
+                        "add",
+                        ColumnSums.add(radix),
+                        "subtract",
+                        ColumnSums.subtract(radix),
+                        "addPairs",
+                        ColumnSums.onPairs(radix, Step.Op.ADD),
+                        "subtractPairs",
+                        ColumnSums.onPairs(radix, Step.Op.SUBTRACT),
+                        "multiply",
+                        ColumnSums.multiply(radix),
+                        "square",
+                        ColumnSums.square(radix)));
     }
 
     public abstract void add(long[] result, long[] a, long[] b);
@@ -35,11 +43,11 @@ public abstract class LimbRoutines {
     public abstract void subtract(long[] result, long[] a, long[] b);
 
     /** On arrays that hold two numbers each. */
-public abstract void addPairs(long[] result, long[] a, long[] b);
+    public abstract void addPairs(long[] result, long[] a, long[] b);
 
-public abstract void subtractPairs(long[] result, long[] a, long[] b);
+    public abstract void subtractPairs(long[] result, long[] a, long[] b);
 
-/** a·b/R, under 2p. */
+    /** a·b/R, under 2p. */
     public abstract void multiply(long[] result, long[] a, long[] b);
 
     /** a²/R, under 2p. */

@@ -1,11 +1,10 @@
 package io.fieldforge.limb;
 
-import java.util.stream.Gatherers;
-
 import io.fieldforge.limb.Step.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /** Records steps, and leaves out those that add nothing. */
@@ -31,12 +30,15 @@ final class ProgramBuilder {
     }
 
     /** Declares the next operand, which is two numbers, one after the other. */
-List<List<Value>> pairOperand() {
- int operand = operands++;
- return IntStream.range(0, 2 * radix.limbs()).<Value>mapToObj(limb -> new Value.Input(operand, limb)).gather(Gatherers.windowFixed(radix.limbs())).toList();
-}
+    List<List<Value>> pairOperand() {
+        int operand = operands++;
+        return IntStream.range(0, 2 * radix.limbs())
+                .<Value>mapToObj(limb -> new Value.Input(operand, limb))
+                .gather(Gatherers.windowFixed(radix.limbs()))
+                .toList();
+    }
 
-List<Value> modulus() {
+    List<Value> modulus() {
         return Arrays.stream(radix.split(radix.modulus()))
                 .<Value>mapToObj(Value.Constant::new)
                 .toList();

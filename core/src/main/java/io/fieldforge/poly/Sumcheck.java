@@ -53,7 +53,7 @@ public final class Sumcheck {
             List<FieldElement> challenges = new ArrayList<>();
             while (prover.remainingVariables() > 0) {
                 rounds.add(IntStream.rangeClosed(0, sum.degree())
-                        .mapToObj(prover.roundPolynomial()::coefficient)
+                        .mapToObj(prover.currentRound()::coefficient)
                         .toList());
                 challenges.add(challenge(transcript, sum.field(), rounds.getLast()));
                 prover.bind(challenges.getLast());

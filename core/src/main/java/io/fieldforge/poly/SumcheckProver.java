@@ -104,7 +104,7 @@ public final class SumcheckProver implements AutoCloseable {
         return sum.evaluate(finalValues).equals(claim);
     }
 
-    private Polynomial currentRound() {
+    Polynomial currentRound() {
         if (remaining == 0) {
             throw new IllegalStateException("every variable is bound; take the finalValues()");
         }

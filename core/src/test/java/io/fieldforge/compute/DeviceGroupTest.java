@@ -139,14 +139,22 @@ class DeviceGroupTest extends OnEveryDevice {
                     }
                 }
             };
-            IntStream.range(0, 3).forEach(operation);
-            long before = engine.memoryInUse();
-            IntStream.range(0, 10_000)
+            IntConsumer together = count -> IntStream.range(0, count)
                     .mapToObj(i -> CompletableFuture.runAsync(() -> operation.accept(i), threads))
                     .toList()
                     .forEach(CompletableFuture::join);
+            together.accept(200);
+            long before = engine.memoryInUse();
+            long heap = liveHeap();
+            together.accept(10_000);
             assertEquals(before, engine.memoryInUse());
+            assertTrue(liveHeap() - heap < 4 << 20, "the heap grows");
         }
+    }
+
+    private static long liveHeap() {
+        System.gc();
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 
     private Engine withBudget(long bytes) {

@@ -42,7 +42,8 @@ class FieldVectorTest extends OnEveryDevice {
     private static final BigInteger P = FR.modulus();
 
     @Test
-    void everyFieldMatchesTheReference() { compileQuickly();
+    void everyFieldMatchesTheReference() {
+        compileQuickly();
         Stream<Field> odd = Stream.of(5, 32, 33, 129, 521, 1024)
                 .map(bits -> PrimeField.of(Samples.primes(bits).getLast()));
         Stream.concat(Samples.fields().stream(), odd).forEach(field -> {

@@ -38,7 +38,8 @@ class MsmTest extends OnEveryDevice {
     private static final Point G = CURVE.generator();
 
     @Test
-    void everyCurveMatchesTheNaiveSum() { compileQuickly();
+    void everyCurveMatchesTheNaiveSum() {
+        compileQuickly();
         for (Curve curve : curves()) {
             List<FieldElement> scalars = Samples.elements(curve.scalarField(), 2);
             List<Point> points = scalars.stream()
@@ -221,13 +222,18 @@ class MsmTest extends OnEveryDevice {
         }
     }
 
-/** Buckets so full that a device adds neighbours affinely, among them infinity, equal and opposite points. */
-@Test
-void fullBucketsTakeEveryKindOfPair() {
- long[] logs = random.longs(engine.device().isGpu() ? 1 << 23 : 1 << 15, -2, 3).toArray();
- long[] factors = random.longs(logs.length, -1, 3).toArray();
- PointVector points = scope.multiples(G, scope.vector(FR, -2, -1, 0, 1, 2)).gather(scope.indices(LongStream.of(logs).map(log -> log + 2).toArray()));
- long sum = IntStream.range(0, logs.length).mapToLong(i -> logs[i] * factors[i]).sum();
- assertEquals(Naive.multiple(Bls12381.G1, BigInteger.valueOf(sum)), Naive.of(points.msm(scope.vector(FR, factors))));
-}
+    /** Buckets so full that a device adds neighbours affinely, among them infinity, equal and opposite points. */
+    @Test
+    void fullBucketsTakeEveryKindOfPair() {
+        long[] logs =
+                random.longs(engine.device().isGpu() ? 1 << 23 : 1 << 15, -2, 3).toArray();
+        long[] factors = random.longs(logs.length, -1, 3).toArray();
+        PointVector points = scope.multiples(G, scope.vector(FR, -2, -1, 0, 1, 2))
+                .gather(scope.indices(LongStream.of(logs).map(log -> log + 2).toArray()));
+        long sum = IntStream.range(0, logs.length)
+                .mapToLong(i -> logs[i] * factors[i])
+                .sum();
+        assertEquals(
+                Naive.multiple(Bls12381.G1, BigInteger.valueOf(sum)), Naive.of(points.msm(scope.vector(FR, factors))));
+    }
 }

@@ -90,7 +90,8 @@ class NttTest extends OnEveryDevice {
     }
 
     @Test
-    void fieldsOfOtherWidthsWork() { compileQuickly();
+    void fieldsOfOtherWidthsWork() {
+        compileQuickly();
         for (int bits : new int[] {32, 65, 377, 753}) {
             check(Domain.of(PrimeField.of(Samples.fftPrime(bits, random)), 1 << 10), 1, Ordering.NATURAL);
         }

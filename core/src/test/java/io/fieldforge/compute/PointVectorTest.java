@@ -33,7 +33,8 @@ class PointVectorTest extends OnEveryDevice {
     private static final Point G = CURVE.generator();
 
     @Test
-    void everyCurveMatchesTheReference() { compileQuickly();
+    void everyCurveMatchesTheReference() {
+        compileQuickly();
         for (Curve curve : curves()) {
             List<BigInteger> x = Samples.integers(curve.scalarField().modulus(), 2);
             PointVector points = scope.multiples(curve.generator(), vector(curve.scalarField(), x));

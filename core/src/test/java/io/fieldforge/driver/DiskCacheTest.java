@@ -3,11 +3,14 @@ package io.fieldforge.driver;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,5 +59,30 @@ class DiskCacheTest {
                     builds++;
                     return CONTENT.clone();
                 }));
+    }
+
+    @Test
+    void twoProcessesMayFillOneCache(@TempDir Path shared) {
+        Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> Machine.succeed(Machine.java(Filler.class, shared.toString())),
+                        Thread::startVirtualThread))
+                .limit(2)
+                .toList()
+                .forEach(child -> assertEquals("", child.join()));
+        assertEquals(Filler.ENTRIES, shared.toFile().list().length);
+    }
+
+    /** It would log a half-written entry as damaged. */
+    static final class Filler {
+        static final int ENTRIES = 200;
+
+        public static void main(String[] arguments) {
+            DiskCache cache = new DiskCache(Path.of(arguments[0]));
+            for (int i = 0; i < ENTRIES; i++) {
+                byte[] content = new byte[1 << 17];
+                new Random(i).nextBytes(content);
+                assertArrayEquals(content, cache.get(List.of("entry " + i), () -> content));
+            }
+        }
     }
 }

@@ -1,17 +1,19 @@
 package io.fieldforge.driver;
 
-import io.fieldforge.algebra.Bls12381;
-
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Samples;
+import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.compute.Device;
+import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -24,6 +26,7 @@ import io.fieldforge.poly.Transcript;
 import io.fieldforge.poly.VariableOrder;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -59,6 +62,14 @@ class OpenClProcessTest {
         assertEquals("2 devices, [4, 9], / by zero\n", Machine.succeed(child));
     }
 
+    @Test
+    void twoDevicesShareABatch() {
+        Machine.require(Files.exists(POCL), "PoCL");
+        ProcessBuilder child = Machine.java(TwoDevices.class);
+        child.environment().put("POCL_DEVICES", "pthread pthread");
+        assertEquals("the same as Java, with both devices at work\n", Machine.succeed(child));
+    }
+
     private ProcessBuilder withOclgrind(Class<?> main) throws IOException {
         Machine.require(Files.exists(OCLGRIND), "Oclgrind");
         Files.writeString(vendors.resolve("oclgrind.icd"), OCLGRIND.toString());
@@ -85,8 +96,13 @@ class OpenClProcessTest {
             Curve curve = Samples.tinyCurve(0);
             FieldVector scalars = scope.random(curve.scalarField(), 300, 2);
             PointVector points = scope.multiples(curve.generator(), scalars);
-            PointVector wide = scope.points(Bls12381.G1, List.of(Bls12381.G1.generator(), Bls12381.G1.infinity(), Bls12381.G1.generator().doubled()));
-Multilinear table = Multilinear.of(a.slice(0, 16));
+            PointVector wide = scope.points(
+                    Bls12381.G1,
+                    List.of(
+                            Bls12381.G1.generator(),
+                            Bls12381.G1.infinity(),
+                            Bls12381.G1.generator().doubled()));
+            Multilinear table = Multilinear.of(a.slice(0, 16));
             return List.of(
                     a.ntt(Domain.of(field, 4096).coset(field.element(3))).sum(),
                     a.slice(0, 24).inverseNtt(Domain.of(field, 8)).toList(),
@@ -102,13 +118,35 @@ Multilinear table = Multilinear.of(a.slice(0, 16));
                                     VariableOrder.LAST_TO_FIRST,
                                     Transcript.sha256(""))
                             .proof(),
-                    points.msm(scalars), wide.repeat(1 << 11).sum(),
+                    points.msm(scalars),
+                    wide.repeat(1 << 11).sum(),
                     points.sum(),
                     points.msmRows(scalars, 30)
                             .fft(Domain.of(curve.scalarField(), 2))
                             .toList(),
                     scope.points(curve, points.slice(0, 5).toBytes(Encoding.SEC1), Encoding.SEC1)
                             .toList());
+        }
+    }
+
+    static final class TwoDevices {
+        public static void main(String[] arguments) {
+            try (Engine first = Engine.open("opencl:0");
+                    Engine second = Engine.open("opencl:1");
+                    Engine java = Engine.open("cpu")) {
+                Domain domain = Domain.of(SmallFields.BABY_BEAR, 64);
+                FieldVector rows = java.scope().random(domain.field(), 64 * 100, 1);
+                byte[] values = new byte[4 * 64 * 100];
+                DeviceGroup.of(List.of(first, second))
+                        .ntt(
+                                MemorySegment.ofArray(values),
+                                MemorySegment.ofArray(rows.toBytes(Encoding.BIG_ENDIAN)),
+                                Encoding.BIG_ENDIAN,
+                                domain);
+                assertArrayEquals(rows.ntt(domain).toBytes(Encoding.BIG_ENDIAN), values);
+                assertTrue(first.takePeakMemory() > 0 && second.takePeakMemory() > 0);
+                System.out.println("the same as Java, with both devices at work");
+            }
         }
     }
 

@@ -47,7 +47,9 @@ final class SnarkJson {
         } catch (JsonProcessingException e) {
             throw new InvalidInputException(
                     "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
-                            + e.getOriginalMessage().replaceAll("\\p{C}", "?"));
+                            + e.getOriginalMessage()
+                                    .replaceAll(": enable `.*|, from `[^`]*`", "")
+                                    .replaceAll("\\p{C}", "?"));
         }
     }
 

@@ -7,7 +7,6 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.algebra.Point;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
@@ -47,14 +46,16 @@ final class BlobVerifier {
 
     boolean verifyBlobs(byte[] blobs, byte[] commitments, byte[] proofs) {
         int count = blobs.length / EthereumKzg.BYTES_PER_BLOB;
-        if (count == 1) { return verifyBlob(blobs, commitments, proofs); }
-List<FieldElement> challenges = IntStream.range(0, count)
+        if (count == 1) {
+            return verifyBlob(blobs, commitments, proofs);
+        }
+        List<FieldElement> challenges = IntStream.range(0, count)
                 .mapToObj(i -> Challenges.forBlob(blobs, i, commitments, i))
                 .toList();
         try (Scope scope = engine.scope()) {
             FieldVector points = scope.vector(FIELD, challenges);
             FieldVector values = Polynomial.evaluateRows(Domains.coefficients(scope, List.of(blobs)), points);
-            
+
             FieldVector weights = scope.powers(
                     FIELD.one(), Challenges.forOpenings(commitments, challenges, values.toList(), proofs), count);
             PointVector others = points(scope, "commitments", commitments)
@@ -70,15 +71,20 @@ List<FieldElement> challenges = IntStream.range(0, count)
     }
 
     /** One blob's points are checked on the host, as its pairing is. */
-private boolean verifyBlob(byte[] blob, byte[] commitment, byte[] proof) {
- FieldElement point = Challenges.forBlob(blob, 0, commitment, 0);
- try (Scope scope = engine.scope()) {
-  FieldElement value = Polynomial.evaluateRows(Domains.coefficients(scope, List.of(blob)), scope.vector(FIELD, List.of(point))).get(0);
-  return scheme.verify(Inputs.point("commitment", commitment), point, new KzgScheme.Opening(value, Inputs.point("proof", proof)));
- }
-}
+    private boolean verifyBlob(byte[] blob, byte[] commitment, byte[] proof) {
+        FieldElement point = Challenges.forBlob(blob, 0, commitment, 0);
+        try (Scope scope = engine.scope()) {
+            FieldElement value = Polynomial.evaluateRows(
+                            Domains.coefficients(scope, List.of(blob)), scope.vector(FIELD, List.of(point)))
+                    .get(0);
+            return scheme.verify(
+                    Inputs.point("commitment", commitment),
+                    point,
+                    new KzgScheme.Opening(value, Inputs.point("proof", proof)));
+        }
+    }
 
-boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
+    boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
         DistinctCommitments distinct = DistinctCommitments.of(commitments);
         // Hashing the cells takes as long as checking the points.
         CompletableFuture<FieldElement> hashing = CompletableFuture.supplyAsync(

@@ -44,7 +44,7 @@ public final class EthereumKzg implements AutoCloseable {
     /** A compressed point of G1. */
     public static final int BYTES_PER_PROOF = 48;
 
-    private static final long CPU_TABLE_BYTES = 64 << 20;
+    static final long CPU_TABLE_BYTES = 64 << 20;
     private static final long GPU_TABLE_BYTES = 4L << 30;
     private static final byte VERSIONED_HASH_KZG = 1;
     private static final int PIECES_PER_ENGINE = 4;

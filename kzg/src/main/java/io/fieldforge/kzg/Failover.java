@@ -20,7 +20,8 @@ final class Failover implements AutoCloseable {
         this.engine = engine;
         this.primary = new BlobProver(engine, setup, tableBytes);
         this.fallsBack = fallsBack;
-        this.java = new Lazy<>(() -> new BlobProver(javaEngine.get(), setup, tableBytes));
+        this.java = new Lazy<>(
+                () -> new BlobProver(javaEngine.get(), setup, Math.min(tableBytes, EthereumKzg.CPU_TABLE_BYTES)));
     }
 
     /** For one blob, or a batch that callers share. */

@@ -59,7 +59,9 @@ public final class Fk20 implements AutoCloseable {
         this.frequencies = Domain.of(setup.pairing().scalarField().withGenerator(generator), 2L * length / cosetSize);
         try (Scope scope = engine.scope();
                 Bases plain = transformedSetup(scope, setup).toBases()) {
-            this.bases = length < MIN_CACHED_POINTS ? plain.precomputed(tableBytes, cosetSize) : plain.precomputedAndCached(tableBytes, cosetSize);
+            this.bases = length < MIN_CACHED_POINTS
+                    ? plain.precomputed(tableBytes, cosetSize)
+                    : plain.precomputedAndCached(tableBytes, cosetSize);
         }
     }
 

@@ -32,7 +32,7 @@ public record Measurement(
     private static final int MIN_RUNS = 5;
 
     /** Long enough for the JIT, and for a GPU to reach its clock rate. */
-    private static final Duration WARM_UP = Duration.ofSeconds(1);
+    private static final Duration WARM_UP = Duration.ofSeconds(2);
 
     private static final Duration MEASURING = Duration.ofMillis(200);
 

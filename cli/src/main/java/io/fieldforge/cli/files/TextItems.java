@@ -16,6 +16,9 @@ final class TextItems {
     private static final int MAX_WORDS_OF_ITEM = 8;
     private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]+");
 
+    private static final Pattern SPREADSHEET_ERROR =
+            Pattern.compile("#(N/A|NAME\\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)([\\s,;].*)?");
+
     private final BufferedReader reader;
     private final boolean wordIsItem;
     private final Sink sink;
@@ -182,11 +185,23 @@ final class TextItems {
             blanks++;
         }
         if (next == '#') {
-            while (!isLineEnd()) {
-                advance();
-            }
+            skipComment();
         }
         return blanks;
+    }
+
+    /** A spreadsheet's error starts with # too, and skipping it would shift every later value. */
+    private void skipComment() throws IOException {
+        StringBuilder start = new StringBuilder();
+        for (; !isLineEnd(); advance()) {
+            if (start.length() < Numbers.MAX_LENGTH) {
+                start.append((char) next);
+            }
+        }
+        if (SPREADSHEET_ERROR.matcher(start).matches()) {
+            throw new InvalidInputException(
+                    Numbers.quoted(start.toString()) + " is a spreadsheet's error, not a value");
+        }
     }
 
     private void passLineEnd() throws IOException {

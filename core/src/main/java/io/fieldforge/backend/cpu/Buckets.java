@@ -3,7 +3,6 @@ package io.fieldforge.backend.cpu;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -62,8 +61,10 @@ final class Buckets {
             }
             count = merge(count);
             for (int i = 0; i < count; i++) {
-                sum.add(keys[i], points[i]); } }
-return sum.take();
+                sum.add(keys[i], points[i]);
+            }
+        }
+        return sum.take();
     }
 
     /** A counting sort. Returns the number of entries. */

@@ -9,7 +9,6 @@ import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.driver.Workers;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
 
 /** Pippenger's method, with one task for each bucket set of each row, cut by terms where those are too few. */
 final class CpuMsm {
@@ -22,20 +21,25 @@ final class CpuMsm {
     private final int words;
     private final long[] magnitudes;
     private final boolean[] negative;
-private final int bits;
+    private final int bits;
 
     CpuMsm(CurveModel model, MsmJob job) {
         this.model = model;
         this.job = job;
         words = model.scalars().words();
         negative = new boolean[Math.toIntExact(job.scalars().length())];
-        magnitudes = new long[Math.multiplyExact(negative.length, words)]; bits = readScalars(); }
+        magnitudes = new long[Math.multiplyExact(negative.length, words)];
+        bits = readScalars();
+    }
 
-/** The length of the longest magnitude. */
-int bits() { return bits; }
+    /** The length of the longest magnitude. */
+    int bits() {
+        return bits;
+    }
 
     /** One point a row. */
-Jacobian[] run(MsmPlan plan) { int sets = plan.bucketSets();
+    Jacobian[] run(MsmPlan plan) {
+        int sets = plan.bucketSets();
         int rows = (int) job.rows();
         long worthwhile = job.terms() * Math.ceilDiv(plan.windows(), sets) / ((long) TERMS_PER_BUCKET * plan.buckets());
         int cuts = Math.clamp(
@@ -76,7 +80,9 @@ Jacobian[] run(MsmPlan plan) { int sets = plan.bucketSets();
             int i = (int) index;
             field.toInteger(x, scalars.get(i, x));
             negative[i] = field.toMagnitude(magnitudes, i * words, x);
-            int length = Bits.length(magnitudes, i * words, words); if (length > longest.get()) { longest.accumulateAndGet(length, Math::max);
+            int length = Bits.length(magnitudes, i * words, words);
+            if (length > longest.get()) {
+                longest.accumulateAndGet(length, Math::max);
             }
         });
         return longest.get();

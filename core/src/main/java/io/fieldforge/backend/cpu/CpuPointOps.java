@@ -1,10 +1,5 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.arithmetic.Endomorphism;
-import io.fieldforge.arithmetic.ScalarSplit;
-import io.fieldforge.backend.Moves;
-import java.util.Objects;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -13,12 +8,15 @@ import io.fieldforge.algebra.internal.PointMarker;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.Endomorphism;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.arithmetic.ScalarSplit;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointChecks;
@@ -27,6 +25,7 @@ import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 
 final class CpuPointOps extends PointOps {
@@ -35,7 +34,7 @@ final class CpuPointOps extends PointOps {
     /** Scalar multiplications that are worth waking a thread for. */
     private static final int HEAVY_GRAIN = 2;
     /** Two batched affine additions, and the moves between them. */
-private static final double BUCKET_COST = 2.6;
+    private static final double BUCKET_COST = 2.6;
 
     private final CurveModel model;
     private final FieldArithmetic f;
@@ -183,35 +182,39 @@ private static final double BUCKET_COST = 2.6;
 
     private Jacobian[] msmRows(MsmJob job) {
         CpuMsm whole = new CpuMsm(model, job);
-if (!canSplit(job) || !isWorthSplitting(whole.bits()) || splitBytes(job) > lane.backend().budget().available()) {
- return whole.run(plan(job, whole.bits()));
-}
-try (Workspace temporary = lane.workspace()) {
- MsmJob halved = split(job, temporary);
- CpuMsm msm = new CpuMsm(model, halved);
- return msm.run(plan(halved, msm.bits()));
-} }
+        if (!canSplit(job)
+                || !isWorthSplitting(whole.bits())
+                || splitBytes(job) > lane.backend().budget().available()) {
+            return whole.run(plan(job, whole.bits()));
+        }
+        try (Workspace temporary = lane.workspace()) {
+            MsmJob halved = split(job, temporary);
+            CpuMsm msm = new CpuMsm(model, halved);
+            return msm.run(plan(halved, msm.bits()));
+        }
+    }
 
-@Override protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
- Endomorphism map = Objects.requireNonNull(model.endomorphism());
- ScalarSplit split = new ScalarSplit(model.scalars(), map);
- Elements source = new Elements(model.scalars(), scalars);
- Elements target = new Elements(model.scalars(), halves);
- Loops.forEach(model.scalars(), scalars.length(), BLOCK, (i, first, second) -> {
-  model.scalars().toInteger(first, source.get(i, first));
-  split.split(first, second);
-  model.scalars().fromInteger(first, first);
-  model.scalars().fromInteger(second, second);
-  target.set(2 * i, first);
-  target.set(2 * i + 1, second);
- });
- lane.moves().rearrange(pairs, bases, new Moves.Layout(1, 2, 0, 1, 0, 0));
- Elements coordinates = new Elements(f, pairs.split(f.bytes()));
- Loops.forEach(f, bases.length(), Loops.GRAIN, (i, x, _) -> {
-  f.mul(x, coordinates.get(4 * i + 2, x), map.beta());
-  coordinates.set(4 * i + 2, x);
- });
-}
+    @Override
+    protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
+        Endomorphism map = Objects.requireNonNull(model.endomorphism());
+        ScalarSplit split = new ScalarSplit(model.scalars(), map);
+        Elements source = new Elements(model.scalars(), scalars);
+        Elements target = new Elements(model.scalars(), halves);
+        Loops.forEach(model.scalars(), scalars.length(), BLOCK, (i, first, second) -> {
+            model.scalars().toInteger(first, source.get(i, first));
+            split.split(first, second);
+            model.scalars().fromInteger(first, first);
+            model.scalars().fromInteger(second, second);
+            target.set(2 * i, first);
+            target.set(2 * i + 1, second);
+        });
+        lane.moves().rearrange(pairs, bases, new Moves.Layout(1, 2, 0, 1, 0, 0));
+        Elements coordinates = new Elements(f, pairs.split(f.bytes()));
+        Loops.forEach(f, bases.length(), Loops.GRAIN, (i, x, _) -> {
+            f.mul(x, coordinates.get(4 * i + 2, x), map.beta());
+            coordinates.set(4 * i + 2, x);
+        });
+    }
 
     /** Point {@code index} of a span that repeats without end. */
     private Affine load(Span points, long index, Tools tools) {

@@ -16,8 +16,8 @@ final class CpuPolynomialOps extends PolynomialOps {
     /** A tile of 256-bit elements then takes about 240 KiB unpacked, and stays in the second-level cache. */
     private static final int LOG_TILE = 12;
 
-/** Short work takes smaller tiles, so that every thread gets some. */
-private static final int MIN_LOG_TILE = 9;
+    /** Short work takes smaller tiles, so that every thread gets some. */
+    private static final int MIN_LOG_TILE = 9;
 
     private final FieldArithmetic f;
 
@@ -58,7 +58,12 @@ private static final int MIN_LOG_TILE = 9;
     }
 
     @Override
-    protected int logTile(long length) { return Math.clamp(Long.numberOfTrailingZeros(Long.highestOneBit(Math.ceilDiv(length, 2L * Workers.THREADS))), MIN_LOG_TILE, LOG_TILE); }
+    protected int logTile(long length) {
+        return Math.clamp(
+                Long.numberOfTrailingZeros(Long.highestOneBit(Math.ceilDiv(length, 2L * Workers.THREADS))),
+                MIN_LOG_TILE,
+                LOG_TILE);
+    }
 
     @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {

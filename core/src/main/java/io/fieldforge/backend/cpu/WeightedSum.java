@@ -76,10 +76,15 @@ final class WeightedSum {
 
     /** bucket + 1 = row·2^columnBits + (column + 1). */
     private void addSquare(Buckets buckets) {
-        Jacobian byRow = buckets.weightedSum(sink -> IntStream.range(0, size).filter(i -> storedBuckets[i] >> columnBits > 0).forEach(i -> sink.accept((storedBuckets[i] >> columnBits) - 1, i, false)));
+        Jacobian byRow = buckets.weightedSum(sink -> IntStream.range(0, size)
+                .filter(i -> storedBuckets[i] >> columnBits > 0)
+                .forEach(i -> sink.accept((storedBuckets[i] >> columnBits) - 1, i, false)));
         IntStream.range(0, columnBits).forEach(_ -> law.twice(byRow));
         law.add(sum, byRow);
-        law.add(sum, buckets.weightedSum(sink -> IntStream.range(0, size).forEach(i -> sink.accept(storedBuckets[i] & ((1 << columnBits) - 1), i, false))));
+        law.add(
+                sum,
+                buckets.weightedSum(sink -> IntStream.range(0, size)
+                        .forEach(i -> sink.accept(storedBuckets[i] & ((1 << columnBits) - 1), i, false))));
         size = 0;
     }
 }

@@ -2,14 +2,10 @@ package io.fieldforge.backend.gpu;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
-import java.util.Objects;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** One piece of an MSM, with its buffers: msm_sort.cl, msm_pairs.cl and msm_buckets.cl describe the steps. */
 final class GpuMsm {
@@ -17,8 +13,6 @@ final class GpuMsm {
     private static final int SLICE = 256;
 
     private static final int MAX_LOG_RUN = 6;
-
-    
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
     private static final int MIN_AFFINE_POINT_BYTES = 96;
@@ -32,13 +26,13 @@ final class GpuMsm {
     private final int bucketBytes;
 
     private final int resident;
-    
 
     GpuMsm(GpuLane lane, Curve curve, MsmJob job, Workspace temporary) {
         this.lane = lane;
         this.curve = curve;
         this.job = job;
-        this.temporary = temporary; points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
+        this.temporary = temporary;
+        points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
         bucketBytes = 4 * curve.baseField().byteLength(Encoding.MONTGOMERY);
 
         resident = lane.backend().parallelism() / 3 * KernelFile.groupsPerUnit(curve);
@@ -58,10 +52,11 @@ final class GpuMsm {
         long sorting = job.scalars().bytes() + 3L * Integer.BYTES * clusters.padded(entries(plan), bucketCount(plan));
         long summing = (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets())
                 * (bucketBytes + 2 * Integer.BYTES);
-        return affine + sorting + summing; }
+        return affine + sorting + summing;
+    }
 
-/** The weighted sum of each bucket set of each row. */
-Span sumBucketSets(MsmPlan plan, DigitSort digits) {
+    /** The weighted sum of each bucket set of each row. */
+    Span sumBucketSets(MsmPlan plan, DigitSort digits) {
         Clusters clusters = clusters(plan);
         Span starts = temporary.allocate(bucketCount(plan) + 1L, Integer.BYTES);
         Span sorted = temporary.allocate(clusters.padded(entries(plan), bucketCount(plan)), Integer.BYTES);

@@ -95,30 +95,33 @@ final class GpuPointOps extends PointOps {
     @Override
     protected long workspaceBytes(MsmJob job, MsmPlan plan) {
         long bytes = new GpuMsm(gpu, curve, job, lane.workspace()).workspaceBytes(plan);
-// Split scalars have a plan of their own, which may be wider.
-return canSplit(job) ? 2 * (splitBytes(job) + bytes) : bytes; }
+        // Split scalars have a plan of their own, which may be wider.
+        return canSplit(job) ? 2 * (splitBytes(job) + bytes) : bytes;
+    }
 
-@Override protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
- Kernels kernels = new Kernels(gpu, KernelFile.buckets(curve), Kernels.HEAVY);
- kernels.run("msm_split_bases", 4 * bases.length(), pairs, bases, (int) bases.length());
- kernels.run("msm_split_scalars", scalars.length(), halves, scalars, (int) scalars.length());
-}
+    @Override
+    protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
+        Kernels kernels = new Kernels(gpu, KernelFile.buckets(curve), Kernels.HEAVY);
+        kernels.run("msm_split_bases", 4 * bases.length(), pairs, bases, (int) bases.length());
+        kernels.run("msm_split_scalars", scalars.length(), halves, scalars, (int) scalars.length());
+    }
 
     @Override
     protected void msmPiece(Span out, MsmJob job) {
         try (Workspace temporary = lane.workspace()) {
- BucketSets sums = sumBucketSets(job, temporary);
- produce(out, rows -> sums.msm.joinSets(rows, sums.sets, sums.plan.windowBits())); }
+            BucketSets sums = sumBucketSets(job, temporary);
+            produce(out, rows -> sums.msm.joinSets(rows, sums.sets, sums.plan.windowBits()));
+        }
     }
 
     /** The last doublings are one long chain, which a core of the host runs faster than a thread of a GPU. */
     @Override
     protected Point msmPiece(MsmJob job) {
         try (Workspace temporary = lane.workspace()) {
- BucketSets sums = sumBucketSets(job, temporary);
- MsmPlan plan = sums.plan;
- Span sets = temporary.allocate(plan.bucketSets(), 3 * coordinateBytes);
- sums.msm.joinSets(sets, sums.sets, 0);
+            BucketSets sums = sumBucketSets(job, temporary);
+            MsmPlan plan = sums.plan;
+            Span sets = temporary.allocate(plan.bucketSets(), 3 * coordinateBytes);
+            sums.msm.joinSets(sets, sums.sets, 0);
             MemorySegment words = lane.download(sets);
             ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
             GroupLaw law = new GroupLaw(Representation.host().model(curve));
@@ -135,19 +138,19 @@ return canSplit(job) ? 2 * (splitBytes(job) + bytes) : bytes; }
 
     private record BucketSets(GpuMsm msm, MsmPlan plan, Span sets) {}
 
-private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
- MsmJob job = whole;
- DigitSort digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
- if (canSplit(job) && isWorthSplitting(digits.bits())) {
-  job = split(job, temporary);
-  digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
- }
- MsmPlan plan = plan(job, digits.bits());
- GpuMsm msm = new GpuMsm(gpu, curve, job, temporary);
- return new BucketSets(msm, plan, msm.sumBucketSets(plan, digits));
-}
+    private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
+        MsmJob job = whole;
+        DigitSort digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
+        if (canSplit(job) && isWorthSplitting(digits.bits())) {
+            job = split(job, temporary);
+            digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
+        }
+        MsmPlan plan = plan(job, digits.bits());
+        GpuMsm msm = new GpuMsm(gpu, curve, job, temporary);
+        return new BucketSets(msm, plan, msm.sumBucketSets(plan, digits));
+    }
 
-/** Has the producer fill Jacobian points, and normalises them into out. */
+    /** Has the producer fill Jacobian points, and normalises them into out. */
     private void produce(Span out, Consumer<Span> producer) {
         try (Workspace temporary = lane.workspace()) {
             Span work = temporary.allocate(out.length(), 3 * coordinateBytes);

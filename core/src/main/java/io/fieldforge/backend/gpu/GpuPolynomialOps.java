@@ -74,7 +74,11 @@ final class GpuPolynomialOps extends PolynomialOps {
         int groupSize = Kernels.groupSize(gpu, isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY);
         Kernels ntt = new Kernels(
                 gpu,
-                KernelFile.ntt(field, logTile(in.length()), groupSize, in.length() < MIN_SPECIALISED_LENGTH ? List.of() : shape),
+                KernelFile.ntt(
+                        field,
+                        logTile(in.length()),
+                        groupSize,
+                        in.length() < MIN_SPECIALISED_LENGTH ? List.of() : shape),
                 groupSize);
         // A transform scales on one side at most.
         Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;

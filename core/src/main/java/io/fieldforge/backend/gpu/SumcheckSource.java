@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,16 +31,20 @@ final class SumcheckSource {
     }
 
     static String macros(List<PolynomialOps.Term> terms, int tables) {
-        return "#define TABLES " + tables + "\n#define EACH_TABLE(M) "
-                + IntStream.range(0, tables)
-                        .mapToObj(table -> "M(" + table + ")")
-                        .collect(Collectors.joining(" ")) + RECENT.computeIfAbsent(terms, SumcheckSource::ofTerms);
+        StringBuilder macros = new StringBuilder(RECENT.computeIfAbsent(terms, SumcheckSource::ofTerms))
+                .append("#define TABLES ")
+                .append(tables)
+                .append("\n#define EACH_TABLE(M)");
+        for (int table = 0; table < tables; table++) {
+            macros.append(" M(").append(table).append(')');
+        }
+        return macros.toString();
     }
 
     private static String ofTerms(List<PolynomialOps.Term> terms) {
         int degree =
                 terms.stream().mapToInt(term -> term.factors().size()).max().orElseThrow();
-        return "\n#define DEGREE " + degree + "\n#define TERMS "
+        return "#define DEGREE " + degree + "\n#define TERMS "
                 + sum(IntStream.range(0, terms.size())
                         .mapToObj(i ->
                                 new Rest(i, terms.get(i).weight(), terms.get(i).factors()))

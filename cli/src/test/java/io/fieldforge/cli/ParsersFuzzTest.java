@@ -1,0 +1,142 @@
+package io.fieldforge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.P256;
+import io.fieldforge.algebra.Pasta;
+import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.cli.files.BlobFile;
+import io.fieldforge.cli.files.CellsFile;
+import io.fieldforge.cli.files.CurveFile;
+import io.fieldforge.cli.files.ElementSyntax;
+import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.cli.files.Items;
+import io.fieldforge.cli.files.PointSyntax;
+import io.fieldforge.cli.files.Streams;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.groth16.Proof;
+import io.fieldforge.groth16.ProvingKey;
+import io.fieldforge.groth16.VerifyingKey;
+import io.fieldforge.groth16.Witness;
+import io.fieldforge.groth16.synthetic.SquaringChain;
+import io.fieldforge.poly.SumcheckProof;
+import java.io.ByteArrayInputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Whatever the bytes, a parser returns or throws {@link InvalidInputException}. The test tries seeded mutations of valid
+ * input. The class is also a Jazzer target: {@code jazzer --target_class=io.fieldforge.cli.ParsersFuzzTest}.
+ */
+public class ParsersFuzzTest {
+    private static final Engine ENGINE = Engine.open("cpu");
+    private static final String G1 =
+            HexFormat.of().formatHex(Bls12381.G1.generator().toBytes(Encoding.ZCASH));
+    private static final String G2 =
+            HexFormat.of().formatHex(Bls12381.G2.generator().toBytes(Encoding.ZCASH));
+    private static final SquaringChain CHAIN = SquaringChain.of(ENGINE.scope(), Bn254.PAIRING, 1, 0);
+
+    private record Parser(byte[] valid, BiConsumer<Scope, byte[]> parse) {
+        Parser(String valid, BiConsumer<Scope, InputFile> parse) {
+            this(
+                    valid.getBytes(UTF_8),
+                    (Scope scope, byte[] bytes) -> parse.accept(
+                            scope,
+                            new Streams(new ByteArrayInputStream(bytes), System.out, System.err, false).input("-")));
+        }
+    }
+
+    private static final List<Parser> PARSERS = List.of(
+            new Parser("1, 0x2, -3 # c\n", (_, file) -> new ElementSyntax(Bn254.FR).read(file, Items::count)),
+            new Parser("[[1, \"2\"], \"3 4\"]", (_, file) -> new ElementSyntax(Bn254.FP2).read(file, Items::count)),
+            new Parser("infinity\n0x" + G1 + "\n0 1 0\n", (scope, file) -> PointSyntax.read(scope, Bls12381.G1, file)),
+            new Parser(
+                    "{\"p\":97,\"a\":2,\"b\":14,\"gx\":2,\"gy\":[1,2],\"r\":101,\"u2\":5}",
+                    (_, file) -> CurveFile.read(file)),
+            new Parser(
+                    "{\"commitment\":\"" + G1 + "\",\"cells\":[" + "null,".repeat(127) + "\"00\"]}",
+                    (_, file) -> CellsFile.read(file)),
+            new Parser("0x00", (_, file) -> BlobFile.read(file)),
+            new Parser(
+                    "1 2 " + G1 + " " + G2 + " " + G2,
+                    (_, file) -> Fk20Command.loadSetup(ENGINE, Bls12381.PAIRING, file)),
+            new Parser(
+                    "{\"g1_monomial\":[\"" + G1 + "\"],\"g2_monomial\":[]}",
+                    (_, file) -> Fk20Command.loadSetup(ENGINE, Bls12381.PAIRING, file)),
+            new Parser(
+                    "{\"pi_a\":[1,2,1],\"pi_b\":[[0,0],[1,0],[0,0]],\"pi_c\":[\"1\",\"2\"],\"curve\":\"bn128\"}",
+                    (_, file) -> Proof.fromJson(Bn254.PAIRING, file.text(), List.of())),
+            new Parser(
+                    "{\"curve\":\"bn128\",\"nPublic\":0,\"IC\":[[1,2]],\"vk_alpha_1\":[1,2]}",
+                    (_, file) -> VerifyingKey.fromJson(file.text())),
+            new Parser(
+                    CHAIN.zkey(),
+                    (_, bytes) -> ProvingKey.loadWithoutSubgroupCheck(ENGINE, MemorySegment.ofArray(bytes))
+                            .close()),
+            new Parser(
+                    CHAIN.wtns(),
+                    (scope, bytes) -> Witness.of(MemorySegment.ofArray(bytes)).toVector(scope)),
+            new Parser(
+                    HexFormat.of().parseHex("4646534301010101000000020000000300000005"),
+                    (_, bytes) -> SumcheckProof.fromBytes(SmallFields.BABY_BEAR, bytes)),
+            new Parser(new byte[] {4, 1}, ParsersFuzzTest::decodePoint));
+
+    /** The first byte chooses the parser. */
+    public static void fuzzerTestOneInput(byte[] input) {
+        try (Scope scope = ENGINE.scope()) {
+            PARSERS.get(input.length == 0 ? 0 : Math.floorMod(input[0], PARSERS.size()))
+                    .parse
+                    .accept(scope, Arrays.copyOfRange(input, Math.min(1, input.length), input.length));
+        } catch (InvalidInputException e) {
+            assertFalse(e.reason().isBlank());
+        }
+    }
+
+    static List<byte[]> seeds() {
+        return IntStream.range(0, PARSERS.size())
+                .mapToObj(i -> ByteBuffer.allocate(1 + PARSERS.get(i).valid.length)
+                        .put((byte) i)
+                        .put(PARSERS.get(i).valid)
+                        .array())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void damagedInputIsTakenOrRefused(byte[] seed) {
+        Random random = new Random(1);
+        for (int i = 0; i < 200; i++) {
+            byte[] damaged = Arrays.copyOf(seed, i % 4 == 0 ? 2 + random.nextInt(seed.length) : seed.length);
+            damaged[1 + random.nextInt(damaged.length - 1)] =
+                    i % 2 == 0 ? (byte) random.nextInt() : seed[random.nextInt(seed.length)];
+            fuzzerTestOneInput(damaged);
+        }
+    }
+
+    /** What decodes must encode to the same bytes. */
+    private static void decodePoint(Scope scope, byte[] bytes) {
+        if (bytes.length >= 2) {
+            Encoding encoding = Encoding.values()[Math.floorMod(bytes[0], Encoding.values().length)];
+            Curve curve = List.of(Bls12381.G1, Bn254.G1, Bn254.G2, P256.CURVE, Pasta.PALLAS)
+                    .get(Math.floorMod(bytes[1], 5));
+            byte[] point = Arrays.copyOfRange(bytes, 2, 2 + curve.byteLength(encoding));
+            assertArrayEquals(point, scope.points(curve, point, encoding).toBytes(encoding));
+        }
+    }
+}
