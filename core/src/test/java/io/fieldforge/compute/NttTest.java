@@ -91,7 +91,6 @@ class NttTest extends OnEveryDevice {
 
     @Test
     void fieldsOfOtherWidthsWork() {
-        compileQuickly();
         for (int bits : new int[] {32, 65, 377, 753}) {
             check(Domain.of(PrimeField.of(Samples.fftPrime(bits, random)), 1 << 10), 1, Ordering.NATURAL);
         }

@@ -4,25 +4,28 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * Lets concurrent calls share a batch. A call that finds the device idle runs at once, alone. Those that arrive
- * meanwhile wait, and the first of them then runs them all together. No thread of its own, and no timer.
+ * Lets concurrent calls share a batch. A call that finds room on the device runs at once, alone. Those that find none wait,
+ * and the first of them then runs them all together. No thread of its own, and no timer.
  */
 final class Batcher<S, T> {
+    /** Much of a batch is latency, so calls that just missed one had better run beside it than after it. */
+    private static final int MAX_RUNNING = 2;
+
     private final int largest;
     private final Function<List<S>, List<T>> work;
-    /** Its head leads the batch that is running, or is about to. */
-    private final Deque<Request> queue = new ArrayDeque<>();
+    private final Deque<Request> waiting = new ArrayDeque<>();
+    private int running;
 
     private final class Request {
         private final S input;
         private final CompletableFuture<T> result = new CompletableFuture<>();
-        /** Released once the result is in, or it is this request's turn to lead. */
-        private final Semaphore wake = new Semaphore(0);
+
+        /** The batch that this request is to run; empty if another runs it. */
+        private final CompletableFuture<List<Request>> duty = new CompletableFuture<>();
 
         Request(S input) {
             this.input = input;
@@ -40,26 +43,15 @@ final class Batcher<S, T> {
             return work.apply(List.of(input)).getFirst();
         }
         Request request = new Request(input);
-        if (!enqueueAsLeader(request)) {
-            request.wake.acquireUninterruptibly();
+        enqueue(request);
+        List<Request> batch = request.duty.join();
+        if (!batch.isEmpty()) {
+            run(batch);
         }
-        if (!request.result.isDone()) {
-            lead();
-        }
-        try {
-            return request.result.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
+        return Parallel.join(request.result);
     }
 
-    private synchronized boolean enqueueAsLeader(Request request) {
-        queue.add(request);
-        return queue.size() == 1;
-    }
-
-    private void lead() {
-        List<Request> batch = waiting();
+    private void run(List<Request> batch) {
         try {
             List<T> results =
                     work.apply(batch.stream().map(request -> request.input).toList());
@@ -69,20 +61,28 @@ final class Batcher<S, T> {
         } catch (RuntimeException | Error e) {
             batch.forEach(request -> request.result.completeExceptionally(e));
         } finally {
-            handOver(batch.size());
+            finish();
+            batch.forEach(request -> request.duty.complete(List.of()));
         }
     }
 
-    private synchronized List<Request> waiting() {
-        return queue.stream().limit(largest).toList();
+    private synchronized void enqueue(Request request) {
+        waiting.add(request);
+        startNext();
     }
 
-    private synchronized void handOver(int finished) {
-        for (int i = 0; i < finished; i++) {
-            queue.remove().wake.release();
-        }
-        if (!queue.isEmpty()) {
-            queue.element().wake.release();
+    private synchronized void finish() {
+        running--;
+        startNext();
+    }
+
+    private void startNext() {
+        if (running < MAX_RUNNING && !waiting.isEmpty()) {
+            List<Request> batch = Stream.generate(waiting::remove)
+                    .limit(Math.min(largest, waiting.size()))
+                    .toList();
+            running++;
+            batch.getFirst().duty.complete(batch);
         }
     }
 }

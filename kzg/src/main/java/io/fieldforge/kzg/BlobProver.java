@@ -7,7 +7,6 @@ import static io.fieldforge.kzg.EthereumKzg.CELLS_PER_EXT_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_CELL;
 
-import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
@@ -15,6 +14,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -73,7 +73,7 @@ final class BlobProver implements AutoCloseable {
     }
 
     List<byte[]> cells(List<byte[]> blobs) {
-        return withCoefficients(blobs, coefficients -> joinCells(blobs, valuesOn(Domains.EXTENSION, coefficients)));
+        return withCoefficients(blobs, coefficients -> extend(blobs, extensionsOf(coefficients)));
     }
 
     List<byte[]> proofs(List<byte[]> blobs) {
@@ -87,16 +87,14 @@ final class BlobProver implements AutoCloseable {
     List<byte[]> recover(List<PartialBlob> blobs) {
         try (Scope scope = engine.scope()) {
             FieldVector coefficients = Recovery.coefficients(scope, blobs);
-            return joinCells(
-                    split(valuesOn(Domains.BLOB, coefficients), BYTES_PER_BLOB),
-                    valuesOn(Domains.EXTENSION, coefficients));
+            return extend(blobsOf(coefficients), extensionsOf(coefficients));
         }
     }
 
     List<CellsAndProofs> recoverWithProofs(List<PartialBlob> blobs) {
         try (Scope scope = engine.scope()) {
             FieldVector coefficients = Recovery.coefficients(scope, blobs);
-            return cellsAndProofs(split(valuesOn(Domains.BLOB, coefficients), BYTES_PER_BLOB), coefficients);
+            return cellsAndProofs(blobsOf(coefficients), coefficients);
         }
     }
 
@@ -121,11 +119,9 @@ final class BlobProver implements AutoCloseable {
         List<byte[]> cells;
         PointVector queued;
         try (Scope beside = engine.scope()) {
-            FieldVector extensions = coefficients
-                    .ntt(Domains.EXTENSION, Ordering.NATURAL_TO_REVERSED)
-                    .moveTo(beside);
+            FieldVector extensions = extensionsOf(coefficients).moveTo(beside);
             queued = queueProofs(coefficients);
-            cells = joinCells(blobs, extensions.toBytes(Encoding.BIG_ENDIAN));
+            cells = extend(blobs, extensions);
         }
         List<byte[]> proofs = fetchProofs(queued);
         return IntStream.range(0, cells.size())
@@ -147,25 +143,36 @@ final class BlobProver implements AutoCloseable {
         return split(proofs.toBytes(Encoding.ZCASH), CELLS_PER_EXT_BLOB * BYTES_PER_PROOF);
     }
 
-    private static byte[] valuesOn(Domain domain, FieldVector coefficients) {
-        try (FieldVector values = coefficients.ntt(domain, Ordering.NATURAL_TO_REVERSED)) {
-            return values.toBytes(Encoding.BIG_ENDIAN);
+    private static List<byte[]> blobsOf(FieldVector coefficients) {
+        try (FieldVector values = coefficients.ntt(Domains.BLOB, Ordering.NATURAL_TO_REVERSED)) {
+            return split(values.toBytes(Encoding.BIG_ENDIAN), BYTES_PER_BLOB);
         }
     }
 
-    /** The first 64 cells are the blob itself. */
-    private static List<byte[]> joinCells(List<byte[]> blobs, byte[] extensions) {
-        return IntStream.range(0, blobs.size())
-                .mapToObj(i -> ByteBuffer.allocate(2 * BYTES_PER_BLOB)
-                        .put(blobs.get(i))
-                        .put(extensions, i * BYTES_PER_BLOB, BYTES_PER_BLOB)
-                        .array())
-                .toList();
+    private static FieldVector extensionsOf(FieldVector coefficients) {
+        return coefficients.ntt(Domains.EXTENSION, Ordering.NATURAL_TO_REVERSED);
+    }
+
+    /** The first 64 cells are the blob itself, and are copied before anything waits for the device. */
+    private static List<byte[]> extend(List<byte[]> blobs, FieldVector extensions) {
+        List<byte[]> cells = Parallel.map(blobs.size(), i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
+        MemorySegment buffer =
+                MemorySegment.ofArray(new byte[Math.min(blobs.size(), Domains.BLOBS_PER_TRANSFER) * BYTES_PER_BLOB]);
+        for (int from = 0; from < cells.size(); from += Domains.BLOBS_PER_TRANSFER) {
+            List<byte[]> part = cells.subList(from, Math.min(cells.size(), from + Domains.BLOBS_PER_TRANSFER));
+            extensions
+                    .slice(from * Domains.BLOB.size(), (from + part.size()) * Domains.BLOB.size())
+                    .copyTo(buffer.asSlice(0, (long) part.size() * BYTES_PER_BLOB), Encoding.BIG_ENDIAN);
+            Parallel.map(
+                    part.size(),
+                    i -> MemorySegment.ofArray(part.get(i))
+                            .asSlice(BYTES_PER_BLOB)
+                            .copyFrom(buffer.asSlice((long) i * BYTES_PER_BLOB, BYTES_PER_BLOB)));
+        }
+        return cells;
     }
 
     private static List<byte[]> split(byte[] all, int each) {
-        return IntStream.range(0, all.length / each)
-                .mapToObj(i -> Arrays.copyOfRange(all, i * each, (i + 1) * each))
-                .toList();
+        return Parallel.map(all.length / each, i -> Arrays.copyOfRange(all, i * each, (i + 1) * each));
     }
 }

@@ -23,7 +23,7 @@ final class Domains {
     /** X⁶⁴ takes one of these values on all of each cell. */
     static final Domain CELL_LABELS = Domain.of(FIELD, EthereumKzg.CELLS_PER_EXT_BLOB);
 
-    private static final int ARRAYS_PER_UPLOAD = 64;
+    static final int BLOBS_PER_TRANSFER = 64;
 
     private Domains() {}
 
@@ -40,11 +40,13 @@ final class Domains {
         int each = arrays.getFirst().length;
         long elements = each / EthereumKzg.BYTES_PER_FIELD_ELEMENT;
         FieldVector all = scope.zeros(FIELD, elements * arrays.size());
-        ByteBuffer buffer = ByteBuffer.allocate(each * Math.min(arrays.size(), ARRAYS_PER_UPLOAD));
-        for (int from = 0; from < arrays.size(); from += ARRAYS_PER_UPLOAD) {
-            int to = Math.min(arrays.size(), from + ARRAYS_PER_UPLOAD);
-            arrays.subList(from, to).forEach(buffer.clear()::put);
-            try (FieldVector piece = scope.vector(FIELD, MemorySegment.ofBuffer(buffer.flip()), Encoding.BIG_ENDIAN)) {
+        ByteBuffer buffer = ByteBuffer.allocate(each * Math.min(arrays.size(), BLOBS_PER_TRANSFER));
+        for (int from = 0; from < arrays.size(); from += BLOBS_PER_TRANSFER) {
+            int to = Math.min(arrays.size(), from + BLOBS_PER_TRANSFER);
+            List<byte[]> part = arrays.subList(from, to);
+            Parallel.map(part.size(), i -> buffer.put(i * each, part.get(i)));
+            try (FieldVector piece = scope.vector(
+                    FIELD, MemorySegment.ofBuffer(buffer).asSlice(0, (long) part.size() * each), Encoding.BIG_ENDIAN)) {
                 all.slice(from * elements, to * elements).setInPlace(piece);
             }
         }

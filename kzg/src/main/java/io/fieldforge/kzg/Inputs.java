@@ -7,7 +7,6 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -66,15 +65,13 @@ final class Inputs {
 
     /** Checks each item, and names the index of the first that fails. */
     static <T> List<T> each(List<byte[]> items, Function<byte[], T> check) {
-        List<T> checked = new ArrayList<>();
-        for (byte[] item : items) {
+        return Parallel.map(items.size(), i -> {
             try {
-                checked.add(check.apply(item));
+                return check.apply(items.get(i));
             } catch (InvalidInputException e) {
-                throw new InvalidInputException(checked.size(), String.valueOf(e.getMessage()));
+                throw new InvalidInputException(i, String.valueOf(e.getMessage()));
             }
-        }
-        return checked;
+        });
     }
 
     /** Says which argument a refusal is about. */

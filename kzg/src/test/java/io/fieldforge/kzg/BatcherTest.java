@@ -26,17 +26,17 @@ class BatcherTest {
         });
         Map<Integer, Integer> results = new ConcurrentHashMap<>();
         IntFunction<Thread> call = i -> Thread.ofPlatform().start(() -> results.put(i, batcher.submit(i)));
-        List<Thread> threads = new ArrayList<>(List.of(call.apply(1)));
-        started.acquire();
+        List<Thread> threads = new ArrayList<>(List.of(call.apply(1), call.apply(5)));
+        started.acquire(2);
         threads.addAll(IntStream.of(2, 3, 4).mapToObj(call).toList());
         while (threads.stream().anyMatch(thread -> thread.getState() != Thread.State.WAITING)) {
             Thread.sleep(1);
         }
-        proceed.release(4);
+        proceed.release(5);
         for (Thread thread : threads) {
             thread.join();
         }
-        assertEquals(List.of(1, 3), sizes);
-        assertEquals(Map.of(1, -1, 2, -2, 3, -3, 4, -4), results);
+        assertEquals(List.of(1, 1, 3), sizes);
+        assertEquals(Map.of(1, -1, 2, -2, 3, -3, 4, -4, 5, -5), results);
     }
 }

@@ -13,6 +13,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -168,6 +169,18 @@ class EthereumKzgTest extends KzgOnEveryDevice {
             assertEquals(
                     List.of(Peer.cells(2), Peer.cells(1)), both.computeCellsAndKzgProofs(List.of(blob(2), blob(1))));
         }
+    }
+
+    @Test
+    void aLongListKeepsItsOrderAndNamesItsFirstBadBlob() {
+        List<byte[]> blobs = new ArrayList<>(
+                IntStream.range(0, 70).mapToObj(i -> blob(i % 3 == 0 ? 1 : 2)).toList());
+        List<byte[]> cells = kzg.computeCells(blobs);
+        IntStream.range(0, 70)
+                .forEach(i -> assertArrayEquals(Peer.cells(i % 3 == 0 ? 1 : 2).getCells(), cells.get(i)));
+        blobs.set(60, new byte[1]);
+        blobs.set(20, new byte[2]);
+        assertRefused("at index 20", () -> kzg.computeCells(blobs));
     }
 
     private static String verdict(BooleanSupplier call) {

@@ -17,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
@@ -80,16 +81,22 @@ final class CudaContext implements GpuContext {
         Nvrtc compiler = Nvrtc.load();
         List<String> all = new ArrayList<>(List.of("--gpu-architecture=" + cuda.architecture(device), "-w"));
         all.addAll(options);
-        List<String> key = List.of("NVRTC " + compiler.version(), info.name(), String.join("\n", all), source);
-        return load(cache.get(key, () -> compiler.compile(source, all)));
+        List<String> key =
+                List.of("cubin v1 by NVRTC " + compiler.version(), info.name(), String.join("\n", all), source);
+        return load(Cubin.unpack(cache.get(key, () -> compiler.compile(source, all))));
     }
 
     @Override
     public Program load(byte[] binary) {
+        return load(new Cubin(binary, Map.of()));
+    }
+
+    private Program load(Cubin binary) {
         try (Arena arena = Arena.ofConfined()) {
-            long module = outLong(handle -> check("cuModuleLoadData", handle, arena.allocateFrom(JAVA_BYTE, binary)));
+            long module =
+                    outLong(handle -> check("cuModuleLoadData", handle, arena.allocateFrom(JAVA_BYTE, binary.code())));
             onClose("cuModuleUnload", module);
-            return new CudaProgram(this, module);
+            return new CudaProgram(this, module, binary.parameterCounts());
         }
     }
 

@@ -22,13 +22,15 @@ final class CudaProgram implements Program {
 
     private final CudaContext context;
     private final long module;
+    private final Map<String, Integer> parameterCounts;
     private final Map<String, Function> functions = new ConcurrentHashMap<>();
 
     /** {@code parameterBytes} is null before CUDA 12.4, which cannot tell. */
     record Entry(String name, long handle, @Nullable List<Long> parameterBytes, AtomicInteger sharedLimit)
             implements Function {}
 
-    CudaProgram(CudaContext context, long module) {
+    CudaProgram(CudaContext context, long module, Map<String, Integer> parameterCounts) {
+        this.parameterCounts = parameterCounts;
         this.context = context;
         this.module = module;
     }
@@ -47,20 +49,25 @@ final class CudaProgram implements Program {
                 }
                 context.verify("cuModuleGetFunction", status);
             });
-            return new Entry(name, handle, parameterBytes(arena, handle), new AtomicInteger());
+            return new Entry(
+                    name,
+                    handle,
+                    parameterBytes(arena, handle, parameterCounts.getOrDefault(name, Integer.MAX_VALUE)),
+                    new AtomicInteger());
         }
     }
 
-    private @Nullable List<Long> parameterBytes(Arena arena, long function) {
+    private @Nullable List<Long> parameterBytes(Arena arena, long function, int count) {
         if (!context.driverHas("cuFuncGetParamInfo")) {
             return null;
         }
         List<Long> sizes = new ArrayList<>();
         MemorySegment offset = arena.allocate(JAVA_LONG);
         MemorySegment size = arena.allocate(JAVA_LONG);
-        // The driver tells the number of parameters only by refusing the first index past them.
-        long status;
-        while ((status = context.call("cuFuncGetParamInfo", function, (long) sizes.size(), offset, size)) == 0) {
+        // Where the count is not known, the driver refuses the first index past it.
+        long status = 0;
+        while (sizes.size() < count
+                && (status = context.call("cuFuncGetParamInfo", function, (long) sizes.size(), offset, size)) == 0) {
             sizes.add(size.get(JAVA_LONG, 0));
         }
         context.verify("cuFuncGetParamInfo", status == INVALID_VALUE ? 0 : status);

@@ -25,6 +25,8 @@ public final class Nvrtc {
             i nvrtcCompileProgram lip
             i nvrtcGetProgramLogSize lp
             i nvrtcGetProgramLog lp
+            i nvrtcGetPTXSize lp
+            i nvrtcGetPTX lp
             i nvrtcGetCUBINSize lp
             i nvrtcGetCUBIN lp
             i nvrtcDestroyProgram p
@@ -60,7 +62,7 @@ public final class Nvrtc {
         }
     }
 
-    /** Machine code for the architecture that the options name. */
+    /** A packed {@link Cubin} for the architecture that the options name. */
     public byte[] compile(String source, List<String> options) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment none = MemorySegment.NULL;
@@ -82,7 +84,9 @@ public final class Nvrtc {
                     throw new DeviceException(describe("nvrtcCompileProgram", status) + "\n"
                             + fetch(arena, program, "nvrtcGetProgramLog").getString(0));
                 }
-                return fetch(arena, program, "nvrtcGetCUBIN").toArray(JAVA_BYTE);
+                return Cubin.pack(
+                        fetch(arena, program, "nvrtcGetPTX").getString(0),
+                        fetch(arena, program, "nvrtcGetCUBIN").toArray(JAVA_BYTE));
             } finally {
                 check("nvrtcDestroyProgram", arena.allocateFrom(JAVA_LONG, program));
             }
