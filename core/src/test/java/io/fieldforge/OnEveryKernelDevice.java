@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a test class once on each device that compiles kernels. */
-@ParameterizedClass(name = "on {0}")
+@ParameterizedClass(name = "on {0}", allowZeroInvocations = true)
 @MethodSource("devices")
 public abstract class OnEveryKernelDevice extends DeviceTestBase {
     static Stream<String> devices() {

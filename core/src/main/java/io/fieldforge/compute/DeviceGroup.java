@@ -25,8 +25,10 @@ public final class DeviceGroup {
     /** A piece, its copies and its workspace take about this many times its bytes. */
     private static final int ROOM = 6;
 
-    /** Smaller pieces would not keep a GPU busy. */
-    private static final long FULL_PIECE_ITEMS = 1 << 24;
+    /** A lone device gains nothing from pieces but reports of progress, so it gets none smaller than these. */
+    private static final long GPU_PIECE_ITEMS = 1 << 24;
+
+    private static final long CPU_PIECE_ITEMS = 1 << 18;
 
     private final List<Engine> engines;
 
@@ -116,7 +118,8 @@ public final class DeviceGroup {
 
     long rowsPerPiece(long rows, long rowLength, int itemBytes) {
         long share = Math.ceilDiv(rows, (long) PIECES_PER_ENGINE * engines.size());
-        long wanted = engines.size() > 1 ? share : Math.max(share, FULL_PIECE_ITEMS / rowLength);
+        long least = engines.getFirst().device().isGpu() ? GPU_PIECE_ITEMS : CPU_PIECE_ITEMS;
+        long wanted = engines.size() > 1 ? share : Math.max(share, least / rowLength);
         return Math.max(1, Math.min(wanted, room(itemBytes) / rowLength));
     }
 

@@ -8,6 +8,7 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -28,6 +29,7 @@ import java.util.stream.IntStream;
 final class BytecodePrinter {
     private static final int STEPS_PER_METHOD = 600;
     private static final ClassDesc WORDS = CD_long.arrayType();
+    private static final ClassDesc FAILURE = ClassDesc.of("java.lang.AssertionError");
     private static final ClassDesc MATH = ClassDesc.of("java.lang.Math");
 
     private final CodeBuilder code;
@@ -112,6 +114,9 @@ final class BytecodePrinter {
             Step step = program.steps().get(i);
             step.inputs().forEach(this::load);
             printOperation(step.op());
+            if (step.op() == Step.Op.ASSERT_AT_LEAST) {
+                load(step.input(0));
+            }
             for (Value input : step.inputs()) {
                 if (lastUse.getOrDefault(input, 0) == i && slots.containsKey(input)) {
                     freeSlots.push(slots.remove(input));
@@ -144,6 +149,14 @@ final class BytecodePrinter {
             case SHIFT_LEFT -> code.l2i().lshl();
             case SHIFT_RIGHT -> code.l2i().lushr();
             case SHIFT_RIGHT_SIGNED -> code.l2i().lshr();
+            case ASSERT_AT_LEAST ->
+                code.lcmp()
+                        .ifThen(
+                                Opcode.IFLT,
+                                overflow -> overflow.new_(FAILURE)
+                                        .dup()
+                                        .invokespecial(FAILURE, INIT_NAME, MTD_void)
+                                        .athrow());
             case MULTIPLY_ADD, SELECT, MINIMUM -> throw new IllegalArgumentException(op + " belongs to carry chains");
         }
     }

@@ -95,6 +95,9 @@ public final class ColumnSums {
             }
             Value lowParts = program.plain(SUBTRACT, low, program.plain(SHIFT_LEFT, high, radix.limbBits()));
             low = program.plain(ADD, high, program.plain(SHIFT_RIGHT, lowParts, radix.limbBits()));
+            // The branch also keeps HotSpot from starting later columns early and spilling them, which costs a quarter
+            // more time.
+            low = program.plain(Step.Op.ASSERT_AT_LEAST, low, ZERO);
             high = ZERO;
         }
         result.add(low);

@@ -66,6 +66,12 @@ public final class Interpreter {
             case SHIFT_RIGHT -> a.shiftRight(b.intValue());
             case SHIFT_RIGHT_SIGNED ->
                 BigInteger.valueOf(a.longValue() << (64 - wordBits) >> (64 - wordBits + b.intValue()));
+            case ASSERT_AT_LEAST -> {
+                if (a.longValue() < b.longValue()) {
+                    throw new AssertionError(a + " has overflowed");
+                }
+                yield a;
+            }
             case MINIMUM -> a.min(b);
             case SELECT -> a.signum() != 0 ? b : inputs.get(2);
         };

@@ -22,7 +22,9 @@ public record Step(Op op, List<Value> inputs, List<Value.Temporary> outputs, boo
         /** b if a is not zero, else c. */
         SELECT,
         /** The smaller of two unsigned words. */
-        MINIMUM
+        MINIMUM,
+        /** a, which must be at least b as a signed word. */
+        ASSERT_AT_LEAST
     }
 
     public Value input(int index) {

@@ -1,5 +1,6 @@
 package io.fieldforge.groth16;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.FieldVector;

@@ -9,6 +9,7 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Monitor;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -47,7 +47,9 @@ public record Items(
     /** Names the file, and turns an index into that item's line. */
     public InvalidInputException refusal(InvalidInputException cause) {
         return lines != null && cause.index().isPresent()
-                ? file.refusal(lines.getAtIndex(JAVA_INT, cause.index().getAsLong()), cause.reason())
+                ? file.refusal(
+                        lines.getAtIndex(JAVA_INT, cause.index().getAsLong()),
+                        cause.reason().replaceFirst("^(points|scalars): ", ""))
                 : file.refusal(String.valueOf(cause.getMessage()));
     }
 

@@ -44,6 +44,7 @@ final class PortablePrinter {
             case SHIFT_LEFT -> a + " << " + b;
             case SHIFT_RIGHT -> a + " >> " + b;
             case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
+            case ASSERT_AT_LEAST -> a;
             case MINIMUM -> "min(" + a + ", " + b + ")";
             case SELECT -> a + " ? " + b + " : " + in.get(2);
         };

@@ -66,6 +66,7 @@ final class PtxPrinter {
             case SHIFT_LEFT -> instruction("shl.b", result, a, b);
             case SHIFT_RIGHT -> instruction("shr.u", result, a, b);
             case SHIFT_RIGHT_SIGNED -> instruction("shr.s", result, a, b);
+            case ASSERT_AT_LEAST -> instruction("mov.u", result, a);
             case MINIMUM -> instruction("min.u", result, a, b);
             case SELECT ->
                 "setp.ne.u%s chosen, %s, 0; selp.u%s %s, %s, %s, chosen;"
