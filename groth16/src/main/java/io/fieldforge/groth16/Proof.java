@@ -1,8 +1,6 @@
 package io.fieldforge.groth16;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
@@ -43,21 +41,23 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
 
     /** As snarkjs's proof.json. */
     public String toJson() {
-        ObjectNode json = JsonNodeFactory.instance.objectNode();
-        json.set("pi_a", SnarkJson.of(a));
-        json.set("pi_b", SnarkJson.of(b));
-        json.set("pi_c", SnarkJson.of(c));
-        return SnarkJson.print(json, a.curve());
+        return """
+                {
+                 "pi_a": %s,
+                 "pi_b": %s,
+                 "pi_c": %s,
+                 "protocol": "groth16",
+                 "curve": "%s"
+                }
+                """.formatted(
+                        SnarkJson.print(a),
+                        SnarkJson.print(b),
+                        SnarkJson.print(c),
+                        KnownCurve.withOrder(a.curve().scalarField().modulus()).jsonName);
     }
 
     /** As snarkjs's public.json. */
     public String publicInputsToJson() {
-        return publicInputs.isEmpty()
-                ? "[]\n"
-                : JsonNodeFactory.instance
-                                .arrayNode()
-                                .addAll(publicInputs.stream().map(SnarkJson::of).toList())
-                                .toPrettyString()
-                        + "\n";
+        return SnarkJson.print(publicInputs) + "\n";
     }
 }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
@@ -19,6 +18,7 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Elements and points in snarkjs's JSON: decimal strings, and projective coordinates whose last is 1, or 0 for infinity. */
@@ -27,23 +27,26 @@ final class SnarkJson {
     private static final int MAX_DIGITS = 200;
     private static final int MAX_TOKENS = 1 << 19;
     private static final String PROTOCOL = "groth16";
-    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(MAX_DEPTH)
-                            .maxStringLength(MAX_DIGITS)
-                            .maxNumberLength(MAX_DIGITS)
-                            .maxTokenCount(MAX_TOKENS)
-                            .build())
-                    .build())
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
+    /** It takes a fifth of a second to load, and only reading needs it. */
+    private static final class Reading {
+        static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                        .streamReadConstraints(StreamReadConstraints.builder()
+                                .maxNestingDepth(MAX_DEPTH)
+                                .maxStringLength(MAX_DIGITS)
+                                .maxNumberLength(MAX_DIGITS)
+                                .maxTokenCount(MAX_TOKENS)
+                                .build())
+                        .build())
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+    }
 
     private SnarkJson() {}
 
     static JsonNode parse(String json) {
         try {
-            return MAPPER.readTree(json.replaceFirst("^\\x{feff}", ""));
+            return Reading.MAPPER.readTree(json.replaceFirst("^\\x{feff}", ""));
         } catch (JsonProcessingException e) {
             throw new InvalidInputException(
                     "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
@@ -106,25 +109,20 @@ final class SnarkJson {
         return curve.infinity();
     }
 
-    static JsonNode of(FieldElement element) {
-        return element.field().degree() == 1
-                ? MAPPER.getNodeFactory().textNode(element.toBigInteger().toString())
-                : array(element.coefficients());
+    static String print(List<FieldElement> elements) {
+        return elements.stream()
+                .map(element -> element.field().degree() == 1
+                        ? "\"" + element.toBigInteger() + "\""
+                        : print(element.coefficients()))
+                .collect(Collectors.joining(", ", "[", "]"));
     }
 
-    static JsonNode of(Point point) {
+    static String print(Point point) {
         Field field = point.curve().baseField();
-        return array(
+        return print(
                 point.isInfinity()
                         ? List.of(field.zero(), field.one(), field.zero())
                         : List.of(point.x(), point.y(), field.one()));
-    }
-
-    static String print(ObjectNode object, Curve curve) {
-        return object.put("protocol", PROTOCOL)
-                        .put("curve", KnownCurve.withOrder(curve.scalarField().modulus()).jsonName)
-                        .toPrettyString()
-                + "\n";
     }
 
     /** Says which part of a file a refusal is about. */
@@ -134,10 +132,5 @@ final class SnarkJson {
         } catch (InvalidInputException e) {
             throw new InvalidInputException(what + ": " + e.getMessage());
         }
-    }
-
-    private static JsonNode array(List<FieldElement> elements) {
-        return MAPPER.createArrayNode()
-                .addAll(elements.stream().map(SnarkJson::of).toList());
     }
 }
