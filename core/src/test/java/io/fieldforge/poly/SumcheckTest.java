@@ -1,6 +1,7 @@
 package io.fieldforge.poly;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
@@ -15,6 +16,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,6 +109,23 @@ class SumcheckTest extends OnEveryDevice {
         assertRefused("not sound", () -> SumOfProducts.innerProduct(SmallFields.GOLDILOCKS));
     }
 
+    @Test
+    void theReadyMadeSumsHoldForTheirRelationsAlone() {
+        List<FieldElement> point = scope.random(FIELD, 2, 1).toList();
+        Multilinear eq = Multilinear.eq(scope, FIELD, point);
+        Multilinear bits = Multilinear.of(scope.vector(FIELD, 1, 0, 0, 1));
+        Multilinear other = Multilinear.of(scope.vector(FIELD, 2, 3, 4, 5));
+        FieldElement product = FIELD.element(NAIVE.evaluateMultilinear(
+                LongStream.of(2, 0, 0, 5).mapToObj(BigInteger::valueOf).toList(), Naive.integers(point)));
+        assertTrue(proves(SumOfProducts.hadamardProduct(FIELD), product, eq, bits, other));
+        assertTrue(proves(SumOfProducts.bitCheck(FIELD), FIELD.zero(), eq, bits));
+        assertTrue(proves(SumOfProducts.productCheck(FIELD), FIELD.zero(), eq, bits, bits, bits));
+        assertRefused("not the claimed", () -> proves(SumOfProducts.bitCheck(FIELD), FIELD.zero(), eq, other));
+        assertRefused(
+                "not the claimed",
+                () -> proves(SumOfProducts.productCheck(FIELD), FIELD.zero(), eq, bits, other, other));
+    }
+
     /** The expected values come from Python's hashlib, by the documented steps. */
     @Test
     void theTranscriptAndTheProofFormatStayAsDocumented() {
@@ -118,5 +137,13 @@ class SumcheckTest extends OnEveryDevice {
         SumcheckProof stored = SumcheckProof.fromBytes(
                 SmallFields.BABY_BEAR, HexFormat.of().parseHex("4646534301010101" + "000000020000000300000005"));
         assertEquals("[2 + 3*X] [0x00000005]", stored.rounds() + " " + stored.finalValues());
+    }
+
+    private static boolean proves(SumOfProducts sum, FieldElement claim, Multilinear... tables) {
+        VariableOrder order = VariableOrder.FIRST_TO_LAST;
+        SumcheckProof proof = Sumcheck.prove(sum, List.of(tables), claim, order, Transcript.sha256("test"))
+                .proof();
+        return Sumcheck.verify(sum, tables[0].variables(), claim, order, proof, Transcript.sha256("test"))
+                .isPresent();
     }
 }

@@ -4,7 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.groth16.Proof;
+import io.fieldforge.groth16.ProvingKey;
+import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +18,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -32,6 +38,22 @@ class ExamplesTest {
     }
 
     @Test
+    void theProverPrintsAProof(@TempDir Path folder) throws IOException {
+        try (Engine engine = Engine.open("cpu")) {
+            SquaringChain chain = SquaringChain.of(engine.scope(), Bn254.PAIRING, 3, 0);
+            Path key = Files.write(folder.resolve("circuit.zkey"), chain.zkey());
+            String proof = run(
+                    Circom.class,
+                    "cpu",
+                    key.toString(),
+                    Files.write(folder.resolve("witness.wtns"), chain.wtns()).toString());
+            assertTrue(ProvingKey.load(engine, key)
+                    .verifyingKey()
+                    .verify(Proof.fromJson(Bn254.PAIRING, proof, List.of())));
+        }
+    }
+
+    @Test
     void everyJavaBlockOfTheDocsIsPartOfAProgram() throws IOException {
         String programs = read("examples/src/main").replaceAll("\\s", "");
         List<String> blocks = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
@@ -43,8 +65,8 @@ class ExamplesTest {
         blocks.forEach(block -> assertTrue(programs.contains(block.replaceAll("\\s", "")), block));
     }
 
-    private static String run(Class<?> program, String device) {
-        ProcessBuilder command = Machine.java(program);
+    private static String run(Class<?> program, String device, String... arguments) {
+        ProcessBuilder command = Machine.java(program, arguments);
         command.environment().put("FIELDFORGE_DEVICE", device);
         return Machine.succeed(command);
     }

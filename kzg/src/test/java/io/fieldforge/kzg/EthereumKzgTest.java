@@ -183,6 +183,16 @@ class EthereumKzgTest extends KzgOnEveryDevice {
         assertRefused("at index 20", () -> kzg.computeCells(blobs));
     }
 
+    @Test
+    void tablesAreBuiltByWarmUpAndNotBefore() {
+        try (Engine own = Engine.builder().device(engine.device()).open();
+                EthereumKzg fresh = EthereumKzg.of(own, Setup.mainnet(), 0)) {
+            assertEquals(0, own.memoryInUse());
+            fresh.warmUp();
+            assertTrue(own.memoryInUse() >= 3 * 4096 * 96);
+        }
+    }
+
     private static String verdict(BooleanSupplier call) {
         try {
             return Boolean.toString(call.getAsBoolean());
