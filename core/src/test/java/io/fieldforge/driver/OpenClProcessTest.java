@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.DeviceTestBase;
 import io.fieldforge.Samples;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Curve;
@@ -55,7 +56,7 @@ class OpenClProcessTest {
 
     @Test
     void theJvmKeepsItsSignalHandlersBesideTwoPlatforms() throws IOException {
-        Machine.require(Files.exists(POCL), "PoCL");
+        requirePocl();
         Files.copy(POCL, vendors.resolve("pocl.icd"));
         ProcessBuilder child = withOclgrind(Signals.class);
         child.environment().remove("LD_PRELOAD");
@@ -64,10 +65,16 @@ class OpenClProcessTest {
 
     @Test
     void twoDevicesShareABatch() {
-        Machine.require(Files.exists(POCL), "PoCL");
+        requirePocl();
         ProcessBuilder child = Machine.java(TwoDevices.class);
         child.environment().put("POCL_DEVICES", "pthread pthread");
         assertEquals("the same as Java, with both devices at work\n", Machine.succeed(child));
+    }
+
+    /** Its file outlives the package. */
+    private static void requirePocl() {
+        Machine.require(Files.exists(POCL), "PoCL");
+        DeviceTestBase.device("opencl");
     }
 
     private ProcessBuilder withOclgrind(Class<?> main) throws IOException {
