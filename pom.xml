@@ -23,6 +23,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>hot</module>
   </modules>
 
   <properties>

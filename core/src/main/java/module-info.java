@@ -7,4 +7,6 @@ module io.fieldforge.core {
     exports io.fieldforge.codegen;
     exports io.fieldforge.compute;
     exports io.fieldforge.poly;
+    exports io.fieldforge.runtime to
+            io.fieldforge.cli;
 }

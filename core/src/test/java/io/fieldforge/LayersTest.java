@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class LayersTest {
     private static final List<String> LAYERS =
-            List.of("limb", "arithmetic", "algebra", "codegen", "driver", "backend", "compute", "poly");
+            List.of("runtime", "limb", "arithmetic", "algebra", "codegen", "driver", "backend", "compute", "poly");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.fieldforge");

@@ -3,11 +3,14 @@ package io.fieldforge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.cli.files.Streams;
+import io.fieldforge.runtime.AtomicFile;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -31,21 +34,22 @@ sealed class Destination permits VectorFiles {
     private @Nullable String expected;
 
     /** Writes the result, or else has {@code firstDifference} compare it with the expected file. */
-    void deliver(OutputFile.Content content, Function<InputFile, Optional<String>> firstDifference) {
+    void deliver(AtomicFile.Content content, Function<InputFile, Optional<String>> firstDifference) {
         Streams streams = Main.of(spec).streams();
-        if (expected == null || output != null) {
+        InputFile file = expected == null ? null : streams.input(expected);
+        if (file == null || output != null) {
             streams.output(output).write(content);
         }
-        if (expected != null) {
-            InputFile file = streams.input(expected);
+        if (file != null) {
             firstDifference.apply(file).ifPresent(difference -> {
                 throw new CheckFailedException(file + ": " + difference);
             });
         }
     }
 
-    boolean isGiven() {
-        return output != null || expected != null;
+    /** The files that are named, for a command that writes another before it delivers. */
+    List<String> names() {
+        return Stream.of(output, expected).filter(Objects::nonNull).toList();
     }
 
     void deliverText(String text) {

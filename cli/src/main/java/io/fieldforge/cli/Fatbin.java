@@ -2,6 +2,7 @@ package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.cli.files.Streams;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -27,14 +28,16 @@ final class Fatbin {
     @Option(names = "--nvcc-option", paramLabel = "OPTION", description = "One more option for nvcc; it may repeat.")
     private List<String> options = new ArrayList<>();
 
-    void compile(String source, Streams streams) {
+    void compile(String source, Streams streams, List<String> otherFiles) {
+        OutputFile target = streams.output(file);
+        otherFiles.forEach(other -> target.requireApart(Path.of(other), other));
         try {
             Path folder = Files.createTempDirectory("fieldforge");
             Path input = Files.writeString(folder.resolve("generated.cu"), source);
             Path output = folder.resolve("generated.fatbin");
             try {
                 runNvcc(input, output, streams.err());
-                streams.output(file).write(out -> Files.copy(output, out));
+                target.write(out -> Files.copy(output, out));
             } finally {
                 for (Path temporary : List.of(input, output, folder)) {
                     Files.deleteIfExists(temporary);

@@ -60,9 +60,9 @@ final class GenerateCommand extends Subcommand {
         }
         String source = builder().build(target, limbBits == 32 ? LimbWidth.BITS_32 : LimbWidth.BITS_64);
         if (fatbin != null) {
-            fatbin.compile(source, root().streams());
+            fatbin.compile(source, root().streams(), destination.names());
         }
-        if (fatbin == null || destination.isGiven()) {
+        if (fatbin == null || !destination.names().isEmpty()) {
             destination.deliverText(source);
         }
     }

@@ -3,7 +3,9 @@ package io.fieldforge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.cli.files.GnarkFiles;
 import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
@@ -20,37 +22,60 @@ import picocli.CommandLine.Parameters;
         description = "Prove and verify with the files of circom and snarkjs.",
         subcommands = {Groth16Command.Prove.class, Groth16Command.Verify.class})
 final class Groth16Command {
+    private static final String DEFAULT = "By default ${DEFAULT-VALUE}.";
+
     @Command(name = "prove", description = "Prove that a witness satisfies a key's circuit, and verify the proof.")
     static final class Prove extends Subcommand {
-        @Parameters(index = "0", paramLabel = "ZKEY")
+        @Parameters(
+                index = "0",
+                paramLabel = "ZKEY",
+                arity = "0..1",
+                defaultValue = "circuit_final.zkey",
+                description = DEFAULT)
         private String keyName;
 
-        @Parameters(index = "1", paramLabel = "WTNS")
+        @Parameters(
+                index = "1",
+                paramLabel = "WTNS",
+                arity = "0..1",
+                defaultValue = "witness.wtns",
+                description = DEFAULT)
         private String witnessName;
 
-        @Parameters(index = "2", paramLabel = "PROOF")
+        @Parameters(
+                index = "2",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = DEFAULT)
         private String proofName;
 
-        @Parameters(index = "3", paramLabel = "PUBLIC")
+        @Parameters(
+                index = "3",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = DEFAULT)
         private String publicName;
 
         @Override
         public void run() {
             InputFile keyFile = input(keyName);
+            InputFile witnessFile = input(witnessName);
+            OutputFile proofFile = root().streams().output(proofName);
+            OutputFile publicFile = root().streams().output(publicName);
             inScope(scope -> {
-                InputFile witnessFile = input(witnessName);
                 FieldVector wires =
                         witnessFile.mapped(bytes -> Witness.of(bytes).toVector(scope));
-                ProvingKey key = keyFile.mapped(bytes -> ProvingKey.loadWithoutSubgroupCheck(scope.engine(), bytes));
+                ProvingKey key = keyFile.mapped(bytes ->
+                        ProvingKey.loadWithoutSubgroupCheck(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
                 Proof proof = witnessFile.blaming(() -> key.prove(wires));
                 // Nested, so that a failure to write either leaves both as they were.
-                root().streams().output(proofName).write(out -> {
+                proofFile.write(out -> {
                     out.write(proof.toJson().getBytes(UTF_8));
                     out.flush();
-                    root().streams()
-                            .output(publicName)
-                            .write(inputs ->
-                                    inputs.write(proof.publicInputsToJson().getBytes(UTF_8)));
+                    publicFile.write(
+                            inputs -> inputs.write(proof.publicInputsToJson().getBytes(UTF_8)));
                 });
             });
         }
@@ -58,13 +83,28 @@ final class Groth16Command {
 
     @Command(name = "verify", description = "Check a proof against a verification key and public inputs.")
     static final class Verify extends Subcommand {
-        @Parameters(index = "0", paramLabel = "VK")
+        @Parameters(
+                index = "0",
+                paramLabel = "VK",
+                arity = "0..1",
+                defaultValue = "verification_key.json",
+                description = DEFAULT)
         private String keyName;
 
-        @Parameters(index = "1", paramLabel = "PUBLIC")
+        @Parameters(
+                index = "1",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = DEFAULT)
         private String publicName;
 
-        @Parameters(index = "2", paramLabel = "PROOF")
+        @Parameters(
+                index = "2",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = DEFAULT)
         private String proofName;
 
         @Mixin
@@ -83,7 +123,7 @@ final class Groth16Command {
 
         private <T> T read(String name, Function<String, T> parse) {
             InputFile file = input(name);
-            return file.blaming(() -> parse.apply(file.text()));
+            return file.blaming(() -> parse.apply(file.text(GnarkFiles.refuseKeyOrProof(file.bytes()))));
         }
     }
 }

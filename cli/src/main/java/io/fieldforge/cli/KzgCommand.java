@@ -6,6 +6,7 @@ import io.fieldforge.cli.files.BlobFile;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Json;
+import io.fieldforge.cli.files.Sidecar;
 import io.fieldforge.kzg.CellsAndProofs;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.kzg.Setup;
@@ -41,7 +42,7 @@ final class KzgCommand extends Subcommand {
             arity = "1..*",
             paramLabel = "FILE",
             description =
-                    "For commit and cells: a blob, raw or hex. Else the JSON of cells, with null for a missing cell and its proof.")
+                    "For commit and cells: a blob, raw or hex, or a beacon node's reply. Else the JSON of cells, with null for a missing cell and its proof; verify also takes a reply with sidecars.")
     private List<String> names;
 
     @Option(names = "--setup", paramLabel = "FILE", description = "Another trusted setup than Ethereum's.")
@@ -52,35 +53,39 @@ final class KzgCommand extends Subcommand {
 
     @Override
     public void run() {
-        List<InputFile> files = names.stream().map(this::input).toList();
+        List<InputFile> files = names.stream()
+                .map(operation == Operation.RECOVER ? this::replaceableInput : this::input)
+                .toList();
         switch (operation) {
             case COMMIT -> prove(files, KzgCommand::commit);
             case CELLS -> prove(files, KzgCommand::cells);
             case RECOVER -> {
-                List<CellsFile> blobs = readCells(files);
+                List<CellsFile> blobs = readJson(files, CellsFile::allOf);
                 deliver(withKzg(
+                        blobs.size(),
                         kzg -> blobs.stream().map(blob -> recover(kzg, blob)).toList()));
             }
             case VERIFY -> {
-                List<CellsFile> blobs = readCells(files);
+                List<Function<EthereumKzg, String>> checks = readJson(files, KzgCommand::checksOf);
                 destination.deliverText(withKzg(
-                        kzg -> blobs.stream().map(blob -> verify(kzg, blob)).collect(Collectors.joining())));
+                        0, kzg -> checks.stream().map(check -> check.apply(kzg)).collect(Collectors.joining())));
             }
         }
     }
 
     private void prove(List<InputFile> files, BiFunction<EthereumKzg, List<byte[]>, List<JsonNode>> work) {
-        List<byte[]> blobs = files.stream().map(BlobFile::read).toList();
-        deliver(withKzg(kzg -> work.apply(kzg, blobs)));
+        List<byte[]> blobs =
+                files.stream().flatMap(file -> BlobFile.read(file).stream()).toList();
+        deliver(withKzg(blobs.size(), kzg -> work.apply(kzg, blobs)));
     }
 
-    private <T> T withKzg(Function<EthereumKzg, T> work) {
+    private <T> T withKzg(int blobsToProve, Function<EthereumKzg, T> work) {
         return root().inGroup(group -> {
             Setup setup = setupName == null
                     ? Setup.mainnet()
                     : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
             // Tables repay their making only over many blobs.
-            long tableBytes = names.size() < MIN_BLOBS_FOR_TABLES
+            long tableBytes = blobsToProve < MIN_BLOBS_FOR_TABLES
                     ? 0
                     : Math.min(TABLE_BYTES, group.engines().getFirst().memoryBudget() / 4);
             try (EthereumKzg kzg = EthereumKzg.of(group, setup, tableBytes)) {
@@ -93,8 +98,28 @@ final class KzgCommand extends Subcommand {
         destination.deliver(out -> Json.writeLines(lines, out), file -> Json.firstDifference(lines, file));
     }
 
-    private static List<CellsFile> readCells(List<InputFile> files) {
-        return files.stream().flatMap(file -> CellsFile.read(file).stream()).toList();
+    private static <T> List<T> readJson(List<InputFile> files, BiFunction<InputFile, Json.Document, List<T>> parse) {
+        return files.stream()
+                .flatMap(file -> Json.readAll(file).stream().flatMap(document -> parse.apply(file, document).stream()))
+                .toList();
+    }
+
+    /** Each check returns its line of the report, or throws. */
+    private static List<Function<EthereumKzg, String>> checksOf(InputFile file, Json.Document document) {
+        if (!Sidecar.isReply(document)) {
+            return CellsFile.allOf(file, document).stream()
+                    .<Function<EthereumKzg, String>>map(blob -> kzg -> verify(kzg, blob))
+                    .toList();
+        }
+        List<Sidecar> sidecars = Sidecar.allOf(file, document);
+        return List.of(kzg -> {
+            for (Sidecar sidecar : sidecars) {
+                if (!sidecar.isValid(kzg)) {
+                    throw new CheckFailedException(sidecar + ": the blob or its proof does not match the commitment");
+                }
+            }
+            return file + ":" + document.line() + ": " + sidecars.size() + " blobs are valid\n";
+        });
     }
 
     private static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
 import io.fieldforge.compute.Monitor;
+import io.fieldforge.runtime.AtomicFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -47,6 +49,9 @@ public final class Main {
     private static final int BAD_INPUT = 2;
     private static final int DEVICE_FAILED = 3;
 
+    /** What a shell reports of a program that SIGPIPE ended. */
+    private static final int CLOSED_PIPE = 141;
+
     private final Streams streams;
 
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
@@ -76,6 +81,9 @@ public final class Main {
             description = "The most device memory to take, in MiB.")
     private @Nullable Integer budgetMebibytes;
 
+    /** The device that "auto" chose last. */
+    private @Nullable Device automatic;
+
     private Main(Streams streams) {
         this.streams = streams;
     }
@@ -83,17 +91,20 @@ public final class Main {
     @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
     public static void main(String[] arguments) {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
+        Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::abandonAll));
         boolean terminal = System.console() != null && System.console().isTerminal();
         System.exit(
                 run(new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal), arguments));
     }
 
     static int run(Streams streams, String... arguments) {
-        CommandLine command = new CommandLine(new Main(streams))
+        Main main = new Main(streams);
+        CommandLine command = new CommandLine(main)
                 .setOut(new PrintWriter(streams.out(), true, UTF_8))
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(main::execute)
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
         command.getCommandSpec()
                 .version("fieldforge "
@@ -146,7 +157,9 @@ public final class Main {
         if (budgetMebibytes != null) {
             builder.memoryBudget((long) budgetMebibytes << 20);
         }
-        return builder.open();
+        Engine engine = builder.open();
+        automatic = engine.isAutomatic() ? engine.device() : automatic;
+        return engine;
     }
 
     /** For commands that compute nothing: a device that was named must still be there. */
@@ -156,7 +169,35 @@ public final class Main {
         }
     }
 
+    /** If the device that "auto" chose proves faulty in mid-command, "auto" passes it over from then on, and the command runs again. */
+    private int execute(CommandLine.ParseResult parsed) {
+        try {
+            return new CommandLine.RunLast().execute(parsed);
+        } catch (CommandLine.ExecutionException e) {
+            if (e.getCause() instanceof DeviceException && isPassedOver() && streams.startOver()) {
+                return execute(parsed);
+            }
+            throw e;
+        } catch (OutOfMemoryError e) {
+            streams.err().println("out of memory (" + e.getMessage() + "); raise -Xmx in JAVA_OPTS");
+            return DEVICE_FAILED;
+        }
+    }
+
+    private boolean isPassedOver() {
+        Device failed = automatic;
+        if (failed == null || failed.kind() == Device.Kind.CPU) {
+            return false;
+        }
+        try (Engine next = Engine.open("auto")) {
+            return !next.device().id().equals(failed.id());
+        }
+    }
+
     private static int report(Exception failure, PrintStream err) throws Exception {
+        if (failure instanceof OutputFile.ClosedPipeException) {
+            return CLOSED_PIPE;
+        }
         int status = switch (failure) {
             case CheckFailedException _ -> CHECK_FAILED;
             case InvalidInputException _, ArithmeticException _ -> BAD_INPUT;

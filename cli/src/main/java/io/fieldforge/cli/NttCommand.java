@@ -39,7 +39,7 @@ final class NttCommand extends Subcommand {
     public void run() {
         Field field = Arguments.field(fieldName);
         FieldElement factor = Arguments.element("--coset", field, shift);
-        InputFile file = input(name);
+        InputFile file = replaceableInput(name);
         try (Arena arena = Arena.ofShared()) {
             files.deliver(
                     field,

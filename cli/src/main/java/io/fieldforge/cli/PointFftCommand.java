@@ -33,7 +33,7 @@ final class PointFftCommand extends Subcommand {
     @Override
     public void run() {
         Curve curve = Arguments.curve(curveName, root().streams());
-        InputFile file = input(name);
+        InputFile file = replaceableInput(name);
         inScope(scope -> {
             PointVector points = files.points(scope, curve, file);
             Domain domain = Arguments.domain(curve.scalarField(), size == null ? points.length() : size, unity, file);

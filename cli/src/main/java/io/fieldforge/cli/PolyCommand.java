@@ -50,9 +50,11 @@ final class PolyCommand extends Subcommand {
             List<FieldElement> at = List.of(Arguments.element("--at", field, point));
             inScope(scope -> files.deliver(read(scope, field, input(first)).evaluate(scope.vector(field, at))));
         } else if (operation != Operation.EVAL && point == null && second != null) {
-            InputFile other = input(second);
+            InputFile other = replaceableInput(second);
             inScope(scope -> files.deliver(
-                    printed(combine(read(scope, field, input(first)), read(scope, field, other), other), scope),
+                    printed(
+                            combine(read(scope, field, replaceableInput(first)), read(scope, field, other), other),
+                            scope),
                     expected -> printed(Polynomial.of(expected), scope)));
         } else {
             throw new InvalidInputException("eval takes --at X and one file; the other operations take two files");

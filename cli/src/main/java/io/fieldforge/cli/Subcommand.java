@@ -20,6 +20,11 @@ abstract class Subcommand implements Runnable {
         return root().streams().input(name);
     }
 
+    /** An input that {@code -o} may replace, as the result is a new version of it. */
+    final InputFile replaceableInput(String name) {
+        return root().streams().replaceableInput(name);
+    }
+
     final void inScope(Consumer<Scope> work) {
         try (Engine engine = root().openEngine();
                 Scope scope = engine.scope()) {

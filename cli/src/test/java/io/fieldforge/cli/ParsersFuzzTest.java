@@ -18,6 +18,7 @@ import io.fieldforge.cli.files.CurveFile;
 import io.fieldforge.cli.files.ElementSyntax;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Items;
+import io.fieldforge.cli.files.Json;
 import io.fieldforge.cli.files.PointSyntax;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Engine;
@@ -71,7 +72,7 @@ public class ParsersFuzzTest {
                     (_, file) -> CurveFile.read(file)),
             new Parser(
                     "{\"commitment\":\"" + G1 + "\",\"cells\":[" + "null,".repeat(127) + "\"00\"]}",
-                    (_, file) -> CellsFile.read(file)),
+                    (_, file) -> Json.readAll(file).forEach(document -> CellsFile.allOf(file, document))),
             new Parser("0x00", (_, file) -> BlobFile.read(file)),
             new Parser(
                     "1 2 " + G1 + " " + G2 + " " + G2,

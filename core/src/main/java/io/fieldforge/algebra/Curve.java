@@ -6,7 +6,6 @@ import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.Endomorphism;
 import io.fieldforge.arithmetic.PointMultiplier;
-import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -128,7 +127,7 @@ public final class Curve {
      * @throws InvalidInputException if the bytes are malformed, or the point is off the curve or outside the subgroup
      */
     public Point fromBytes(byte[] bytes, Encoding encoding) {
-        return new Point(this, new PointCodec(this, encoding).decode(MemorySegment.ofArray(bytes)));
+        return new Point(this, new PointCodec(this, encoding).decode(bytes));
     }
 
     /** The size of one point in the given encoding. */

@@ -13,7 +13,11 @@ public final class Domain {
     private final FieldElement root;
     private final FieldElement shift;
 
-    private Domain(long size, FieldElement root, FieldElement shift) {
+    /** The field whose default gave the root, or null if the caller chose the root or its generator. */
+    private final @Nullable PrimeField defaultOf;
+
+    private Domain(long size, FieldElement root, FieldElement shift, @Nullable PrimeField defaultOf) {
+        this.defaultOf = defaultOf;
         this.size = size;
         this.root = root;
         this.shift = shift;
@@ -22,17 +26,18 @@ public final class Domain {
     /**
      * The subgroup of the default root, g^((p−1)/size) for the prime field's generator g.
      *
+     * <p>Equal fields can have different generators, and so different roots: {@code PrimeField.of(r)} has 5 where
+     * {@code Bls12381.FR} has 7. Transforming a vector with the default of one and back with that of the other is
+     * refused.
+     *
      * @throws InvalidInputException unless size is a power of two that divides p − 1
      */
     public static Domain of(Field field, long size) {
         PrimeField prime = field.primeField();
-        int logSize = logOf(size);
-        if (logSize > prime.twoAdicity()) {
-            throw new InvalidInputException("%s has no root of unity of order %s: its largest power of two is 2^%s"
-                    .formatted(prime, size, prime.twoAdicity()));
-        }
+        int logSize = logOf(size, prime, prime.twoAdicity());
         BigInteger exponent = prime.modulus().subtract(BigInteger.ONE).shiftRight(logSize);
-        return new Domain(size, field.reduce(prime.generator().pow(exponent).toBigInteger()), field.one());
+        FieldElement root = field.reduce(prime.generator().pow(exponent).toBigInteger());
+        return new Domain(size, root, field.one(), prime.hasChosenGenerator() ? null : prime);
     }
 
     /**
@@ -41,11 +46,19 @@ public final class Domain {
      * @throws InvalidInputException unless size is a power of two, and exactly the order of root
      */
     public static Domain ofRoot(FieldElement root, long size) {
-        FieldElement one = root.field().one();
-        if (logOf(size) == 0 ? !root.isOne() : !root.pow(size / 2).equals(one.neg())) {
+        Field field = root.field();
+        FieldElement one = field.one();
+        int largest = field.primeField()
+                .modulus()
+                .pow(field.degree())
+                .subtract(BigInteger.ONE)
+                .getLowestSetBit();
+        if (logOf(size, field, largest) == 0
+                ? !root.isOne()
+                : !root.pow(size / 2).equals(one.neg())) {
             throw new InvalidInputException(root + " is not a root of unity of order exactly " + size);
         }
-        return new Domain(size, root, one);
+        return new Domain(size, root, one, null);
     }
 
     /**
@@ -57,7 +70,7 @@ public final class Domain {
         if (factor.isZero()) {
             throw new InvalidInputException("the shift of a coset must not be zero");
         }
-        return new Domain(size, root, shift.mul(factor));
+        return new Domain(size, root, shift.mul(factor), defaultOf);
     }
 
     /** The field of the points. */
@@ -105,10 +118,21 @@ public final class Domain {
         return (shift.isOne() ? "subgroup" : "coset") + " of 2^" + logSize() + " points in " + field();
     }
 
-    private static int logOf(long size) {
+    @Nullable
+    PrimeField defaultOf() {
+        return defaultOf;
+    }
+
+    private static int logOf(long size, Field field, int twoAdicity) {
+        int largest = Math.min(twoAdicity, MAX_LOG_SIZE);
         if (size <= 0 || Long.bitCount(size) != 1) {
             throw new InvalidInputException(
-                    "a domain's size must be a power of two from 1 to 2^" + MAX_LOG_SIZE + ", not " + size);
+                    "a domain's size must be a power of two, not %s; the largest in %s is 2^%s = %s"
+                            .formatted(size, field, largest, 1L << largest));
+        }
+        if (size > 1L << largest) {
+            throw new InvalidInputException("%s has no root of unity of order %s: its largest power of two is 2^%s = %s"
+                    .formatted(field, size, largest, 1L << largest));
         }
         return Long.numberOfTrailingZeros(size);
     }

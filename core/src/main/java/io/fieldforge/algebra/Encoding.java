@@ -4,7 +4,7 @@ import java.nio.ByteOrder;
 
 /**
  * How elements and points are written as bytes. Every element or point of one field or curve has the same length. An
- * integer takes the fewest bytes that hold the modulus, except in {@link #MONTGOMERY}. For a field element, only the
+ * integer takes the fewest bytes that hold the modulus, except in {@link #MONTGOMERY} and {@link #EIP_2537}. For a field element, only the
  * byte order, the form and the order of c0 and c1 matter.
  */
 public enum Encoding {
@@ -17,7 +17,10 @@ public enum Encoding {
      * else in whole 8-byte words. This is the layout on a GPU, and in snarkjs's files.
      */
     MONTGOMERY,
-    /** As {@link #BIG_ENDIAN}, with c1 before c0: Ethereum's BN254 precompiles. */
+    /**
+     * As {@link #BIG_ENDIAN}, with c1 before c0: Ethereum's BN254 precompiles. Its BLS12-381 precompiles have another
+     * layout, {@link #EIP_2537}.
+     */
     EVM,
     /** Compressed, big-endian, c1 first, with three flag bits on top: BLS12-381 in Zcash, Ethereum and blst. */
     ZCASH,
@@ -35,7 +38,12 @@ public enum Encoding {
     /** 02 or 03 by the parity of y, then big-endian x. Infinity is all zeros, at full length. */
     SEC1,
     /** 04, then big-endian x and y. Infinity is all zeros, at full length. */
-    SEC1_UNCOMPRESSED;
+    SEC1_UNCOMPRESSED,
+    /**
+     * As {@link #BIG_ENDIAN}, with zeros in front of each integer up to a multiple of 32 bytes: Ethereum's BLS12-381
+     * precompiles (EIP-2537), where a coordinate takes 64 bytes and a scalar 32. Padding that is not zero is refused.
+     */
+    EIP_2537;
 
     /** The order of each integer's bytes. */
     public ByteOrder order() {

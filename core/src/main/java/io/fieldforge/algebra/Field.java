@@ -4,7 +4,6 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -82,7 +81,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
      * @throws InvalidInputException if the length is wrong or the value is past the modulus
      */
     public final FieldElement fromBytes(byte[] bytes, Encoding encoding) {
-        return new FieldElement(this, new ElementCodec(this, encoding).decode(MemorySegment.ofArray(bytes)));
+        return new FieldElement(this, new ElementCodec(this, encoding).decode(bytes));
     }
 
     /** A uniform element drawn from {@code random}. */

@@ -4,6 +4,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.QuadraticArithmetic;
+import io.fieldforge.arithmetic.SignRule;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -107,7 +108,7 @@ public final class FieldElement {
             return Optional.empty();
         }
         FieldElement root = new FieldElement(field, result);
-        return Optional.of(field.arithmetic().sign(result, false) ? root.neg() : root);
+        return Optional.of(field.arithmetic().sign(result, SignRule.MAGNITUDE) ? root.neg() : root);
     }
 
     /** Whether this is 0. */

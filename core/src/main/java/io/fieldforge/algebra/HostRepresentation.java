@@ -4,6 +4,7 @@ import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
+import org.jspecify.annotations.Nullable;
 
 final class HostRepresentation extends Representation {
     @Override
@@ -34,5 +35,10 @@ final class HostRepresentation extends Representation {
     @Override
     public Point point(Curve curve, Affine affine) {
         return new Point(curve, affine);
+    }
+
+    @Override
+    public @Nullable PrimeField defaultOf(Domain domain) {
+        return domain.defaultOf();
     }
 }

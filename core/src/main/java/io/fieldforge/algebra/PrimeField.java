@@ -16,10 +16,12 @@ public final class PrimeField extends Field {
 
     private final BigInteger modulus;
     private final BigInteger generator;
+    private final boolean chosenGenerator;
     private final int hash;
 
-    private PrimeField(String name, BigInteger modulus, BigInteger generator) {
+    private PrimeField(String name, BigInteger modulus, BigInteger generator, boolean chosenGenerator) {
         super(name);
+        this.chosenGenerator = chosenGenerator;
         this.modulus = modulus;
         this.generator = generator;
         this.hash = modulus.hashCode();
@@ -39,11 +41,11 @@ public final class PrimeField extends Field {
             throw new InvalidInputException("the modulus must be an odd prime, and " + modulus + " is not");
         }
         String name = "f" + modulus.bitLength() + "-" + fingerprint(modulus);
-        return new PrimeField(name, modulus, PrimeArithmetic.leastNonResidue(modulus));
+        return new PrimeField(name, modulus, PrimeArithmetic.leastNonResidue(modulus), false);
     }
 
     static PrimeField known(String name, int generator, String hexModulus) {
-        return new PrimeField(name, new BigInteger(hexModulus, 16), BigInteger.valueOf(generator));
+        return new PrimeField(name, new BigInteger(hexModulus, 16), BigInteger.valueOf(generator), false);
     }
 
     /**
@@ -56,7 +58,7 @@ public final class PrimeField extends Field {
             throw new InvalidInputException(
                     "a generator must not be a square, and " + generator.toBigInteger() + " is one in " + this);
         }
-        return new PrimeField(name(), modulus, generator.toBigInteger());
+        return new PrimeField(name(), modulus, generator.toBigInteger(), true);
     }
 
     /** The prime p. */
@@ -111,5 +113,10 @@ public final class PrimeField extends Field {
     @Override
     FieldArithmetic generateArithmetic() {
         return new PrimeArithmetic(modulus);
+    }
+
+    /** Whether the caller named the generator, through {@link #withGenerator}. */
+    boolean hasChosenGenerator() {
+        return chosenGenerator;
     }
 }

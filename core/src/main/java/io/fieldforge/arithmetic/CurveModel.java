@@ -39,12 +39,12 @@ public record CurveModel(
     }
 
     /** Sets y to the root of the given sign, or returns false if x is on no such point. */
-    public boolean recoverY(Affine point, boolean sign, boolean byParity) {
+    public boolean recoverY(Affine point, boolean sign, SignRule rule) {
         ySquared(point.y(), point.x());
         if (!field.squareRoots().find(point.y(), point.y())) {
             return false;
         }
-        if (field.sign(point.y(), byParity) != sign) {
+        if (field.sign(point.y(), rule) != sign) {
             field.neg(point.y(), point.y());
         }
         return true;

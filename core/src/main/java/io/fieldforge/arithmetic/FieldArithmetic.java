@@ -45,7 +45,7 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
     public abstract void store(MemorySegment elements, long index, long[] a);
 
     /** The sign of compressed points: whether a is odd, or else whether it exceeds −a. */
-    public abstract boolean sign(long[] a, boolean byParity);
+    public abstract boolean sign(long[] a, SignRule rule);
 
     abstract long[] nonResidue();
 

@@ -92,8 +92,8 @@ public final class PrimeArithmetic extends FieldArithmetic {
         mul(a, a, montgomery ? packedRadix : integerOne);
     }
 
-    public boolean signOfInteger(long[] integer, boolean byParity) {
-        return byParity ? (integer[0] & 1) != 0 : compare(integer, half) > 0;
+    public boolean signOfInteger(long[] integer, SignRule rule) {
+        return rule == SignRule.PARITY ? (integer[0] & 1) != 0 : compare(integer, half) > 0;
     }
 
     /** The element that a signed long stands for. */
@@ -210,7 +210,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
     @Override
     public void store(MemorySegment elements, long index, long[] a) {
         if (bytes() == 4) {
-            elements.setAtIndex(HALF_WORD, index, (int) a[0]);
+            MemorySegment.copy(new int[] {(int) a[0]}, 0, elements, HALF_WORD, index * Integer.BYTES, 1);
             return;
         }
         long pending = 0;
@@ -233,10 +233,10 @@ public final class PrimeArithmetic extends FieldArithmetic {
     }
 
     @Override
-    public boolean sign(long[] a, boolean byParity) {
+    public boolean sign(long[] a, SignRule rule) {
         long[] integer = element();
         toInteger(integer, a);
-        return signOfInteger(integer, byParity);
+        return signOfInteger(integer, rule);
     }
 
     @Override

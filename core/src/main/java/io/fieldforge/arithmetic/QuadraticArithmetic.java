@@ -127,9 +127,9 @@ public final class QuadraticArithmetic extends FieldArithmetic {
     }
 
     @Override
-    public boolean sign(long[] a, boolean byParity) {
+    public boolean sign(long[] a, SignRule rule) {
         long[] c1 = coefficient(a, 1);
-        return base.sign(base.isZero(c1) ? coefficient(a, 0) : c1, byParity);
+        return base.sign(base.isZero(c1) ? coefficient(a, 0) : c1, rule);
     }
 
     /** The first k + u whose norm k² − β is not a square. */

@@ -2,6 +2,7 @@ package io.fieldforge.backend;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.driver.Span;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public abstract class FieldOps {
     protected final Lane lane;
     protected final Field field;
 
-    /** Kernels receive the ordinal. */
+    /** What joins two elements. */
     public enum Operation {
         ADD,
         SUBTRACT,
@@ -26,11 +27,17 @@ public abstract class FieldOps {
     }
 
     /**
-     * The recurrence yⱼ = operation(xⱼ, y at j − columns), where j counts from the end if {@code backwards}.
+     * The recurrence yⱼ = operation(xⱼ, y at j − columns), where j counts in the given direction.
      *
      * @param factor the constant of MULTIPLY_ADD
      */
-    public record Scan(Operation operation, FieldElement factor, long columns, boolean backwards) {}
+    public record Scan(Operation operation, FieldElement factor, long columns, Direction direction) {}
+
+    /** Whether a scan starts at the first element or at the last. */
+    public enum Direction {
+        FORWARD,
+        BACKWARD
+    }
 
     protected FieldOps(Lane lane, Field field) {
         this.lane = lane;
@@ -46,7 +53,7 @@ public abstract class FieldOps {
     /** a + b·scale. */
     public abstract void addScaled(Span out, Span a, Span b, FieldElement scale);
 
-    /** No element is zero, and out is not a. */
+    /** Zeros stay zero. out is not a. */
     public abstract void invert(Span out, Span a);
 
     public abstract void powers(Span out, FieldElement first, FieldElement ratio);
@@ -55,16 +62,16 @@ public abstract class FieldOps {
     public abstract void random(Span out, long seed);
 
     /** Prime fields only. */
-    public abstract void fromLongs(Span out, Span longs);
+    public abstract void fromLongs(Span out, Span longs, Signedness signedness);
 
     /** Prime fields only. Returns the first element whose signed value does not fit in a long. */
     public abstract long toLongs(Span longs, Span a);
 
     /** Prime fields only: packed integers become elements. Returns the first that is past the modulus, and zeroes those. */
-    public abstract long decode(Span values, boolean bigEndian, boolean montgomery);
+    public abstract long decode(Span values, IntegerForm form);
 
     /** Prime fields only. */
-    public abstract void encode(Span out, Span a, boolean bigEndian, boolean montgomery);
+    public abstract void encode(Span out, Span a, IntegerForm form);
 
     /** Whether elements are kept as {@code Encoding.MONTGOMERY} has them, so that it needs no conversion. */
     public abstract boolean keepsPackedMontgomery();
@@ -119,7 +126,10 @@ public abstract class FieldOps {
         try (Workspace temporary = lane.workspace()) {
             Span carries = temporary.allocate(blocks * scan.columns(), a.itemBytes());
             scanBlocks(scan, carries, a, blockRows, null);
-            scan(new Scan(scan.operation(), scan.factor().pow(blockRows), scan.columns(), false), carries, carries);
+            scan(
+                    new Scan(scan.operation(), scan.factor().pow(blockRows), scan.columns(), Direction.FORWARD),
+                    carries,
+                    carries);
             scanBlocks(scan, out, a, blockRows, carries);
         }
     }

@@ -4,10 +4,11 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.driver.MemoryQueue;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Watch;
+import io.fieldforge.runtime.Watch;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** One ordered stream of work on a back end, for one thread at a time. */
 public abstract class Lane implements AutoCloseable {
@@ -89,18 +90,26 @@ public abstract class Lane implements AutoCloseable {
         queue.finish();
     }
 
-    /** Queues one launch or transfer. Under a profile, it waits for it too. */
+    /** Queues one launch, transfer or loop. Under a profile, it waits for it too. */
     public final void step(String name, Runnable work) {
+        result(name, () -> {
+            work.run();
+            return name;
+        });
+    }
+
+    /** As {@link #step}, for work that has a result. */
+    public final <T> T result(String name, Supplier<T> work) {
         Watch.current().checkpoint();
         Map<String, Duration> profile = backend.profile();
         if (profile == null) {
-            work.run();
-            return;
+            return work.get();
         }
         long start = System.nanoTime();
-        work.run();
+        T result = work.get();
         queue.finish();
         profile.merge(name, Duration.ofNanos(System.nanoTime() - start), Duration::plus);
+        return result;
     }
 
     @Override

@@ -7,10 +7,25 @@ import java.util.Locale;
 public final class MemoryBudget {
     private final long limit;
     private final long largestBuffer;
+    private final long capacity;
+    private long stacks;
     private long used;
     private long peak;
 
-    public MemoryBudget(long limit, long largestBuffer) {
+    /** The cause that tells a refusal from a fault of the device. */
+    private static final class Exhausted extends RuntimeException {
+        Exhausted() {
+            super("the memory budget is exhausted", null, false, false);
+        }
+    }
+
+    public static boolean refused(DeviceException failure) {
+        return failure.getCause() instanceof Exhausted;
+    }
+
+    /** The device has {@code capacity} for us, which the limit and the stacks of kernels share. */
+    public MemoryBudget(long limit, long largestBuffer, long capacity) {
+        this.capacity = Math.max(limit, capacity);
         this.limit = limit;
         this.largestBuffer = largestBuffer;
     }
@@ -28,7 +43,12 @@ public final class MemoryBudget {
     }
 
     public synchronized long available() {
-        return limit - used;
+        return Math.max(0, Math.min(limit, capacity - stacks) - used);
+    }
+
+    /** Notes what the driver takes for a kernel's stacks. It keeps one such block, as large as the largest so far. */
+    public synchronized void noteStacks(long bytes) {
+        stacks = Math.max(stacks, bytes);
     }
 
     /** The most that was in use since the last call. */
@@ -38,21 +58,23 @@ public final class MemoryBudget {
         return highest;
     }
 
-    synchronized void reserve(long bytes) {
+    public synchronized void reserve(long bytes) {
         if (bytes > Math.min(available(), largestBuffer)) {
-            throw new DeviceException(String.format(
-                    Locale.ROOT,
-                    "out of device memory: %,d bytes needed, %,d available (the budget is %,d, and one buffer holds at most %,d)",
-                    bytes,
-                    available(),
-                    limit,
-                    largestBuffer));
+            throw new DeviceException(
+                    String.format(
+                            Locale.ROOT,
+                            "out of device memory: %,d bytes needed, %,d available (the budget is %,d, and one buffer holds at most %,d)",
+                            bytes,
+                            available(),
+                            limit,
+                            largestBuffer),
+                    new Exhausted());
         }
         used += bytes;
         peak = Math.max(peak, used);
     }
 
-    synchronized void release(long bytes) {
+    public synchronized void release(long bytes) {
         used -= bytes;
     }
 }

@@ -5,24 +5,51 @@ import io.fieldforge.driver.Span;
 /** Moves and compares items of any size that is a multiple of four bytes. No output overlaps an input. */
 public interface Moves {
     /**
-     * A view of the input as a three-dimensional array. Output item (i, j, k), with k counting fastest, is input item
-     * start + i·planeStep + j·rowStep + k·columnStep if firstColumn ≤ k &lt; endColumn, and zero otherwise.
+     * A view of the input as planes of rows. Output item (plane, row, column), with the column counting fastest, is input item
+     * start + plane·steps.plane + row·steps.row + column·steps.column if the column is in the window, and zero otherwise.
      */
-    record Layout(
-            long rows,
-            long columns,
-            long start,
-            long planeStep,
-            long rowStep,
-            long columnStep,
-            long firstColumn,
-            long endColumn) {
-        public Layout(long rows, long columns, long start, long planeStep, long rowStep, long columnStep) {
-            this(rows, columns, start, planeStep, rowStep, columnStep, 0, columns);
+    record Layout(long rows, long columns, long start, Steps steps, Window window) {
+        /** How far the input moves for one step of the output. */
+        public record Steps(long planeStep, long rowStep, long columnStep) {}
+
+        /** The columns that are read: from the first up to the end. */
+        public record Window(long firstColumn, long endColumn) {}
+
+        private Layout(long rows, long columns, long start, Steps steps) {
+            this(rows, columns, start, steps, new Window(0, columns));
+        }
+
+        /** The first {@code length} items, over and over. */
+        public static Layout repeating(long length) {
+            return new Layout(1, length, 0, new Steps(0, 0, 1));
+        }
+
+        /** Each item {@code times} over. */
+        public static Layout stuttering(long times) {
+            return new Layout(1, times, 0, new Steps(1, 0, 0));
+        }
+
+        public static Layout reversing(long length) {
+            return new Layout(1, length, length - 1, new Steps(0, 0, -1));
+        }
+
+        /** Columns {@code from} up to {@code to} of each row, with zeros outside the row. */
+        public static Layout columns(long rowLength, long from, long to) {
+            return new Layout(1, to - from, from, new Steps(rowLength, 0, 1), new Window(-from, rowLength - from));
+        }
+
+        /** The transpose of each matrix of that many rows and columns. */
+        public static Layout transposing(long inputRows, long inputColumns) {
+            return new Layout(inputColumns, inputRows, 0, new Steps(inputRows * inputColumns, 1, inputColumns));
+        }
+
+        /** From {@code size} items twice over: plane i has {@code copies} rows, whose column j is item (i − j) mod size. */
+        public static Layout circulant(long size, long copies) {
+            return new Layout(copies, size, size, new Steps(1, 0, -1));
         }
     }
 
-    /** Kernels receive the ordinal. */
+    /** What {@link #find} looks for. */
     enum Search {
         FIRST_DIFFERENCE,
         FIRST_ZERO,

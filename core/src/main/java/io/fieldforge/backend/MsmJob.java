@@ -21,6 +21,11 @@ public record MsmJob(Span bases, Table table, long groups, long firstGroup, Span
         }
     }
 
+    /** One MSM, with no table. */
+    public static MsmJob single(Span bases, Span scalars) {
+        return new MsmJob(bases, Table.NONE, 1, 0, scalars, 1, scalars.length());
+    }
+
     /** The job in two halves: by rows, or by terms if it has one row. */
     public List<MsmJob> halves() {
         if (rows > 1) {

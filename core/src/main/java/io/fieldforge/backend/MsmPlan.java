@@ -1,9 +1,6 @@
 package io.fieldforge.backend;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,7 +11,7 @@ import java.util.stream.Stream;
  * @param buckets in one set: digits run from 1 to 2^(windowBits − 1), and a negative one subtracts its base
  */
 public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) {
-    private static final int MAX_WINDOW_BITS = 22;
+    public static final int MAX_WINDOW_BITS = 22;
 
     /** One more bit would double a table of digits, for a ninth fewer additions. */
     private static final int MAX_TABULATED_DIGIT_BITS = 8;
@@ -27,17 +24,21 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
      * @param bucketCost what it takes to sum one bucket up, in additions to a bucket
      */
     public static MsmPlan choose(long terms, int bits, MsmJob.Table table, double bucketCost) {
+        return IntStream.rangeClosed(1, MAX_WINDOW_BITS)
+                .mapToObj(width -> withWindow(width, bits, table))
+                .min(Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)))
+                .orElseThrow();
+    }
+
+    /** The plan with windows of {@code width} bits, unless the table holds digits, which fixes theirs. */
+    public static MsmPlan withWindow(int width, int bits, MsmJob.Table table) {
         if (table.holdsDigits()) {
             return new MsmPlan(table.spacing(), Math.ceilDiv(bits + 1, table.spacing()), 1, 1);
         }
-        List<MsmPlan> plans = new ArrayList<>();
-        for (int width = 1; width <= MAX_WINDOW_BITS; width++) {
-            int windows = Math.ceilDiv(bits + 1, width);
-            boolean tabled = table.copies() > 1 && table.spacing() % width == 0;
-            plans.add(new MsmPlan(
-                    width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows, 1 << (width - 1)));
-        }
-        return Collections.min(plans, Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)));
+        int windows = Math.ceilDiv(bits + 1, width);
+        boolean tabled = table.copies() > 1 && table.spacing() % width == 0;
+        return new MsmPlan(
+                width, windows, tabled ? Math.min(windows, table.spacing() / width) : windows, 1 << (width - 1));
     }
 
     /** The table of at most {@code maxCopies} copies that serves MSMs of {@code terms} best. */

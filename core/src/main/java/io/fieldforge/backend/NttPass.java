@@ -25,7 +25,9 @@ public record NttPass(
     /** Shorter runs waste memory bandwidth. */
     private static final int RUN_BYTES = 32;
 
-    public static List<NttPass> plan(int logSize, int logTile, int itemBytes, boolean reversedIn, boolean reversedOut) {
+    public static List<NttPass> plan(int logSize, int logTile, int itemBytes, Transform.Order in, Transform.Order out) {
+        boolean reversedIn = in == Transform.Order.REVERSED;
+        boolean reversedOut = out == Transform.Order.REVERSED;
         int runBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, RUN_BYTES / itemBytes)));
         int count = logSize <= logTile ? 1 : Math.ceilDiv(logSize, Math.max(1, logTile - runBits));
         List<NttPass> passes = new ArrayList<>();

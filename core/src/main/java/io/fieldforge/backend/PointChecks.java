@@ -1,6 +1,6 @@
 package io.fieldforge.backend;
 
-/** How far decoded points are checked. Kernels receive the ordinal. */
+/** How far decoded points are checked.  */
 public enum PointChecks {
     NONE,
     CURVE,

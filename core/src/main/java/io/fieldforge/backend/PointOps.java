@@ -5,9 +5,11 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.LongStream;
 
 /** Work on vectors of affine points of one curve. */
@@ -32,19 +34,19 @@ public abstract class PointOps {
      * Completes points whose coordinates are decoded, given one {@code PointMarker} byte for each. Returns the first
      * that is malformed or has no y, or fails the checks.
      */
-    public abstract long complete(Span points, Span markers, boolean signIsParity, PointChecks checks);
+    public abstract long complete(Span points, Span markers, SignRule signRule, PointChecks checks);
 
-    /** b repeats if it is shorter than a. */
-    public abstract void add(Span out, Span a, Span b, boolean subtract);
+    /** Adds or subtracts. b repeats if it is shorter than a. */
+    public abstract void combine(FieldOps.Operation operation, Span out, Span a, Span b);
 
     /** Points and scalars each repeat if they are shorter than out. */
     public abstract void scale(Span out, Span points, Span scalars);
 
-    /** Multiplies by 2^count. */
-    public abstract void shift(Span out, Span points, int count);
+    /** Multiplies by 2^bits. */
+    public abstract void shift(Span out, Span points, int bits);
 
     /** Σ over the bytes w of a scalar of table[256·w + byte w]. */
-    protected abstract void sumByteMultiples(Span out, Span table, Span scalars);
+    public abstract void sumByteMultiples(Span out, Span table, Span scalars);
 
     /** The stages of {@link NttPass} on each row of 2^logSize points: natural order in, bit-reversed order out. */
     public abstract void fft(Span out, Span in, int logSize, Span twiddles);
@@ -55,8 +57,14 @@ public abstract class PointOps {
     /** The device memory that one piece takes at most. */
     protected abstract long workspaceBytes(MsmJob job, MsmPlan plan);
 
+    /** The most digits that one piece should have, for a limit of the device's own. */
+    protected abstract long mostDigits();
+
     /** Turns each term k·P into k₁·P and k₂·φ(P), whose scalars are half as long. */
     protected abstract void splitTerms(Span halves, Span scalars, Span pairs, Span bases);
+
+    /** The most memory that one piece should take, however large the budget is. */
+    protected abstract long mostWorkspace();
 
     protected abstract void msmPiece(Span out, MsmJob job);
 
@@ -77,7 +85,7 @@ public abstract class PointOps {
                 Span second = temporary.like(out);
                 msm(out, job.halves().getFirst());
                 msm(second, job.halves().getLast());
-                add(out, out, second, false);
+                combine(FieldOps.Operation.ADD, out, out, second);
             }
         }
     }
@@ -108,7 +116,7 @@ public abstract class PointOps {
                     MemorySegment.ofArray(LongStream.range(0, longs.length()).toArray()));
             Span factors = temporary.allocate(entries, scalars.itemBytes());
             Span digits = factors.slice(0, longs.length());
-            lane.field(field).fromLongs(digits, longs);
+            lane.field(field).fromLongs(digits, longs, Signedness.SIGNED);
             for (int window = 1; window < windows; window++) {
                 FieldElement weight = field.element(2).pow((long) window * Byte.SIZE);
                 lane.field(field)
@@ -129,12 +137,19 @@ public abstract class PointOps {
             shift(out.slice(from, length), out.slice(from - length, length), table.spacing());
         }
         for (long from = block; from < out.length(); from += block) {
-            add(out.slice(from, block), out.slice(from - block, block), out.slice(0, block), false);
+            combine(
+                    FieldOps.Operation.ADD,
+                    out.slice(from, block),
+                    out.slice(from - block, block),
+                    out.slice(0, block));
         }
     }
 
     protected final MsmPlan plan(MsmJob job, int bits) {
-        return MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
+        OptionalInt forced = ForcedPlan.current().windowBits();
+        return forced.isPresent()
+                ? MsmPlan.withWindow(forced.getAsInt(), bits, job.table())
+                : MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
     }
 
     protected final boolean canSplit(MsmJob job) {
@@ -164,11 +179,14 @@ public abstract class PointOps {
     }
 
     private boolean fits(MsmJob job) {
+        if (ForcedPlan.current().windowBits().isPresent()) {
+            return true;
+        }
         MsmPlan plan = plan(job, curve.scalarField().bits() - 1);
         MemoryBudget budget = lane.backend().budget();
         return job.scalars().length() == 1
-                || (job.scalars().length() * plan.windows() <= MAX_DIGITS
+                || (job.scalars().length() * plan.windows() <= Math.min(MAX_DIGITS, mostDigits())
                         && job.rows() * plan.bucketSets() * plan.buckets() <= MAX_BUCKETS
-                        && workspaceBytes(job, plan) <= Math.min(budget.available(), budget.largestBuffer()));
+                        && workspaceBytes(job, plan) <= Math.min(budget.available(), mostWorkspace()));
     }
 }

@@ -28,22 +28,23 @@ public final class PointTransforms {
         this.scalarBytes = field.byteLength(Encoding.MONTGOMERY);
     }
 
-    public void fft(Span out, Span in, boolean inverse, boolean reversedIn, boolean reversedOut) {
+    public void fft(Span out, Span in, Transform transform) {
         try (Workspace temporary = lane.workspace()) {
             Span work = temporary.like(in);
-            reorder(work, in, reversedIn);
-            if (!inverse) {
-                scale(work, field.one(), domain.shift(), false);
+            toNaturalOrder(work, in, transform.in());
+            if (!transform.isInverse()) {
+                scale(work, transform, Transform.Order.NATURAL);
             }
-            stages(work, inverse ? domain.root().inverse() : domain.root());
-            if (inverse) {
-                scale(
-                        work,
-                        field.element(domain.size()).inverse(),
-                        domain.shift().inverse(),
-                        true);
+            stages(work, transform.root());
+            if (transform.isInverse()) {
+                scale(work, transform, Transform.Order.REVERSED);
             }
-            reorder(out, work, !reversedOut);
+            // The stages leave bit-reversed order.
+            if (transform.out() == Transform.Order.REVERSED) {
+                lane.copy(out, work);
+            } else {
+                toNaturalOrder(out, work, Transform.Order.REVERSED);
+            }
         }
     }
 
@@ -63,14 +64,19 @@ public final class PointTransforms {
         }
         try (Workspace temporary = lane.workspace()) {
             Span spectrum = temporary.like(taps);
-            lane.polynomials(field).ntt(spectrum, taps, domain, false, false, true);
+            lane.polynomials(field)
+                    .ntt(
+                            spectrum,
+                            taps,
+                            new Transform(
+                                    domain, Transform.Way.FORWARD, Transform.Order.NATURAL, Transform.Order.REVERSED));
             lane.field(field).affine(spectrum, spectrum, field.element(size).inverse(), field.zero());
             Span work = temporary.copyOf(in);
             stages(work, domain.root());
             points.scale(work, work, spectrum);
-            reorder(out, work, true);
+            toNaturalOrder(out, work, Transform.Order.REVERSED);
             stages(out, domain.root().inverse());
-            reorder(work, out, true);
+            toNaturalOrder(work, out, Transform.Order.REVERSED);
             lane.copy(out, work);
         }
     }
@@ -84,10 +90,10 @@ public final class PointTransforms {
             lane.copy(twice.from(size), taps);
             // Scalar (i, row, j) is taps[i − j], so the MSMs come out by output index, then by row.
             Span matrix = temporary.allocate(size * in.length(), scalarBytes);
-            lane.moves().rearrange(matrix, twice, new Moves.Layout(rows, size, size, 1, 0, -1));
+            lane.moves().rearrange(matrix, twice, Moves.Layout.circulant(size, rows));
             Span sums = temporary.like(in);
             points.msm(sums, new MsmJob(in, MsmJob.Table.NONE, rows, 0, matrix, in.length(), size));
-            lane.moves().rearrange(out, sums, new Moves.Layout(rows, size, 0, 0, 1, rows));
+            lane.moves().rearrange(out, sums, Moves.Layout.transposing(size, rows));
         }
     }
 
@@ -101,7 +107,9 @@ public final class PointTransforms {
         }
     }
 
-    private void scale(Span work, FieldElement constant, FieldElement ratio, boolean reversed) {
+    private void scale(Span work, Transform transform, Transform.Order order) {
+        FieldElement constant = transform.scale();
+        FieldElement ratio = transform.ratio();
         if (constant.isOne() && ratio.isOne()) {
             return;
         }
@@ -109,13 +117,14 @@ public final class PointTransforms {
             Span powers = temporary.allocate(domain.size(), scalarBytes);
             Span factors = temporary.like(powers);
             lane.field(field).powers(powers, constant, ratio);
-            reorder(factors, powers, reversed);
+            toNaturalOrder(factors, powers, order);
             points.scale(work, work, factors);
         }
     }
 
-    private void reorder(Span out, Span in, boolean reverse) {
-        if (reverse) {
+    /** Reversal undoes itself, so this also leads from natural order to the given one. */
+    private void toNaturalOrder(Span out, Span in, Transform.Order order) {
+        if (order == Transform.Order.REVERSED) {
             lane.moves().bitReverse(out, in, domain.logSize());
         } else {
             lane.copy(out, in);

@@ -70,28 +70,24 @@ public abstract class PolynomialOps {
     protected abstract void roundParts(Span out, Round round, long parts);
 
     /** Transforms each row of the domain's size. */
-    public final void ntt(Span out, Span in, Domain domain, boolean inverse, boolean reversedIn, boolean reversedOut) {
+    public final void ntt(Span out, Span in, Transform transform) {
+        Domain domain = transform.domain();
+        boolean inverse = transform.isInverse();
         if (domain.size() == 1 || in.length() == 0) {
             lane.copy(out, in);
             return;
         }
         List<NttPass> passes =
-                NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), reversedIn, reversedOut);
-        FieldElement root = inverse ? domain.root().inverse() : domain.root();
+                NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), transform.in(), transform.out());
+
         try (Workspace temporary = lane.workspace();
                 TwiddleCache.Lease twiddles =
-                        lane.backend().twiddles().lease(lane, root, domain.logSize(), in.itemBytes())) {
+                        lane.backend().twiddles().lease(lane, transform.root(), domain.logSize(), in.itemBytes())) {
             Scaling none = new Scaling(field.one(), null, 0);
-            Scaling scaling = inverse
-                    ? scaling(
-                            temporary,
-                            field.element(domain.size()).inverse(),
-                            domain.shift().inverse(),
-                            domain,
-                            in)
-                    : scaling(temporary, field.one(), domain.shift(), domain, in);
+            Scaling scaling = scaling(temporary, transform.scale(), transform.ratio(), domain, in);
             // A pass that reorders writes outside the tile that it read.
-            boolean apart = passes.size() > 1 && (!reversedOut || (reversedIn && out.equals(in)));
+            boolean apart = passes.size() > 1
+                    && (passes.getLast().reversedStore() || (passes.getFirst().reversedLoad() && out.equals(in)));
             Span work = apart ? temporary.like(in) : out;
             for (int i = 0; i < passes.size(); i++) {
                 boolean first = i == 0;

@@ -20,7 +20,7 @@ final class Definitions {
             "auto|break|case|class|const|constant|continue|default|delete|do|else|enum|explicit|export|extern|friend"
                     + "|global|goto|inline|kernel|local|mutable|namespace|new|operator|private|protected|public|register"
                     + "|restrict|signed|static|struct|switch|template|this|throw|try|catch|typename|union|using|virtual"
-                    + "|void|volatile|and|or|not|xor|(u?(char|short|int|long)|float|double|half|bool)\\d*");
+                    + "|void|volatile|if|for|while|return|sizeof|typedef|true|false|unsigned|and|or|not|xor|(u?(char|short|int|long)|float|double|half|bool)\\d*");
 
     private final List<Definition> ordered = new ArrayList<>();
     private final Map<String, Definition> owners = new HashMap<>();
@@ -52,6 +52,15 @@ final class Definitions {
 
     List<Definition> all() {
         return ordered;
+    }
+
+    /** Gives the fields their names that generated code could not use: see {@link Template#typeName}. */
+    String lateTypeNames() {
+        return ordered.stream()
+                .filter(definition -> definition.subject() instanceof Field
+                        && !Template.typeName(definition.name()).equals(definition.name()))
+                .map(field -> "\ntypedef " + Template.typeName(field.name()) + " " + field.name() + ";\n")
+                .collect(Collectors.joining());
     }
 
     Optional<String> nameOf(Object fieldOrCurve) {

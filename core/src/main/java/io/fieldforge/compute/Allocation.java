@@ -2,6 +2,7 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.driver.Span;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A block of device memory, its owner, and the count of calls that are using it. */
@@ -11,6 +12,7 @@ final class Allocation {
     private @Nullable Scope owner;
     private int users;
     private boolean closed;
+    private volatile Set<OpenTransform> openTransforms = Set.of();
 
     Allocation(Scope owner, Span span) {
         this.engine = owner.engine();
@@ -24,6 +26,14 @@ final class Allocation {
 
     Span span() {
         return span;
+    }
+
+    Set<OpenTransform> openTransforms() {
+        return openTransforms;
+    }
+
+    void setOpenTransforms(Set<OpenTransform> open) {
+        openTransforms = open;
     }
 
     /** Null once it is shared. */

@@ -8,8 +8,8 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointOps;
-import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.Span;
+import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
 
@@ -135,6 +135,7 @@ public final class Bases implements AutoCloseable {
     /**
      * One MSM for each row of {@code terms} scalars. The bases are rows of that length too, taken in turn and over
      * again: so a batch may have separate bases, shared bases, or several sets of scalars for each group of bases.
+     * The result is in the scope of the scalars; if they are shared and in none, it is shared too.
      */
     public PointVector msmBatch(FieldVector scalars, long terms) {
         long groups = Operands.rows(length, terms);
@@ -143,11 +144,14 @@ public final class Bases implements AutoCloseable {
             throw new InvalidInputException(
                     "a batch takes at most 2^31 - 1 separate bases, not " + length + "; use slices");
         }
-        return scalars.scope()
-                .newPoints(
-                        curve(),
-                        rows,
-                        (call, out) -> call.lane().curve(curve()).msm(out, job(call, scalars, rows, terms)));
+        return scalars.withScope(own -> {
+            PointVector sums = own.scope()
+                    .newPoints(
+                            curve(),
+                            rows,
+                            (call, out) -> call.lane().curve(curve()).msm(out, job(call, own, rows, terms)));
+            return scalars.region().scope() == null ? sums.share() : sums;
+        });
     }
 
     /** Frees the points, once the MSMs queued on them are done. Closing a view frees nothing. */

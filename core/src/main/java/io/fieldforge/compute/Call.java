@@ -2,10 +2,12 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Transform;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** One operation in a scope. It keeps its operands from being freed, and frees its results if it fails. */
@@ -15,6 +17,8 @@ final class Call {
     private final Workspace temporary;
     private final List<Allocation> retained = new ArrayList<>();
     private final List<Allocation> results = new ArrayList<>();
+    private final List<Allocation> changed = new ArrayList<>();
+    private Set<OpenTransform> open = Set.of();
 
     Call(Scope scope, Lane lane) {
         this.scope = scope;
@@ -39,7 +43,18 @@ final class Call {
     }
 
     Span write(Region region) {
+        changed.add(region.allocation());
         return use(region, true);
+    }
+
+    /** Notes that the operands go through a transform, and refuses one that would undo another with the wrong root. */
+    void transforms(Transform transform) {
+        open = OpenTransform.after(open, transform.domain(), transform.isInverse());
+    }
+
+    /** Notes that the results owe nothing to the operands so far. */
+    void overwrites() {
+        open = Set.of();
     }
 
     /** An operand of work that writes {@code target}: a copy, if it overlaps that without being the same. */
@@ -62,7 +77,10 @@ final class Call {
     void end(boolean succeeded) {
         temporary.close();
         retained.forEach(Allocation::release);
-        if (!succeeded) {
+        if (succeeded) {
+            results.forEach(result -> result.setOpenTransforms(open));
+            changed.forEach(result -> result.setOpenTransforms(open));
+        } else {
             results.forEach(Allocation::close);
         }
     }
@@ -71,6 +89,7 @@ final class Call {
         Span span = region.span();
         region.allocation().retain(scope, writes);
         retained.add(region.allocation());
+        open = OpenTransform.union(open, region.allocation().openTransforms());
         return span;
     }
 }

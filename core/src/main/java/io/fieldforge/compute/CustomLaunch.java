@@ -37,18 +37,15 @@ final class CustomLaunch {
 
     void run(Grid grid, Object... arguments) {
         DeviceInfo device = lane.info();
+        int threads = Math.min(device.maxGroupSize(), kernel.function().maxGroupSize());
         long localBytes = Arrays.stream(arguments)
                 .mapToLong(argument -> argument instanceof LocalMemory local ? local.bytes() : 0)
                 .sum();
-        if (grid.groupSize() > device.maxGroupSize() || localBytes > device.localBytes()) {
+        if (grid.groupSize() > threads || localBytes > device.localBytes()) {
             throw new InvalidInputException(
-                    "a group on %s has at most %s threads and %s bytes of local memory, not %s and %s"
+                    "a group of %s on %s has at most %s threads and %s bytes of local memory, not %s and %s"
                             .formatted(
-                                    device.name(),
-                                    device.maxGroupSize(),
-                                    device.localBytes(),
-                                    grid.groupSize(),
-                                    localBytes));
+                                    kernel, device.name(), threads, device.localBytes(), grid.groupSize(), localBytes));
         }
         List<Object> values = Arrays.stream(arguments).map(this::convert).toList();
         lane.launch(kernel.function(), grid.groups(), grid.groupSize(), values);

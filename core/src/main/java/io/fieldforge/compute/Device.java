@@ -4,10 +4,11 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.GpuContext;
-import io.fieldforge.driver.Workers;
 import io.fieldforge.driver.cuda.Cuda;
-import io.fieldforge.driver.cuda.Nvrtc;
 import io.fieldforge.driver.opencl.OpenCl;
+import io.fieldforge.runtime.Workers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class Device {
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
     private static final Pattern ID = Pattern.compile("(cuda|opencl)(?::(\\d{1,4}))?");
+
+    private static final Path NVIDIA_CONTROL = Path.of("/dev/nvidiactl");
 
     private final Kind kind;
     private final String id;
@@ -88,7 +91,7 @@ public final class Device {
         return device;
     }
 
-    /** CUDA, else an OpenCL GPU, else Java; the log says why one was passed over. */
+    /** CUDA, else an OpenCL GPU, else Java. The log says why a GPU was passed over; that there is none is no news. */
     static <T> T openBest(Function<Device, T> open) {
         for (Supplier<List<Device>> api :
                 List.<Supplier<List<Device>>>of(Device::cudaDevices, () -> openClDevices(true))) {
@@ -96,7 +99,11 @@ public final class Device {
                 try {
                     return open.apply(device.requireUsable());
                 } catch (DeviceException e) {
-                    LOG.log(System.Logger.Level.INFO, "Passing over {0}", e.getMessage());
+                    String reason = String.valueOf(e.getMessage());
+                    LOG.log(
+                            device.gpu || device.hidesGpu() ? System.Logger.Level.INFO : System.Logger.Level.DEBUG,
+                            "Passing over {0}",
+                            device.problem == null ? device.id + ": " + reason : reason);
                 }
             }
         }
@@ -138,6 +145,13 @@ public final class Device {
         return id + " (" + name + ")";
     }
 
+    /** Whether CUDA lists no device although NVIDIA's device file shows that there is one, and the user has not hidden it. */
+    private boolean hidesGpu() {
+        return kind == Kind.CUDA
+                && Files.exists(NVIDIA_CONTROL)
+                && !String.valueOf(problem).contains("NO_DEVICE");
+    }
+
     GpuContext openContext() {
         return Objects.requireNonNull(requireUsable().opener).get();
     }
@@ -152,29 +166,32 @@ public final class Device {
     private static List<Device> cudaDevices() {
         return orReason(Kind.CUDA, "no GPU was found", () -> {
             Cuda cuda = Cuda.load();
-            String problem = compilerProblem();
+
             return IntStream.range(0, cuda.deviceCount())
-                    .mapToObj(i -> new Device(Kind.CUDA, "cuda:" + i, cuda.info(i), problem, () -> cuda.open(i)))
+                    .mapToObj(i -> new Device(
+                            Kind.CUDA, "cuda:" + i, cuda.info(i), compilerProblem(cuda, i), () -> cuda.open(i)))
                     .toList();
         });
     }
 
-    private static @Nullable String compilerProblem() {
+    private static @Nullable String compilerProblem(Cuda cuda, int index) {
         try {
-            Nvrtc.load();
+            cuda.compiler(index);
             return null;
         } catch (DeviceException e) {
-            return e.getMessage() + "; until it is, this GPU is served through OpenCL";
+            return e.getMessage() + "; until then, this GPU is served through OpenCL";
         }
     }
 
     private static List<Device> openClDevices(boolean gpusOnly) {
         return orReason(Kind.OPENCL, gpusOnly ? "no platform has a GPU" : "no platform has a device", () -> {
             OpenCl cl = OpenCl.load();
-            List<OpenCl.Handle> handles = cl.devices(gpusOnly);
-            return IntStream.range(0, handles.size())
+            OpenCl.Listing listing = cl.devices(gpusOnly);
+            List<OpenCl.Handle> handles = listing.devices();
+            Stream<Device> usable = IntStream.range(0, handles.size())
                     .mapToObj(i -> new Device(
-                            Kind.OPENCL, "opencl:" + i, handles.get(i).info(), null, () -> cl.open(handles.get(i))))
+                            Kind.OPENCL, "opencl:" + i, handles.get(i).info(), null, () -> cl.open(handles.get(i))));
+            return Stream.concat(usable, listing.failures().stream().map(failure -> unusable(Kind.OPENCL, failure)))
                     .toList();
         });
     }
@@ -189,10 +206,16 @@ public final class Device {
         } catch (DeviceException e) {
             problem = String.valueOf(e.getMessage());
         }
-        return List.of(new Device(kind, kind.name().toLowerCase(Locale.ROOT), described("none"), problem, null));
+        return List.of(unusable(kind, problem));
+    }
+
+    /** An API or a platform that lists no device. */
+    private static Device unusable(Kind kind, String problem) {
+
+        return new Device(kind, kind.name().toLowerCase(Locale.ROOT), described("none"), problem, null);
     }
 
     private static DeviceInfo described(String name) {
-        return new DeviceInfo(name, 0, 0, 0, 0, 0, false);
+        return new DeviceInfo(name, 0, 0, 0, 0, 0, false, false, "");
     }
 }

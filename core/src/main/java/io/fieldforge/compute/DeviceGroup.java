@@ -5,13 +5,14 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.driver.Watch;
+import io.fieldforge.runtime.Watch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Work whose data is on the host, cut into pieces that fit the memory budgets of one or more engines. Each engine takes a
@@ -49,8 +50,11 @@ public final class DeviceGroup {
         return engines;
     }
 
-    /** The result of {@code work} for each index below {@code pieces}. A piece may be run again on another engine. */
-    public <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) {
+    /**
+     * The result of {@code work}, which may be null, for each index below {@code pieces}. A piece may be run again: on another engine
+     * if its own fails, or alone if the pieces of other jobs left it too little memory.
+     */
+    public <T extends @Nullable Object> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) {
         return map(pieces, work, Watch.current()::progressed);
     }
 
@@ -104,14 +108,14 @@ public final class DeviceGroup {
         new HostNtt(this, target, source, encoding, domain, true).run();
     }
 
-    <T> List<T> map(int pieces, BiFunction<Engine, Integer, T> work, DoubleConsumer progress) {
+    <T extends @Nullable Object> List<T> map(int pieces, BiFunction<Engine, Integer, T> work, DoubleConsumer progress) {
         return new PieceQueue<>(pieces, work, progress).run(engines);
     }
 
     /** How many items fit every engine at once. */
     long room(int itemBytes) {
         return engines.stream()
-                .mapToLong(engine -> engine.freeMemory() / ROOM / itemBytes)
+                .mapToLong(engine -> engine.pieces().room() / ROOM / itemBytes)
                 .min()
                 .orElseThrow();
     }

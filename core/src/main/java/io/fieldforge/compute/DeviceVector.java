@@ -5,6 +5,7 @@ import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /**
  * A vector in a device's memory: what vectors of elements and of points share. Only methods named
@@ -51,7 +52,10 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     public final V setInPlace(V source) {
         requireLike(source);
         Operands.requireSameLength(length(), source.length());
-        return update((call, out) -> call.lane().copy(out, call.readBeside(out, source.region())));
+        return update((call, out) -> {
+            call.overwrites();
+            call.lane().copy(out, call.readBeside(out, source.region()));
+        });
     }
 
     /** This vector followed by another. */
@@ -77,28 +81,25 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
 
     /** This vector, {@code times} over. */
     public final V repeat(long times) {
-        return rearrange(
-                times < 0 ? times : Operands.times(times, length()), new Moves.Layout(1, length(), 0, 0, 0, 1));
+        return rearrange(times < 0 ? times : Operands.times(times, length()), Moves.Layout.repeating(length()));
     }
 
     /** The items in reverse order. */
     public final V reverse() {
-        return rearrange(length(), new Moves.Layout(1, length(), length() - 1, 0, 0, -1));
+        return rearrange(length(), Moves.Layout.reversing(length()));
     }
 
     /** Columns {@code from} up to {@code to} of each row. Those outside the row are zeros, so this also pads rows. */
     public final V columns(long rowLength, long from, long to) {
         long rows = Operands.rows(length(), rowLength);
         long width = Math.subtractExact(to, from);
-        return rearrange(
-                width < 0 ? width : Operands.times(rows, width),
-                new Moves.Layout(1, width, from, rowLength, 0, 1, -from, rowLength - from));
+        return rearrange(width < 0 ? width : Operands.times(rows, width), Moves.Layout.columns(rowLength, from, to));
     }
 
     /** Transposes each matrix of {@code rows} rows and {@code columns} columns that this vector holds. */
     public final V transpose(long rows, long columns) {
         Operands.rows(Operands.rows(length(), columns), rows);
-        return rearrange(length(), new Moves.Layout(columns, rows, 0, rows * columns, 1, columns));
+        return rearrange(length(), Moves.Layout.transposing(rows, columns));
     }
 
     /** The items in bit-reversed order. The length must be a power of two. */
@@ -160,6 +161,19 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return region.scope() == scope ? self() : wrap(region.in(scope));
     }
 
+    /**
+     * Runs work on this vector in its scope. A shared vector that is in no scope gets one for just this call, so the work must
+     * return a host value or shared data.
+     */
+    public final <T> T withScope(Function<V, T> work) {
+        if (region.scope() != null) {
+            return work.apply(self());
+        }
+        try (Scope brief = region.allocation().engine().scope()) {
+            return work.apply(in(brief));
+        }
+    }
+
     /** Hands this vector, and its views, to another scope of the same engine. Returns it. */
     public final V moveTo(Scope target) {
         Scope owner = region.requireOwner("moved").owner();
@@ -200,13 +214,13 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     }
 
     /** Either a new vector or this one, after {@code work} has run with the output and this vector's span. */
-    final V transform(boolean inPlace, Transform work) {
+    final V transform(boolean inPlace, Work work) {
         return inPlace
                 ? update((call, out) -> work.run(call, out, out))
                 : derive(length(), (call, out) -> work.run(call, out, call.read(region)));
     }
 
-    interface Transform {
+    interface Work {
         void run(Call call, Span out, Span in);
     }
 

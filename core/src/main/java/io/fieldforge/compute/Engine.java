@@ -9,7 +9,7 @@ import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.compute.internal.Primitives;
-import io.fieldforge.driver.DiskCache;
+import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Collections;
@@ -36,6 +36,7 @@ public final class Engine implements AutoCloseable {
     private final Backend backend;
     private final DiskCache cache;
     private final SharedMemory shared;
+    private final PieceGate pieces = new PieceGate(this::freeMemory);
     private final Set<Scope> scopes = ConcurrentHashMap.newKeySet();
     /** Read-locked by whatever uses the driver outside a scope. */
     private final ReentrantReadWriteLock lifetime = new ReentrantReadWriteLock();
@@ -142,7 +143,8 @@ public final class Engine implements AutoCloseable {
      * there. Entries are checksummed and written atomically. The key must name everything that the bytes depend on.
      */
     public byte[] cached(String key, Supplier<byte[]> build) {
-        return cache.get(List.of("data", key), build);
+        // Entries under "data" may hold bytes that HotSpot lost before their checksum was taken: see Memory.
+        return cache.get(List.of("data v2", key), build);
     }
 
     /**
@@ -182,8 +184,12 @@ public final class Engine implements AutoCloseable {
         return "engine on " + device;
     }
 
+    PieceGate pieces() {
+        return pieces;
+    }
+
     /** The largest buffer that could be had now. */
-    long freeMemory() {
+    private long freeMemory() {
         return Math.min(
                 backend.budget().largestBuffer(),
                 backend.budget().available() + backend.twiddles().idleBytes());

@@ -2,15 +2,16 @@ package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.cpu.CpuBackend;
+import io.fieldforge.backend.gpu.Compiler;
 import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.LimbWidth;
 import io.fieldforge.codegen.Target;
-import io.fieldforge.driver.DiskCache;
+import io.fieldforge.runtime.DiskCache;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** The most memory that vectors, tables and temporaries may take. The default is 90% of a device's; Java has none. */
+    /** The most memory that vectors, tables and temporaries may take. The default is 90% of what is free on the device; Java has none. */
     public EngineBuilder memoryBudget(long bytes) {
         if (bytes <= 0) {
             throw new InvalidInputException("a memory budget must be positive, not " + bytes);
@@ -86,14 +87,19 @@ public final class EngineBuilder {
             return new Engine(
                     device, automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache);
         }
-        GpuBackend.Compiler compiler = new GpuBackend.Compiler(
+        Compiler compiler = new Compiler(
                 device.kind() == Device.Kind.CUDA ? Target.CUDA : Target.OPENCL,
                 Objects.requireNonNullElse(limbWidth, device.isGpu() ? LimbWidth.BITS_32 : LimbWidth.BITS_64),
                 compilerOptions,
                 cache);
-        long budget = memoryBudget > 0 ? Math.min(memoryBudget, device.memoryBytes()) : device.memoryBytes() / 10 * 9;
-        Backend backend = new GpuBackend(device.openContext(), compiler, budget);
+        GpuBackend backend = GpuBackend.open(
+                device.openContext(),
+                compiler,
+                memoryBudget > 0 ? OptionalLong.of(memoryBudget) : OptionalLong.empty());
         try {
+            if (automatic) {
+                backend.requireGoodReputation();
+            }
             return new Engine(device, automatic, backend, cache);
         } catch (RuntimeException e) {
             backend.close();

@@ -1,20 +1,25 @@
 package io.fieldforge.compute;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Signedness;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.LongStream;
 
 /** Takes elements between the host's bytes and a device, which does the arithmetic and the range check. */
 final class FieldTransfer {
@@ -41,17 +46,22 @@ final class FieldTransfer {
             lane.upload(out, bytes);
         } else {
             inPieces(out, (piece, first) -> {
-                MemorySegment words = MemorySegment.ofArray(new byte[(int) piece.bytes()]);
-                Workers.forRange(
-                        bytes,
-                        piece.length(),
-                        GRAIN,
-                        (from, to) -> LongStream.range(from, to)
-                                .forEach(i -> codec.pack(bytes, (first + i) * codec.length(), words, i)));
-                lane.upload(piece, words);
+                byte[] words = new byte[(int) piece.bytes()];
+                Workers.forRange(bytes, piece.length(), GRAIN, (from, to) -> {
+                    byte[] part = bytes.asSlice((first + from) * codec.length(), (to - from) * codec.length())
+                            .toArray(JAVA_BYTE);
+                    for (int i = 0; i < to - from; i++) {
+                        codec.pack(part, i * codec.length(), words, (int) from + i);
+                    }
+                });
+                lane.upload(piece, MemorySegment.ofArray(words));
             });
         }
-        long bad = decode(out, codec.isPacked() && codec.isBigEndian(), codec.isMontgomery());
+        long bad = decode(
+                out,
+                codec.isPacked()
+                        ? IntegerForm.of(encoding)
+                        : IntegerForm.of(encoding).repacked());
         if (bad >= 0) {
             throw new InvalidInputException(bad, ElementCodec.pastModulus(field));
         }
@@ -62,28 +72,33 @@ final class FieldTransfer {
         inPieces(in, (piece, first) -> {
             MemorySegment target = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
             if (codec.isPacked()) {
-                encode(target, piece, codec.isBigEndian(), codec.isMontgomery());
+                encode(target, piece, IntegerForm.of(encoding));
                 return;
             }
-            MemorySegment words = words(piece, codec.isMontgomery());
-            Workers.forRange(
-                    target,
-                    piece.length(),
-                    GRAIN,
-                    (from, to) -> LongStream.range(from, to)
-                            .forEach(i -> codec.unpack(words, i, target, i * codec.length())));
+            byte[] words = words(piece, IntegerForm.of(encoding).repacked());
+            Workers.forRange(target, piece.length(), GRAIN, (from, to) -> {
+                byte[] part = new byte[(int) (to - from) * codec.length()];
+                for (int i = 0; i < to - from; i++) {
+                    codec.unpack(words, (int) from + i, part, i * codec.length());
+                }
+                MemorySegment.copy(part, 0, target, JAVA_BYTE, from * codec.length(), part.length);
+            });
         });
     }
 
     List<FieldElement> toList(Span in) {
         ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
-        MemorySegment words = words(in, true);
-        return LongStream.range(0, in.length())
-                .mapToObj(i -> Representation.host().element(field, codec.readResult(words, i)))
-                .toList();
+        List<FieldElement> elements = new ArrayList<>();
+        inPieces(in, (piece, _) -> {
+            MemorySegment words = MemorySegment.ofArray(words(piece, IntegerForm.MONTGOMERY));
+            for (int i = 0; i < piece.length(); i++) {
+                elements.add(Representation.host().element(field, codec.readResult(words, i)));
+            }
+        });
+        return Collections.unmodifiableList(elements);
     }
 
-    void fromLongs(Span out, long[] values) {
+    void fromLongs(Span out, long[] values, Signedness signedness) {
         long[] coefficients = values;
         if (field.degree() > 1) {
             coefficients = new long[Math.multiplyExact(field.degree(), values.length)];
@@ -93,7 +108,7 @@ final class FieldTransfer {
         }
         Span longs = call.temporary().allocate(coefficients.length, Long.BYTES);
         lane.upload(longs, MemorySegment.ofArray(coefficients));
-        prime.fromLongs(coefficients(out), longs);
+        prime.fromLongs(coefficients(out), longs, signedness);
     }
 
     long[] toLongs(Span in) {
@@ -111,15 +126,14 @@ final class FieldTransfer {
     }
 
     /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */
-    long decode(Span elements, boolean bigEndian, boolean montgomery) {
-        return Math.floorDiv(
-                prime.decode(coefficients(elements), bigEndian, montgomery), coefficientsPerItem(elements));
+    long decode(Span elements, IntegerForm form) {
+        return Math.floorDiv(prime.decode(coefficients(elements), form), coefficientsPerItem(elements));
     }
 
     /** The packed little-endian words of elements, or of points. */
-    MemorySegment words(Span items, boolean montgomery) {
-        MemorySegment words = MemorySegment.ofArray(new int[Math.toIntExact(items.bytes() / Integer.BYTES)]);
-        encode(words, items, false, montgomery);
+    byte[] words(Span items, IntegerForm form) {
+        byte[] words = new byte[Math.toIntExact(items.bytes())];
+        encode(MemorySegment.ofArray(words), items, form);
         return words;
     }
 
@@ -131,14 +145,14 @@ final class FieldTransfer {
         }
     }
 
-    private void encode(MemorySegment target, Span items, boolean bigEndian, boolean montgomery) {
-        if (montgomery && prime.keepsPackedMontgomery()) {
+    private void encode(MemorySegment target, Span items, IntegerForm form) {
+        if (form == IntegerForm.MONTGOMERY && prime.keepsPackedMontgomery()) {
             lane.download(target, items);
             return;
         }
         try (Workspace temporary = lane.workspace()) {
             Span encoded = temporary.like(coefficients(items));
-            prime.encode(encoded, coefficients(items), bigEndian, montgomery);
+            prime.encode(encoded, coefficients(items), form);
             lane.download(target, encoded);
         }
     }

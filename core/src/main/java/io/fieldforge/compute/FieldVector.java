@@ -7,6 +7,7 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.FieldOps.Operation;
 import io.fieldforge.backend.Moves;
+import io.fieldforge.backend.Transform;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -233,7 +234,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Takes each row of the domain's size as coefficients, lowest first, and gives its values on the domain. */
     public FieldVector ntt(Domain domain, Ordering ordering) {
-        return transform(false, nttOf(domain, ordering, false));
+        return transform(false, nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
     /** As {@link #ntt(Domain)}, and returns this. */
@@ -243,7 +244,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** As {@link #ntt(Domain, Ordering)}, and returns this. */
     public FieldVector nttInPlace(Domain domain, Ordering ordering) {
-        return transform(true, nttOf(domain, ordering, false));
+        return transform(true, nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
     /** As {@link #inverseNtt(Domain, Ordering)}, in natural order. */
@@ -253,7 +254,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Takes each row as values on the domain, and gives the coefficients. */
     public FieldVector inverseNtt(Domain domain, Ordering ordering) {
-        return transform(false, nttOf(domain, ordering, true));
+        return transform(false, nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
     /** As {@link #inverseNtt(Domain)}, and returns this. */
@@ -263,7 +264,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** As {@link #inverseNtt(Domain, Ordering)}, and returns this. */
     public FieldVector inverseNttInPlace(Domain domain, Ordering ordering) {
-        return transform(true, nttOf(domain, ordering, true));
+        return transform(true, nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
     @Override
@@ -326,15 +327,19 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private FieldVector scan(Operation operation) {
         return transform(
-                false, (call, out, in) -> ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, false), out, in));
+                false,
+                (call, out, in) -> ops(call)
+                        .scan(new FieldOps.Scan(operation, field.one(), 1, FieldOps.Direction.FORWARD), out, in));
     }
 
-    private Transform nttOf(Domain domain, Ordering ordering, boolean inverse) {
+    private Work nttOf(Transform transform) {
+        Domain domain = transform.domain();
         Operands.requireSame(field, domain.field());
         Operands.rows(length(), domain.size());
-        return (call, out, in) -> call.lane()
-                .polynomials(field)
-                .ntt(out, in, domain, inverse, ordering.reversedIn(), ordering.reversedOut());
+        return (call, out, in) -> {
+            call.transforms(transform);
+            call.lane().polynomials(field).ntt(out, in, transform);
+        };
     }
 
     private void requireMatching(FieldVector other) {

@@ -5,8 +5,9 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.driver.Watch;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Memory;
+import io.fieldforge.runtime.Watch;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.function.DoubleConsumer;
@@ -137,7 +138,7 @@ final class HostNtt {
                 (from, to) -> LongStream.range(from, to).forEach(row -> {
                     MemorySegment spread = slice(matrix, columns.start + row * columns.stride, columns.count);
                     MemorySegment dense = slice(packed, row * columns.count, columns.count);
-                    (toMatrix ? spread : dense).copyFrom(toMatrix ? dense : spread);
+                    Memory.copy(toMatrix ? dense : spread, toMatrix ? spread : dense);
                 }));
         return packed;
     }

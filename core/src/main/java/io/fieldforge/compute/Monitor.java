@@ -1,6 +1,6 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.driver.Watch;
+import io.fieldforge.runtime.Watch;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;

@@ -1,5 +1,8 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.backend.Transform;
+
 /** The order of a transform's input, then of its output. Bit-reversed order on one side saves a GPU a buffer. */
 public enum Ordering {
     /** Natural order on both sides. */
@@ -11,11 +14,13 @@ public enum Ordering {
     /** Bit-reversed order on both sides. */
     REVERSED;
 
-    boolean reversedIn() {
-        return this == REVERSED_TO_NATURAL || this == REVERSED;
-    }
-
-    boolean reversedOut() {
-        return this == NATURAL_TO_REVERSED || this == REVERSED;
+    Transform on(Domain domain, Transform.Way way) {
+        boolean reversedIn = this == REVERSED_TO_NATURAL || this == REVERSED;
+        boolean reversedOut = this == NATURAL_TO_REVERSED || this == REVERSED;
+        return new Transform(
+                domain,
+                way,
+                reversedIn ? Transform.Order.REVERSED : Transform.Order.NATURAL,
+                reversedOut ? Transform.Order.REVERSED : Transform.Order.NATURAL);
     }
 }

@@ -1,8 +1,10 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
-import io.fieldforge.driver.Watch;
+import io.fieldforge.runtime.Watch;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.SortedMap;
@@ -15,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One job of a {@link DeviceGroup}: each engine takes the next piece when it has finished one. */
-final class PieceQueue<T> {
+final class PieceQueue<T extends @Nullable Object> {
     private final BiFunction<Engine, Integer, T> work;
     private final int count;
     private final Watch watch = Watch.current();
@@ -48,7 +50,7 @@ final class PieceQueue<T> {
             others.forEach(CompletableFuture::join);
         }
         if (failures.isEmpty()) {
-            return List.copyOf(results.values());
+            return Collections.unmodifiableList(new ArrayList<>(results.values()));
         }
         if (failures.firstEntry().getValue() instanceof Error error) {
             throw error;
@@ -60,7 +62,8 @@ final class PieceQueue<T> {
         for (Integer piece = take(); piece != null; piece = take()) {
             try {
                 watch.checkpoint();
-                finish(piece, work.apply(engine, piece));
+                int index = piece;
+                finish(piece, engine.pieces().run(() -> work.apply(engine, index)));
             } catch (RuntimeException | Error e) {
                 fail(piece, e, engine, healthy);
                 return;

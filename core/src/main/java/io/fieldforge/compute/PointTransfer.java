@@ -1,25 +1,33 @@
 package io.fieldforge.compute;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.GpuLane;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /** Takes points between the host's bytes and a device. The host only moves bytes and flags. */
 final class PointTransfer {
+    /** Points whose check is worth waking a thread for. */
+    private static final int CHECK_GRAIN = 64;
+
     private final Call call;
     private final Lane lane;
     private final Curve curve;
@@ -54,7 +62,7 @@ final class PointTransfer {
             codec.write(words, index++, affine.y());
         }
         lane.upload(out, words);
-        coordinates.decode(out, false, true);
+        coordinates.decode(out, IntegerForm.MONTGOMERY);
     }
 
     /** One point on the device, until the call ends. */
@@ -65,42 +73,66 @@ final class PointTransfer {
     }
 
     void download(MemorySegment bytes, Span in, Encoding encoding) {
-        int length = curve.byteLength(encoding);
+        PointCodec codec = new PointCodec(curve, encoding);
         FieldTransfer.inPieces(in, (piece, first) -> {
-            MemorySegment words = coordinates.words(piece, encoding == Encoding.MONTGOMERY);
-            MemorySegment target = bytes.asSlice(first * length);
-            Workers.forRange(target, piece.length(), FieldTransfer.GRAIN, (from, to) -> {
-                PointCodec codec = new PointCodec(curve, encoding);
-                LongStream.range(from, to).forEach(i -> codec.unpack(words, i, target));
+            byte[] words = checkedWords(piece, IntegerForm.of(encoding).repacked());
+            Workers.forRange(bytes, piece.length(), FieldTransfer.GRAIN, (from, to) -> {
+                for (int i = (int) from; i < to; i++) {
+                    MemorySegment.copy(
+                            codec.unpack(words, i), 0, bytes, JAVA_BYTE, (first + i) * codec.length(), codec.length());
+                }
             });
         });
     }
 
     List<Point> toList(Span in) {
         ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
-        MemorySegment words = coordinates.words(in, true);
-        return LongStream.range(0, in.length())
-                .mapToObj(i -> new Affine(codec.readResult(words, 2 * i), codec.readResult(words, 2 * i + 1)))
-                .map(affine -> Representation.host().point(curve, affine))
-                .toList();
+        List<Point> points = new ArrayList<>();
+        FieldTransfer.inPieces(in, (piece, _) -> {
+            MemorySegment words = MemorySegment.ofArray(checkedWords(piece, IntegerForm.MONTGOMERY));
+            for (int i = 0; i < piece.length(); i++) {
+                points.add(Representation.host().point(curve, read(codec, words, i)));
+            }
+        });
+        return Collections.unmodifiableList(points);
+    }
+
+    /** The words of computed points. Nearly any fault of a device leaves a point off its curve, so the host looks. */
+    private byte[] checkedWords(Span points, IntegerForm form) {
+        byte[] bytes = coordinates.words(points, form);
+        if (lane instanceof GpuLane) {
+            ElementCodec codec = new ElementCodec(
+                    curve.baseField(), form == IntegerForm.MONTGOMERY ? Encoding.MONTGOMERY : Encoding.LITTLE_ENDIAN);
+            MemorySegment words = MemorySegment.ofArray(bytes);
+            Workers.forRange(points.length(), CHECK_GRAIN, (from, to) -> {
+                for (long i = from; i < to; i++) {
+                    PointCodec.checkResult(curve, read(codec, words, i));
+                }
+            });
+        }
+        return bytes;
+    }
+
+    private static Affine read(ElementCodec codec, MemorySegment words, long index) {
+        return new Affine(codec.readResult(words, 2 * index), codec.readResult(words, 2 * index + 1));
     }
 
     private long uploadPiece(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
-        MemorySegment words = MemorySegment.ofArray(new byte[(int) out.bytes()]);
+        byte[] words = new byte[(int) out.bytes()];
+        PointCodec codec = new PointCodec(curve, encoding);
         byte[] markers = new byte[(int) out.length()];
         Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> {
-            PointCodec codec = new PointCodec(curve, encoding);
-            LongStream.range(from, to)
-                    .forEach(i -> markers[(int) i] = codec.pack(bytes, i, words).code());
+            for (int i = (int) from; i < to; i++) {
+                markers[i] = codec.pack(bytes, i, words).code();
+            }
         });
         try (Workspace temporary = lane.workspace()) {
             Span deviceMarkers = temporary.allocate(markers.length, 1);
             lane.upload(deviceMarkers, MemorySegment.ofArray(markers));
-            lane.upload(out, words);
-            long outOfRange = coordinates.decode(out, false, encoding == Encoding.MONTGOMERY);
+            lane.upload(out, MemorySegment.ofArray(words));
+            long outOfRange = coordinates.decode(out, IntegerForm.of(encoding).repacked());
             Span inRange = outOfRange < 0 ? out : out.slice(0, outOfRange);
-            long invalid = lane.curve(curve)
-                    .complete(inRange, deviceMarkers, new PointCodec(curve, encoding).signIsParity(), checks);
+            long invalid = lane.curve(curve).complete(inRange, deviceMarkers, codec.signRule(), checks);
             return invalid < 0 ? outOfRange : invalid;
         }
     }
@@ -108,7 +140,7 @@ final class PointTransfer {
     /** The host decodes the point again, for the reason; and so a faulty device cannot blame good input. */
     private RuntimeException explain(long index, MemorySegment point, PointCodec codec) {
         try {
-            codec.decode(point);
+            codec.decode(point.toArray(JAVA_BYTE));
             return new DeviceException("the device refused the valid point at index " + index);
         } catch (InvalidInputException e) {
             return new InvalidInputException(index, e.reason());

@@ -5,9 +5,11 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PointTransforms;
+import io.fieldforge.backend.Transform;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -55,19 +57,24 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** The point-wise sum. */
     public PointVector add(PointVector other) {
-        return combine(other, false);
+        return combine(FieldOps.Operation.ADD, other);
     }
 
     /** The point-wise difference. */
     public PointVector sub(PointVector other) {
-        return combine(other, true);
+        return combine(FieldOps.Operation.SUBTRACT, other);
     }
 
     /** The negation of each point. */
     public PointVector neg() {
         return transform(
                 false,
-                (call, out, in) -> ops(call).add(out, call.temporary().zeroed(in.length(), in.itemBytes()), in, true));
+                (call, out, in) -> ops(call)
+                        .combine(
+                                FieldOps.Operation.SUBTRACT,
+                                out,
+                                call.temporary().zeroed(in.length(), in.itemBytes()),
+                                in));
     }
 
     /** Each point times one scalar. */
@@ -95,7 +102,7 @@ public final class PointVector extends DeviceVector<PointVector> {
         return region().query(call -> {
             Span ones = call.temporary().allocate(length(), one.field().byteLength(Encoding.MONTGOMERY));
             call.lane().field(one.field()).powers(ones, one, one);
-            return ops(call).msm(new MsmJob(call.read(region()), MsmJob.Table.NONE, 1, 0, ones, 1, length()));
+            return ops(call).msm(MsmJob.single(call.read(region()), ones));
         });
     }
 
@@ -122,10 +129,7 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** For each row of the domain's size, output i is Σ domain.element(i)ʲ·row[j]. The domain is in the scalar field. */
     public PointVector fft(Domain domain, Ordering ordering) {
-        return transform(
-                false,
-                (call, out, in) ->
-                        transforms(call, domain).fft(out, in, false, ordering.reversedIn(), ordering.reversedOut()));
+        return fft(ordering.on(domain, Transform.Way.FORWARD));
     }
 
     /** As {@link #inverseFft(Domain, Ordering)}, in natural order. */
@@ -135,10 +139,7 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** Undoes {@link #fft(Domain, Ordering)}. */
     public PointVector inverseFft(Domain domain, Ordering ordering) {
-        return transform(
-                false,
-                (call, out, in) ->
-                        transforms(call, domain).fft(out, in, true, ordering.reversedIn(), ordering.reversedOut()));
+        return fft(ordering.on(domain, Transform.Way.INVERSE));
     }
 
     /**
@@ -172,10 +173,17 @@ public final class PointVector extends DeviceVector<PointVector> {
         Operands.requireSame(curve, other.curve);
     }
 
-    private PointVector combine(PointVector other, boolean subtract) {
+    private PointVector fft(Transform transform) {
+        return transform(false, (call, out, in) -> {
+            call.transforms(transform);
+            transforms(call, transform.domain()).fft(out, in, transform);
+        });
+    }
+
+    private PointVector combine(FieldOps.Operation operation, PointVector other) {
         requireLike(other);
         Operands.requireSameLength(length(), other.length());
-        return transform(false, (call, out, in) -> ops(call).add(out, in, call.read(other.region()), subtract));
+        return transform(false, (call, out, in) -> ops(call).combine(operation, out, in, call.read(other.region())));
     }
 
     private PointVector scale(FieldVector scalars) {

@@ -12,10 +12,10 @@ import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.PointChecks;
+import io.fieldforge.backend.Signedness;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,6 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One ordered stream of work, for one thread at a time, and the owner of the data made in it. A result belongs to its
@@ -33,7 +34,7 @@ public final class Scope implements AutoCloseable {
     private final Engine engine;
     private final Lane lane;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Set<Allocation> allocations = new HashSet<>();
+    private final Ownership allocations = new Ownership();
     private boolean closed;
 
     Scope(Engine engine, Lane lane) {
@@ -60,7 +61,10 @@ public final class Scope implements AutoCloseable {
 
     /** A vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, long... values) {
-        return newVector(field, values.length, (call, out) -> new FieldTransfer(call, field).fromLongs(out, values));
+        return newVector(
+                field,
+                values.length,
+                (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.SIGNED));
     }
 
     /** A vector of signed integers, each taken modulo p. */
@@ -168,20 +172,22 @@ public final class Scope implements AutoCloseable {
         run(call -> new CustomLaunch(call, kernel, engine).run(grid, arguments));
     }
 
-    /** Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. */
+    /**
+     * Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. A vector that
+     * the work puts into an older {@link VectorHolder}, as a polynomial does that changes in place, stays too.
+     */
     public <V extends DeviceVector<V>> V tidy(Supplier<V> work) {
-        Set<Allocation> kept = call(_ -> new HashSet<>(allocations));
+        run(_ -> allocations.enter());
+        Allocation kept = null;
+        boolean madeHere;
+        V result;
         try {
-            V result = work.get();
-            Allocation memory = result.region().allocation();
-            return memory.owner() == this && kept.add(memory)
-                    ? result.wrap(result.region().asOwner())
-                    : result;
+            result = work.get();
+            kept = result.region().allocation();
         } finally {
-            locked(() -> List.copyOf(allocations).stream()
-                    .filter(made -> !kept.contains(made))
-                    .forEach(this::free));
+            madeHere = leaveTidy(kept);
         }
+        return madeHere ? result.wrap(result.region().asOwner()) : result;
     }
 
     /** Waits for all work queued so far. */
@@ -198,7 +204,7 @@ public final class Scope implements AutoCloseable {
             }
             closed = true;
             try {
-                List.copyOf(allocations).forEach(this::free);
+                allocations.all().forEach(this::free);
                 lane.finish();
             } finally {
                 lane.close();
@@ -262,6 +268,10 @@ public final class Scope implements AutoCloseable {
         return allocation;
     }
 
+    void backdate(Allocation allocation, long moment) {
+        locked(() -> allocations.backdate(allocation, moment));
+    }
+
     /** Hands memory to the engine, once what was queued on it is done. */
     void share(Region region) {
         run(call -> {
@@ -289,6 +299,19 @@ public final class Scope implements AutoCloseable {
                 lane.free(allocation.span());
             }
         });
+    }
+
+    /** Frees what the innermost tidy made, but for {@code kept}, and says whether it made that. */
+    private boolean leaveTidy(@Nullable Allocation kept) {
+        lock.lock();
+        try {
+            Set<Allocation> made = allocations.leave();
+            boolean madeHere = made.remove(kept);
+            made.forEach(this::free);
+            return madeHere;
+        } finally {
+            lock.unlock();
+        }
     }
 
     private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, PointChecks checks) {

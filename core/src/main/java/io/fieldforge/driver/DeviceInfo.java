@@ -4,6 +4,8 @@ package io.fieldforge.driver;
  * What planners and users need to know of a device.
  *
  * @param isGpu false for an OpenCL device that is a CPU or a simulator
+ * @param hasWatchdog whether a display's driver may end a launch that takes seconds
+ * @param driver the versions that compiled code depends on
  */
 public record DeviceInfo(
         String name,
@@ -12,4 +14,6 @@ public record DeviceInfo(
         int computeUnits,
         int maxGroupSize,
         int localBytes,
-        boolean isGpu) {}
+        boolean isGpu,
+        boolean hasWatchdog,
+        String driver) {}

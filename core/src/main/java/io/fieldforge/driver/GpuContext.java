@@ -1,5 +1,6 @@
 package io.fieldforge.driver;
 
+import io.fieldforge.runtime.DiskCache;
 import java.util.List;
 
 /** An open CUDA or OpenCL device. Thread-safe. */
@@ -8,8 +9,22 @@ public interface GpuContext extends AutoCloseable {
 
     LaunchQueue openQueue();
 
+    /**
+     * A program, and its place in the cache.
+     *
+     * @param isKnown whether it comes from the cache, which holds only programs that passed their checks
+     * @param keep puts it into the cache
+     */
+    record Build(Program program, boolean isKnown, Runnable keep) {}
+
+    /** The memory that no process uses now; all of it where the driver cannot tell. */
+    long freeBytes();
+
+    /** Keeps the memory that is in use, together with what is held for reuse, under this. */
+    void limitMemory(long bytes);
+
     /** Compiles source, or takes its binary from the cache. The exception of a failure carries the compiler's log. */
-    Program compile(String source, List<String> options, DiskCache cache);
+    Build build(String source, List<String> options, DiskCache cache);
 
     Program load(byte[] binary);
 

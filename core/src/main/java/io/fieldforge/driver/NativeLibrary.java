@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -53,16 +54,22 @@ public final class NativeLibrary {
 
     /** Opens the first of the files that loads, and keeps it loaded for good. */
     public static NativeLibrary open(String description, List<String> files, String table) {
-        for (String file : files) {
-            try {
-                return new NativeLibrary(SymbolLookup.libraryLookup(file, Arena.global()), table);
-            } catch (IllegalArgumentException _) {
-                // It is not under this name.
-            } catch (IllegalCallerException e) {
-                throw new DeviceException("native access is denied; run Java with --enable-native-access", e);
-            }
+        return files.stream()
+                .flatMap(file -> find(file, table).stream())
+                .findFirst()
+                .orElseThrow(() -> new DeviceException(
+                        description + " is not installed (looked for " + String.join(", ", files) + ")"));
+    }
+
+    /** Opens the file if it loads, and keeps it loaded for good. */
+    public static Optional<NativeLibrary> find(String file, String table) {
+        try {
+            return Optional.of(new NativeLibrary(SymbolLookup.libraryLookup(file, Arena.global()), table));
+        } catch (IllegalArgumentException _) {
+            return Optional.empty();
+        } catch (IllegalCallerException e) {
+            throw new DeviceException("native access is denied; run Java with --enable-native-access", e);
         }
-        throw new DeviceException(description + " is not installed (looked for " + String.join(", ", files) + ")");
     }
 
     /** The first value that {@code call} writes through the pointer that it is given. */

@@ -23,8 +23,6 @@ sealed interface Coefficients {
     /** As a vector of the scope, which must not be changed. */
     FieldVector in(Scope scope);
 
-    default void close() {}
-
     /** Runs in the scope of an operand on a device. Two host operands borrow a scope of a private Java engine. */
     static Coefficients combine(Coefficients a, Coefficients b, BinaryOperator<FieldVector> operation) {
         if ((a instanceof OnDevice ? a : b) instanceof OnDevice(FieldVector vector)) {
@@ -101,11 +99,6 @@ sealed interface Coefficients {
         @Override
         public FieldVector in(Scope scope) {
             return vector.in(scope);
-        }
-
-        @Override
-        public void close() {
-            vector.close();
         }
     }
 }

@@ -39,8 +39,8 @@ final class LongDivision {
 
     /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
     static FieldVector byBinomial(FieldVector dividend, long n, FieldElement c) {
-        FieldOps.Scan scan =
-                new FieldOps.Scan(FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), true);
+        FieldOps.Scan scan = new FieldOps.Scan(
+                FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), FieldOps.Direction.BACKWARD);
         return Primitives.get()
                 .compute(
                         dividend,

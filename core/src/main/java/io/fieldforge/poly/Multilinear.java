@@ -84,9 +84,11 @@ public final class Multilinear implements AutoCloseable {
             throw new InvalidInputException(
                     "the point has " + point.size() + " coordinates, for " + variables() + " variables");
         }
-        try (Multilinear constant = fixFirst(point)) {
-            return constant.values.get(0);
-        }
+        return values.withScope(own -> {
+            try (Multilinear constant = new Multilinear(own).fixFirst(point)) {
+                return constant.values.get(0);
+            }
+        });
     }
 
     /** Closes the vector of values. */

@@ -92,7 +92,9 @@ final class Multiplication {
 
     /** Rows of the domain's size. */
     private static FieldVector byTransform(FieldVector a, long aRow, FieldVector b, long bRow) {
-        Domain domain = Domain.of(a.field(), domainSize(aRow + bRow - 1));
+        long size = domainSize(aRow + bRow - 1);
+        // The root is named, as any will do, whichever the coefficients came from.
+        Domain domain = Domain.ofRoot(Domain.of(a.field(), size).root(), size);
         FieldVector values = padRows(a, aRow, domain.size()).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
         try (FieldVector other = padRows(b, bRow, domain.size())) {
             values.mulInPlace(other.nttInPlace(domain, Ordering.NATURAL_TO_REVERSED));

@@ -6,6 +6,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.VectorHolder;
 import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +24,7 @@ public final class Polynomial implements AutoCloseable {
     private static final int SHOWN_TERMS = 4;
 
     private final Field field;
+    private final VectorHolder storage = new VectorHolder();
     private Coefficients coefficients;
 
     /**
@@ -35,7 +37,7 @@ public final class Polynomial implements AutoCloseable {
 
     private Polynomial(Field field, Coefficients coefficients) {
         this.field = field;
-        this.coefficients = coefficients;
+        keep(coefficients);
     }
 
     /** The polynomial 0, on the host. */
@@ -273,7 +275,7 @@ public final class Polynomial implements AutoCloseable {
     /** Frees the device memory before its scope does. A host polynomial needs no closing. */
     @Override
     public void close() {
-        coefficients.close();
+        storage.close();
     }
 
     /** Whether the coefficients are the same, wherever they are kept. */
@@ -299,6 +301,14 @@ public final class Polynomial implements AutoCloseable {
     /** Such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut. */
     @Override
     public String toString() {
+        try {
+            return terms();
+        } catch (IllegalStateException _) {
+            return "closed polynomial over " + field;
+        }
+    }
+
+    private String terms() {
         long degree = degree();
         StringJoiner terms = new StringJoiner(" + ").setEmptyValue("0");
         for (long power = 0; power <= degree; power++) {
@@ -345,9 +355,15 @@ public final class Polynomial implements AutoCloseable {
     }
 
     private Polynomial become(Polynomial result) {
-        coefficients.close();
-        coefficients = result.coefficients;
+        keep(result.coefficients);
         return this;
+    }
+
+    private void keep(Coefficients next) {
+        if (next instanceof Coefficients.OnDevice(FieldVector vector)) {
+            storage.replace(vector);
+        }
+        coefficients = next;
     }
 
     private Polynomial map(UnaryOperator<FieldVector> operation) {

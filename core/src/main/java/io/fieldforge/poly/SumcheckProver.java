@@ -5,6 +5,7 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.compute.VectorHolder;
 import io.fieldforge.compute.internal.Primitives;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class SumcheckProver implements AutoCloseable {
     private final Interpolation interpolation;
     private List<FieldVector> tables;
     /** The vector that holds {@code tables}, once they are the prover's own. */
-    private @Nullable FieldVector folded;
+    private final VectorHolder folded = new VectorHolder();
     /** The last challenge, which the tables do not reflect yet. */
     private @Nullable FieldElement pending;
 
@@ -90,9 +91,7 @@ public final class SumcheckProver implements AutoCloseable {
     /** Frees the folded tables before their scope does. */
     @Override
     public void close() {
-        if (folded != null) {
-            folded.close();
-        }
+        folded.close();
     }
 
     /** Spares the first round one of its values. If the total is false, the final values will not give the last claim. */
@@ -141,8 +140,7 @@ public final class SumcheckProver implements AutoCloseable {
         if (pending == null) {
             result.close();
         } else {
-            close();
-            folded = result;
+            folded.replace(result);
             tables = LongStream.range(0, tables.size())
                     .mapToObj(t -> result.slice(t * length, (t + 1) * length))
                     .toList();

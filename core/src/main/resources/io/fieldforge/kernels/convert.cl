@@ -20,28 +20,29 @@ DEVICE void set_word64(field_words* a, int index, ulong value) {
   if (FIELD_BITS > 32) a->word[(2 * index + 1) % (FIELD_BITS / 32)] = (uint)(value >> 32);
 }
 
-KERNEL void decode(GLOBAL uint* first_bad, SPAN(FIELD, values), uint count, uint big_endian, uint montgomery) {
+KERNEL void decode(GLOBAL uint* first_bad, SPAN(FIELD, values), uint count, uint form) {
   THREAD_OF(i, count);
   FIELD x = AT(values, i);
-  if (big_endian) x = reverse_bytes(x);
+  if (form == INTEGER_FORM_BIG_ENDIAN) x = reverse_bytes(x);
   if (FIELD_gte(x, FIELD_P)) {
     ATOMIC_MIN(first_bad, (uint)i);
     x = FIELD_ZERO;
   }
-  AT(values, i) = montgomery ? x : FIELD_mont(x);
+  AT(values, i) = form == INTEGER_FORM_MONTGOMERY ? x : FIELD_mont(x);
 }
 
-KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint big_endian, uint montgomery) {
+KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint form) {
   THREAD_OF(i, count);
   FIELD x = AT(a, i);
-  if (!montgomery) x = FIELD_unmont(x);
-  AT(out, i) = big_endian ? reverse_bytes(x) : x;
+  if (form != INTEGER_FORM_MONTGOMERY) x = FIELD_unmont(x);
+  AT(out, i) = form == INTEGER_FORM_BIG_ENDIAN ? reverse_bytes(x) : x;
 }
 
-KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count) {
+KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count, uint signedness) {
   THREAD_OF(i, count);
   slong value = AT(longs, i);
-  ulong magnitude = value < 0 ? 0 - (ulong)value : (ulong)value;
+  bool negative = value < 0 && signedness == SIGNEDNESS_SIGNED;
+  ulong magnitude = negative ? 0 - (ulong)value : (ulong)value;
 #if FIELD_MODULUS_BITS < 64
   FIELD modulus = FIELD_P;
   magnitude %= (ulong)FIELD_get_word(&modulus, 1) << 32 | FIELD_get_word(&modulus, 0);
@@ -50,7 +51,7 @@ KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count) 
   x.value = FIELD_ZERO;
   set_word64(&x, 0, magnitude);
   FIELD element = FIELD_mont(x.value);
-  AT(out, i) = value < 0 ? FIELD_neg(element) : element;
+  AT(out, i) = negative ? FIELD_neg(element) : element;
 }
 
 KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIELD, a), uint count) {

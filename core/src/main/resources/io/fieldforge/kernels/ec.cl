@@ -114,5 +114,14 @@ DEVICE FIELD POINT_y_squared(FIELD x) {
   return FIELD_add(FIELD_mul_called(FIELD_add(FIELD_mul_called(x, x), POINT_A), x), POINT_B);
 }
 
+// As for a field: the samples are the generator and three times that.
+#ifdef FIELDFORGE_KNOWN_ANSWERS
+CONSTANT POINT_affine POINT_SAMPLES[2] = {$samples};
+KERNEL void POINT_known_answer(GLOBAL uint* verdict) {
+  POINT_jacobian p = POINT_from_affine(POINT_SAMPLES[*verdict]);
+  *verdict = POINT_eq(POINT_add(POINT_double(p), p), POINT_from_affine(POINT_SAMPLES[1]));
+}
+#endif
+
 // For a finite point.
 DEVICE bool POINT_is_on_curve(POINT_affine p) { return FIELD_eq(FIELD_mul_called(p.y, p.y), POINT_y_squared(p.x)); }

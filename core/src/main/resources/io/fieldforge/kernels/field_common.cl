@@ -34,6 +34,15 @@ DEVICE FIELD FIELD_pow_lookup(GLOBAL const FIELD* squares, uint exponent) {
 CONSTANT uint FIELD_SQRT_EXPONENT[] = $sqrtExponent;
 CONSTANT FIELD FIELD_SQRT_UNITY = $sqrtUnity;
 
+// A program with a caller's own kernels runs this once, before it is trusted. The operand that it finds is zero.
+#ifdef FIELDFORGE_KNOWN_ANSWERS
+CONSTANT FIELD FIELD_SAMPLES[3] = {$samples};
+KERNEL void FIELD_known_answer(GLOBAL uint* verdict) {
+  FIELD a = FIELD_SAMPLES[*verdict], b = FIELD_SAMPLES[*verdict + 1];
+  *verdict = FIELD_eq(FIELD_add(FIELD_div(FIELD_sub(a, b), b), FIELD_sqr(a)), FIELD_SAMPLES[2]);
+}
+#endif
+
 // Writes one of the square roots of a, or returns false if it has none (Tonelli and Shanks).
 DEVICE_CALLED bool FIELD_sqrt(FIELD a, FIELD* root) {
   FIELD probe = FIELD_ONE, unity = FIELD_SQRT_UNITY;

@@ -26,21 +26,17 @@ KERNEL void gather(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint wi
   AT(out, i) = AT(in, AT(indices, i / width) * width + i % width);
 }
 
-#define FIRST_DIFFERENCE 0
-#define FIRST_ZERO 1
-#define LAST_NON_ZERO 2
-
 // Finds the first item that matches; for LAST_NON_ZERO, counting from the end.
 KERNEL void find(GLOBAL uint* found, SPAN(const chunk, a), SPAN(const chunk, b), uint count, uint width, uint search) {
   for (ulong step = GET_GLOBAL_INDEX(); step < count; step += GET_GLOBAL_SIZE()) {
-    ulong first = (search == LAST_NON_ZERO ? count - 1 - step : step) * width;
+    ulong first = (search == SEARCH_LAST_NON_ZERO ? count - 1 - step : step) * width;
     uint bits = 0;
     for (uint k = 0; k < width; k++) {
       chunk x = AT(a, first + k), y = ZERO_CHUNK;
-      if (search == FIRST_DIFFERENCE) y = AT(b, first + k);
+      if (search == SEARCH_FIRST_DIFFERENCE) y = AT(b, first + k);
       UNROLL for (int w = 0; w < CHUNK_WORDS; w++) bits |= x.word[w] ^ y.word[w];
     }
-    if ((bits == 0) == (search == FIRST_ZERO)) {
+    if ((bits == 0) == (search == SEARCH_FIRST_ZERO)) {
       ATOMIC_MIN(found, (uint)step);
       return;
     }

@@ -120,11 +120,10 @@ KERNEL void msm_split_scalars(SPAN(SCALAR, out), SPAN(const SCALAR, scalars), ui
   for (int part = 0; part < 2; part++) AT(out, 2 * i + part) = SCALAR_mont(halves[part]);
 }
 
-// A thread writes one coordinate: x, y, beta * x, y.
+// Writes each base, and then its image.
 KERNEL void msm_split_bases(SPAN(POINT_affine, out), SPAN(const POINT_affine, bases), uint count) {
-  THREAD_OF(i, 4 * count);
-  POINT_affine p;
-  p.x = p.y = ((GLOBAL const FIELD*)&AT(bases, i / 4))[i % 2];
-  if (i % 4 == 2) p = POINT_phi(p);
-  ((GLOBAL FIELD*)&AT(out, 0))[i] = p.x;
+  THREAD_OF(i, 2 * count);
+  POINT_affine p = AT(bases, i / 2);
+  if (i % 2) p = POINT_phi(p);
+  AT(out, i) = p;
 }

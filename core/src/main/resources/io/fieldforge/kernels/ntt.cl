@@ -44,10 +44,6 @@ DEVICE ulong reversed_if(bool reverse, pass_shape s, ulong index) { return rever
 // Only the last tile of a batch of small transforms can reach past the end.
 DEVICE bool exists(pass_shape s, ulong index, ulong count) { return s.log_size >= LOG_TILE || index < count; }
 
-#define SCALE_BY_NOTHING 0
-#define SCALE_BY_CONSTANT 1
-#define SCALE_BY_POWERS 2
-
 typedef struct {
   GLOBAL const FIELD* powers;
   uint low_bits;

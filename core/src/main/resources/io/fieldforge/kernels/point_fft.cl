@@ -6,20 +6,21 @@ KERNEL void lift_points(SPAN(POINT_jacobian, out), SPAN(const POINT_affine, poin
 }
 
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-scale_points(SPAN(POINT_jacobian, points), SPAN(const SCALAR, scalars), ulong count, ulong scalars_length) {
-  THREAD_OF(i, count);
+scale_points(SPAN(POINT_jacobian, points), SPAN(const SCALAR, scalars), ulong first, ulong count, ulong scalars_length) {
+  THREAD_OF(thread, count);
+  ulong i = first + thread;
   AT(points, i) = POINT_mul(AT(points, i), AT(scalars, cyclic(i, scalars_length)));
 }
 
 // The stage of index bit `bit`: see NttPass.java. Threads go through all rows for one block before the next, so that a
 // warp mostly shares its twiddle, and the warps of block 0 skip the product. Those come last, to fill the tail.
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-fft_stage(SPAN(POINT_jacobian, points), SPAN(const SCALAR, twiddles), ulong butterflies, ulong rows, uint log_size, uint bit) {
-  THREAD_OF(thread, butterflies);
-  ulong i = butterflies - 1 - thread, span = (ulong)1 << bit;
+fft_stage(SPAN(POINT_jacobian, points), SPAN(const SCALAR, twiddles), ulong first, ulong count, ulong rows, uint log_size, uint bit) {
+  THREAD_OF(thread, count);
+  ulong i = first + count - 1 - thread, span = (ulong)1 << bit;
   ulong row = (i >> bit) % rows, block = (i >> bit) / rows;
   ulong low = (row << log_size) + 2 * span * block + (i & (span - 1));
-  POINT_jacobian v = POINT_mul_by_windows(AT(points, low + span), AT(twiddles, block), rows * span % 32 == 0);
+  POINT_jacobian v = POINT_mul_by_windows(AT(points, low + span), AT(twiddles, block), rows * span % WARP == 0);
   POINT_jacobian u = AT(points, low);
   AT(points, low) = POINT_add(u, v);
   AT(points, low + span) = POINT_sub(u, v);

@@ -24,10 +24,10 @@ KERNEL void normalize_points(SPAN(POINT_affine, out), SPAN(const POINT_jacobian,
 }
 
 KERNEL void add_points(SPAN(POINT_jacobian, out), SPAN(const POINT_affine, a), SPAN(const POINT_affine, b), ulong count, ulong b_length,
-                       uint subtract) {
+                       uint operation) {
   THREAD_OF(i, count);
   POINT_affine q = AT(b, cyclic(i, b_length));
-  if (subtract) q.y = FIELD_neg(q.y);
+  if (operation == OPERATION_SUBTRACT) q.y = FIELD_neg(q.y);
   AT(out, i) = POINT_add_mixed(POINT_from_affine(AT(a, i)), q);
 }
 

@@ -1,18 +1,13 @@
 // Element-wise work, reductions and scans. Where a thread takes many elements, it takes every `threads`-th, so that
 // neighbouring threads touch neighbouring memory.
 
-#define ADD 0
-#define SUBTRACT 1
-#define MULTIPLY 2
-#define MULTIPLY_ADD 3
-
 // For MULTIPLY_ADD, the caller has multiplied already.
 DEVICE FIELD apply(uint operation, FIELD a, FIELD b) {
-  return operation == MULTIPLY ? FIELD_mul(a, b) : operation == SUBTRACT ? FIELD_sub(a, b) : FIELD_add(a, b);
+  return operation == OPERATION_MULTIPLY ? FIELD_mul(a, b) : operation == OPERATION_SUBTRACT ? FIELD_sub(a, b) : FIELD_add(a, b);
 }
 
 DEVICE FIELD identity(uint operation) {
-  if (operation == MULTIPLY) return FIELD_ONE;
+  if (operation == OPERATION_MULTIPLY) return FIELD_ONE;
   return FIELD_ZERO;
 }
 
@@ -31,20 +26,23 @@ KERNEL void add_scaled(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD,
   AT(out, i) = FIELD_add(AT(a, i), FIELD_mul(AT(b, i), scale));
 }
 
-// Montgomery's trick: out holds the running products on the way up.
+// Montgomery's trick: out holds the running products on the way up. Zeros are left out, and stay zero.
 KERNEL void invert(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, ulong threads) {
   THREAD_OF(first, threads);
   FIELD product = FIELD_ONE;
   ulong i = first;
   for (; i < count; i += threads) {
+    FIELD x = AT(a, i);
     AT(out, i) = product;
-    product = FIELD_mul(product, AT(a, i));
+    if (!FIELD_is_zero(x)) product = FIELD_mul(product, x);
   }
   product = FIELD_inverse(product);
   while (i > first) {
     i -= threads;
-    AT(out, i) = FIELD_mul(AT(out, i), product);
-    product = FIELD_mul(product, AT(a, i));
+    FIELD x = AT(a, i), inverse = FIELD_mul(AT(out, i), product);
+    if (FIELD_is_zero(x)) inverse = x;
+    else product = FIELD_mul(product, x);
+    AT(out, i) = inverse;
   }
 }
 
@@ -75,22 +73,22 @@ KERNEL void reduce_parts(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIEL
   FIELD total = identity(operation);
   for (ulong i = row + thread % parts; i < row + row_length; i += parts) {
     FIELD x = AT(a, i);
-    if (operation == MULTIPLY_ADD) x = FIELD_mul(x, AT(b, cyclic(i, b_length)));
+    if (operation == OPERATION_MULTIPLY_ADD) x = FIELD_mul(x, AT(b, cyclic(i, b_length)));
     total = apply(operation, total, x);
   }
   AT(out, thread) = total;
 }
 
 // A thread scans one column of one block: see FieldOps.scanBlocks.
-KERNEL void scan_blocks(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, carries), ulong runs, ulong count, ulong columns,
-                        ulong block_rows, uint operation, FIELD factor, uint backwards, uint has_carries) {
+KERNEL void scan_blocks(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, carries), uint has_carries, ulong runs, ulong count,
+                        ulong block_rows, uint operation, FIELD factor, ulong columns, uint direction) {
   THREAD_OF(run, runs);
   FIELD running = identity(operation);
   if (has_carries && run >= columns) running = AT(carries, run - columns);
   ulong first = run / columns * block_rows * columns + run % columns;
   for (ulong j = first; j < count && j < first + block_rows * columns; j += columns) {
-    ulong i = backwards ? count - 1 - j : j;
-    if (operation == MULTIPLY_ADD) running = FIELD_mul(running, factor);
+    ulong i = direction == DIRECTION_BACKWARD ? count - 1 - j : j;
+    if (operation == OPERATION_MULTIPLY_ADD) running = FIELD_mul(running, factor);
     running = apply(operation, running, AT(a, i));
     if (has_carries) AT(out, i) = running;
   }

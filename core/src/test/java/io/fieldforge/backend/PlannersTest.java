@@ -13,7 +13,8 @@ class PlannersTest {
     void theTilesOfEveryPassCoverEachIndexOnce() {
         for (int logSize = 1; logSize <= 13; logSize++) {
             for (int itemBytes : new int[] {4, 32}) {
-                for (NttPass pass : NttPass.plan(logSize, 6, itemBytes, true, logSize % 2 == 0)) {
+                for (NttPass pass : NttPass.plan(
+                        logSize, 6, itemBytes, Transform.Order.REVERSED, Transform.Order.values()[logSize % 2])) {
                     long length = 3L << logSize;
                     long[] indices = LongStream.range(0, pass.tiles(length) << pass.tileBits())
                             .map(i -> pass.index(
@@ -33,7 +34,7 @@ class PlannersTest {
     void aLargeTransformTakesThreeEvenPasses() {
         assertEquals(
                 List.of(8, 8, 8),
-                NttPass.plan(24, 10, 32, false, false).stream()
+                NttPass.plan(24, 10, 32, Transform.Order.NATURAL, Transform.Order.NATURAL).stream()
                         .map(NttPass::rowBits)
                         .toList());
     }

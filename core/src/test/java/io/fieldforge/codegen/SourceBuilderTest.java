@@ -7,9 +7,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.Samples;
+import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.SmallFields;
-import io.fieldforge.backend.gpu.KernelFile;
+import io.fieldforge.backend.gpu.program.EngineProgram;
+import io.fieldforge.backend.gpu.program.SamplePrograms;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +50,21 @@ class SourceBuilderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "2x", "a-b", "F; }", "int", "KERNEL", "Fr", "Fr_mul"})
+    @ValueSource(
+            strings = {
+                "",
+                "2x",
+                "a-b",
+                "F; }",
+                "int",
+                "KERNEL",
+                "bitreverse",
+                "add_carry32",
+                "min",
+                "while",
+                "Fr",
+                "Fr_mul"
+            })
     void aNameThatIsNoIdentifierOrIsTakenIsRefused(String name) {
         assertThrows(
                 InvalidInputException.class,
@@ -67,19 +83,22 @@ class SourceBuilderTest {
     void theCudaSourceCompiles(@TempDir Path folder) throws IOException {
         assumeTrue(Machine.hasProgram("nvcc"), "needs nvcc");
         List<SourceBuilder> sources = new ArrayList<>(
-                KernelFile.allFor(Bn254.G1).stream().map(KernelFile::source).toList());
+                SamplePrograms.on(Bn254.G1).stream().map(EngineProgram::source).toList());
         sources.add(new SourceBuilder()
                 .addFft(SmallFields.BABY_BEAR)
                 .addFft(Bn254.FP2)
                 .addMsm(Samples.tinyCurve(5))
                 .addPointFft(Samples.tinyCurve(5))
-                .addField("Wide", Bn254.FR, LimbWidth.BITS_64));
+                .addField("Wide", Bn254.FR, LimbWidth.BITS_64)
+                .addField("table", Bls12381.FR)
+                .append("DEVICE inline table twice(table a) { return table_double(a); }"));
         for (SourceBuilder source : sources) {
             Path file = Files.writeString(folder.resolve("source.cu"), source.build(Target.CUDA, LimbWidth.BITS_32));
             Machine.succeed(new ProcessBuilder(
                     "nvcc",
                     "-arch=sm_90",
                     "-w",
+                    "-DFIELDFORGE_KNOWN_ANSWERS",
                     "--cubin",
                     "-o",
                     folder.resolve("out").toString(),

@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -179,5 +180,26 @@ class CustomKernelTest extends OnEveryKernelDevice {
         PointVector affine = scope.points(Bn254.G1, List.of()).pad(count);
         scope.launch(module.kernel("to_affine"), new Grid(count, 1), affine, jacobian);
         return affine.toList();
+    }
+
+    @Test
+    void aPortedKernelSharesItsLocalArrayAndAFieldMayHaveTheNameOfAVariable() {
+        Kernel mirror = compile(new SourceBuilder()
+                        .addField("table", Bn254.FR)
+                        .addField("x", Bn254.FP)
+                        .addField("r", Bn254.FP2)
+                        .addCurve(Bn254.G1)
+                        .append("""
+            DEVICE inline table twice(LOCAL table* at) { return table_double(*at); }
+            KERNEL void mirror(GLOBAL table* values) {
+              LOCAL table tile[64];
+              tile[GET_LOCAL_ID()] = values[GET_GLOBAL_ID()];
+              BARRIER_LOCAL();
+              values[GET_GLOBAL_ID()] = twice(tile + 63 - GET_LOCAL_ID());
+            }"""))
+                .kernel("mirror");
+        FieldVector values = scope.vector(Bn254.FR, LongStream.range(0, 64).toArray());
+        scope.launch(mirror, new Grid(1, 64), values);
+        assertArrayEquals(LongStream.range(0, 64).map(i -> 2 * (63 - i)).toArray(), values.toLongs());
     }
 }

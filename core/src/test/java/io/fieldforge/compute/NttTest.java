@@ -66,8 +66,9 @@ class NttTest extends OnEveryDevice {
                 .mapToObj(i -> coset.element(i).toBigInteger())
                 .toList();
         assertEquals(
-                order(points, ordering.reversedOut()),
-                Naive.of(vector(Bls12381.FR, order(x, ordering.reversedIn())).ntt(coset, ordering)));
+                order(points, ordering.name().endsWith("REVERSED")),
+                Naive.of(vector(Bls12381.FR, order(x, ordering.name().startsWith("REVERSED")))
+                        .ntt(coset, ordering)));
     }
 
     @Test
@@ -130,13 +131,13 @@ class NttTest extends OnEveryDevice {
                 .map(row -> naive.transform(
                         row, domain.root().toBigInteger(), domain.shift().toBigInteger()))
                 .toList();
-        FieldVector forward =
-                vector(domain.field(), join(rows, ordering.reversedIn())).ntt(domain, ordering);
-        assertEquals(join(values, ordering.reversedOut()), Naive.of(forward), domain::toString);
-        FieldVector padded =
-                scope.zeros(domain.field(), 1).concat(vector(domain.field(), join(values, ordering.reversedIn())));
+        FieldVector forward = vector(domain.field(), join(rows, ordering.name().startsWith("REVERSED")))
+                .ntt(domain, ordering);
+        assertEquals(join(values, ordering.name().endsWith("REVERSED")), Naive.of(forward), domain::toString);
+        FieldVector padded = scope.zeros(domain.field(), 1)
+                .concat(vector(domain.field(), join(values, ordering.name().startsWith("REVERSED"))));
         assertEquals(
-                join(rows, ordering.reversedOut()),
+                join(rows, ordering.name().endsWith("REVERSED")),
                 Naive.of(padded.slice(1, padded.length()).inverseNttInPlace(domain, ordering)),
                 domain::toString);
     }

@@ -22,6 +22,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Makes each driver call of an engine's life fail in turn. */
 class FaultInjectionTest extends OnEveryKernelDevice {
@@ -29,7 +31,7 @@ class FaultInjectionTest extends OnEveryKernelDevice {
     private static final Pattern RELEASES = Pattern.compile("clRelease.*|cu.*(Destroy|Free|Release|Unload).*");
     private static final PrimeField FIELD = SmallFields.BABY_BEAR;
     private static final int CUDA_OUT_OF_MEMORY = 2;
-    private static final int CUDA_ILLEGAL_ADDRESS = 700;
+
     private static final int CL_OUT_OF_RESOURCES = -5;
 
     private final AtomicInteger calls = new AtomicInteger();
@@ -63,11 +65,12 @@ class FaultInjectionTest extends OnEveryKernelDevice {
         assertTrue(failures > 30, failures + " failures");
     }
 
-    @Test
-    void afterAStickyErrorTheEngineSaysThatItIsLost() {
+    @ParameterizedTest
+    @ValueSource(ints = {226, 700, 721, 810, 911})
+    void afterAStickyErrorTheEngineSaysThatItIsLost(int status) {
         try (Engine own = Engine.builder().device(engine.device()).open()) {
             work(own);
-            failAt(0, CUDA_ILLEGAL_ADDRESS);
+            failAt(0, status);
             assertThrows(DeviceException.class, () -> work(own));
             if (own.device().kind() == Device.Kind.CUDA) {
                 assertTrue(assertThrows(DeviceException.class, () -> work(own))

@@ -27,34 +27,33 @@ public final class ProvingKey implements AutoCloseable {
 
     private final Engine engine;
 
-    /** Only its header is used once the key is loaded. */
-    private final Zkey key;
+    private final Zkey.Header key;
 
     private final Map<Part, PointVector> points = new EnumMap<>(Part.class);
     private final SparseMatrix matrices;
     private final VerifyingKey verifyingKey;
 
-    private ProvingKey(Engine engine, Zkey key, boolean checksSubgroups) {
+    private ProvingKey(Engine engine, Zkey file, boolean checksSubgroups) {
         this.engine = engine;
-        this.key = key;
+        this.key = file.header;
         try (Scope scope = engine.scope()) {
-            key.points.forEach((part, bytes) -> points.put(
+            file.points.forEach((part, bytes) -> points.put(
                     part,
                     SnarkJson.named(
                                     "the " + part + " points",
                                     () -> checksSubgroups || part == Part.IC
-                                            ? scope.points(part.curve(key.pairing), bytes, Encoding.MONTGOMERY)
+                                            ? scope.points(part.curve(key.pairing()), bytes, Encoding.MONTGOMERY)
                                             : scope.pointsWithoutSubgroupCheck(
-                                                    part.curve(key.pairing), bytes, Encoding.MONTGOMERY))
+                                                    part.curve(key.pairing()), bytes, Encoding.MONTGOMERY))
                             .share()));
             verifyingKey = new VerifyingKey(
-                    key.pairing,
-                    key.alpha,
-                    key.beta2,
-                    key.gamma,
-                    key.delta2,
+                    key.pairing(),
+                    key.alpha(),
+                    key.beta2(),
+                    key.gamma(),
+                    key.delta2(),
                     part(Part.IC).toList());
-            matrices = SnarkJson.named("the coefficients", () -> key.matrices(scope));
+            matrices = SnarkJson.named("the coefficients", () -> file.matrices(scope));
         } catch (RuntimeException e) {
             points.values().forEach(PointVector::close);
             throw e;
@@ -114,27 +113,31 @@ public final class ProvingKey implements AutoCloseable {
 
     /** As {@link #prove(FieldVector)}, but wires that do not satisfy the circuit give a wrong proof, and no error. */
     public Proof proveUnverified(FieldVector wires) {
-        PrimeField field = key.pairing.scalarField();
-        if (!wires.field().equals(field) || wires.length() != key.wires) {
+        return wires.withScope(this::proveInScope);
+    }
+
+    private Proof proveInScope(FieldVector wires) {
+        PrimeField field = key.pairing().scalarField();
+        if (!wires.field().equals(field) || wires.length() != key.wires()) {
             throw new InvalidInputException("the circuit has %s wires over %s, and the witness %s over %s"
-                    .formatted(key.wires, field, wires.length(), wires.field()));
+                    .formatted(key.wires(), field, wires.length(), wires.field()));
         }
         FieldElement r = field.random(RANDOM);
         FieldElement s = field.random(RANDOM);
-        Point a = part(Part.A).msm(wires).add(key.alpha).add(key.delta1.mul(r));
-        Point b = part(Part.B2).msm(wires).add(key.beta2).add(key.delta2.mul(s));
+        Point a = part(Part.A).msm(wires).add(key.alpha()).add(key.delta1().mul(r));
+        Point b = part(Part.B2).msm(wires).add(key.beta2()).add(key.delta2().mul(s));
         // The r·s·δ of r·B cancels the one that the proof must subtract.
-        Point blinding = a.mul(s).add(part(Part.B1).msm(wires).add(key.beta1).mul(r));
+        Point blinding = a.mul(s).add(part(Part.B1).msm(wires).add(key.beta1()).mul(r));
         try (FieldVector h = wires.scope().tidy(() -> defectOnCoset(wires))) {
             Point c = part(Part.C)
-                    .msm(wires.slice(key.publicInputs + 1L, key.wires))
+                    .msm(wires.slice(key.publicInputs() + 1L, key.wires()))
                     .add(part(Part.H).msm(h))
                     .add(blinding);
             return new Proof(
                     checked(a),
                     checked(b),
                     checked(c),
-                    wires.slice(1, key.publicInputs + 1L).toList());
+                    wires.slice(1, key.publicInputs() + 1L).toList());
         }
     }
 
@@ -147,11 +150,11 @@ public final class ProvingKey implements AutoCloseable {
 
     /** a·b − c on the coset. The H points are scaled so that it needs no division by the vanishing polynomial. */
     private FieldVector defectOnCoset(FieldVector wires) {
-        long size = key.domain.size();
+        long size = key.domain().size();
         FieldVector ab = matrices.mul(wires);
         FieldVector abc = ab.concat(ab.slice(0, size).mul(ab.slice(size, 2 * size)))
-                .inverseNttInPlace(key.domain, Ordering.NATURAL_TO_REVERSED)
-                .nttInPlace(key.coset, Ordering.REVERSED_TO_NATURAL);
+                .inverseNttInPlace(key.domain(), Ordering.NATURAL_TO_REVERSED)
+                .nttInPlace(key.coset(), Ordering.REVERSED_TO_NATURAL);
         return abc.slice(0, size).mul(abc.slice(size, 2 * size)).subInPlace(abc.slice(2 * size, 3 * size));
     }
 

@@ -27,6 +27,9 @@ final class SnarkJson {
     private static final int MAX_DIGITS = 200;
     private static final int MAX_TOKENS = 1 << 19;
     private static final String PROTOCOL = "groth16";
+
+    /** The name in the files of early releases of snarkjs, which knew only BN254. */
+    private static final String EARLY_PROTOCOL = "groth";
     /** It takes a fifth of a second to load, and only reading needs it. */
     private static final class Reading {
         static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
@@ -46,7 +49,12 @@ final class SnarkJson {
 
     static JsonNode parse(String json) {
         try {
-            return Reading.MAPPER.readTree(json.replaceFirst("^\\x{feff}", ""));
+            int end = json.length();
+            // rapidsnark writes out its whole buffer.
+            while (end > 0 && (json.charAt(end - 1) == 0 || Character.isWhitespace(json.charAt(end - 1)))) {
+                end--;
+            }
+            return Reading.MAPPER.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
         } catch (JsonProcessingException e) {
             throw new InvalidInputException(
                     "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
@@ -58,14 +66,20 @@ final class SnarkJson {
 
     static JsonNode object(String json) {
         JsonNode object = parse(json);
-        if (!object.isObject() || !object.path("protocol").asText(PROTOCOL).equals(PROTOCOL)) {
+        if ((object.has("G1") && object.has("G2")) || object.has("Krs")) {
+            throw new InvalidInputException("this is gnark's JSON; only that of snarkjs is read");
+        }
+        if (!object.isObject()
+                || !List.of(PROTOCOL, EARLY_PROTOCOL)
+                        .contains(object.path("protocol").asText(PROTOCOL))) {
             throw new InvalidInputException("expected a JSON object whose protocol is groth16");
         }
         return object;
     }
 
     static Pairing pairing(JsonNode object) {
-        return KnownCurve.named(object.path("curve").asText()).pairing();
+        boolean early = !object.has("curve") && object.path("protocol").asText().equals(EARLY_PROTOCOL);
+        return (early ? KnownCurve.BN254 : KnownCurve.named(object.path("curve").asText())).pairing();
     }
 
     static <T> List<T> each(String what, JsonNode array, Function<JsonNode, T> read) {
@@ -101,12 +115,33 @@ final class SnarkJson {
         List<FieldElement> parts =
                 node.valueStream().map(part -> element(curve.baseField(), part)).toList();
         if (parts.size() == 2 || parts.getLast().isOne()) {
-            return curve.point(parts.get(0), parts.get(1));
+            return finitePoint(curve, parts.get(0), parts.get(1));
         }
         if (!parts.getLast().isZero() || !parts.getFirst().isZero()) {
             throw new InvalidInputException("a third coordinate must be 1, or 0 with x = 0 for infinity");
         }
         return curve.infinity();
+    }
+
+    private static Point finitePoint(Curve curve, FieldElement x, FieldElement y) {
+        try {
+            return curve.point(x, y);
+        } catch (InvalidInputException e) {
+            if (x.field() instanceof QuadraticField field && isOnCurve(curve, swapped(field, x), swapped(field, y))) {
+                throw new InvalidInputException(
+                        "each pair is in Solidity's order, [c1, c0]; snarkjs's JSON has [c0, c1], so swap them");
+            }
+            throw e;
+        }
+    }
+
+    private static boolean isOnCurve(Curve curve, FieldElement x, FieldElement y) {
+        return y.square().equals(x.square().add(curve.a()).mul(x).add(curve.b()));
+    }
+
+    private static FieldElement swapped(QuadraticField field, FieldElement element) {
+        return field.element(
+                element.coefficients().getLast(), element.coefficients().getFirst());
     }
 
     static String print(List<FieldElement> elements) {

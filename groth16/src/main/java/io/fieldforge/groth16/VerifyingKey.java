@@ -43,13 +43,19 @@ public final class VerifyingKey {
         JsonNode key = SnarkJson.object(json);
         Pairing pairing = SnarkJson.pairing(key);
         Curve g2 = pairing.g2();
+        // As text, since a conversion would wrap a long number around and round a fraction.
+        String count = key.path("nPublic").asText().strip();
+        if (!count.matches("\\d{1,9}(\\.0)?")) {
+            throw new InvalidInputException(
+                    "nPublic must be the number of public inputs, a whole number under a billion");
+        }
         if (!key.path("IC").isArray()
-                || key.path("nPublic").asLong(-1) != key.path("IC").size() - 1) {
-            throw new InvalidInputException("IC must be an array of one point more than nPublic");
+                || key.path("nPublic").asLong() != key.path("IC").size() - 1) {
+            throw new InvalidInputException("IC must be an array of one point more than nPublic, which is " + count);
         }
         return new VerifyingKey(
                 pairing,
-                SnarkJson.point(pairing.g1(), key, "vk_alpha_1"),
+                SnarkJson.point(pairing.g1(), key, key.has("vk_alfa_1") ? "vk_alfa_1" : "vk_alpha_1"),
                 SnarkJson.point(g2, key, "vk_beta_2"),
                 SnarkJson.point(g2, key, "vk_gamma_2"),
                 SnarkJson.point(g2, key, "vk_delta_2"),
@@ -72,8 +78,13 @@ public final class VerifyingKey {
      * @throws InvalidInputException if it is malformed, has another number of values, or one past the modulus
      */
     public List<FieldElement> publicInputsFromJson(String json) {
-        return requireCount(SnarkJson.each(
-                "the public inputs", SnarkJson.parse(json), value -> SnarkJson.element(pairing.scalarField(), value)));
+        JsonNode inputs = SnarkJson.parse(json);
+        // rapidsnark writes null for none.
+        return requireCount(
+                inputs.isNull()
+                        ? List.of()
+                        : SnarkJson.each(
+                                "the public inputs", inputs, value -> SnarkJson.element(pairing.scalarField(), value)));
     }
 
     /**

@@ -1,5 +1,7 @@
 package io.fieldforge.groth16;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -28,22 +30,27 @@ final class Zkey {
     /** Keeps the rows of both matrices, and the bytes of their values, within an int. */
     private static final int MAX_DOMAIN_SIZE = 1 << 27;
 
-    final Pairing pairing;
-    final int wires;
-    final int publicInputs;
-    final Domain domain;
-
-    /** The odd powers of the root of twice the order. */
-    final Domain coset;
-
-    final Point alpha;
-    final Point beta1;
-    final Point beta2;
-    final Point gamma;
-    final Point delta1;
-    final Point delta2;
+    final Header header;
     final Map<Part, MemorySegment> points = new EnumMap<>(Part.class);
     private final MemorySegment entries;
+
+    /**
+     * What a prover keeps of the file. It holds none of the file's memory.
+     *
+     * @param coset the odd powers of the root of twice the domain's order
+     */
+    record Header(
+            Pairing pairing,
+            int wires,
+            int publicInputs,
+            Domain domain,
+            Domain coset,
+            Point alpha,
+            Point beta1,
+            Point beta2,
+            Point gamma,
+            Point delta1,
+            Point delta2) {}
 
     /** The sections of points. */
     enum Part {
@@ -73,11 +80,23 @@ final class Zkey {
                     + Map.of(2, "PLONK", 10, "FFLONK").getOrDefault(protocol, "protocol " + protocol)
                     + ", not for Groth16");
         }
-        Cursor header = sections.open(2);
+        header = readHeader(sections.open(2));
+        for (Part part : Part.values()) {
+            points.put(
+                    part,
+                    sections.open(part.section)
+                            .items(count(part), part.curve(header.pairing).byteLength(Encoding.MONTGOMERY)));
+        }
+        Cursor coefficients = sections.open(4);
+        entries = coefficients.items(
+                coefficients.count(), ENTRY_INDEX_BYTES + header.domain.field().byteLength(Encoding.MONTGOMERY));
+    }
+
+    private static Header readHeader(Cursor header) {
         BigInteger baseModulus = header.modulus();
-        pairing = KnownCurve.withOrder(header.modulus()).pairing();
-        wires = header.count();
-        publicInputs = header.count();
+        Pairing pairing = KnownCurve.withOrder(header.modulus()).pairing();
+        int wires = header.count();
+        int publicInputs = header.count();
         int size = header.count();
         if (!baseModulus.equals(pairing.g1().baseField().primeField().modulus())
                 || publicInputs >= wires
@@ -89,28 +108,29 @@ final class Zkey {
         }
         PrimeField field =
                 pairing.scalarField().withGenerator(pairing.scalarField().element(ROOT_GENERATOR));
-        domain = Domain.of(field, size);
-        coset = domain.coset(Domain.of(field, 2L * size).root());
+        Domain domain = Domain.of(field, size);
+        Domain coset = domain.coset(Domain.of(field, 2L * size).root());
         Function<Curve, Point> next = curve -> SnarkJson.named("the header", () -> header.point(curve));
-        alpha = next.apply(pairing.g1());
-        beta1 = next.apply(pairing.g1());
-        beta2 = next.apply(pairing.g2());
-        gamma = next.apply(pairing.g2());
-        delta1 = next.apply(pairing.g1());
-        delta2 = next.apply(pairing.g2());
-        for (Part part : Part.values()) {
-            points.put(
-                    part,
-                    sections.open(part.section)
-                            .items(count(part), part.curve(pairing).byteLength(Encoding.MONTGOMERY)));
-        }
-        Cursor coefficients = sections.open(4);
-        entries = coefficients.items(coefficients.count(), ENTRY_INDEX_BYTES + field.byteLength(Encoding.MONTGOMERY));
+        Curve g1 = pairing.g1();
+        Curve g2 = pairing.g2();
+        return new Header(
+                pairing,
+                wires,
+                publicInputs,
+                domain,
+                coset,
+                next.apply(g1),
+                next.apply(g1),
+                next.apply(g2),
+                next.apply(g2),
+                next.apply(g1),
+                next.apply(g2));
     }
 
     /** The rows of A, and then those of B. An entry is its matrix, row and wire, and its value times R². */
     SparseMatrix matrices(Scope scope) {
-        PrimeField field = pairing.scalarField();
+        PrimeField field = header.pairing.scalarField();
+        Domain domain = header.domain;
         int valueBytes = field.byteLength(Encoding.MONTGOMERY);
         int count = (int) (entries.byteSize() / (ENTRY_INDEX_BYTES + valueBytes));
         int[] rows = new int[count];
@@ -126,12 +146,19 @@ final class Zkey {
                 }
                 rows[i] = matrix << domain.logSize() | row;
                 columns[i] = entries.get(Cursor.INT, at + 2 * Integer.BYTES);
-                MemorySegment.copy(entries, at + ENTRY_INDEX_BYTES, values, (long) i * valueBytes, valueBytes);
+                MemorySegment.copy(
+                        entries,
+                        JAVA_BYTE,
+                        at + ENTRY_INDEX_BYTES,
+                        values,
+                        JAVA_BYTE,
+                        (long) i * valueBytes,
+                        valueBytes);
             }
             FieldElement radix = field.element(2).pow((long) Byte.SIZE * valueBytes);
             return SparseMatrix.of(
                     2 << domain.logSize(),
-                    wires,
+                    header.wires,
                     rows,
                     columns,
                     scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix));
@@ -140,10 +167,10 @@ final class Zkey {
 
     private long count(Part part) {
         return switch (part) {
-            case IC -> publicInputs + 1;
-            case A, B1, B2 -> wires;
-            case C -> wires - publicInputs - 1;
-            case H -> domain.size();
+            case IC -> header.publicInputs + 1;
+            case A, B1, B2 -> header.wires;
+            case C -> header.wires - header.publicInputs - 1;
+            case H -> header.domain.size();
         };
     }
 }

@@ -2,6 +2,7 @@ package io.fieldforge.groth16;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,9 +12,11 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.testing.Machine;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -118,5 +121,22 @@ class ProverTest {
     private static void assertRefused(String cause, Executable call) {
         String message = assertThrows(InvalidInputException.class, call).getMessage();
         assertTrue(message.contains(cause), message);
+    }
+
+    @Test
+    void aKeyDoesNotKeepItsFile() {
+        try (Engine java = Engine.open("cpu")) {
+            SquaringChain chain = SquaringChain.of(java.scope(), Bn254.PAIRING, 3, 1);
+            byte[] file = chain.zkey().clone();
+            WeakReference<byte[]> watched = new WeakReference<>(file);
+            ProvingKey key = ProvingKey.load(java, MemorySegment.ofArray(file));
+            file = null;
+            System.gc();
+            assertNull(watched.get());
+            FieldVector shared = Witness.of(MemorySegment.ofArray(chain.wtns()))
+                    .toVector(java.scope())
+                    .share();
+            assertTrue(key.verifyingKey().verify(key.prove(shared)));
+        }
     }
 }

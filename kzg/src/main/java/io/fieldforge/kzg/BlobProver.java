@@ -156,18 +156,17 @@ final class BlobProver implements AutoCloseable {
     /** The first 64 cells are the blob itself, and are copied before anything waits for the device. */
     private static List<byte[]> extend(List<byte[]> blobs, FieldVector extensions) {
         List<byte[]> cells = Parallel.map(blobs.size(), i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
-        MemorySegment buffer =
-                MemorySegment.ofArray(new byte[Math.min(blobs.size(), Domains.BLOBS_PER_TRANSFER) * BYTES_PER_BLOB]);
+        byte[] buffer = new byte[Math.min(blobs.size(), Domains.BLOBS_PER_TRANSFER) * BYTES_PER_BLOB];
         for (int from = 0; from < cells.size(); from += Domains.BLOBS_PER_TRANSFER) {
             List<byte[]> part = cells.subList(from, Math.min(cells.size(), from + Domains.BLOBS_PER_TRANSFER));
             extensions
                     .slice(from * Domains.BLOB.size(), (from + part.size()) * Domains.BLOB.size())
-                    .copyTo(buffer.asSlice(0, (long) part.size() * BYTES_PER_BLOB), Encoding.BIG_ENDIAN);
+                    .copyTo(
+                            MemorySegment.ofArray(buffer).asSlice(0, (long) part.size() * BYTES_PER_BLOB),
+                            Encoding.BIG_ENDIAN);
             Parallel.map(
                     part.size(),
-                    i -> MemorySegment.ofArray(part.get(i))
-                            .asSlice(BYTES_PER_BLOB)
-                            .copyFrom(buffer.asSlice((long) i * BYTES_PER_BLOB, BYTES_PER_BLOB)));
+                    i -> ByteBuffer.wrap(part.get(i)).put(BYTES_PER_BLOB, buffer, i * BYTES_PER_BLOB, BYTES_PER_BLOB));
         }
         return cells;
     }

@@ -207,7 +207,10 @@ public final class EthereumKzg implements AutoCloseable {
         return inBatches(blobs, BlobProver::proofs);
     }
 
-    /** All cells of a blob from at least half of them, whose indices ascend. */
+    /**
+     * All cells of a blob from at least half of them, whose indices ascend. Cells that belong to no one blob are not detected. The
+     * result is then the consensus specification's, the extension of a blob, which differs from c-kzg's.
+     */
     public byte[] recoverCells(long[] cellIndices, byte[] cells) {
         List<PartialBlob> partial = List.of(PartialBlob.of(cellIndices, cells));
         return devices.run(prover -> prover.recover(partial)).getFirst();

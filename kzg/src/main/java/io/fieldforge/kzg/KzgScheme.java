@@ -67,13 +67,18 @@ public final class KzgScheme implements AutoCloseable {
 
     /** The value at a point of the polynomial with these coefficients, and its proof. */
     public Opening open(FieldVector coefficients, FieldElement point) {
-        try (Polynomial polynomial = Polynomial.of(coefficients)) {
-            Polynomial.Division division = polynomial.divideByLinear(point);
-            try (Polynomial quotient = division.quotient();
-                    Polynomial remainder = division.remainder()) {
-                return new Opening(remainder.coefficient(0), commit(quotient, coefficients.scope()));
+        return coefficients.withScope(own -> {
+            try (Polynomial polynomial = Polynomial.of(own)) {
+                if (own.length() > setup.g1Count()) {
+                    requireRoom(polynomial.degree() + 1);
+                }
+                Polynomial.Division division = polynomial.divideByLinear(point);
+                try (Polynomial quotient = division.quotient();
+                        Polynomial remainder = division.remainder()) {
+                    return new Opening(remainder.coefficient(0), commit(quotient, own.scope()));
+                }
             }
-        }
+        });
     }
 
     /** Whether the committed polynomial takes the opening's value at the point. It runs on the host. */
@@ -104,10 +109,14 @@ public final class KzgScheme implements AutoCloseable {
     }
 
     Bases powers(long count) {
-        if (count > setup.g1Count()) {
-            throw new InvalidInputException(
-                    "the polynomial has " + count + " coefficients, and the setup allows " + setup.g1Count());
-        }
+        requireRoom(count);
         return powers.get().slice(0, count);
+    }
+
+    private void requireRoom(long coefficients) {
+        if (coefficients > setup.g1Count()) {
+            throw new InvalidInputException(
+                    "the polynomial has " + coefficients + " coefficients, and the setup allows " + setup.g1Count());
+        }
     }
 }

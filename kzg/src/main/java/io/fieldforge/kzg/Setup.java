@@ -125,14 +125,14 @@ public final class Setup {
 
     /** The first {@code count} powers in G1, as a new vector. */
     public PointVector g1Powers(Scope scope, int count) {
-        requireAtLeast(count, g1Count(), "G1");
+        requireAtLeast(notNegative(count, "a count"), g1Count(), "G1");
         long bytes = (long) count * pairing.g1().byteLength(g1Encoding);
         return scope.uncheckedPoints(pairing.g1(), MemorySegment.ofArray(g1).asSlice(0, bytes), g1Encoding);
     }
 
     /** τ^power·G in G2. */
     public Point g2Power(int power) {
-        requireAtLeast(power + 1, g2Count(), "G2");
+        requireAtLeast(notNegative(power, "a power") + 1L, g2Count(), "G2");
         Encoding encoding = pairing.g2().compressedEncoding();
         int size = pairing.g2().byteLength(encoding);
         return decodedG2.computeIfAbsent(
@@ -157,7 +157,14 @@ public final class Setup {
                 .isOne();
     }
 
-    private static void requireAtLeast(int needed, int present, String group) {
+    private static int notNegative(int value, String what) {
+        if (value < 0) {
+            throw new InvalidInputException(what + " cannot be negative, as " + value + " is");
+        }
+        return value;
+    }
+
+    private static void requireAtLeast(long needed, int present, String group) {
         if (needed > present) {
             throw new InvalidInputException(
                     "this needs " + needed + " powers in " + group + ", and the setup has " + present);

@@ -27,6 +27,8 @@ import java.util.Map;
 record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     private static final int MAX_WORD = 512;
     private static final int BYTE_ORDER_MARK = 0xfeff;
+    private static final Map<String, String> EARLY_KEYS =
+            Map.of("setup_G1", "g1_monomial", "setup_G1_lagrange", "g1_lagrange", "setup_G2", "g2_monomial");
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(8)
@@ -66,7 +68,7 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
         try (JsonParser json = JSON.createParser(words.reader)) {
             json.nextToken();
             while (json.nextToken() == JsonToken.FIELD_NAME) {
-                String name = json.currentName();
+                String name = EARLY_KEYS.getOrDefault(json.currentName(), json.currentName());
                 Curve curve = curves.get(name);
                 if (json.nextToken() != JsonToken.START_ARRAY || curve == null) {
                     json.skipChildren();
@@ -80,7 +82,10 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
                             curve,
                             words.line - 1 + json.currentTokenLocation().getLineNr()));
                 }
-                sections.put(name, points.toByteArray());
+                if (sections.put(name, points.toByteArray()) != null) {
+                    throw new InvalidInputException(
+                            "the setup has " + name + " twice, under its old name and its new one");
+                }
             }
         } catch (JsonProcessingException e) {
             throw atLine(

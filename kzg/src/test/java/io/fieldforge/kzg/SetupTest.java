@@ -4,14 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.testing.PublicVectors;
 import java.io.ByteArrayInputStream;
@@ -21,6 +27,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -114,5 +121,43 @@ class SetupTest {
         return logs.map(log ->
                         HexFormat.of().formatHex(curve.generator().mul(log).toBytes(Encoding.ZCASH)))
                 .toList();
+    }
+
+    @Test
+    void theEarlyNamesOfTheSpecificationsJsonAreRead() throws IOException {
+        try (Engine java = Engine.open("cpu")) {
+            Setup setup = Setup.insecure(java, Bls12381.PAIRING, Bls12381.FR.element(1337), 4, 2);
+            PointVector powers = setup.g1Powers(java.scope(), 4);
+            Function<List<Point>, String> array = points -> points.stream()
+                    .map(point -> "\"0x" + HexFormat.of().formatHex(point.toBytes(Encoding.ZCASH)) + "\"")
+                    .collect(Collectors.joining(",", "[", "]"));
+            String json = "{\"setup_G1\":%s,\"setup_G2\":%s,\"setup_G1_lagrange\":%s,\"roots_of_unity\":[1]}"
+                    .formatted(
+                            array.apply(powers.toList()),
+                            array.apply(List.of(setup.g2Power(0), setup.g2Power(1))),
+                            array.apply(
+                                    powers.inverseFft(Domain.of(Bls12381.FR, 4)).toList()));
+            Setup read = Setup.load(java, Bls12381.PAIRING, new ByteArrayInputStream(json.getBytes(UTF_8)));
+            assertEquals(
+                    Bls12381.G1.generator().mul(1337 * 1337),
+                    read.g1Powers(java.scope(), 4).get(2));
+        }
+    }
+
+    @Test
+    void aSchemeTakesSharedVectorsAndNoMoreThanItsSetup() {
+        try (Engine java = Engine.open("cpu")) {
+            PrimeField field = Bls12381.FR;
+            Setup setup = Setup.insecure(java, Bls12381.PAIRING, field.element(10), 32, 2);
+            KzgScheme scheme = new KzgScheme(java, setup);
+            FieldVector shared = java.scope().vector(field, 1, 2, 3).share();
+            Point g = Bls12381.G1.generator();
+            assertEquals(List.of(g.mul(321)), scheme.commitRows(shared, 3).toList());
+            assertEquals(new KzgScheme.Opening(field.element(6), g.mul(35)), scheme.open(shared, field.one()));
+            assertThrows(
+                    InvalidInputException.class, () -> scheme.open(java.scope().random(field, 33, 1), field.one()));
+            assertThrows(InvalidInputException.class, () -> setup.g2Power(-1));
+            assertThrows(InvalidInputException.class, () -> setup.g2Power(Integer.MAX_VALUE));
+        }
     }
 }

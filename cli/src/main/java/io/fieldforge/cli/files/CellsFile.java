@@ -38,14 +38,11 @@ public final class CellsFile {
         }
     }
 
-    /** Objects one after another, or in an array. */
-    public static List<CellsFile> read(InputFile file) {
-        return Json.readAll(file).stream()
-                .flatMap(document -> (document.value().isArray()
-                                        && !document.value().isEmpty()
-                                ? document.value().valueStream()
-                                : Stream.of(document.value()))
-                        .map(json -> new CellsFile(file, document.line(), json)))
+    /** An object, or an array of them. */
+    public static List<CellsFile> allOf(InputFile file, Json.Document document) {
+        JsonNode value = document.value();
+        return (value.isArray() && !value.isEmpty() ? value.valueStream() : Stream.of(value))
+                .map(json -> new CellsFile(file, document.line(), json))
                 .toList();
     }
 

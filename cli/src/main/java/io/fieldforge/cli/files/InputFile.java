@@ -10,11 +10,9 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -24,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A file or standard input, to be read once, and the refusals that name it. */
 public final class InputFile {
     private static final int MAX_WHOLE_BYTES = 16 << 20;
+    private static final int PIPE_BYTES = 64 << 10;
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final Pattern LINE_PREFIX = Pattern.compile("line (\\d+): (.*)", Pattern.DOTALL);
 
@@ -50,7 +49,16 @@ public final class InputFile {
 
     /** All of a small text. */
     public String text() {
-        byte[] bytes = bytes(MAX_WHOLE_BYTES);
+        return text(bytes());
+    }
+
+    /** All of a small file. */
+    public byte[] bytes() {
+        return bytes(MAX_WHOLE_BYTES);
+    }
+
+    /** The text of bytes that were read from this file. */
+    public String text(byte[] bytes) {
         try {
             return reader(new ByteArrayInputStream(bytes)).readAllAsString();
         } catch (IOException e) {
@@ -63,10 +71,22 @@ public final class InputFile {
         return map(content -> blaming(() -> use.apply(content)));
     }
 
-    /** Gives {@code use} the whole content, memory-mapped. A pipe goes by way of a temporary file. */
+    /** Gives {@code use} the whole content, memory-mapped. A pipe is collected first. */
     <T> T map(Function<MemorySegment, T> use) {
+        if (!isRegular()) {
+            try (Spool spool = new Spool()) {
+                return use.apply(read(stream -> {
+                    for (byte[] part = stream.readNBytes(PIPE_BYTES);
+                            part.length > 0;
+                            part = stream.readNBytes(PIPE_BYTES)) {
+                        spool.write(part);
+                    }
+                    return spool.content();
+                }));
+            }
+        }
         try (Arena arena = Arena.ofShared();
-                FileChannel channel = isRegular() ? FileChannel.open(Path.of(name)) : spooled()) {
+                FileChannel channel = FileChannel.open(Path.of(name))) {
             return use.apply(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
         } catch (IOException e) {
             throw refusal(Streams.describe(e));
@@ -123,19 +143,8 @@ public final class InputFile {
         return reader;
     }
 
-    private boolean isRegular() {
+    /** False for a pipe, which can be read only once. */
+    boolean isRegular() {
         return standard == null && Files.isRegularFile(Path.of(name));
-    }
-
-    private FileChannel spooled() {
-        return read(stream -> {
-            FileChannel copy = FileChannel.open(
-                    Files.createTempFile("fieldforge", ".bin"),
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    StandardOpenOption.DELETE_ON_CLOSE);
-            stream.transferTo(Channels.newOutputStream(copy));
-            return copy;
-        });
     }
 }

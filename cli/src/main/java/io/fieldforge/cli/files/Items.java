@@ -1,6 +1,6 @@
 package io.fieldforge.cli.files;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
@@ -48,7 +48,7 @@ public record Items(
     public InvalidInputException refusal(InvalidInputException cause) {
         return lines != null && cause.index().isPresent()
                 ? file.refusal(
-                        lines.getAtIndex(JAVA_INT, cause.index().getAsLong()),
+                        lines.getAtIndex(JAVA_INT_UNALIGNED, cause.index().getAsLong()),
                         cause.reason().replaceFirst("^(points|scalars): ", ""))
                 : file.refusal(String.valueOf(cause.getMessage()));
     }

@@ -10,7 +10,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fieldforge.kzg.EthereumKzg;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -24,10 +26,12 @@ import java.util.stream.Stream;
 public final class Json {
     private static final int MAX_DEPTH = 8;
     private static final int MAX_STRING = 8192;
+    private static final int MAX_BLOB_STRING = 2 * EthereumKzg.BYTES_PER_BLOB + MAX_STRING;
     private static final long MAX_DOCUMENT_BYTES = 256 << 20;
     private static final long MAX_TOKENS = 1 << 19;
-    private static final JsonMapper DOCUMENTS = new JsonMapper(
-            factory(limits().maxDocumentLength(MAX_DOCUMENT_BYTES).maxTokenCount(MAX_TOKENS)));
+    private static final JsonMapper DOCUMENTS = new JsonMapper(factory(limits().maxStringLength(MAX_BLOB_STRING)
+            .maxDocumentLength(MAX_DOCUMENT_BYTES)
+            .maxTokenCount(MAX_TOKENS)));
     private static final JsonFactory NUMBERS = factory(limits());
 
     /** A top-level value, and the line on which it starts. */
@@ -45,21 +49,23 @@ public final class Json {
 
     /** The values of a file, one after another. */
     public static List<Document> readAll(InputFile file) {
-        return file.read(stream -> {
-            List<Document> documents = new ArrayList<>();
-            try (JsonParser json = DOCUMENTS.createParser(InputFile.reader(stream))) {
-                while (json.nextToken() != null) {
-                    int line = json.currentTokenLocation().getLineNr();
-                    documents.add(new Document(DOCUMENTS.readTree(json), line));
-                }
-            } catch (JsonProcessingException e) {
-                throw file.refusal(lineOf(e), describe(e));
+        return file.read(stream -> readAll(file, stream));
+    }
+
+    static List<Document> readAll(InputFile file, InputStream stream) throws IOException {
+        List<Document> documents = new ArrayList<>();
+        try (JsonParser json = DOCUMENTS.createParser(InputFile.reader(stream))) {
+            while (json.nextToken() != null) {
+                int line = json.currentTokenLocation().getLineNr();
+                documents.add(new Document(DOCUMENTS.readTree(json), line));
             }
-            if (documents.isEmpty()) {
-                throw file.refusal("it is empty, and should hold JSON");
-            }
-            return documents;
-        });
+        } catch (JsonProcessingException e) {
+            throw file.refusal(lineOf(e), describe(e));
+        }
+        if (documents.isEmpty()) {
+            throw file.refusal("it is empty, and should hold JSON");
+        }
+        return documents;
     }
 
     public static JsonNode read(InputFile file) {

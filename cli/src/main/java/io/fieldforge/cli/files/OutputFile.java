@@ -1,70 +1,142 @@
 package io.fieldforge.cli.files;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.runtime.AtomicFile;
 import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** A file or standard output. A file appears whole or not at all, so a failed run leaves the old one. */
 public final class OutputFile {
+    /** Where the system shows a process's open files, which /dev/stdout and the like lead to. */
+    private static final Pattern DESCRIPTOR = Pattern.compile("(?:/proc/\\d+(?:/task/\\d+)?|/dev)/fd/(\\d+)");
+
+    private static final int MAX_LINKS = 40;
+
     private final String name;
-    private final @Nullable OutputStream standard;
+    private final Streams streams;
+    private final boolean standard;
 
-    /** Writes a result. */
-    public interface Content {
-        void writeTo(OutputStream out) throws IOException;
-    }
+    /** Whoever reads the output has stopped, as {@code head} does. */
+    public static final class ClosedPipeException extends RuntimeException {}
 
-    OutputFile(String name, @Nullable OutputStream standard) {
+    OutputFile(String name, Streams streams, boolean standard) {
         this.name = name;
+        this.streams = streams;
         this.standard = standard;
     }
 
-    public void write(Content content) {
-        Path path = Path.of(name);
+    public void write(AtomicFile.Content content) {
+
         try {
-            if (standard != null) {
-                buffered(content, standard);
-            } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-                // A device or a pipe, which must not be replaced.
-                overwrite(content, path);
+            if (standard) {
+                stream(content, streams.out());
             } else {
-                replace(content, Files.exists(path) ? path.toRealPath() : path.toAbsolutePath());
+                writeTo(target(), content);
             }
         } catch (IOException e) {
-            throw new InvalidInputException(name + ": cannot write: " + Streams.describe(e));
+            throw isClosedPipe(e) ? new ClosedPipeException() : refusal(Streams.describe(e));
         }
     }
 
-    private static void replace(Content content, Path target) throws IOException {
-        Path partial = Files.createFile(target.resolveSibling(".fieldforge-" + UUID.randomUUID()));
-        partial.toFile().deleteOnExit();
+    /** Refuses if writing this would replace the file at {@code other}, which need not exist yet. */
+    public void requireApart(Path other, String role) {
+        if (replaces(other)) {
+            throw refusal("it is the same file as " + role + ", which would be lost");
+        }
+    }
+
+    private boolean replaces(Path other) {
         try {
-            if (Files.exists(target)
-                    && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
+            Path target = target();
+            if (standard || !isReplaced(target)) {
+                return false;
             }
-            overwrite(content, partial);
-            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
+            boolean bothExist = Files.exists(target) && Files.exists(other);
+            return bothExist ? Files.isSameFile(target, other) : target.equals(followed(other));
+        } catch (IOException _) {
+            // Writing it will fail too, and say why.
+            return false;
         }
     }
 
-    private static void overwrite(Content content, Path path) throws IOException {
-        try (OutputStream out = Files.newOutputStream(path)) {
-            buffered(content, out);
+    private InvalidInputException refusal(String cause) {
+        return new InvalidInputException(name + ": cannot write: " + cause);
+    }
+
+    private void writeTo(Path target, AtomicFile.Content content) throws IOException {
+        if (isReplaced(target)) {
+            AtomicFile.write(target, out -> buffered(content, out));
+        } else if (target.equals(followed(Path.of("/dev/stdout")))) {
+            stream(content, streams.out());
+        } else {
+            try (OutputStream out = Files.newOutputStream(target, StandardOpenOption.APPEND)) {
+                stream(content, out);
+            }
         }
     }
 
-    private static void buffered(Content content, OutputStream out) throws IOException {
+    private Path target() throws IOException {
+        return followed(Path.of(name));
+    }
+
+    /** A device, a pipe, and a file that the shell has opened are written where they are. */
+    private static boolean isReplaced(Path target) {
+        return !DESCRIPTOR.matcher(target.toString()).matches()
+                && (Files.isRegularFile(target) || !Files.exists(target));
+    }
+
+    /** The end of a chain of links, which need not exist. It stops at an open file's descriptor. */
+    private static Path followed(Path start) throws IOException {
+        Path path = start.toAbsolutePath();
+        for (int links = 0; links < MAX_LINKS; links++) {
+            Path folder = path.getParent();
+            path = folder == null ? path : folder.toRealPath().resolve(path.getFileName());
+            if (!Files.isSymbolicLink(path)
+                    || DESCRIPTOR.matcher(path.toString()).matches()) {
+                return path;
+            }
+            path = path.resolveSibling(Files.readSymbolicLink(path));
+        }
+        throw new IOException("its links form a loop");
+    }
+
+    /** Unlike a file that is replaced, a stream cannot take back what it was given. */
+    private void stream(AtomicFile.Content content, OutputStream out) throws IOException {
+        buffered(content, new FilterOutputStream(out) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                streams.noteNoWayBack();
+                out.write(bytes, offset, length);
+            }
+        });
+    }
+
+    private static void buffered(AtomicFile.Content content, OutputStream out) throws IOException {
         BufferedOutputStream buffer = new BufferedOutputStream(out);
         content.writeTo(buffer);
         buffer.flush();
+    }
+
+    /** Java tells only by the system's message, which is translated, so this provokes one to compare it with. */
+    private static boolean isClosedPipe(IOException failure) {
+        try {
+            Pipe pipe = Pipe.open();
+            pipe.source().close();
+            try (Pipe.SinkChannel sink = pipe.sink()) {
+                sink.write(ByteBuffer.allocate(1));
+            }
+            return false;
+        } catch (IOException provoked) {
+            return Objects.equals(provoked.getMessage(), failure.getMessage());
+        }
     }
 }

@@ -9,9 +9,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The standard streams of one run. */
+/** The standard streams of one run, and the files that it reads and writes, none of which may overwrite another. */
 public final class Streams {
     private static final String STANDARD = "-";
 
@@ -19,7 +24,10 @@ public final class Streams {
     private final OutputStream out;
     private final PrintStream err;
     private final boolean terminal;
+    private final Map<Path, String> protectedFiles = new LinkedHashMap<>();
+    private final List<OutputFile> outputs = new ArrayList<>();
     private boolean inputTaken;
+    private boolean repeatable = true;
 
     public Streams(InputStream in, OutputStream out, PrintStream err, boolean terminal) {
         this.in = in;
@@ -40,21 +48,51 @@ public final class Streams {
         return terminal;
     }
 
-    /** The file of that name, or standard input for "-". */
+    /** The file of that name, or standard input for "-". No output may replace it. */
     public InputFile input(String name) {
-        if (!name.equals(STANDARD)) {
-            return new InputFile(name, null);
-        }
-        if (inputTaken) {
-            throw new InvalidInputException("only one file can be -, standard input");
-        }
-        inputTaken = true;
-        return new InputFile("stdin", in);
+        InputFile file = replaceableInput(name);
+        protect(Path.of(name.equals(STANDARD) ? "/dev/stdin" : name), "the input " + file);
+        return file;
     }
 
-    /** The file of that name, or standard output for none or "-". */
+    /** As {@link #input}, for a command whose result is a new version of this file, and so may take its place. */
+    public InputFile replaceableInput(String name) {
+        boolean standard = name.equals(STANDARD);
+        if (standard && inputTaken) {
+            throw new InvalidInputException("only one file can be -, standard input");
+        }
+        inputTaken |= standard;
+        InputFile file = standard ? new InputFile("stdin", in) : new InputFile(name, null);
+        repeatable &= file.isRegular();
+        return file;
+    }
+
+    /** The file of that name, or standard output for none or "-". Take every output before writing any. */
     public OutputFile output(@Nullable String name) {
-        return name == null || name.equals(STANDARD) ? new OutputFile("stdout", out) : new OutputFile(name, null);
+        if (name == null || name.equals(STANDARD)) {
+            return new OutputFile("stdout", this, true);
+        }
+        OutputFile file = new OutputFile(name, this, false);
+        protectedFiles.forEach(file::requireApart);
+        protectedFiles.put(Path.of(name), "the other output " + name);
+        outputs.add(file);
+        return file;
+    }
+
+    /** Forgets the files so far, for another attempt at the command; or returns false if input is used up or output has begun. */
+    public boolean startOver() {
+        protectedFiles.clear();
+        outputs.clear();
+        return repeatable;
+    }
+
+    void noteNoWayBack() {
+        repeatable = false;
+    }
+
+    private void protect(Path path, String role) {
+        outputs.forEach(output -> output.requireApart(path, role));
+        protectedFiles.put(path, role);
     }
 
     static String describe(IOException failure) {

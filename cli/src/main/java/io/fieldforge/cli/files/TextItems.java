@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.fieldforge.InvalidInputException;
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,18 +13,23 @@ import java.util.regex.Pattern;
 /** Cuts text, or a JSON array, into items: the words that make up one element or point. */
 final class TextItems {
     private static final long MAX_BYTES = 1L << 30;
+    private static final String TOO_LONG = "text is limited to 1 GiB; use --format binary";
+    private static final int MAX_ITEMS = 1 << 22;
     private static final int MAX_WORDS_OF_ITEM = 8;
+    private static final Pattern FIRST_GROUP = Pattern.compile("-?[1-9]\\d{0,2}");
+    private static final Pattern LATER_GROUP = Pattern.compile("\\d{3}");
     private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]+");
 
     private static final Pattern SPREADSHEET_ERROR =
             Pattern.compile("#(N/A|NAME\\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC|ERROR)!)([\\s,;].*)?");
 
-    private final BufferedReader reader;
+    private final Characters reader;
     private final boolean wordIsItem;
     private final Sink sink;
     private final List<String> row = new ArrayList<>();
     private int line = 1;
     private int next;
+    private int count;
     /** The words so far on this line, and whether the lines so far leave room for one with several. */
     private int wordsOnLine;
 
@@ -35,8 +40,8 @@ final class TextItems {
         void accept(List<String> words, int line);
     }
 
-    private TextItems(BufferedReader reader, boolean wordIsItem, Sink sink) {
-        this.reader = reader;
+    private TextItems(Reader reader, boolean wordIsItem, Sink sink) {
+        this.reader = new Characters(reader);
         this.wordIsItem = wordIsItem;
         this.sink = sink;
     }
@@ -45,9 +50,10 @@ final class TextItems {
     static void read(InputFile file, boolean wordIsItem, Sink sink) {
         file.read(stream -> {
             if (file.size() > MAX_BYTES) {
-                throw file.refusal("text is limited to 1 GiB; use --format binary");
+                throw file.refusal(TOO_LONG);
             }
-            TextItems items = new TextItems(InputFile.reader(stream), wordIsItem, sink);
+            TextItems items =
+                    new TextItems(InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, sink);
             try {
                 items.readAll();
             } catch (JsonProcessingException e) {
@@ -65,7 +71,7 @@ final class TextItems {
             passLineEnd();
         }
         if (next == '[') {
-            reader.reset();
+            reader.stepBack();
             readJson();
             return;
         }
@@ -94,8 +100,9 @@ final class TextItems {
             if (wordsOnLine > 0 && previous.isEmpty()) {
                 throw new InvalidInputException("a value is missing between two separators");
             }
-            grouped =
-                    wordsOnLine == 0 ? word.matches("-?[1-9]\\d{0,2}") : grouped && gap == 0 && word.matches("\\d{3}");
+            grouped = wordsOnLine == 0
+                    ? FIRST_GROUP.matcher(word).matches()
+                    : grouped && gap == 0 && LATER_GROUP.matcher(word).matches();
             take(word);
             previous = word;
             endsWithComma = false;
@@ -143,7 +150,7 @@ final class TextItems {
     /** An item is a number, a string as in text, or nested arrays of those. */
     private void readJson() throws IOException {
         int linesBefore = line - 1;
-        try (JsonParser json = Json.numbersParser(reader)) {
+        try (JsonParser json = Json.numbersParser(reader.rest())) {
             json.nextToken();
             for (JsonToken token = json.nextToken(); !json.getParsingContext().inRoot(); token = json.nextToken()) {
                 line = linesBefore + json.currentTokenLocation().getLineNr();
@@ -174,6 +181,9 @@ final class TextItems {
     }
 
     private void flush() {
+        if (count++ == MAX_ITEMS) {
+            throw new InvalidInputException("text is limited to " + MAX_ITEMS + " items; use --format binary");
+        }
         sink.accept(row, line);
         row.clear();
     }
@@ -222,7 +232,7 @@ final class TextItems {
     }
 
     private void advance() throws IOException {
-        reader.mark(1);
+
         next = reader.read();
     }
 }

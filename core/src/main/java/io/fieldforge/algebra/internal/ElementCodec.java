@@ -1,8 +1,5 @@
 package io.fieldforge.algebra.internal;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
@@ -10,7 +7,6 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -19,8 +15,7 @@ import java.util.Arrays;
  * little-endian words, and between those words and limbs.
  */
 public final class ElementCodec {
-    private static final ValueLayout.OfLong LITTLE = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-    private static final ValueLayout.OfLong BIG = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final int EVM_WORD_BYTES = 32;
 
     private final Field field;
     private final FieldArithmetic arithmetic;
@@ -41,8 +36,12 @@ public final class ElementCodec {
                     case EVM, ZCASH, ZCASH_UNCOMPRESSED, GNARK -> true;
                     default -> false;
                 };
-        integerBytes =
-                montgomery ? prime.bytes() : Math.ceilDiv(field.primeField().bits(), 8);
+        int fewest = Math.ceilDiv(field.primeField().bits(), Byte.SIZE);
+        integerBytes = switch (encoding) {
+            case MONTGOMERY -> prime.bytes();
+            case EIP_2537 -> Math.ceilDiv(fewest, EVM_WORD_BYTES) * EVM_WORD_BYTES;
+            default -> fewest;
+        };
     }
 
     public int length() {
@@ -57,29 +56,30 @@ public final class ElementCodec {
         return bigEndian;
     }
 
-    public boolean isMontgomery() {
-        return montgomery;
-    }
-
     /** Whether the encoded bytes are the packed words already, but for the byte order of each integer. */
     public boolean isPacked() {
         return !highFirst && integerBytes == prime.bytes();
     }
 
-    /** Copies the element at byte {@code offset} to element {@code index} of {@code words}. */
-    public void pack(MemorySegment bytes, long offset, MemorySegment words, long index) {
+    /** Copies the element at byte {@code offset} to element {@code index} of {@code words}, which must be zeros there. */
+    public void pack(byte[] bytes, int offset, byte[] words, int index) {
+        int padding = Math.max(0, integerBytes - prime.bytes());
         for (int i = 0; i < field.degree(); i++) {
-            long target = index * packedLength() + (long) i * prime.bytes();
-            copyInteger(bytes, offset + position(i), words, target);
-            for (int padding = integerBytes; padding < prime.bytes(); padding++) {
-                words.set(JAVA_BYTE, target + padding, (byte) 0);
+            int source = offset + position(i);
+            int target = index * packedLength() + i * prime.bytes();
+            copyInteger(bytes, source + padding, words, target);
+            if (!isZero(bytes, source, padding)) {
+                // This is past every modulus, so the range check refuses it.
+                Arrays.fill(words, target, target + prime.bytes(), (byte) -1);
             }
         }
     }
 
-    public void unpack(MemorySegment words, long index, MemorySegment bytes, long offset) {
+    /** Copies element {@code index} of {@code words} to byte {@code offset}, where there must be zeros. */
+    public void unpack(byte[] words, int index, byte[] bytes, int offset) {
+        int padding = Math.max(0, integerBytes - prime.bytes());
         for (int i = 0; i < field.degree(); i++) {
-            copyInteger(words, index * packedLength() + (long) i * prime.bytes(), bytes, offset + position(i));
+            copyInteger(words, index * packedLength() + i * prime.bytes(), bytes, offset + position(i) + padding);
         }
     }
 
@@ -116,21 +116,21 @@ public final class ElementCodec {
         }
     }
 
-    public long[] decode(MemorySegment bytes) {
-        if (bytes.byteSize() != length()) {
+    public long[] decode(byte[] bytes) {
+        if (bytes.length != length()) {
             throw new InvalidInputException(
-                    "an element of " + field + " has " + length() + " bytes, not " + bytes.byteSize());
+                    "an element of " + field + " has " + length() + " bytes, not " + bytes.length);
         }
-        MemorySegment words = MemorySegment.ofArray(new byte[packedLength()]);
+        byte[] words = new byte[packedLength()];
         pack(bytes, 0, words, 0);
-        return read(words, 0);
+        return read(MemorySegment.ofArray(words), 0);
     }
 
     public byte[] encode(long[] element) {
-        MemorySegment words = MemorySegment.ofArray(new byte[packedLength()]);
+        byte[] words = new byte[packedLength()];
         byte[] bytes = new byte[length()];
-        write(words, 0, element);
-        unpack(words, 0, MemorySegment.ofArray(bytes), 0);
+        write(MemorySegment.ofArray(words), 0, element);
+        unpack(words, 0, bytes, 0);
         return bytes;
     }
 
@@ -138,22 +138,33 @@ public final class ElementCodec {
         return "the value is past the modulus of " + field.primeField();
     }
 
-    private long position(int coefficient) {
-        return (long) (highFirst ? 1 - coefficient : coefficient) * integerBytes;
+    /** Reverses the order of {@code count} bytes in place. */
+    public static void reverse(byte[] bytes, int offset, int count) {
+        for (int low = offset, high = offset + count - 1; low < high; low++, high--) {
+            byte first = bytes[low];
+            bytes[low] = bytes[high];
+            bytes[high] = first;
+        }
     }
 
-    private void copyInteger(MemorySegment from, long fromOffset, MemorySegment to, long toOffset) {
-        if (!bigEndian) {
-            MemorySegment.copy(from, fromOffset, to, toOffset, integerBytes);
-            return;
+    static boolean isZero(byte[] bytes, int offset, int count) {
+        for (int i = offset; i < offset + count; i++) {
+            if (bytes[i] != 0) {
+                return false;
+            }
         }
-        long end = fromOffset + integerBytes;
-        int done = 0;
-        for (; done + 8 <= integerBytes; done += 8) {
-            to.set(LITTLE, toOffset + done, from.get(BIG, end - done - 8));
-        }
-        for (; done < integerBytes; done++) {
-            to.set(JAVA_BYTE, toOffset + done, from.get(JAVA_BYTE, end - done - 1));
+        return true;
+    }
+
+    private int position(int coefficient) {
+        return (highFirst ? 1 - coefficient : coefficient) * integerBytes;
+    }
+
+    private void copyInteger(byte[] from, int fromOffset, byte[] to, int toOffset) {
+        int count = Math.min(integerBytes, prime.bytes());
+        System.arraycopy(from, fromOffset, to, toOffset, count);
+        if (bigEndian) {
+            reverse(to, toOffset, count);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.fieldforge.algebra.internal;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -9,9 +10,10 @@ import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.arithmetic.SignRule;
 import java.lang.foreign.MemorySegment;
 
-/** Converts points as {@link ElementCodec} converts elements. An instance holds scratch space for one thread. */
+/** Converts points as {@link ElementCodec} converts elements. Thread-safe. */
 public final class PointCodec {
     private final Curve curve;
     private final Encoding encoding;
@@ -20,8 +22,7 @@ public final class PointCodec {
     private final int length;
     private final int flagOffset;
     private final int xOffset;
-    private final MemorySegment scratch;
-    private final MemorySegment zeros;
+
     private final PrimeArithmetic prime;
 
     public PointCodec(Curve curve, Encoding encoding) {
@@ -32,8 +33,7 @@ public final class PointCodec {
         length = coordinates.length() * (encoding.isCompressed() ? 1 : 2) + (flags.ownByte() ? 1 : 0);
         flagOffset = coordinates.isBigEndian() ? 0 : length - 1;
         xOffset = flags.ownByte() && coordinates.isBigEndian() ? 1 : 0;
-        scratch = MemorySegment.ofArray(new byte[length]);
-        zeros = MemorySegment.ofArray(new byte[Math.max(length, packedLength())]);
+
         prime = Representation.host().arithmetic(curve.baseField()).prime();
     }
 
@@ -45,23 +45,21 @@ public final class PointCodec {
         return 2 * coordinates.packedLength();
     }
 
-    public boolean signIsParity() {
-        return flags.byParity();
+    public SignRule signRule() {
+        return flags.byParity() ? SignRule.PARITY : SignRule.MAGNITUDE;
     }
 
-    /** Copies encoded point {@code index} to {@code words}, less its flags, with y = 0 if it is compressed. */
-    public PointMarker pack(MemorySegment bytes, long index, MemorySegment words) {
-        MemorySegment.copy(bytes, index * length, scratch, 0, length);
-        int flagByte = Byte.toUnsignedInt(scratch.get(JAVA_BYTE, flagOffset));
-        int given = flagByte & flags.mask();
-        scratch.set(JAVA_BYTE, flagOffset, (byte) (flagByte - given));
-        coordinates.pack(scratch, xOffset, words, 2 * index);
-        if (encoding.isCompressed()) {
-            coordinates.pack(zeros, 0, words, 2 * index + 1);
-        } else {
-            coordinates.pack(scratch, xOffset + coordinates.length(), words, 2 * index + 1);
+    /** Copies encoded point {@code index} to {@code words}, which must be zeros there: less its flags, and with no y if it is compressed. */
+    public PointMarker pack(MemorySegment bytes, int index, byte[] words) {
+        byte[] point = new byte[length];
+        MemorySegment.copy(bytes, JAVA_BYTE, (long) index * length, point, 0, length);
+        int given = point[flagOffset] & flags.mask();
+        point[flagOffset] ^= (byte) given;
+        coordinates.pack(point, xOffset, words, 2 * index);
+        if (!encoding.isCompressed()) {
+            coordinates.pack(point, xOffset + coordinates.length(), words, 2 * index + 1);
         }
-        if (given == flags.infinity() && isZero(scratch, 0, length)) {
+        if (given == flags.infinity() && ElementCodec.isZero(point, 0, length)) {
             return PointMarker.INFINITY;
         }
         if (given == flags.finite()) {
@@ -71,30 +69,31 @@ public final class PointCodec {
     }
 
     /** Encodes point {@code index} of {@code words}, whose coordinates are in the encoding's form already. */
-    public void unpack(MemorySegment words, long index, MemorySegment bytes) {
-        scratch.set(JAVA_BYTE, flagOffset, (byte) 0);
-        coordinates.unpack(words, 2 * index, scratch, xOffset);
+    public byte[] unpack(byte[] words, int index) {
+        byte[] point = new byte[length];
+        coordinates.unpack(words, 2 * index, point, xOffset);
         if (!encoding.isCompressed()) {
-            coordinates.unpack(words, 2 * index + 1, scratch, xOffset + coordinates.length());
+            coordinates.unpack(words, 2 * index + 1, point, xOffset + coordinates.length());
         }
         int flagValue = flags.finite();
-        if (isZero(words, index * packedLength(), packedLength())) {
+        if (ElementCodec.isZero(words, index * packedLength(), packedLength())) {
             flagValue = flags.infinity();
         } else if (encoding.isCompressed() && signOfY(words, index)) {
             flagValue = flags.signSet();
         }
-        scratch.set(JAVA_BYTE, flagOffset, (byte) (scratch.get(JAVA_BYTE, flagOffset) | flagValue));
-        MemorySegment.copy(scratch, 0, bytes, index * length, length);
+        point[flagOffset] |= (byte) flagValue;
+        return point;
     }
 
     /** Reads and checks one point; the exception says what is wrong with it. */
-    public Affine decode(MemorySegment bytes) {
-        if (bytes.byteSize() != length) {
+    public Affine decode(byte[] bytes) {
+        if (bytes.length != length) {
             throw new InvalidInputException(
-                    "a point of %s has %s bytes in %s, not %s".formatted(curve, length, encoding, bytes.byteSize()));
+                    "a point of %s has %s bytes in %s, not %s".formatted(curve, length, encoding, bytes.length));
         }
-        MemorySegment words = MemorySegment.ofArray(new byte[packedLength()]);
-        PointMarker marker = pack(bytes, 0, words);
+        byte[] packed = new byte[packedLength()];
+        MemorySegment words = MemorySegment.ofArray(packed);
+        PointMarker marker = pack(MemorySegment.ofArray(bytes), 0, packed);
         if (marker == PointMarker.MALFORMED) {
             throw new InvalidInputException("the point's flag bits are not valid in " + encoding);
         }
@@ -103,9 +102,7 @@ public final class PointCodec {
             return point;
         }
         if (marker != PointMarker.EXPLICIT
-                && !Representation.host()
-                        .model(curve)
-                        .recoverY(point, marker == PointMarker.SIGN_SET, signIsParity())) {
+                && !Representation.host().model(curve).recoverY(point, marker == PointMarker.SIGN_SET, signRule())) {
             throw notOnCurve(curve);
         }
         check(curve, point);
@@ -113,12 +110,11 @@ public final class PointCodec {
     }
 
     public byte[] encode(Affine point) {
-        MemorySegment words = MemorySegment.ofArray(new byte[packedLength()]);
-        byte[] bytes = new byte[length];
+        byte[] packed = new byte[packedLength()];
+        MemorySegment words = MemorySegment.ofArray(packed);
         coordinates.write(words, 0, point.x());
         coordinates.write(words, 1, point.y());
-        unpack(words, 0, MemorySegment.ofArray(bytes));
-        return bytes;
+        return unpack(packed, 0);
     }
 
     /** Throws unless the coordinates are those of a finite point in the subgroup. */
@@ -132,21 +128,28 @@ public final class PointCodec {
         }
     }
 
+    /** Throws unless a point that a device computed is on the curve, or is infinity. */
+    public static void checkResult(Curve curve, Affine point) {
+        CurveModel model = Representation.host().model(curve);
+        if (!point.isInfinity(model.field()) && !model.isOnCurve(point)) {
+            throw new DeviceException(
+                    "the device returned a point that is not on the curve " + curve
+                            + ": it is faulty, or was given such a point unchecked",
+                    notOnCurve(curve));
+        }
+    }
+
     private static InvalidInputException notOnCurve(Curve curve) {
         return new InvalidInputException("the point is not on the curve " + curve);
     }
 
     /** The sign of the highest coefficient that is not zero. */
-    private boolean signOfY(MemorySegment words, long index) {
+    private boolean signOfY(byte[] words, int index) {
         int degree = curve.baseField().degree();
         long[] integer = prime.element();
         for (int i = degree - 1; i >= 0 && prime.isZero(integer); i--) {
-            prime.load(integer, words, (2 * index + 1) * degree + i);
+            prime.load(integer, MemorySegment.ofArray(words), (2L * index + 1) * degree + i);
         }
-        return prime.signOfInteger(integer, signIsParity());
-    }
-
-    private boolean isZero(MemorySegment segment, long offset, int count) {
-        return MemorySegment.mismatch(segment, offset, offset + count, zeros, 0, count) < 0;
+        return prime.signOfInteger(integer, signRule());
     }
 }

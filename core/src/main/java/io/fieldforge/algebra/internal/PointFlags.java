@@ -16,7 +16,7 @@ record PointFlags(int mask, boolean ownByte, int infinity, int finite, int signS
         int spareBits = -curve.baseField().primeField().bits() & 7;
         PointFlags zcash = new PointFlags(0xe0, false, 0xc0, 0x80, 0xa0, false);
         PointFlags flags = switch (encoding) {
-            case BIG_ENDIAN, LITTLE_ENDIAN, MONTGOMERY, EVM -> new PointFlags(0, false, 0, 0, 0, false);
+            case BIG_ENDIAN, LITTLE_ENDIAN, MONTGOMERY, EVM, EIP_2537 -> new PointFlags(0, false, 0, 0, 0, false);
             case ZCASH -> zcash;
             case ZCASH_UNCOMPRESSED -> new PointFlags(0xe0, false, 0x40, 0, 0, false);
             case GNARK -> spareBits >= 3 ? zcash : new PointFlags(0xc0, false, 0x40, 0x80, 0xc0, false);

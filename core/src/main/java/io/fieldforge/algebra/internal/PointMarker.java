@@ -1,6 +1,6 @@
 package io.fieldforge.algebra.internal;
 
-/** What the flags of an encoded point say. Kernels receive the ordinal, as one byte. */
+/** What the flags of an encoded point say. A back end receives one byte for each point. */
 public enum PointMarker {
     /** Both coordinates are given. */
     EXPLICIT,

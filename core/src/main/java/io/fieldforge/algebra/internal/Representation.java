@@ -1,9 +1,11 @@
 package io.fieldforge.algebra.internal;
 
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.FieldArithmetic;
@@ -36,4 +38,7 @@ public abstract class Representation {
     public abstract Affine affine(Curve curve, Point point);
 
     public abstract Point point(Curve curve, Affine affine);
+
+    /** The field whose default gave a domain its root, or null if the caller chose that. */
+    public abstract @Nullable PrimeField defaultOf(Domain domain);
 }

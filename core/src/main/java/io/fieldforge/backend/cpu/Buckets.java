@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  */
 final class Buckets {
     /** Enough to hide the inversions, and few enough for the cache. */
-    private static final int SLICE = 2048;
+    static final int SLICE = 2048;
     /** With fewer pairs than this, the inversion costs more than it saves. */
     private static final int MIN_PAIRS = 10;
 

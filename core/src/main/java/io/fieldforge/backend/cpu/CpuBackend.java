@@ -9,12 +9,12 @@ import io.fieldforge.backend.MemoryBudget;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 
 /** Runs each operation at once, on all cores. It calls no native code. */
 public final class CpuBackend extends Backend {
     public CpuBackend(long budget) {
-        super(new MemoryBudget(budget, Long.MAX_VALUE));
+        super(new MemoryBudget(budget, Long.MAX_VALUE, budget));
     }
 
     @Override

@@ -1,10 +1,12 @@
 package io.fieldforge.backend.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.algebra.internal.Representation;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
@@ -12,9 +14,11 @@ import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.SeededWords;
+import io.fieldforge.backend.Signedness;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +35,7 @@ final class CpuFieldOps extends FieldOps {
     @Override
     public void combine(Operation operation, Span out, Span a, Span b) {
         Elements right = elements(b);
-        map(out, a, (i, x, y) -> apply(operation, x, right.getCyclic(i, y)));
+        lane.step("combine", () -> map(out, a, (i, x, y) -> apply(operation, x, right.getCyclic(i, y))));
     }
 
     @Override
@@ -66,10 +70,16 @@ final class CpuFieldOps extends FieldOps {
             long[] x = f.element();
             for (long i = from; i < to; i++) {
                 target.set(i, product);
-                f.mul(product, product, source.get(i, x));
+                if (!f.isZero(source.get(i, x))) {
+                    f.mul(product, product, x);
+                }
             }
             f.invert(product, product);
             for (long i = to - 1; i >= from; i--) {
+                if (f.isZero(source.get(i, x))) {
+                    target.set(i, x);
+                    continue;
+                }
                 f.mul(x, target.get(i, x), product);
                 target.set(i, x);
                 f.mul(product, product, source.get(i, x));
@@ -106,9 +116,15 @@ final class CpuFieldOps extends FieldOps {
     }
 
     @Override
-    public void fromLongs(Span out, Span longs) {
+    public void fromLongs(Span out, Span longs, Signedness signedness) {
         MemorySegment values = HostMemory.of(longs);
-        map(out, out, (i, x, _) -> prime.fromLong(x, values.getAtIndex(JAVA_LONG_UNALIGNED, i)));
+        map(out, out, (i, x, _) -> {
+            long v = values.getAtIndex(JAVA_LONG_UNALIGNED, i);
+            prime.fromLong(x, v);
+            if (v < 0 && signedness == Signedness.UNSIGNED) {
+                prime.add(x, x, prime.valueOf(BigInteger.ONE.shiftLeft(64)));
+            }
+        });
     }
 
     @Override
@@ -120,13 +136,15 @@ final class CpuFieldOps extends FieldOps {
             prime.toInteger(x, source.get(i, x));
             boolean negative = prime.toMagnitude(words, 0, x);
             long value = negative ? -words[0] : words[0];
-            values.setAtIndex(JAVA_LONG_UNALIGNED, i, value);
+            MemorySegment.copy(new long[] {value}, 0, values, JAVA_LONG_UNALIGNED, i * Long.BYTES, 1);
             return Bits.length(words, 0, words.length) > Long.SIZE || (value < 0) != negative;
         });
     }
 
     @Override
-    public long decode(Span values, boolean bigEndian, boolean montgomery) {
+    public long decode(Span values, IntegerForm form) {
+        boolean bigEndian = form == IntegerForm.BIG_ENDIAN;
+        boolean montgomery = form == IntegerForm.MONTGOMERY;
         Elements target = elements(values);
         return Loops.firstFailure(f, values.length(), Loops.GRAIN, (i, x) -> {
             if (bigEndian) {
@@ -143,7 +161,9 @@ final class CpuFieldOps extends FieldOps {
     }
 
     @Override
-    public void encode(Span out, Span a, boolean bigEndian, boolean montgomery) {
+    public void encode(Span out, Span a, IntegerForm form) {
+        boolean bigEndian = form == IntegerForm.BIG_ENDIAN;
+        boolean montgomery = form == IntegerForm.MONTGOMERY;
         map(out, a, (_, x, _) -> prime.toEncoded(x, montgomery));
         if (bigEndian) {
             MemorySegment memory = HostMemory.of(out);
@@ -207,7 +227,7 @@ final class CpuFieldOps extends FieldOps {
             }
             long first = run / columns * blockRows * columns + run % columns;
             for (long j = first; j < Math.min(a.length(), first + blockRows * columns); j += columns) {
-                long i = scan.backwards() ? a.length() - 1 - j : j;
+                long i = scan.direction() == Direction.BACKWARD ? a.length() - 1 - j : j;
                 if (scan.operation() == Operation.MULTIPLY_ADD) {
                     f.mul(running, running, factor);
                 }
@@ -246,13 +266,9 @@ final class CpuFieldOps extends FieldOps {
     }
 
     private void reverseBytes(MemorySegment memory, long index) {
-        int words = prime.bytes() / Integer.BYTES;
-        for (long low = index * words, high = low + words - 1; low <= high; low++, high--) {
-            int word = memory.getAtIndex(JAVA_INT_UNALIGNED, low);
-            memory.setAtIndex(
-                    JAVA_INT_UNALIGNED, low, Integer.reverseBytes(memory.getAtIndex(JAVA_INT_UNALIGNED, high)));
-            memory.setAtIndex(JAVA_INT_UNALIGNED, high, Integer.reverseBytes(word));
-        }
+        byte[] bytes = memory.asSlice(index * prime.bytes(), prime.bytes()).toArray(JAVA_BYTE);
+        ElementCodec.reverse(bytes, 0, bytes.length);
+        MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, index * bytes.length, bytes.length);
     }
 
     private Elements elements(Span span) {

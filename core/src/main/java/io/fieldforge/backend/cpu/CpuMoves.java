@@ -5,7 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Memory;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongUnaryOperator;
 
@@ -17,12 +18,13 @@ final class CpuMoves implements Moves {
         permute(out, in, index -> {
             long column = index % layout.columns();
             long row = index / layout.columns();
-            return column < layout.firstColumn() || column >= layout.endColumn()
+            return column < layout.window().firstColumn()
+                            || column >= layout.window().endColumn()
                     ? ZERO_ITEM
                     : layout.start()
-                            + row / layout.rows() * layout.planeStep()
-                            + row % layout.rows() * layout.rowStep()
-                            + column * layout.columnStep();
+                            + row / layout.rows() * layout.steps().planeStep()
+                            + row % layout.rows() * layout.steps().rowStep()
+                            + column * layout.steps().columnStep();
         });
     }
 
@@ -63,9 +65,9 @@ final class CpuMoves implements Moves {
             for (long i = from; i < to; i++) {
                 long index = sourceOf.applyAsLong(i);
                 if (index == ZERO_ITEM) {
-                    target.asSlice(i * size, size).fill((byte) 0);
+                    Memory.zero(target, i * size, size);
                 } else {
-                    MemorySegment.copy(source, index * size, target, i * size, size);
+                    Memory.copy(source, index * size, target, i * size, size);
                 }
             }
         });

@@ -7,7 +7,7 @@ import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Pippenger's method, with one task for each bucket set of each row, cut by terms where those are too few. */
@@ -30,6 +30,19 @@ final class CpuMsm {
         negative = new boolean[Math.toIntExact(job.scalars().length())];
         magnitudes = new long[Math.multiplyExact(negative.length, words)];
         bits = readScalars();
+    }
+
+    /** About the most heap that a job takes: its scalars, its partial sums, and for each thread a sorted list and buckets. */
+    static long heapBytes(CurveModel model, MsmJob job, MsmPlan plan) {
+        long tasks = job.rows() * plan.bucketSets();
+        long entries = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
+        long points = 2 * Math.min(entries, Buckets.SLICE) + plan.buckets();
+        long pointBytes = 3L * model.field().bytes();
+        long eachThread = (entries + 2L * plan.buckets()) * Integer.BYTES + points * pointBytes;
+        return job.scalars().bytes()
+                + job.scalars().length()
+                + tasks * pointBytes
+                + Math.min(tasks, Workers.THREADS) * eachThread;
     }
 
     /** The length of the longest magnitude. */

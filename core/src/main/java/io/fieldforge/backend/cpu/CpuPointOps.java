@@ -2,6 +2,7 @@ package io.fieldforge.backend.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.fieldforge.DeviceException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.internal.PointMarker;
@@ -15,7 +16,10 @@ import io.fieldforge.arithmetic.Jacobian;
 import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.ScalarSplit;
+import io.fieldforge.arithmetic.SignRule;
+import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.MemoryBudget;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
@@ -23,7 +27,7 @@ import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,6 +39,8 @@ final class CpuPointOps extends PointOps {
     private static final int HEAVY_GRAIN = 2;
     /** Two batched affine additions, and the moves between them. */
     private static final double BUCKET_COST = 2.6;
+
+    private static final int HEAP_SHARE = 4;
 
     private final CurveModel model;
     private final FieldArithmetic f;
@@ -62,7 +68,7 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    public long complete(Span points, Span markers, boolean signIsParity, PointChecks checks) {
+    public long complete(Span points, Span markers, SignRule signRule, PointChecks checks) {
         MemorySegment memory = HostMemory.of(points);
         MemorySegment marks = HostMemory.of(markers);
         AtomicLong firstBad = new AtomicLong(points.length());
@@ -76,7 +82,7 @@ final class CpuPointOps extends PointOps {
                     case INFINITY -> true;
                     case MALFORMED -> false;
                     case EXPLICIT -> checks == PointChecks.NONE || model.isOnCurve(point);
-                    case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signIsParity);
+                    case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signRule);
                 };
                 if (!onCurve
                         || (checks == PointChecks.SUBGROUP
@@ -91,7 +97,8 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    public void add(Span out, Span a, Span b, boolean subtract) {
+    public void combine(FieldOps.Operation operation, Span out, Span a, Span b) {
+        boolean subtract = operation == FieldOps.Operation.SUBTRACT;
         produce(out, BLOCK, (sum, i, tools) -> {
             sum.set(f, load(a, i, tools));
             tools.law.add(sum, load(b, i, tools), subtract);
@@ -118,7 +125,7 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    protected void sumByteMultiples(Span out, Span table, Span scalars) {
+    public void sumByteMultiples(Span out, Span table, Span scalars) {
         PrimeArithmetic field = model.scalars();
         Elements factors = new Elements(field, scalars);
         produce(out, BLOCK, (sum, i, tools) -> {
@@ -159,14 +166,26 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
+    protected long mostDigits() {
+        return Long.MAX_VALUE;
+    }
+
+    /** The work is on the heap, which other calls and the caller's own data share. */
+    @Override
+    protected long mostWorkspace() {
+        return Runtime.getRuntime().maxMemory() / HEAP_SHARE;
+    }
+
+    @Override
     public double bucketCost() {
         return BUCKET_COST;
     }
 
-    /** The work is on the heap, outside the budget. */
+    /** Split scalars have a plan of their own, which may be wider. */
     @Override
     protected long workspaceBytes(MsmJob job, MsmPlan plan) {
-        return 0;
+        long bytes = CpuMsm.heapBytes(model, job, plan);
+        return canSplit(job) ? splitBytes(job) + 2 * bytes : bytes;
     }
 
     @Override
@@ -177,20 +196,30 @@ final class CpuPointOps extends PointOps {
 
     @Override
     protected Point msmPiece(MsmJob job) {
-        return Representation.host().point(curve, new GroupLaw(model).normalize(msmRows(job)[0]));
+        return Representation.host()
+                .point(curve, new GroupLaw(model).normalize(lane.result("msm", () -> msmRows(job))[0]));
     }
 
+    /** The heap that the work takes counts against the budget while it runs. */
     private Jacobian[] msmRows(MsmJob job) {
-        CpuMsm whole = new CpuMsm(model, job);
-        if (!canSplit(job)
-                || !isWorthSplitting(whole.bits())
-                || splitBytes(job) > lane.backend().budget().available()) {
-            return whole.run(plan(job, whole.bits()));
-        }
+        MemoryBudget budget = lane.backend().budget();
+        long bytes = CpuMsm.heapBytes(model, job, plan(job, curve.scalarField().bits() - 1));
+        budget.reserve(bytes);
         try (Workspace temporary = lane.workspace()) {
+            CpuMsm whole = new CpuMsm(model, job);
+            if (!canSplit(job) || !isWorthSplitting(whole.bits()) || splitBytes(job) > budget.available()) {
+                return whole.run(plan(job, whole.bits()));
+            }
             MsmJob halved = split(job, temporary);
             CpuMsm msm = new CpuMsm(model, halved);
             return msm.run(plan(halved, msm.bits()));
+        } catch (OutOfMemoryError e) {
+            throw new DeviceException(
+                    "out of host memory: an MSM needs about " + bytes
+                            + " bytes of heap; raise -Xmx, or lower the memory budget",
+                    e);
+        } finally {
+            budget.release(bytes);
         }
     }
 
@@ -208,7 +237,7 @@ final class CpuPointOps extends PointOps {
             target.set(2 * i, first);
             target.set(2 * i + 1, second);
         });
-        lane.moves().rearrange(pairs, bases, new Moves.Layout(1, 2, 0, 1, 0, 0));
+        lane.moves().rearrange(pairs, bases, Moves.Layout.stuttering(2));
         Elements coordinates = new Elements(f, pairs.split(f.bytes()));
         Loops.forEach(f, bases.length(), Loops.GRAIN, (i, x, _) -> {
             f.mul(x, coordinates.get(4 * i + 2, x), map.beta());

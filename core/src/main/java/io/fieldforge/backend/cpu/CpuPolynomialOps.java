@@ -8,7 +8,7 @@ import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.driver.Span;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -67,14 +67,16 @@ final class CpuPolynomialOps extends PolynomialOps {
 
     @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
-        Workers.forRange(pass.tiles(in.length()), 1, (from, to) -> {
-            NttTile tile = new NttTile(field, pass, in.length());
-            for (long index = from; index < to; index++) {
-                tile.load(index, in, before);
-                tile.transform(index, twiddles);
-                tile.store(index, out, after);
-            }
-        });
+        lane.step(
+                "ntt_pass",
+                () -> Workers.forRange(pass.tiles(in.length()), 1, (from, to) -> {
+                    NttTile tile = new NttTile(field, pass, in.length());
+                    for (long index = from; index < to; index++) {
+                        tile.load(index, in, before);
+                        tile.transform(index, twiddles);
+                        tile.store(index, out, after);
+                    }
+                }));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.MemoryQueue;
 import io.fieldforge.driver.Span;
+import io.fieldforge.runtime.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -57,22 +58,22 @@ final class HostMemory implements MemoryQueue {
 
     @Override
     public void upload(Span target, MemorySegment source) {
-        of(target).copyFrom(source);
+        Memory.copy(source, of(target));
     }
 
     @Override
     public void download(MemorySegment target, Span source) {
-        target.copyFrom(of(source));
+        Memory.copy(of(source), target);
     }
 
     @Override
     public void copy(Span target, Span source) {
-        of(target).copyFrom(of(source));
+        Memory.copy(of(source), of(target));
     }
 
     @Override
     public void zero(Span target) {
-        of(target).fill((byte) 0);
+        Memory.zero(of(target), 0, target.bytes());
     }
 
     @Override

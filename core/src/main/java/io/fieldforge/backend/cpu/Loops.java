@@ -1,7 +1,7 @@
 package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Workers;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Parallel loops whose body gets scratch space of its own. */

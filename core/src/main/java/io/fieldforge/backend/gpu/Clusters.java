@@ -20,6 +20,10 @@ record Clusters(int levels, int batch) {
         int longest =
                 Math.min(entries / buckets / MIN_CLUSTERS_PER_BUCKET, entries / threads / MIN_CLUSTERS_PER_THREAD);
         int levels = Math.clamp(Integer.SIZE - 1 - Integer.numberOfLeadingZeros(longest), 0, MAX_LEVELS);
+        return withLevels(levels, entries, buckets, threads);
+    }
+
+    static Clusters withLevels(int levels, int entries, int buckets, int threads) {
         int perThread = Math.ceilDiv(new Clusters(levels, 0).padded(entries, buckets) >> levels, threads);
         return new Clusters(levels, Math.min(perThread, (2 * MAX_PAIRS) >> levels));
     }

@@ -2,15 +2,14 @@ package io.fieldforge.backend.gpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.backend.ForcedPlan;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.program.SortProgram;
+import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.Span;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Reads the scalars of an MSM, and sorts their digits by bucket: see msm_sort.cl. */
 final class DigitSort {
@@ -19,19 +18,30 @@ final class DigitSort {
 
     private final GpuLane lane;
     private final MsmJob job;
-    private final Kernels kernels;
+    private final SortProgram program;
     private final Span magnitudes;
     private final int bits;
 
-    DigitSort(GpuLane lane, PrimeField field, MsmJob job, Workspace temporary) {
+    /**
+     * What one round writes.
+     *
+     * @param starts where each bin starts among the keys and values, and last of all their number
+     * @param shift a key's bin is the key shifted right by this
+     * @param padding one less than the power of two that the size of each bin is rounded up to
+     */
+    private record Target(Span keys, Span values, Span starts, int shift, int padding) {}
+
+    DigitSort(GpuLane lane, Curve curve, MsmJob job, Workspace temporary) {
         this.lane = lane;
         this.job = job;
-        kernels = new Kernels(lane, KernelFile.sort(field), Kernels.LIGHT);
+        program = new SortProgram(curve);
         magnitudes = temporary.like(job.scalars()).split(Integer.BYTES);
         int scalars = Math.toIntExact(job.scalars().length());
         Span longest = temporary.zeroed(1, Integer.BYTES);
-        kernels.run(
-                "msm_magnitudes", kernels.strided(scalars, 1), longest.buffer(), magnitudes, job.scalars(), scalars);
+        lane.launch(
+                program,
+                lane.strided(scalars, 1),
+                new SortProgram.MsmMagnitudes(longest.buffer(), magnitudes, job.scalars(), scalars));
         bits = lane.download(longest).get(JAVA_INT_UNALIGNED, 0);
     }
 
@@ -42,69 +52,68 @@ final class DigitSort {
 
     /** Writes the values, and where each bucket starts among them. Buckets are padded to multiples of 2^levels. */
     void sort(Span sorted, Span starts, MsmPlan plan, int levels) {
-        int entries = Math.toIntExact(job.scalars().length() * plan.windows());
-        byte[] shape = Structs.of(IntStream.concat(
-                IntStream.of(
-                        entries,
-                        (int) job.scalars().length(),
-                        plan.windowBits(),
-                        (int) job.firstGroup(),
-                        (int) job.table().stride(),
-                        job.table().holdsDigits() ? job.table().copies() : 0),
-                LongStream.of(job.terms(), plan.windows(), plan.bucketSets(), job.groups())
-                        .boxed()
-                        .flatMapToInt(Structs::divisor)));
-        List<Object> source =
-                List.of(magnitudes.buffer(), shape, magnitudes.buffer(), magnitudes.buffer(), magnitudes, false);
+        SortProgram.DigitShape shape = shapeOf(plan);
+        Buffer digits = magnitudes.buffer();
+        // The first round reads no keys or values, but a kernel cannot be given null.
+        SortProgram.Source source = new SortProgram.Source(digits, shape, digits, digits, magnitudes, false);
+        boolean large = plan.buckets() > SortProgram.SLOTS && shape.entries() > MAX_ENTRIES_OF_ONE_ROUND;
         try (Workspace brief = lane.workspace()) {
-            if (plan.buckets() > KernelFile.SORT_SLOTS && entries > MAX_ENTRIES_OF_ONE_ROUND) {
+            if (large || ForcedPlan.current().sortsTwice()) {
                 int shift = Integer.numberOfTrailingZeros(plan.buckets()) / 2 + 1;
-                Span keys = brief.allocate(entries, Integer.BYTES);
+                Span keys = brief.allocate(shape.entries(), Integer.BYTES);
                 Span values = brief.like(keys);
-                Span bins = brief.allocate(((starts.length() - 1) >> shift) + 1, Integer.BYTES);
-                round(keys, values, bins, shift, 0, entries, source);
-                source = List.of(
-                        magnitudes.buffer(), shape, keys.buffer(), values.buffer(), bins.from(bins.length() - 1), true);
+                Span bins = brief.allocate(Math.ceilDiv(starts.length() - 1, 1 << shift) + 1, Integer.BYTES);
+                round(source, new Target(keys, values, bins, shift, 0));
+                source = new SortProgram.Source(
+                        digits, shape, keys.buffer(), values.buffer(), bins.from(bins.length() - 1), true);
             }
             if (levels > 0) {
                 lane.zero(sorted);
             }
-            round(sorted, sorted, starts, 0, (1 << levels) - 1, entries, source);
+            round(source, new Target(sorted, sorted, starts, 0, (1 << levels) - 1));
         }
     }
 
-    private void round(Span keys, Span values, Span starts, int shift, int padding, int entries, List<Object> source) {
-        int threads = Math.ceilDiv(entries, KernelFile.SORT_ITEMS);
+    private SortProgram.DigitShape shapeOf(MsmPlan plan) {
+        return new SortProgram.DigitShape(
+                Math.toIntExact(job.scalars().length() * plan.windows()),
+                (int) job.scalars().length(),
+                plan.windowBits(),
+                (int) job.firstGroup(),
+                (int) job.table().stride(),
+                job.table().holdsDigits() ? job.table().copies() : 0,
+                SortProgram.Divisor.of(job.terms()),
+                SortProgram.Divisor.of(plan.windows()),
+                SortProgram.Divisor.of(plan.bucketSets()),
+                SortProgram.Divisor.of(job.groups()));
+    }
+
+    private void round(SortProgram.Source source, Target target) {
+        int threads = Math.ceilDiv(source.shape().entries(), SortProgram.ITEMS);
         try (Workspace brief = lane.workspace()) {
-            lane.zero(starts);
-            kernels.run(
-                    "msm_count",
+            lane.zero(target.starts);
+            lane.launch(program, threads, new SortProgram.MsmCount(target.starts.buffer(), target.shift, source));
+            prefixSums(target.starts, target.padding, brief);
+            Buffer cursors = brief.copyOf(target.starts).buffer();
+            lane.launch(
+                    program,
                     threads,
-                    Stream.concat(Stream.of(starts.buffer(), shift), source.stream())
-                            .toArray());
-            prefixSums(starts, padding, brief);
-            kernels.run(
-                    "msm_place",
-                    threads,
-                    Stream.concat(
-                                    Stream.of(
-                                            keys.buffer(),
-                                            values.buffer(),
-                                            brief.copyOf(starts).buffer(),
-                                            shift),
-                                    source.stream())
-                            .toArray());
+                    new SortProgram.MsmPlace(
+                            target.keys.buffer(), target.values.buffer(), cursors, target.shift, source));
         }
     }
 
     private void prefixSums(Span values, int padding, Workspace brief) {
         int count = (int) values.length();
-        int tile = kernels.groupSize() * KernelFile.SORT_ITEMS;
+        int tile = lane.groupSize(program) * SortProgram.ITEMS;
         Span totals = brief.allocate(Math.ceilDiv(count, tile), Integer.BYTES);
-        kernels.run("scan_tiles", Math.ceilDiv(count, KernelFile.SORT_ITEMS), values, totals, count, padding);
+        lane.launch(
+                program,
+                Math.ceilDiv(count, SortProgram.ITEMS),
+                new SortProgram.ScanTiles(values, totals, count, padding));
         if (totals.length() > 1) {
             prefixSums(totals, 0, brief);
-            kernels.run("add_tile_offsets", count, values, totals, count, tile);
+            lane.launch(program, count, new SortProgram.AddTileOffsets(values, totals, count, tile));
         }
     }
 }

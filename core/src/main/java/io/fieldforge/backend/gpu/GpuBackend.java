@@ -1,20 +1,16 @@
 package io.fieldforge.backend.gpu;
 
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.MemoryBudget;
-import io.fieldforge.codegen.LimbWidth;
+import io.fieldforge.backend.gpu.program.EngineProgram;
 import io.fieldforge.codegen.SourceBuilder;
-import io.fieldforge.codegen.Target;
 import io.fieldforge.driver.DeviceInfo;
-import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.Program;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.OptionalLong;
 
 /** A device that runs generated kernels. */
 public final class GpuBackend extends Backend {
@@ -23,17 +19,42 @@ public final class GpuBackend extends Backend {
 
     private static final int THREADS_PER_CPU_UNIT = 32;
 
+    /** What a unit does in half a second, at a tenth of the rate of an H100's. Watchdogs allow two seconds or more. */
+    private static final long WORD_PRODUCTS_PER_LAUNCH = 1L << 31;
+
     private final GpuContext context;
-    private final Compiler compiler;
-    private final Map<KernelFile, CompletableFuture<Program>> programs = new ConcurrentHashMap<>();
+    private final Programs programs;
+    private final boolean runsChecks;
 
-    /** How source is printed and built. */
-    public record Compiler(Target target, LimbWidth limbWidth, List<String> options, DiskCache cache) {}
-
-    public GpuBackend(GpuContext context, Compiler compiler, long budget) {
-        super(new MemoryBudget(budget, context.info().largestBuffer()));
+    private GpuBackend(GpuContext context, Programs programs, MemoryBudget budget, boolean runsChecks) {
+        super(budget);
         this.context = context;
-        this.compiler = compiler;
+        this.programs = programs;
+        this.runsChecks = runsChecks;
+    }
+
+    /** Takes over the context. With no budget given, it is 90% of the memory that is free now. */
+    public static GpuBackend open(GpuContext context, Compiler compiler, OptionalLong budget) {
+        try {
+            long capacity = context.freeBytes() / 10 * 9;
+            long limit = Math.min(budget.orElse(capacity), context.info().memoryBytes());
+            context.limitMemory(limit);
+            return new GpuBackend(
+                    context,
+                    new Programs(context, compiler),
+                    new MemoryBudget(limit, context.info().largestBuffer(), capacity),
+                    false);
+        } catch (RuntimeException e) {
+            context.close();
+            throw e;
+        }
+    }
+
+    /** One that runs programs before they have passed. It is outside the engine's budget and profile, and is never closed. */
+    static GpuBackend forChecks(GpuContext context, Programs programs) {
+        DeviceInfo info = context.info();
+        return new GpuBackend(
+                context, programs, new MemoryBudget(info.memoryBytes(), info.largestBuffer(), Long.MAX_VALUE), true);
     }
 
     @Override
@@ -48,21 +69,23 @@ public final class GpuBackend extends Backend {
 
     @Override
     public int parallelism() {
-        return info().computeUnits() * (info().isGpu() ? THREADS_PER_GPU_UNIT : THREADS_PER_CPU_UNIT);
+        // With few threads, the small input of a check takes the paths that only large input takes on a whole GPU.
+        return runsChecks
+                ? THREADS_PER_CPU_UNIT
+                : info().computeUnits() * (info().isGpu() ? THREADS_PER_GPU_UNIT : THREADS_PER_CPU_UNIT);
     }
 
     public DeviceInfo info() {
         return context.info();
     }
 
-    public Target target() {
-        return compiler.target;
+    /** Throws if this device has given a wrong answer before, or gives one now. */
+    public void requireGoodReputation() {
+        programs.requireGoodReputation();
     }
 
     public Program compile(SourceBuilder source, List<String> moreOptions) {
-        List<String> options =
-                Stream.concat(compiler.options.stream(), moreOptions.stream()).toList();
-        return context.compile(source.build(compiler.target, compiler.limbWidth), options, compiler.cache);
+        return programs.custom(source, moreOptions);
     }
 
     public Program load(byte[] binary) {
@@ -74,24 +97,26 @@ public final class GpuBackend extends Backend {
         context.close();
     }
 
-    /** One thread compiles a file while those that need the same one wait. A failure is not remembered. */
-    Program program(KernelFile file) {
-        CompletableFuture<Program> mine = new CompletableFuture<>();
-        CompletableFuture<Program> theirs = programs.putIfAbsent(file, mine);
-        if (theirs != null) {
-            try {
-                return theirs.join();
-            } catch (CompletionException _) {
-                return program(file);
-            }
+    Programs.Built program(EngineProgram program) {
+        return runsChecks ? programs.unchecked(program) : programs.checked(program);
+    }
+
+    /** The threads of a group of this program, without waiting for its check. */
+    int groupSize(EngineProgram program) {
+        return programs.unchecked(program).groupSize();
+    }
+
+    boolean isLoaded(EngineProgram program) {
+        return programs.isLoaded(program);
+    }
+
+    /** How many items one launch may take, at that many products in the field for each, so that no watchdog ends it. */
+    long itemsPerLaunch(Field field, long productsEach) {
+        if (!info().hasWatchdog()) {
+            return Long.MAX_VALUE;
         }
-        try {
-            mine.complete(compile(file.source(), List.of()));
-            return mine.join();
-        } catch (RuntimeException | Error e) {
-            programs.remove(file);
-            mine.completeExceptionally(e);
-            throw e;
-        }
+        long words = field.byteLength(Encoding.MONTGOMERY) / Integer.BYTES;
+        return Math.max(
+                1, WORD_PRODUCTS_PER_LAUNCH * info().computeUnits() / (2 * words * words) / Math.max(1, productsEach));
     }
 }

@@ -2,7 +2,11 @@ package io.fieldforge.backend.gpu;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Signedness;
+import io.fieldforge.backend.gpu.program.ConvertProgram;
+import io.fieldforge.backend.gpu.program.VectorProgram;
 import io.fieldforge.driver.Span;
 import org.jspecify.annotations.Nullable;
 
@@ -10,70 +14,76 @@ final class GpuFieldOps extends FieldOps {
     /** Elements that share one inversion, or one exponentiation, at least. */
     private static final int SHARED_RUN = 16;
 
-    private final Kernels vector;
-    private final Kernels convert;
+    private final GpuLane gpu;
+    private final VectorProgram vector;
+    private final ConvertProgram convert;
 
     GpuFieldOps(GpuLane lane, Field field) {
         super(lane, field);
-        vector = new Kernels(lane, KernelFile.of("vector", field), Kernels.HEAVY);
-        convert = new Kernels(lane, KernelFile.of("convert", field), Kernels.HEAVY);
+        gpu = lane;
+        vector = new VectorProgram(field);
+        convert = new ConvertProgram(field);
     }
 
     @Override
     public void combine(Operation operation, Span out, Span a, Span b) {
-        vector.run("combine", out.length(), out, a, b, out.length(), b.length(), operation);
+        gpu.launch(vector, out.length(), new VectorProgram.Combine(out, a, b, out.length(), b.length(), operation));
     }
 
     @Override
     public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
-        vector.run("affine", out.length(), out, a, out.length(), scale, shift);
+        gpu.launch(vector, out.length(), new VectorProgram.Affine(out, a, out.length(), scale, shift));
     }
 
     @Override
     public void addScaled(Span out, Span a, Span b, FieldElement scale) {
-        vector.run("add_scaled", out.length(), out, a, b, out.length(), scale);
+        gpu.launch(vector, out.length(), new VectorProgram.AddScaled(out, a, b, out.length(), scale));
     }
 
     @Override
     public void invert(Span out, Span a) {
-        long threads = vector.strided(out.length(), SHARED_RUN);
-        vector.run("invert", threads, out, a, out.length(), threads);
+        long threads = gpu.strided(out.length(), SHARED_RUN);
+        gpu.launch(vector, threads, new VectorProgram.Invert(out, a, out.length(), threads));
     }
 
     @Override
     public void powers(Span out, FieldElement first, FieldElement ratio) {
-        long threads = vector.strided(out.length(), SHARED_RUN);
-        vector.run("powers", threads, out, out.length(), threads, first, ratio, ratio.pow(threads));
+        long threads = gpu.strided(out.length(), SHARED_RUN);
+        gpu.launch(
+                vector,
+                threads,
+                new VectorProgram.Powers(out, out.length(), threads, first, ratio, ratio.pow(threads)));
     }
 
     @Override
     public void random(Span out, long seed) {
-        convert.run("fill_random", out.length(), out, out.length(), seed);
+        gpu.launch(convert, out.length(), new ConvertProgram.FillRandom(out, out.length(), seed));
     }
 
     @Override
-    public void fromLongs(Span out, Span longs) {
-        convert.run("from_longs", out.length(), out, longs, out.length());
+    public void fromLongs(Span out, Span longs, Signedness signedness) {
+        gpu.launch(convert, out.length(), new ConvertProgram.FromLongs(out, longs, out.length(), signedness));
     }
 
     @Override
     public long toLongs(Span longs, Span a) {
-        return convert.first(
+        return gpu.first(
                 a.length(),
-                (bad, from, count) -> convert.run("to_longs", count, bad, longs.from(from), a.from(from), count));
+                (bad, from, count) -> gpu.launch(
+                        convert, count, new ConvertProgram.ToLongs(bad, longs.from(from), a.from(from), count)));
     }
 
     @Override
-    public long decode(Span values, boolean bigEndian, boolean montgomery) {
-        return convert.first(
+    public long decode(Span values, IntegerForm form) {
+        return gpu.first(
                 values.length(),
                 (bad, from, count) ->
-                        convert.run("decode", count, bad, values.from(from), count, bigEndian, montgomery));
+                        gpu.launch(convert, count, new ConvertProgram.Decode(bad, values.from(from), count, form)));
     }
 
     @Override
-    public void encode(Span out, Span a, boolean bigEndian, boolean montgomery) {
-        convert.run("encode", out.length(), out, a, out.length(), bigEndian, montgomery);
+    public void encode(Span out, Span a, IntegerForm form) {
+        gpu.launch(convert, out.length(), new ConvertProgram.Encode(out, a, out.length(), form));
     }
 
     @Override
@@ -83,30 +93,27 @@ final class GpuFieldOps extends FieldOps {
 
     @Override
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
-        vector.run("sparse_product", out.length(), out, rowStarts, columns, values, x, out.length());
+        gpu.launch(
+                vector,
+                out.length(),
+                new VectorProgram.SparseProduct(out, rowStarts, columns, values, x, out.length()));
     }
 
     @Override
     protected void reduceParts(Operation operation, Span out, Span a, Span b, long rowLength, long parts) {
-        vector.run("reduce_parts", out.length(), out, a, b, out.length(), b.length(), rowLength, parts, operation);
+        gpu.launch(
+                vector,
+                out.length(),
+                new VectorProgram.ReduceParts(out, a, b, out.length(), b.length(), rowLength, parts, operation));
     }
 
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         long runs = Math.ceilDiv(a.length(), blockRows * scan.columns()) * scan.columns();
-        vector.run(
-                "scan_blocks",
+        gpu.launch(
+                vector,
                 runs,
-                out,
-                a,
-                carries == null ? a : carries,
-                runs,
-                a.length(),
-                scan.columns(),
-                blockRows,
-                scan.operation(),
-                scan.factor(),
-                scan.backwards(),
-                carries != null);
+                new VectorProgram.ScanBlocks(
+                        out, a, carries == null ? a : carries, carries != null, runs, a.length(), blockRows, scan));
     }
 }

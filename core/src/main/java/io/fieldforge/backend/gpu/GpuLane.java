@@ -1,5 +1,7 @@
 package io.fieldforge.backend.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.FieldOps;
@@ -7,15 +9,37 @@ import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.program.Arguments;
+import io.fieldforge.backend.gpu.program.EngineProgram;
+import io.fieldforge.backend.gpu.program.Launch;
+import io.fieldforge.backend.gpu.program.Trial;
+import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Program;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** A queue of launches. */
-public final class GpuLane extends Lane {
+public final class GpuLane extends Lane implements Trial.Launcher {
+    /** Reported indices have 32 bits, so a search takes a long vector in pieces. */
+    private static final long SEARCH_PIECE = 1L << 30;
+
     private final GpuBackend backend;
     private final LaunchQueue queue;
+
+    /** Launches a kernel that lowers {@code found} to the index, from {@code from}, of what it seeks. */
+    interface Search {
+        void launch(Buffer found, long from, int count);
+    }
+
+    /** Launches a kernel on {@code count} items from {@code first} on. */
+    interface Part {
+        void launch(long first, long count);
+    }
 
     GpuLane(GpuBackend backend, LaunchQueue queue) {
         super(backend, queue);
@@ -45,6 +69,7 @@ public final class GpuLane extends Lane {
 
     public void launch(Program.Function function, long groups, int groupSize, List<Object> arguments) {
         if (groups > 0) {
+            backend.budget().noteStacks(function.stackReserve());
             step(function.name(), () -> queue.launch(function, groups, groupSize, arguments));
         }
     }
@@ -53,7 +78,63 @@ public final class GpuLane extends Lane {
         return backend.info();
     }
 
-    Program program(KernelFile file) {
-        return backend.program(file);
+    /** The program is compiled and checked when its first kernel is needed. */
+    @Override
+    public <P extends EngineProgram> void launch(P program, long threads, Launch<P> launch) {
+        if (threads > 0) {
+            Programs.Built built = backend.program(program);
+            launch(
+                    built.build().program().function(Arguments.kernelName(launch)),
+                    Math.ceilDiv(threads, built.groupSize()),
+                    built.groupSize(),
+                    Arguments.of(launch));
+        }
+    }
+
+    GpuBackend gpu() {
+        return backend;
+    }
+
+    int groupSize(EngineProgram program) {
+        return backend.groupSize(program);
+    }
+
+    /** For a program that is printed for its size of group: the one with the largest groups that the device can run. */
+    <P extends EngineProgram> P fitted(P program, IntFunction<P> withGroupSize) {
+        int allowed = groupSize(program);
+        return allowed == program.groupSize() ? program : fitted(withGroupSize.apply(allowed), withGroupSize);
+    }
+
+    /** Cuts slow work into launches that no watchdog ends. */
+    void inParts(long count, Field field, long productsEach, Part part) {
+        long step = Math.min(count, backend.itemsPerLaunch(field, productsEach));
+        for (long first = 0; first < count; first += step) {
+            part.launch(first, Math.min(step, count - first));
+        }
+    }
+
+    /** The first index found, or −1. Every piece is searched, as a kernel may also convert it. */
+    long first(long count, long mostAtOnce, Search search) {
+        long first = -1;
+        long step = Math.min(SEARCH_PIECE, mostAtOnce);
+        try (Workspace temporary = workspace()) {
+            Span found = temporary.allocate(1, Integer.BYTES);
+            for (long from = 0; from < count; from += step) {
+                upload(found, MemorySegment.ofArray(new int[] {-1}));
+                search.launch(found.buffer(), from, (int) Math.min(step, count - from));
+                int index = download(found).get(JAVA_INT_UNALIGNED, 0);
+                first = first < 0 && index >= 0 ? from + index : first;
+            }
+        }
+        return first;
+    }
+
+    long first(long count, Search search) {
+        return first(count, SEARCH_PIECE, search);
+    }
+
+    /** Threads for a loop over {@code count} items in which each should take at least {@code run}. */
+    long strided(long count, int run) {
+        return Math.min(Math.ceilDiv(count, run), 4L * backend.parallelism());
     }
 }

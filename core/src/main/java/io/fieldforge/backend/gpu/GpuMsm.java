@@ -2,10 +2,16 @@ package io.fieldforge.backend.gpu;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.backend.ForcedPlan;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.program.BucketsProgram;
+import io.fieldforge.backend.gpu.program.EngineProgram;
+import io.fieldforge.backend.gpu.program.Occupancy;
+import io.fieldforge.backend.gpu.program.PairsProgram;
 import io.fieldforge.driver.Span;
+import java.util.OptionalInt;
 
 /** One piece of an MSM, with its buffers: msm_sort.cl, msm_pairs.cl and msm_buckets.cl describe the steps. */
 final class GpuMsm {
@@ -22,7 +28,7 @@ final class GpuMsm {
     private final MsmJob job;
     private final Workspace temporary;
 
-    private final Kernels points;
+    private final BucketsProgram program;
     private final int bucketBytes;
 
     private final int resident;
@@ -32,10 +38,10 @@ final class GpuMsm {
         this.curve = curve;
         this.job = job;
         this.temporary = temporary;
-        points = new Kernels(lane, KernelFile.buckets(curve), Kernels.HEAVY);
+        program = new BucketsProgram(curve);
         bucketBytes = 4 * curve.baseField().byteLength(Encoding.MONTGOMERY);
 
-        resident = lane.backend().parallelism() / 3 * KernelFile.groupsPerUnit(curve);
+        resident = lane.backend().parallelism() / 3 * Occupancy.ofPointFormulas(curve);
     }
 
     static boolean addsAffinely(Curve curve) {
@@ -67,14 +73,9 @@ final class GpuMsm {
 
     /** Joins the sets of each point of out, as Jacobian points. */
     void joinSets(Span out, Span sets, int windowBits) {
-        points.run(
-                "msm_join_sets",
-                out.length(),
-                out,
-                sets,
-                (int) out.length(),
-                (int) (sets.length() / out.length()),
-                windowBits);
+        int rows = (int) out.length();
+        lane.launch(
+                program, rows, new BucketsProgram.MsmJoinSets(out, sets, rows, (int) sets.length() / rows, windowBits));
     }
 
     private Span addClusters(MsmPlan plan, Span sorted, Span starts) {
@@ -82,10 +83,12 @@ final class GpuMsm {
         Span sums = temporary.allocate(shortened(plan), job.bases().itemBytes());
         try (Workspace brief = lane.workspace()) {
             Span scratch = brief.allocate(clusters.scratch() * pairThreads(), bucketBytes / 4);
-            new Kernels(lane, KernelFile.pairs(curve, points.groupSize()), points.groupSize())
-                    .run(
-                            "msm_add_clusters",
-                            pairThreads(),
+            PairsProgram pairs = lane.fitted(
+                    new PairsProgram(curve, EngineProgram.HEAVY_GROUP), threads -> new PairsProgram(curve, threads));
+            lane.launch(
+                    pairs,
+                    pairThreads(),
+                    new PairsProgram.MsmAddClusters(
                             sums,
                             scratch.buffer(),
                             job.bases(),
@@ -93,7 +96,7 @@ final class GpuMsm {
                             starts.from(bucketCount(plan)),
                             clusters.levels(),
                             pairThreads(),
-                            clusters.batch());
+                            clusters.batch()));
         }
         return sums;
     }
@@ -105,11 +108,18 @@ final class GpuMsm {
         Span buckets = temporary.zeroed(count, bucketBytes);
         Span spills = temporary.allocate(slices, bucketBytes);
         Span spillKeys = temporary.allocate(slices, Integer.BYTES);
-        points.run("msm_accumulate", slices, buckets, spills, spillKeys, terms, sorted, starts, count, slices, levels);
+        lane.launch(
+                program,
+                slices,
+                new BucketsProgram.MsmAccumulate(
+                        buckets, spills, spillKeys, terms, sorted, starts, count, slices, levels));
         long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
-        long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, KernelFile.MIN_SLICE << levels));
-        for (int stride = 1; stride <= mostSpills; stride *= KernelFile.MERGE_FAN_IN) {
-            points.run("msm_merge", slices, buckets, spills, spillKeys, starts, count, slices, levels, stride);
+        long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, BucketsProgram.MIN_SLICE << levels));
+        for (int stride = 1; stride <= mostSpills; stride *= BucketsProgram.FAN_IN) {
+            lane.launch(
+                    program,
+                    slices,
+                    new BucketsProgram.MsmMerge(buckets, spills, spillKeys, starts, count, slices, levels, stride));
         }
         return buckets;
     }
@@ -120,14 +130,16 @@ final class GpuMsm {
         int sets = (int) job.rows() * plan.bucketSets();
         Span weighted = temporary.allocate(runs, bucketBytes);
         Span totals = temporary.like(weighted);
-        points.run("msm_sum_runs", runs, weighted, totals, buckets, runs, logRun, runs > sets);
+        lane.launch(program, runs, new BucketsProgram.MsmSumRuns(weighted, totals, buckets, runs, logRun, runs > sets));
+        int groupSize = lane.groupSize(program);
         // Each level goes to the unused part of one buffer.
         Span spare = temporary.allocate(2L * (runs - sets), bucketBytes);
         for (int pairs = runs / 2; pairs >= sets; pairs /= 2) {
             Span newWeighted = spare.slice(0, pairs);
             Span newTotals = spare.slice(pairs, pairs);
-            long threads = 2L * Math.ceilDiv(pairs, points.groupSize()) * points.groupSize();
-            points.run("msm_join_runs", threads, newWeighted, newTotals, weighted, totals, pairs);
+            long threads = 2L * Math.ceilDiv(pairs, groupSize) * groupSize;
+            lane.launch(
+                    program, threads, new BucketsProgram.MsmJoinRuns(newWeighted, newTotals, weighted, totals, pairs));
             weighted = newWeighted;
             totals = newTotals;
             spare = spare.from(2L * pairs);
@@ -144,11 +156,15 @@ final class GpuMsm {
     }
 
     private int pairThreads() {
-        int threads = lane.backend().parallelism() / 3 * KernelFile.pairGroupsPerUnit(curve);
-        return Math.ceilDiv(threads, points.groupSize()) * points.groupSize();
+        int threads = lane.backend().parallelism() / 3 * Occupancy.ofAffineAddition(curve);
+        return Math.ceilDiv(threads, EngineProgram.HEAVY_GROUP) * EngineProgram.HEAVY_GROUP;
     }
 
     private Clusters clusters(MsmPlan plan) {
+        OptionalInt forced = ForcedPlan.current().clusterLevels();
+        if (forced.isPresent()) {
+            return Clusters.withLevels(forced.getAsInt(), entries(plan), bucketCount(plan), pairThreads());
+        }
         return addsAffinely(curve)
                 ? Clusters.choose(entries(plan), bucketCount(plan), pairThreads())
                 : new Clusters(0, 0);
@@ -167,7 +183,7 @@ final class GpuMsm {
     /** Whole waves of threads, unless there is too little work for one. */
     private int slices(MsmPlan plan) {
         int waves = Math.max(1, shortened(plan) / SLICE / resident);
-        return Math.min(waves * resident, Math.ceilDiv(shortened(plan), KernelFile.MIN_SLICE));
+        return Math.min(waves * resident, Math.ceilDiv(shortened(plan), BucketsProgram.MIN_SLICE));
     }
 
     /** The shortest runs that the device takes in one wave. */

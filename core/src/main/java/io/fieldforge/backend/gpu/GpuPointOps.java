@@ -4,14 +4,22 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.PointCodec;
 import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.GroupLaw;
 import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.SignRule;
+import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.program.BucketsProgram;
+import io.fieldforge.backend.gpu.program.PointCheckProgram;
+import io.fieldforge.backend.gpu.program.PointFftProgram;
+import io.fieldforge.backend.gpu.program.PointsProgram;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
@@ -23,68 +31,119 @@ final class GpuPointOps extends PointOps {
     /** With affine additions, which are cheaper, and the padding that they need. */
     private static final double PADDED_BUCKET_COST = 5;
 
+    /** About what an addition or a doubling takes. */
+    private static final int PRODUCTS_PER_STEP = 12;
+
     private final GpuLane gpu;
     private final int coordinateBytes;
-    private final Kernels light;
-    private final Kernels products;
+    private final PointsProgram light;
+    private final PointFftProgram products;
 
     GpuPointOps(GpuLane lane, Curve curve) {
         super(lane, curve);
         gpu = lane;
         coordinateBytes = curve.baseField().byteLength(Encoding.MONTGOMERY);
-        light = new Kernels(lane, KernelFile.of("points", curve), Kernels.HEAVY);
-        products = new Kernels(lane, KernelFile.of("point_fft", curve), Kernels.HEAVY);
+        light = new PointsProgram(curve);
+        products = new PointFftProgram(curve);
     }
 
     @Override
-    public long complete(Span points, Span markers, boolean signIsParity, PointChecks checks) {
-        Kernels check = new Kernels(gpu, KernelFile.of("point_check", curve), Kernels.HEAVY);
-        return check.first(
+    public long complete(Span points, Span markers, SignRule signRule, PointChecks checks) {
+        long mostAtOnce = gpu.gpu().itemsPerLaunch(curve.baseField(), productsOfScaling());
+        return gpu.first(
                 points.length(),
-                (bad, from, count) -> check.run(
-                        "complete_points",
+                mostAtOnce,
+                (bad, from, count) -> gpu.launch(
+                        new PointCheckProgram(curve),
                         count,
-                        bad,
-                        points.from(from),
-                        markers.from(from),
-                        count,
-                        signIsParity,
-                        checks));
+                        new PointCheckProgram.CompletePoints(
+                                bad, points.from(from), markers.from(from), count, signRule, checks)));
     }
 
     @Override
-    public void add(Span out, Span a, Span b, boolean subtract) {
-        produce(out, sums -> light.run("add_points", out.length(), sums, a, b, out.length(), b.length(), subtract));
+    public void combine(FieldOps.Operation operation, Span out, Span a, Span b) {
+        produce(
+                out,
+                sums -> gpu.launch(
+                        light,
+                        out.length(),
+                        new PointsProgram.AddPoints(sums, a, b, out.length(), b.length(), operation)));
     }
 
     @Override
     public void scale(Span out, Span points, Span scalars) {
         produce(out, work -> {
-            products.run("lift_points", out.length(), work, points, out.length(), points.length());
-            products.run("scale_points", out.length(), work, scalars, out.length(), scalars.length());
+            gpu.launch(
+                    products,
+                    out.length(),
+                    new PointFftProgram.LiftPoints(work, points, out.length(), points.length()));
+            gpu.inParts(
+                    out.length(),
+                    curve.baseField(),
+                    productsOfScaling(),
+                    (first, count) -> gpu.launch(
+                            products,
+                            count,
+                            new PointFftProgram.ScalePoints(work, scalars, first, count, scalars.length())));
         });
     }
 
     @Override
-    public void shift(Span out, Span points, int count) {
-        produce(out, work -> light.run("shift_points", out.length(), work, points, out.length(), count));
+    public void shift(Span out, Span points, int bits) {
+        produce(
+                out,
+                work -> gpu.inParts(
+                        out.length(),
+                        curve.baseField(),
+                        (long) PRODUCTS_PER_STEP * bits,
+                        (first, count) -> gpu.launch(
+                                light,
+                                count,
+                                new PointsProgram.ShiftPoints(work.from(first), points.from(first), count, bits))));
     }
 
     @Override
-    protected void sumByteMultiples(Span out, Span table, Span scalars) {
-        produce(out, sums -> light.run("sum_byte_multiples", out.length(), sums, table, scalars, out.length()));
+    public void sumByteMultiples(Span out, Span table, Span scalars) {
+        produce(
+                out,
+                sums -> gpu.inParts(
+                        out.length(),
+                        curve.baseField(),
+                        (long) PRODUCTS_PER_STEP * scalars.itemBytes(),
+                        (first, count) -> gpu.launch(
+                                light,
+                                count,
+                                new PointsProgram.SumByteMultiples(
+                                        sums.from(first), table, scalars.from(first), count))));
     }
 
     @Override
     public void fft(Span out, Span in, int logSize, Span twiddles) {
-        long butterflies = in.length() / 2;
         produce(out, work -> {
-            products.run("lift_points", in.length(), work, in, in.length(), in.length());
-            for (int bit = logSize - 1; bit >= 0; bit--) {
-                products.run(
-                        "fft_stage", butterflies, work, twiddles, butterflies, in.length() >> logSize, logSize, bit);
+            gpu.launch(products, in.length(), new PointFftProgram.LiftPoints(work, in, in.length(), in.length()));
+            for (int stage = logSize - 1; stage >= 0; stage--) {
+                int bit = stage;
+                gpu.inParts(
+                        in.length() / 2,
+                        curve.baseField(),
+                        productsOfScaling(),
+                        (first, count) -> gpu.launch(
+                                products,
+                                count,
+                                new PointFftProgram.FftStage(
+                                        work, twiddles, first, count, in.length() >> logSize, logSize, bit)));
             }
         });
+    }
+
+    @Override
+    protected long mostDigits() {
+        return gpu.gpu().itemsPerLaunch(curve.baseField(), PRODUCTS_PER_STEP);
+    }
+
+    @Override
+    protected long mostWorkspace() {
+        return lane.backend().budget().largestBuffer();
     }
 
     @Override
@@ -101,9 +160,10 @@ final class GpuPointOps extends PointOps {
 
     @Override
     protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
-        Kernels kernels = new Kernels(gpu, KernelFile.buckets(curve), Kernels.HEAVY);
-        kernels.run("msm_split_bases", 4 * bases.length(), pairs, bases, (int) bases.length());
-        kernels.run("msm_split_scalars", scalars.length(), halves, scalars, (int) scalars.length());
+        BucketsProgram program = new BucketsProgram(curve);
+        gpu.launch(program, 2 * bases.length(), new BucketsProgram.MsmSplitBases(pairs, bases, (int) bases.length()));
+        gpu.launch(
+                program, scalars.length(), new BucketsProgram.MsmSplitScalars(halves, scalars, (int) scalars.length()));
     }
 
     @Override
@@ -132,7 +192,9 @@ final class GpuPointOps extends PointOps {
                             codec.readResult(words, 3L * set),
                             codec.readResult(words, 3L * set + 1),
                             codec.readResult(words, 3L * set + 2)));
-            return Representation.host().point(curve, law.normalize(sum));
+            Affine result = law.normalize(sum);
+            PointCodec.checkResult(curve, result);
+            return Representation.host().point(curve, result);
         }
     }
 
@@ -140,10 +202,10 @@ final class GpuPointOps extends PointOps {
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
         MsmJob job = whole;
-        DigitSort digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
+        DigitSort digits = new DigitSort(gpu, curve, job, temporary);
         if (canSplit(job) && isWorthSplitting(digits.bits())) {
             job = split(job, temporary);
-            digits = new DigitSort(gpu, curve.scalarField(), job, temporary);
+            digits = new DigitSort(gpu, curve, job, temporary);
         }
         MsmPlan plan = plan(job, digits.bits());
         GpuMsm msm = new GpuMsm(gpu, curve, job, temporary);
@@ -156,7 +218,11 @@ final class GpuPointOps extends PointOps {
             Span work = temporary.allocate(out.length(), 3 * coordinateBytes);
             producer.accept(work);
             long threads = Math.min(out.length(), lane.backend().parallelism());
-            light.run("normalize_points", threads, out, work, out.length(), threads);
+            gpu.launch(light, threads, new PointsProgram.NormalizePoints(out, work, out.length(), threads));
         }
+    }
+
+    private long productsOfScaling() {
+        return (long) PRODUCTS_PER_STEP * curve.scalarField().bits();
     }
 }

@@ -6,105 +6,103 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.backend.Workspace;
-import io.fieldforge.driver.LaunchQueue;
+import io.fieldforge.backend.gpu.program.NttProgram;
+import io.fieldforge.backend.gpu.program.PolynomialProgram;
+import io.fieldforge.backend.gpu.program.SumcheckProgram;
+import io.fieldforge.backend.gpu.program.SumcheckSource;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 
 final class GpuPolynomialOps extends PolynomialOps {
-    /** The least that OpenCL 1.2 promises. */
-    private static final int NARROW_TILE_BYTES = 32 << 10;
-
-    /** Long products want many small groups: at 2^24 on an H100, this is 6% faster than twice the size. */
-    private static final int WIDE_TILE_BYTES = 16 << 10;
-
     /** From here on, a transform repays the second that a kernel of its own shape takes to compile. */
     private static final int MIN_SPECIALISED_LENGTH = 1 << 19;
 
-    private static final int SCALE_BY_NOTHING = 0;
-    private static final int SCALE_BY_CONSTANT = 1;
-    private static final int SCALE_BY_POWERS = 2;
-
     private final GpuLane gpu;
-    private final Kernels kernels;
+    private final PolynomialProgram program;
+    private final NttProgram generalNtt;
 
     GpuPolynomialOps(GpuLane lane, Field field) {
         super(lane, field);
         gpu = lane;
-        kernels = new Kernels(lane, KernelFile.of("polynomial", field), Kernels.HEAVY);
-    }
-
-    static int logTile(Field field, int localBytes) {
-        int elements = Math.min(isNarrow(field) ? NARROW_TILE_BYTES : WIDE_TILE_BYTES, localBytes)
-                / field.byteLength(Encoding.MONTGOMERY);
-        return Integer.numberOfTrailingZeros(Integer.highestOneBit(elements));
+        program = new PolynomialProgram(field);
+        generalNtt = NttProgram.general(field, lane.info().localBytes());
     }
 
     @Override
     public void convolve(Span out, Span a, Span b, long rows) {
-        kernels.run("convolve", out.length(), out, a, b, out.length(), a.length() / rows, b.length() / rows);
+        gpu.launch(
+                program,
+                out.length(),
+                new PolynomialProgram.Convolve(out, a, b, out.length(), a.length() / rows, b.length() / rows));
     }
 
     @Override
     public void fold(Span out, Span a, FieldElement point, boolean adjacent) {
-        kernels.run("fold", out.length(), out, a, out.length(), point, adjacent);
+        gpu.launch(program, out.length(), new PolynomialProgram.Fold(out, a, out.length(), point, adjacent));
     }
 
     @Override
     protected int logTile(long length) {
-        return logTile(field, gpu.info().localBytes());
+        return generalNtt.logTile();
     }
 
     @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
-        List<Integer> shape = List.of(
+        NttProgram.PassShape shape = new NttProgram.PassShape(
                 pass.logSize(),
                 pass.rowShift(),
                 pass.rowBits(),
                 pass.columnShift(),
                 pass.columnBits(),
-                pass.reversedLoad() ? 1 : 0,
-                pass.reversedStore() ? 1 : 0,
-                mode(before),
-                mode(after));
-        int groupSize = Kernels.groupSize(gpu, isNarrow(field) ? Kernels.LIGHT : Kernels.HEAVY);
-        Kernels ntt = new Kernels(
-                gpu,
-                KernelFile.ntt(
-                        field,
-                        logTile(in.length()),
-                        groupSize,
-                        in.length() < MIN_SPECIALISED_LENGTH ? List.of() : shape),
-                groupSize);
+                pass.reversedLoad(),
+                pass.reversedStore(),
+                kindOf(before),
+                kindOf(after));
+        NttProgram chosen =
+                in.length() >= MIN_SPECIALISED_LENGTH && hasRoomToCheck(shape) ? generalNtt.serving(shape) : generalNtt;
+        NttProgram ntt = gpu.fitted(chosen, chosen::withGroupSize);
         // A transform scales on one side at most.
-        Scaling scaling = mode(before) == SCALE_BY_NOTHING ? after : before;
-        ntt.run(
-                "ntt_pass",
+        Scaling scaling = shape.scaleBefore() == NttProgram.ScaleBy.NOTHING ? after : before;
+        Span powers = Objects.requireNonNullElse(scaling.powers(), twiddles);
+        gpu.launch(
+                ntt,
                 pass.tiles(in.length()) * ntt.groupSize(),
-                out,
-                in,
-                twiddles,
-                new LaunchQueue.Local(in.itemBytes() << logTile(in.length())),
-                in.length(),
-                Structs.of(shape.stream().mapToInt(Integer::intValue)),
-                scaling.constant(),
-                Objects.requireNonNullElse(scaling.powers(), twiddles),
-                scaling.lowBits());
+                new NttProgram.NttPass(
+                        out,
+                        in,
+                        twiddles,
+                        ntt.tile(),
+                        in.length(),
+                        shape,
+                        scaling.constant(),
+                        powers,
+                        scaling.lowBits()));
     }
 
     @Override
     protected void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts) {
-        kernels.run("evaluate_parts", out.length(), out, coefficients, points, out.length(), length, step, parts);
+        gpu.inParts(
+                points.length(),
+                field,
+                length,
+                (first, count) -> gpu.launch(
+                        program,
+                        count * parts,
+                        new PolynomialProgram.EvaluateParts(
+                                out.from(first * parts),
+                                coefficients.from(first * step),
+                                points.from(first),
+                                count * parts,
+                                length,
+                                step,
+                                parts)));
     }
 
-    /** One for each group. */
     @Override
     protected long roundPartCount(long pairs) {
-        return Math.ceilDiv(Math.min(pairs, lane.backend().parallelism()), kernels.groupSize());
+        return Math.ceilDiv(Math.min(pairs, lane.backend().parallelism()), 128);
     }
 
     @Override
@@ -116,35 +114,32 @@ final class GpuPolynomialOps extends PolynomialOps {
             if (!round.terms().stream().allMatch(term -> SumcheckSource.isUnit(term.weight()))) {
                 lane.upload(weights, MemorySegment.ofBuffer(bytes.flip()));
             }
-            List<Object> arguments = new ArrayList<>(round.tables());
-            Collections.addAll(
-                    arguments,
-                    round.folded(),
-                    out,
-                    weights,
-                    round.pairs(),
-                    parts,
-                    Objects.requireNonNullElse(round.challenge(), field.zero()),
-                    round.challenge() != null,
-                    round.adjacent(),
-                    round.skipsOne());
-            new Kernels(
-                            gpu,
-                            KernelFile.sumcheck(
-                                    field, round.terms(), round.tables().size()),
-                            Kernels.HEAVY)
-                    .run("sumcheck_round", parts * kernels.groupSize(), arguments.toArray());
+            gpu.launch(
+                    new SumcheckProgram(field, round.terms(), round.tables().size()),
+                    parts * 128,
+                    new SumcheckProgram.SumcheckRound(
+                            round.tables(),
+                            round.folded(),
+                            out,
+                            weights,
+                            round.pairs(),
+                            parts,
+                            Objects.requireNonNullElse(round.challenge(), field.zero()),
+                            round.challenge() != null,
+                            round.adjacent(),
+                            round.skipsOne()));
         }
     }
 
-    private static int mode(Scaling scaling) {
+    private boolean hasRoomToCheck(NttProgram.PassShape shape) {
+        return gpu.gpu().isLoaded(generalNtt.serving(shape))
+                || generalNtt.checkBytes(shape) <= lane.backend().budget().available();
+    }
+
+    private static NttProgram.ScaleBy kindOf(Scaling scaling) {
         if (scaling.powers() != null) {
-            return SCALE_BY_POWERS;
+            return NttProgram.ScaleBy.POWERS;
         }
-        return scaling.constant().isOne() ? SCALE_BY_NOTHING : SCALE_BY_CONSTANT;
-    }
-
-    private static boolean isNarrow(Field field) {
-        return field.byteLength(Encoding.MONTGOMERY) <= Long.BYTES;
+        return scaling.constant().isOne() ? NttProgram.ScaleBy.NOTHING : NttProgram.ScaleBy.CONSTANT;
     }
 }

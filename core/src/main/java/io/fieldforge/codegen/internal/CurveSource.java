@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The source of a curve, still named POINT, over FIELD, with scalars in SCALAR. */
@@ -27,6 +28,12 @@ public final class CurveSource {
         values.put("hasA", Literals.flag(!curve.a().isZero()));
         values.put("zero", Literals.element("FIELD", curve.baseField().zero()));
         values.put("one", Literals.element("FIELD", curve.baseField().one()));
+        values.put(
+                "samples",
+                Stream.of(curve.generator(), curve.generator().doubled().add(curve.generator()))
+                        .map(point -> "{" + Literals.element("FIELD", point.x()) + ", "
+                                + Literals.element("FIELD", point.y()) + "}")
+                        .collect(Collectors.joining(",\n    ")));
         values.put("primeOrder", Literals.flag(model.hasPrimeOrder()));
         values.put("testBits", testBits);
         values.put("testM", Literals.integer("SCALAR", curve.scalarField(), test.m()));

@@ -14,10 +14,12 @@ import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The source of a field, still named FIELD, with BASE for the field that an extension extends. */
 public final class FieldSource {
@@ -66,6 +68,13 @@ public final class FieldSource {
         Map<String, Object> values = new HashMap<>();
         values.put("zero", Literals.element("FIELD", field.zero()));
         values.put("one", Literals.element("FIELD", field.one()));
+        FieldElement a = field.random(new Random(1));
+        FieldElement b = field.element(-2);
+        values.put(
+                "samples",
+                Stream.of(a, b, a.sub(b).div(b).add(a.square()))
+                        .map(sample -> Literals.element("FIELD", sample))
+                        .collect(Collectors.joining(",\n    ")));
         values.put("twoAdicity", roots.twoAdicity());
         values.put("sqrtExponent", Literals.exponent(roots.exponent()));
         values.put("sqrtExponentBits", roots.exponent().bitLength());

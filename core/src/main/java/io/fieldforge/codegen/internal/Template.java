@@ -66,7 +66,10 @@ public final class Template {
     public static String fill(String text, Map<String, String> names) {
         return Pattern.compile("\\b(" + String.join("|", names.keySet()) + ")(?=_|\\b)")
                 .matcher(text)
-                .replaceAll(placeholder -> Objects.requireNonNull(names.get(placeholder.group())));
+                .replaceAll(placeholder -> {
+                    String name = Objects.requireNonNull(names.get(placeholder.group()));
+                    return text.startsWith("_", placeholder.end()) ? name : typeName(name);
+                });
     }
 
     /** The identifiers that the files build on {@code placeholder}, once it is {@code name}. */
@@ -74,13 +77,23 @@ public final class Template {
         return Stream.concat(Stream.of(placeholder), Stream.of(files).flatMap(Template::words))
                 .filter(word -> word.equals(placeholder) || word.startsWith(placeholder + "_"))
                 .map(word -> name + word.substring(placeholder.length()))
+                .flatMap(symbol -> Stream.of(symbol, symbol.equals(name) ? typeName(name) : symbol))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether generated code uses this identifier for something of its own. */
+    /** Whether this identifier is a macro, a type or a function that generated code has or needs. */
     public static boolean isReserved(String name) {
-        return PRINTED_VARIABLE.matcher(name).matches()
-                || (!PLACEHOLDER.matcher(name).matches() && Reserved.WORDS.contains(name));
+        return !PLACEHOLDER.matcher(name).matches() && Reserved.GLOBAL.contains(name);
+    }
+
+    /**
+     * What generated code calls the type of this name. A variable there would hide a type of the same name, so such a type has
+     * another until the generated code ends.
+     */
+    public static String typeName(String name) {
+        boolean hidden = !PLACEHOLDER.matcher(name).matches()
+                && (PRINTED_VARIABLE.matcher(name).matches() || Reserved.WORDS.contains(name));
+        return hidden ? name + "_element" : name;
     }
 
     private static Stream<String> words(String file) {
@@ -90,5 +103,20 @@ public final class Template {
     private static final class Reserved {
         static final Set<String> WORDS =
                 PUBLIC_FILES.stream().flatMap(Template::words).collect(Collectors.toSet());
+
+        /** A word in capitals, one that is called or defined, one of CUDA's own, and the name that a typedef gives. */
+        private static final Pattern GLOBAL_WORD = Pattern.compile(
+                "(?<![$\\w])([A-Z][A-Z_]+\\b|\\w+(?:(?=\\()|##)|(?:block|thread|grid)[A-Z]\\w+|cuda_shared|atomic\\w+)|#define (\\w+)|typedef [\\w ]+ (\\w+);");
+
+        static final Set<String> GLOBAL = PUBLIC_FILES.stream()
+                .flatMap(file ->
+                        GLOBAL_WORD.matcher(read(file).replaceAll("//.*", "")).results())
+                .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3)))
+                .filter(Objects::nonNull)
+                // Macros make some functions for each size of word.
+                .flatMap(word -> word.endsWith("##")
+                        ? Stream.of("32", "64").map(bits -> word.replace("##", bits))
+                        : Stream.of(word))
+                .collect(Collectors.toSet());
     }
 }

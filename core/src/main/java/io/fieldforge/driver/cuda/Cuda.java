@@ -17,6 +17,7 @@ public final class Cuda {
     static final String FUNCTIONS = """
             i cuInit i
             i cuGetErrorName ip
+            i cuDriverGetVersion p
             i cuDeviceGetCount p
             i cuDeviceGet pi
             i cuDeviceGetName pii
@@ -33,6 +34,7 @@ public final class Cuda {
             i cuEventRecord ll
             i cuEventSynchronize l
             i cuEventDestroy_v2 l
+            i cuMemGetInfo_v2 pp
             i cuMemPoolCreate pp
             i cuMemPoolSetAttribute lip
             i cuMemPoolDestroy l
@@ -47,6 +49,7 @@ public final class Cuda {
             i cuModuleLoadData pp
             i cuModuleGetFunction plp
             i cuModuleUnload l
+            i cuFuncGetAttribute pil
             i cuFuncSetAttribute lii
             i cuFuncGetParamInfo llpp
             i cuLaunchKernel liiiiiiilpp
@@ -54,6 +57,8 @@ public final class Cuda {
 
     private static final int MAX_THREADS_PER_BLOCK = 1;
     private static final int MULTIPROCESSOR_COUNT = 16;
+    private static final int KERNEL_EXEC_TIMEOUT = 17;
+    private static final int MAX_THREADS_PER_MULTIPROCESSOR = 39;
     private static final int COMPUTE_CAPABILITY_MAJOR = 75;
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
     private static final int MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
@@ -93,17 +98,32 @@ public final class Cuda {
                     attribute(device, MULTIPROCESSOR_COUNT),
                     attribute(device, MAX_THREADS_PER_BLOCK),
                     attribute(device, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
-                    true);
+                    true,
+                    attribute(device, KERNEL_EXEC_TIMEOUT) != 0,
+                    "CUDA " + driverVersion());
         }
     }
 
     public GpuContext open(int index) {
-        return new CudaContext(this, device(index), info(index));
+        return new CudaContext(this, device(index), info(index), compiler(index));
     }
 
-    /** The architecture's name for the compiler, such as sm_90. */
-    String architecture(int device) {
-        return "sm_" + attribute(device, COMPUTE_CAPABILITY_MAJOR) + attribute(device, COMPUTE_CAPABILITY_MINOR);
+    /** An NVRTC that suits this GPU and the driver. The exception says why none does. */
+    public Nvrtc.Choice compiler(int index) {
+        int device = device(index);
+        int architecture =
+                10 * attribute(device, COMPUTE_CAPABILITY_MAJOR) + attribute(device, COMPUTE_CAPABILITY_MINOR);
+        return NvrtcSearch.find(NvrtcSearch.files(System.getenv()), architecture, driverVersion() / 1000);
+    }
+
+    /** The most threads that a device holds at once. */
+    long residentThreads(int device) {
+        return (long) attribute(device, MULTIPROCESSOR_COUNT) * attribute(device, MAX_THREADS_PER_MULTIPROCESSOR);
+    }
+
+    /** 1000·major + 10·minor. */
+    private int driverVersion() {
+        return outInt(version -> check("cuDriverGetVersion", version));
     }
 
     NativeLibrary library() {

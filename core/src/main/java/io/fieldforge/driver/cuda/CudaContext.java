@@ -7,17 +7,18 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
-import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.NativeLibrary;
 import io.fieldforge.driver.Program;
+import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** A device's primary context, with a memory pool, streams and pinned staging of its own. */
 final class CudaContext implements GpuContext {
     /** After one of these, the context is of no more use to this process. */
-    private static final Set<Integer> STICKY_ERRORS = Set.of(214, 700, 702, 710, 714, 715, 716, 717, 718, 719);
+    private static final Set<Integer> STICKY_ERRORS =
+            Set.of(214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911);
 
     private static final int POOL_PROPERTIES_BYTES = 88;
     private static final int POOL_RELEASE_THRESHOLD = 4;
@@ -34,6 +36,7 @@ final class CudaContext implements GpuContext {
     private final Cuda cuda;
     private final int device;
     private final DeviceInfo info;
+    private final Nvrtc.Choice nvrtc;
     private final long context;
     private final long pool;
     private final PinnedStaging staging;
@@ -41,7 +44,8 @@ final class CudaContext implements GpuContext {
     private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
     private volatile @Nullable String lostBy;
 
-    CudaContext(Cuda cuda, int device, DeviceInfo info) {
+    CudaContext(Cuda cuda, int device, DeviceInfo info, Nvrtc.Choice nvrtc) {
+        this.nvrtc = nvrtc;
         this.cuda = cuda;
         this.device = device;
         this.info = info;
@@ -77,13 +81,23 @@ final class CudaContext implements GpuContext {
     }
 
     @Override
-    public Program compile(String source, List<String> options, DiskCache cache) {
-        Nvrtc compiler = Nvrtc.load();
-        List<String> all = new ArrayList<>(List.of("--gpu-architecture=" + cuda.architecture(device), "-w"));
+    public long freeBytes() {
+        return outLong(free -> outLong(total -> check("cuMemGetInfo_v2", free, total)));
+    }
+
+    /** The driver takes back what the pool holds when it needs the memory. */
+    @Override
+    public void limitMemory(long bytes) {}
+
+    @Override
+    public Build build(String source, List<String> options, DiskCache cache) {
+        List<String> all = new ArrayList<>(List.of("--gpu-architecture=sm_" + nvrtc.architecture(), "-w"));
         all.addAll(options);
-        List<String> key =
-                List.of("cubin v1 by NVRTC " + compiler.version(), info.name(), String.join("\n", all), source);
-        return load(Cubin.unpack(cache.get(key, () -> compiler.compile(source, all))));
+        List<String> key = List.of(
+                "checked cubin by NVRTC " + nvrtc.compiler().version(), info.name(), String.join("\n", all), source);
+        Optional<byte[]> known = cache.find(key);
+        byte[] packed = known.orElseGet(() -> nvrtc.compiler().compile(source, all));
+        return new Build(load(Cubin.unpack(packed)), known.isPresent(), () -> cache.put(key, packed));
     }
 
     @Override
@@ -111,6 +125,10 @@ final class CudaContext implements GpuContext {
         for (Runnable cleanUp = cleanUps.poll(); cleanUp != null; cleanUp = cleanUps.poll()) {
             cleanUp.run();
         }
+    }
+
+    long residentThreads() {
+        return cuda.residentThreads(device);
     }
 
     void recycle(long stream) {

@@ -1,5 +1,6 @@
 package io.fieldforge.driver.cuda;
 
+import static io.fieldforge.driver.NativeLibrary.outInt;
 import static io.fieldforge.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A loaded module. */
 final class CudaProgram implements Program {
+    private static final int MAX_THREADS_PER_BLOCK = 0;
+    private static final int LOCAL_SIZE_BYTES = 3;
+
+    /** A multiprocessor has registers for this many threads, however many each takes. */
+    private static final int SAFE_GROUP_SIZE = 256;
+
     private static final int INVALID_VALUE = 1;
     private static final int NOT_FOUND = 500;
 
@@ -26,7 +33,13 @@ final class CudaProgram implements Program {
     private final Map<String, Function> functions = new ConcurrentHashMap<>();
 
     /** {@code parameterBytes} is null before CUDA 12.4, which cannot tell. */
-    record Entry(String name, long handle, @Nullable List<Long> parameterBytes, AtomicInteger sharedLimit)
+    record Entry(
+            String name,
+            long handle,
+            int maxGroupSize,
+            long stackReserve,
+            @Nullable List<Long> parameterBytes,
+            AtomicInteger sharedLimit)
             implements Function {}
 
     CudaProgram(CudaContext context, long module, Map<String, Integer> parameterCounts) {
@@ -38,6 +51,15 @@ final class CudaProgram implements Program {
     @Override
     public Function function(String name) {
         return functions.computeIfAbsent(name, this::find);
+    }
+
+    @Override
+    public int maxGroupSize() {
+        return SAFE_GROUP_SIZE;
+    }
+
+    private int attribute(long function, int attribute) {
+        return outInt(value -> context.check("cuFuncGetAttribute", value, attribute, function));
     }
 
     private Function find(String name) {
@@ -52,6 +74,8 @@ final class CudaProgram implements Program {
             return new Entry(
                     name,
                     handle,
+                    attribute(handle, MAX_THREADS_PER_BLOCK),
+                    attribute(handle, LOCAL_SIZE_BYTES) * context.residentThreads(),
                     parameterBytes(arena, handle, parameterCounts.getOrDefault(name, Integer.MAX_VALUE)),
                     new AtomicInteger());
         }

@@ -8,6 +8,7 @@ import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
+import io.fieldforge.runtime.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -57,7 +58,8 @@ final class CudaQueue implements LaunchQueue {
             return;
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment copy = arena.allocate(source.byteSize()).copyFrom(source);
+            MemorySegment copy = arena.allocate(source.byteSize());
+            Memory.copy(source, copy);
             context.check("cuMemcpyHtoDAsync_v2", address(target), copy, copy.byteSize(), stream);
         }
     }
@@ -70,7 +72,7 @@ final class CudaQueue implements LaunchQueue {
                 // Into pageable memory, the copy returns only once it is done.
                 context.check("cuMemcpyDtoHAsync_v2", copy, address(source), source.bytes(), stream);
                 finish();
-                target.copyFrom(copy);
+                Memory.copy(copy, target);
             }
             return;
         }

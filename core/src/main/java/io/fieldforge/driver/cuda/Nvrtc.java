@@ -10,16 +10,17 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.driver.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Optional;
 
 /** NVIDIA's run-time compiler, version 12 or 13. It needs no GPU. */
 public final class Nvrtc {
     private static final String FUNCTIONS = """
             i nvrtcVersion pp
+            i nvrtcGetNumSupportedArchs p
+            i nvrtcGetSupportedArchs p
             l nvrtcGetErrorString i
             i nvrtcCreateProgram pppipp
             i nvrtcCompileProgram lip
@@ -32,27 +33,39 @@ public final class Nvrtc {
             i nvrtcDestroyProgram p
             """;
 
-    private static @Nullable Nvrtc loaded;
+    private static final Map<String, Nvrtc> LOADED = new HashMap<>();
 
     private final NativeLibrary library;
+
+    /**
+     * A compiler, and what to have it compile for.
+     *
+     * @param architecture such as 90 for sm_90
+     */
+    public record Choice(Nvrtc compiler, int architecture) {}
 
     private Nvrtc(NativeLibrary library) {
         this.library = library;
     }
 
-    /** Looks on the library path, then in CUDA_HOME, CUDA_PATH and /usr/local/cuda. */
-    public static synchronized Nvrtc load() {
-        if (loaded == null) {
-            List<String> files = new ArrayList<>(
-                    List.of("libnvrtc.so.13", "libnvrtc.so.12", "nvrtc64_130_0.dll", "nvrtc64_120_0.dll"));
-            Stream.of(System.getenv("CUDA_HOME"), System.getenv("CUDA_PATH"), "/usr/local/cuda")
-                    .filter(Objects::nonNull)
-                    .distinct()
-                    .forEach(home ->
-                            files.addAll(List.of(home + "/lib64/libnvrtc.so.13", home + "/lib64/libnvrtc.so.12")));
-            loaded = new Nvrtc(NativeLibrary.open("NVRTC", files, FUNCTIONS));
+    /** The compiler in this file, if there is one. */
+    static synchronized Optional<Nvrtc> load(String file) {
+        return Optional.ofNullable(LOADED.computeIfAbsent(
+                file, _ -> NativeLibrary.find(file, FUNCTIONS).map(Nvrtc::new).orElse(null)));
+    }
+
+    int majorVersion() {
+        return Integer.parseInt(version().substring(0, version().indexOf('.')));
+    }
+
+    /** What it compiles for, such as 90 for sm_90. */
+    int[] architectures() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment numbers =
+                    arena.allocate(JAVA_INT, outInt(count -> check("nvrtcGetNumSupportedArchs", count)));
+            check("nvrtcGetSupportedArchs", numbers);
+            return numbers.toArray(JAVA_INT);
         }
-        return loaded;
     }
 
     public String version() {

@@ -3,7 +3,8 @@ package io.fieldforge.driver.cuda;
 import static io.fieldforge.driver.NativeLibrary.outLong;
 
 import io.fieldforge.DeviceException;
-import io.fieldforge.driver.Workers;
+import io.fieldforge.runtime.Memory;
+import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -37,7 +38,7 @@ final class PinnedStaging {
 
     void upload(long stream, long address, MemorySegment source) {
         inPieces(source, (slot, piece, offset) -> {
-            slot.memory.copyFrom(piece);
+            Memory.copy(piece, slot.memory);
             context.check("cuMemcpyHtoDAsync_v2", address + offset, slot.memory, piece.byteSize(), stream);
             markUse(slot, stream);
         });
@@ -48,7 +49,7 @@ final class PinnedStaging {
             context.check("cuMemcpyDtoHAsync_v2", slot.memory, address + offset, piece.byteSize(), stream);
             markUse(slot, stream);
             context.check("cuEventSynchronize", slot.event);
-            piece.copyFrom(slot.memory.asSlice(0, piece.byteSize()));
+            Memory.copy(slot.memory, 0, piece, 0, piece.byteSize());
         });
     }
 

@@ -5,6 +5,7 @@ import static io.fieldforge.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.NativeLibrary;
@@ -44,6 +45,7 @@ public final class OpenCl {
             i clReleaseProgram l
             l clCreateKernel lpp
             i clGetKernelInfo lilpp
+            i clGetKernelWorkGroupInfo llilpp
             i clGetKernelArgInfo liilpp
             i clSetKernelArg lilp
             i clEnqueueNDRangeKernel llipppipp
@@ -66,16 +68,22 @@ public final class OpenCl {
     private static final int DRIVER_VERSION = 0x102d;
     private static final int DEVICE_VERSION = 0x102f;
 
+    private static final int DEVICE_EXTENSIONS = 0x1030;
+    private static final int DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005;
+
     private static @Nullable OpenCl loaded;
 
     private final NativeLibrary library;
 
-    /** One device, with the name of its platform and the versions that its binaries depend on. */
-    public record Handle(long id, String platform, String version, DeviceInfo info) {
+    /** One device, with the name of its platform. */
+    public record Handle(long id, String platform, DeviceInfo info) {
         boolean isPocl() {
             return platform.contains("Portable Computing Language");
         }
     }
+
+    /** The devices that were found, and why each platform that failed did. */
+    public record Listing(List<Handle> devices, List<String> failures) {}
 
     private OpenCl(NativeLibrary library) {
         this.library = library;
@@ -90,19 +98,23 @@ public final class OpenCl {
     }
 
     /** GPUs come first, so that their numbers do not depend on whether others are listed. */
-    public synchronized List<Handle> devices(boolean gpusOnly) {
+    public synchronized Listing devices(boolean gpusOnly) {
         List<Handle> devices = new ArrayList<>();
+        List<String> failures = new ArrayList<>();
         for (long platform : list("clGetPlatformIDs")) {
-            String name = text("clGetPlatformInfo", platform, PLATFORM_NAME);
-            for (long device : list("clGetDeviceIDs", platform, gpusOnly ? TYPE_GPU : TYPE_ALL)) {
-                String version = text("clGetDeviceInfo", device, DEVICE_VERSION) + " "
-                        + text("clGetDeviceInfo", device, DRIVER_VERSION);
-                devices.add(new Handle(device, name, version, info(device)));
+            String name = "a platform";
+            try {
+                name = text("clGetPlatformInfo", platform, PLATFORM_NAME);
+                for (long device : list("clGetDeviceIDs", platform, gpusOnly ? TYPE_GPU : TYPE_ALL)) {
+                    devices.add(new Handle(device, name, info(device)));
+                }
+            } catch (DeviceException e) {
+                failures.add(name + ": " + e.getMessage());
             }
         }
         devices.removeIf(device -> gpusOnly && !device.info.isGpu());
         devices.sort(Comparator.comparing(device -> !device.info.isGpu()));
-        return devices;
+        return new Listing(devices, failures);
     }
 
     public GpuContext open(Handle device) {
@@ -152,8 +164,17 @@ public final class OpenCl {
         return outLong(value -> check(function, with(subject, (long) Long.BYTES, value, MemorySegment.NULL)));
     }
 
+    boolean hasExtension(long device, String name) {
+        return text("clGetDeviceInfo", device, DEVICE_EXTENSIONS).contains(name);
+    }
+
     private DeviceInfo info(long device) {
         IntToLongFunction property = name -> number("clGetDeviceInfo", device, name);
+        boolean isGpu = (property.applyAsLong(DEVICE_TYPE) & (TYPE_GPU | TYPE_CPU)) == TYPE_GPU;
+        // Only NVIDIA's driver tells, and those of other GPUs mostly have one.
+        boolean hasWatchdog = isGpu
+                && (!hasExtension(device, "cl_nv_device_attribute_query")
+                        || property.applyAsLong(DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0);
         return new DeviceInfo(
                 text("clGetDeviceInfo", device, DEVICE_NAME),
                 property.applyAsLong(DEVICE_GLOBAL_MEM_SIZE),
@@ -161,7 +182,10 @@ public final class OpenCl {
                 (int) property.applyAsLong(DEVICE_MAX_COMPUTE_UNITS),
                 (int) property.applyAsLong(DEVICE_MAX_WORK_GROUP_SIZE),
                 (int) property.applyAsLong(DEVICE_LOCAL_MEM_SIZE),
-                (property.applyAsLong(DEVICE_TYPE) & (TYPE_GPU | TYPE_CPU)) == TYPE_GPU);
+                isGpu,
+                hasWatchdog,
+                text("clGetDeviceInfo", device, DEVICE_VERSION) + " "
+                        + text("clGetDeviceInfo", device, DRIVER_VERSION));
     }
 
     private long[] list(String function, Object... subject) {

@@ -6,18 +6,16 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.DeviceInfo;
-import io.fieldforge.driver.DiskCache;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Program;
+import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A context with one in-order command queue, which all scopes share: then a freed buffer can be reused at once by any
@@ -31,6 +29,7 @@ final class OpenClContext implements GpuContext {
     private final OpenCl cl;
     private final OpenCl.Handle device;
     private final long context;
+    private final BufferPool pool;
     private final OpenClQueue queue;
     private final Deque<OpenClProgram> programs = new ConcurrentLinkedDeque<>();
 
@@ -42,8 +41,8 @@ final class OpenClContext implements GpuContext {
         }
         try {
             long commands = cl.create("clCreateCommandQueue", context, device.id(), 0L);
-            queue = new OpenClQueue(
-                    cl, commands, new BufferPool(cl, context, device.info().memoryBytes()));
+            pool = new BufferPool(cl, context, device.info().memoryBytes());
+            queue = new OpenClQueue(cl, commands, pool);
         } catch (DeviceException e) {
             cl.release("clReleaseContext", context);
             throw e;
@@ -61,21 +60,34 @@ final class OpenClContext implements GpuContext {
     }
 
     @Override
-    public Program compile(String source, List<String> options, DiskCache cache) {
+    public long freeBytes() {
+        return FreeMemory.of(cl, device.id()).orElse(device.info().memoryBytes());
+    }
+
+    @Override
+    public void limitMemory(long bytes) {
+        pool.setLimit(bytes);
+    }
+
+    @Override
+    public Build build(String source, List<String> options, DiskCache cache) {
         String all = String.join(" ", "-cl-std=CL1.2 -cl-kernel-arg-info -w", String.join(" ", options));
-        List<String> key =
-                List.of(device.platform(), device.version(), device.info().name(), all, source);
-        // PoCL has a cache of its own, and asking it for a binary makes it compile every kernel once more.
-        if (device.isPocl()) {
-            return fromSource(source, all);
+        List<String> key = List.of(
+                "checked",
+                device.platform(),
+                device.info().driver(),
+                device.info().name(),
+                all,
+                source);
+        Optional<byte[]> known = cache.find(key);
+        // PoCL has a cache of its own, and asking it for a binary makes it compile every kernel once more. So its
+        // entries are empty.
+        if (known.isPresent() && !device.isPocl()) {
+            return new Build(load(known.get()), true, () -> {});
         }
-        AtomicReference<@Nullable Program> fresh = new AtomicReference<>();
-        byte[] binary = cache.get(key, () -> {
-            OpenClProgram program = fromSource(source, all);
-            fresh.set(program);
-            return program.binary();
-        });
-        return Objects.requireNonNullElseGet(fresh.get(), () -> load(binary));
+        OpenClProgram program = fromSource(source, all);
+        return new Build(
+                program, known.isPresent(), () -> cache.put(key, device.isPocl() ? new byte[0] : program.binary()));
     }
 
     @Override
@@ -110,7 +122,7 @@ final class OpenClContext implements GpuContext {
     }
 
     private OpenClProgram build(Arena arena, long handle, String options) {
-        OpenClProgram program = new OpenClProgram(cl, handle);
+        OpenClProgram program = new OpenClProgram(cl, device, handle);
         programs.add(program);
         long status = cl.call("clBuildProgram", handle, 1, deviceList(arena), arena.allocateFrom(options), NONE, NONE);
         if (status == Status.BUILD_PROGRAM_FAILURE) {

@@ -22,12 +22,18 @@ final class OpenClProgram implements Program {
     private static final int PROGRAM_KERNEL_NAMES = 0x1168;
     private static final int KERNEL_NUM_ARGS = 0x1191;
     private static final int KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196;
+    private static final int KERNEL_WORK_GROUP_SIZE = 0x11b0;
+    private static final int KERNEL_PRIVATE_MEM_SIZE = 0x11b4;
     private static final int ADDRESS_GLOBAL = 0x119b;
     private static final int ADDRESS_LOCAL = 0x119c;
     private static final int ADDRESS_CONSTANT = 0x119d;
     private static final int ADDRESS_PRIVATE = 0x119e;
 
+    /** OpenCL does not tell how many threads a unit of a GPU holds. None holds more than this. */
+    private static final long RESIDENT_THREADS = 2048;
+
     private final OpenCl cl;
+    private final OpenCl.Handle device;
     private final long program;
     private final Map<String, Entry> kernels = new ConcurrentHashMap<>();
 
@@ -39,9 +45,11 @@ final class OpenClProgram implements Program {
         UNKNOWN
     }
 
-    record Entry(String name, long handle, List<Parameter> parameters) implements Function {}
+    record Entry(String name, long handle, int maxGroupSize, long stackReserve, List<Parameter> parameters)
+            implements Function {}
 
-    OpenClProgram(OpenCl cl, long program) {
+    OpenClProgram(OpenCl cl, OpenCl.Handle device, long program) {
+        this.device = device;
         this.cl = cl;
         this.program = program;
     }
@@ -49,6 +57,14 @@ final class OpenClProgram implements Program {
     @Override
     public Function function(String name) {
         return kernels.computeIfAbsent(name, this::create);
+    }
+
+    @Override
+    public int maxGroupSize() {
+        return names().stream()
+                .mapToInt(name -> function(name).maxGroupSize())
+                .min()
+                .orElse(1);
     }
 
     byte[] binary() {
@@ -70,18 +86,26 @@ final class OpenClProgram implements Program {
         cl.release("clReleaseProgram", program);
     }
 
+    private List<String> names() {
+        return List.of(
+                cl.text("clGetProgramInfo", program, PROGRAM_KERNEL_NAMES).split(";"));
+    }
+
     private Entry create(String name) {
-        if (!List.of(cl.text("clGetProgramInfo", program, PROGRAM_KERNEL_NAMES).split(";"))
-                .contains(name)) {
+        if (!names().contains(name)) {
             throw new InvalidInputException("the source has no KERNEL named '" + name + "'");
         }
         try (Arena arena = Arena.ofConfined()) {
             long kernel = cl.create("clCreateKernel", program, arena.allocateFrom(name));
             try {
                 int count = (int) cl.number("clGetKernelInfo", kernel, KERNEL_NUM_ARGS);
+                long threads =
+                        device.info().isGpu() ? RESIDENT_THREADS * device.info().computeUnits() : 0;
                 return new Entry(
                         name,
                         kernel,
+                        (int) cl.number("clGetKernelWorkGroupInfo", kernel, device.id(), KERNEL_WORK_GROUP_SIZE),
+                        threads * cl.number("clGetKernelWorkGroupInfo", kernel, device.id(), KERNEL_PRIVATE_MEM_SIZE),
                         IntStream.range(0, count)
                                 .mapToObj(i -> parameter(kernel, i))
                                 .toList());

@@ -8,6 +8,7 @@ import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
 import io.fieldforge.driver.opencl.OpenClProgram.Parameter;
+import io.fieldforge.runtime.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -35,7 +36,7 @@ final class OpenClQueue implements LaunchQueue {
 
     @Override
     public void free(Buffer buffer) {
-        pool.give((BufferPool.Memory) buffer);
+        pool.give((BufferPool.Handle) buffer);
     }
 
     @Override
@@ -135,7 +136,7 @@ final class OpenClQueue implements LaunchQueue {
                     "argument %s of %s must be a %s, not a %s".formatted(index, kernel.name(), expected, given));
         }
         MemorySegment value = switch (argument) {
-            case BufferPool.Memory memory -> LaunchQueue.value(arena, memory.handle());
+            case BufferPool.Handle memory -> LaunchQueue.value(arena, memory.handle());
             case Local _ -> NONE;
             default -> LaunchQueue.value(arena, argument);
         };
@@ -156,7 +157,7 @@ final class OpenClQueue implements LaunchQueue {
             for (long done = 0; done < host.byteSize(); done += STAGING_BYTES) {
                 MemorySegment piece = host.asSlice(done, Math.min(STAGING_BYTES, host.byteSize() - done));
                 if (toDevice) {
-                    staging.copyFrom(piece);
+                    Memory.copy(piece, staging);
                 }
                 cl.check(
                         function,
@@ -170,13 +171,13 @@ final class OpenClQueue implements LaunchQueue {
                         NONE,
                         NONE);
                 if (!toDevice) {
-                    piece.copyFrom(staging.asSlice(0, piece.byteSize()));
+                    Memory.copy(staging, 0, piece, 0, piece.byteSize());
                 }
             }
         }
     }
 
     private static long handle(Span span) {
-        return ((BufferPool.Memory) span.buffer()).handle();
+        return ((BufferPool.Handle) span.buffer()).handle();
     }
 }

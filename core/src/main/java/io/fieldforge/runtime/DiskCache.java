@@ -1,14 +1,12 @@
-package io.fieldforge.driver;
+package io.fieldforge.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -42,16 +40,22 @@ public final class DiskCache {
                 .resolve("fieldforge");
     }
 
+    /** The content under this key, which is built and kept if there is none. */
     public byte[] get(List<String> key, Supplier<byte[]> build) {
-        String name = HexFormat.of().formatHex(digest(String.join("\0", key), new byte[0]));
-        return read(name).orElseGet(() -> {
+        return find(key).orElseGet(() -> {
             byte[] content = build.get();
-            write(name, content);
+            put(key, content);
             return content;
         });
     }
 
-    private Optional<byte[]> read(String name) {
+    /** Where the content under this key is, or would be. */
+    public Path file(List<String> key) {
+        return directory.resolve(nameOf(key));
+    }
+
+    public Optional<byte[]> find(List<String> key) {
+        String name = nameOf(key);
         try (InputStream file = Files.newInputStream(directory.resolve(name))) {
             byte[] checksum = file.readNBytes(DIGEST_BYTES);
             byte[] content = file.readAllBytes();
@@ -65,22 +69,17 @@ public final class DiskCache {
         return Optional.empty();
     }
 
-    private void write(String name, byte[] content) {
+    public void put(List<String> key, byte[] content) {
+        String name = nameOf(key);
         try {
             // A user with no home has "?" for one, which must not become a folder.
             if (directory.startsWith("?")) {
                 throw new NoSuchFileException("the home directory");
             }
-            Path partial = Files.createTempFile(Files.createDirectories(directory), name, ".partial");
-            try {
-                try (OutputStream file = Files.newOutputStream(partial)) {
-                    file.write(digest(name, content));
-                    file.write(content);
-                }
-                Files.move(partial, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(partial);
-            }
+            AtomicFile.writePrivately(Files.createDirectories(directory).resolve(name), file -> {
+                file.write(digest(name, content));
+                file.write(content);
+            });
         } catch (IOException e) {
             LOG.log(
                     System.Logger.Level.INFO,
@@ -88,6 +87,10 @@ public final class DiskCache {
                     directory,
                     e);
         }
+    }
+
+    private static String nameOf(List<String> key) {
+        return HexFormat.of().formatHex(digest(String.join("\0", key), new byte[0]));
     }
 
     private static byte[] digest(String text, byte[] content) {

@@ -1,4 +1,4 @@
-package io.fieldforge.driver;
+package io.fieldforge.runtime;
 
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ExecutorService;
@@ -39,7 +39,7 @@ public final class Workers {
 
     /** As {@link #forRange}, on the calling thread alone if a segment is confined to it. */
     public static void forRange(MemorySegment touched, long count, long grain, Range body) {
-        forRange(count, count <= grain || isShared(touched) ? grain : count, body);
+        forRange(count, count <= grain || Memory.isShared(touched) ? grain : count, body);
     }
 
     public static void forEach(long count, LongConsumer piecework) {
@@ -80,9 +80,5 @@ public final class Workers {
             case Error e -> throw e;
             case null, default -> {}
         }
-    }
-
-    private static boolean isShared(MemorySegment segment) {
-        return segment.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
     }
 }

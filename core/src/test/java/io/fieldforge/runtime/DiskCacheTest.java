@@ -1,4 +1,4 @@
-package io.fieldforge.driver;
+package io.fieldforge.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

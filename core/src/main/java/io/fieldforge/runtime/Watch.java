@@ -1,4 +1,4 @@
-package io.fieldforge.driver;
+package io.fieldforge.runtime;
 
 import java.util.concurrent.CancellationException;
 

@@ -1,4 +1,4 @@
-package io.fieldforge.backend.gpu;
+package io.fieldforge.backend.gpu.program;
 
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The macros that give sumcheck.cl the shape of a sum. Weights of 1 and −1 cost no product, so they are part of it. */
-final class SumcheckSource {
+public final class SumcheckSource {
     /** Every round asks again. */
     private static final Map<List<PolynomialOps.Term>, String> RECENT =
             Collections.synchronizedMap(new WeakHashMap<>());
@@ -52,7 +52,7 @@ final class SumcheckSource {
                 + "\n";
     }
 
-    static boolean isUnit(FieldElement weight) {
+    public static boolean isUnit(FieldElement weight) {
         return weight.isOne() || weight.neg().isOne();
     }
 

@@ -1,0 +1,76 @@
+package io.fieldforge.cli.files;
+
+import io.fieldforge.InvalidInputException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/** Collects bytes: a few on the heap, and many in a temporary file, so that long input needs no large heap. */
+final class Spool implements AutoCloseable {
+    private static final int HEAP_BYTES = 4 << 20;
+
+    private final ByteArrayOutputStream recent = new ByteArrayOutputStream();
+    private final Arena mapping = Arena.ofShared();
+    private @Nullable FileChannel file;
+
+    void write(byte[] bytes) {
+        recent.writeBytes(bytes);
+        if (recent.size() >= HEAP_BYTES) {
+            moveToFile();
+        }
+    }
+
+    /** All that was written, until this is closed. */
+    MemorySegment content() {
+        if (file == null) {
+            return MemorySegment.ofArray(recent.toByteArray());
+        }
+        try {
+            FileChannel whole = moveToFile();
+            return whole.map(FileChannel.MapMode.READ_ONLY, 0, whole.size(), mapping);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        mapping.close();
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** The file has no name once it is open, so not even a kill leaves it behind. */
+    private FileChannel moveToFile() {
+        try {
+            if (file == null) {
+                file = FileChannel.open(
+                        Files.createTempFile("fieldforge", ".bin"),
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.DELETE_ON_CLOSE);
+            }
+            recent.writeTo(Channels.newOutputStream(file));
+            recent.reset();
+            return file;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static InvalidInputException failure(IOException cause) {
+        return new InvalidInputException("long input needs a temporary file in %s: %s"
+                .formatted(System.getProperty("java.io.tmpdir"), Streams.describe(cause)));
+    }
+}

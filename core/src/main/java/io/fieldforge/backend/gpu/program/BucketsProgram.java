@@ -1,0 +1,62 @@
+package io.fieldforge.backend.gpu.program;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.backend.ForcedPlan;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.driver.Span;
+
+/** msm_buckets.cl. */
+public record BucketsProgram(Curve curve) implements EngineProgram {
+    /** The spills that one thread merges at each level. */
+    public static final int FAN_IN = 4;
+
+    /** Each slice costs one more full addition, which a shorter one would not repay. */
+    public static final int MIN_SLICE = 8;
+
+    public record MsmAccumulate(
+            Span buckets,
+            Span spills,
+            Span spillKeys,
+            Span bases,
+            Span sorted,
+            Span starts,
+            int bucketCount,
+            int slices,
+            int levels)
+            implements Launch<BucketsProgram> {}
+
+    public record MsmMerge(
+            Span buckets, Span spills, Span spillKeys, Span starts, int bucketCount, int slices, int levels, int stride)
+            implements Launch<BucketsProgram> {}
+
+    public record MsmSumRuns(Span weighted, Span totals, Span buckets, int runs, int logRun, boolean needsTotals)
+            implements Launch<BucketsProgram> {}
+
+    public record MsmJoinRuns(Span newWeighted, Span newTotals, Span weighted, Span totals, int pairs)
+            implements Launch<BucketsProgram> {}
+
+    public record MsmJoinSets(Span out, Span weighted, int rows, int sets, int windowBits)
+            implements Launch<BucketsProgram> {}
+
+    public record MsmSplitScalars(Span out, Span scalars, int count) implements Launch<BucketsProgram> {}
+
+    public record MsmSplitBases(Span out, Span bases, int count) implements Launch<BucketsProgram> {}
+
+    @Override
+    public SourceBuilder source() {
+        return ProgramSource.over(curve)
+                .define("MIN_GROUPS", Occupancy.ofPointFormulas(curve))
+                .define("FAN_IN", FAN_IN)
+                .define("MIN_SLICE", MIN_SLICE)
+                .files("xyzz", "msm_buckets");
+    }
+
+    @Override
+    public void exercise(Trial trial) {
+        ForcedPlan plain = ForcedPlan.NONE.withClusterLevels(0);
+        trial.recordMsm(
+                "an MSM of long scalars", curve, trial.elements(curve.scalarField(), 4), plain.withWindowBits(2));
+        trial.recordShortMsm("an MSM with full buckets", curve, 60, plain.withWindowBits(1));
+        trial.recordShortMsm("an MSM with long runs of buckets", curve, 9, plain.withWindowBits(5));
+    }
+}

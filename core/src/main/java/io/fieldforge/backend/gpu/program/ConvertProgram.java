@@ -1,0 +1,56 @@
+package io.fieldforge.backend.gpu.program;
+
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.internal.IntegerForm;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Signedness;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/** convert.cl, for a prime field. */
+public record ConvertProgram(Field field) implements EngineProgram {
+
+    public record Decode(Buffer firstBad, Span values, int count, IntegerForm form) implements Launch<ConvertProgram> {}
+
+    public record Encode(Span out, Span a, long count, IntegerForm form) implements Launch<ConvertProgram> {}
+
+    public record FromLongs(Span out, Span longs, long count, Signedness signedness)
+            implements Launch<ConvertProgram> {}
+
+    public record ToLongs(Buffer firstBad, Span longs, Span a, int count) implements Launch<ConvertProgram> {}
+
+    public record FillRandom(Span out, long count, long seed) implements Launch<ConvertProgram> {}
+
+    @Override
+    public SourceBuilder source() {
+        return ProgramSource.over(field)
+                .define(IntegerForm.class)
+                .define(Signedness.class)
+                .files("convert");
+    }
+
+    @Override
+    public void exercise(Trial trial) {
+        FieldOps ops = trial.lane().field(field);
+        Span a = trial.elements(field, 6);
+        Span longs = trial.longs(0, 1, -1, 12_345, Long.MIN_VALUE, Long.MAX_VALUE);
+        for (IntegerForm form : IntegerForm.values()) {
+            trial.recordBytes("encoding", a, out -> ops.encode(out, a, form));
+            trial.record("decoding", field, a, out -> {
+                ops.encode(out, a, form);
+                byte[] tooLarge = new byte[a.itemBytes()];
+                Arrays.fill(tooLarge, (byte) -1);
+                trial.lane().upload(out.slice(4, 1), MemorySegment.ofArray(tooLarge));
+                trial.record("the range check", ops.decode(out, form));
+            });
+        }
+        for (Signedness signedness : Signedness.values()) {
+            trial.record("reading longs", field, a, out -> ops.fromLongs(out, longs, signedness));
+        }
+        trial.recordBytes("writing longs", longs, out -> trial.record("the range of longs", ops.toLongs(out, a)));
+        trial.record("random elements", field, a, out -> ops.random(out, 7));
+    }
+}

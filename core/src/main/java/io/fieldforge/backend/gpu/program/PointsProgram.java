@@ -1,0 +1,47 @@
+package io.fieldforge.backend.gpu.program;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.PointOps;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.driver.Span;
+
+/** points.cl. */
+public record PointsProgram(Curve curve) implements EngineProgram {
+
+    public record NormalizePoints(Span out, Span in, long count, long threads) implements Launch<PointsProgram> {}
+
+    public record AddPoints(Span out, Span a, Span b, long count, long bLength, FieldOps.Operation operation)
+            implements Launch<PointsProgram> {}
+
+    public record ShiftPoints(Span out, Span points, long count, int bits) implements Launch<PointsProgram> {}
+
+    public record SumByteMultiples(Span out, Span table, Span scalars, long count) implements Launch<PointsProgram> {}
+
+    @Override
+    public SourceBuilder source() {
+        return ProgramSource.over(curve).define(FieldOps.Operation.class).files("points");
+    }
+
+    @Override
+    public void exercise(Trial trial) {
+        PointOps ops = trial.lane().curve(curve);
+        Field field = curve.baseField();
+        Span points = trial.points(curve, 7);
+        trial.record(
+                "sums of points",
+                field,
+                points.from(1),
+                out -> ops.combine(FieldOps.Operation.ADD, out, points.from(1), points));
+        trial.record(
+                "differences of points",
+                field,
+                points,
+                out -> ops.combine(FieldOps.Operation.SUBTRACT, out, points, points.slice(2, 1)));
+        trial.record("doublings", field, points, out -> ops.shift(out, points, 2));
+        Span table = trial.points(curve, Math.ceilDiv(curve.scalarField().bits(), Byte.SIZE) << Byte.SIZE);
+        Span scalars = trial.elements(curve.scalarField(), 3);
+        trial.record("sums from a table", field, points.slice(0, 3), out -> ops.sumByteMultiples(out, table, scalars));
+    }
+}

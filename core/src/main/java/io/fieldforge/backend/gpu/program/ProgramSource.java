@@ -1,0 +1,55 @@
+package io.fieldforge.backend.gpu.program;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.codegen.internal.Template;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Puts a program together: the arithmetic of a field or a curve, some macros, and files of {@code kernels/}. */
+final class ProgramSource {
+    private final SourceBuilder arithmetic;
+    private final StringBuilder macros = new StringBuilder();
+
+    private ProgramSource(SourceBuilder arithmetic) {
+        this.arithmetic = arithmetic;
+    }
+
+    static ProgramSource withoutArithmetic() {
+        return new ProgramSource(new SourceBuilder());
+    }
+
+    /** The field is FIELD. */
+    static ProgramSource over(Field field) {
+        return new ProgramSource(new SourceBuilder().addField("FIELD", field));
+    }
+
+    /** The curve is POINT, over FIELD, with scalars in SCALAR. */
+    static ProgramSource over(Curve curve) {
+        return new ProgramSource(new SourceBuilder()
+                .addField("FIELD", curve.baseField())
+                .addField("SCALAR", curve.scalarField())
+                .addCurve("POINT", curve));
+    }
+
+    ProgramSource define(String name, Object value) {
+        macros.append("#define ").append(name).append(' ').append(value).append('\n');
+        return this;
+    }
+
+    /** A macro for each constant, with the ordinal that a launch passes: SEARCH_FIRST_ZERO for Search.FIRST_ZERO. */
+    ProgramSource define(Class<? extends Enum<?>> type) {
+        String prefix = Arguments.snakeCase(type.getSimpleName()).toUpperCase(Locale.ROOT);
+        for (Enum<?> constant : type.getEnumConstants()) {
+            define(prefix + "_" + constant.name(), constant.ordinal());
+        }
+        return this;
+    }
+
+    SourceBuilder files(String... names) {
+        arithmetic.append("span.cl", Template.read("span")).append("macros", macros.toString());
+        Stream.of(names).forEach(name -> arithmetic.append(name + ".cl", Template.read(name)));
+        return arithmetic;
+    }
+}

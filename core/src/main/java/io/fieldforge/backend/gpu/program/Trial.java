@@ -1,0 +1,164 @@
+package io.fieldforge.backend.gpu.program;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.IntegerForm;
+import io.fieldforge.backend.ForcedPlan;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.MsmJob;
+import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Span;
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One run of a program's exercise on one back end: its inputs, which are the same in every run, and its results. */
+public final class Trial implements AutoCloseable {
+    private final Lane lane;
+    private final Workspace temporary;
+    private final Random random = new Random(1);
+    private final List<Result> results = new ArrayList<>();
+
+    /** A lane that runs programs. */
+    public interface Launcher {
+        /** Launches at least {@code threads}. */
+        <P extends EngineProgram> void launch(P program, long threads, Launch<P> launch);
+    }
+
+    /** What an operation gave. Byte arrays are wrapped, so that they compare by content. */
+    public record Result(String operation, Object value) {}
+
+    public Trial(Lane lane) {
+        this.lane = lane;
+        this.temporary = lane.workspace();
+    }
+
+    public List<Result> results() {
+        return results;
+    }
+
+    @Override
+    public void close() {
+        temporary.close();
+    }
+
+    Lane lane() {
+        return lane;
+    }
+
+    Workspace temporary() {
+        return temporary;
+    }
+
+    FieldElement element(Field field) {
+        FieldElement element = field.random(random);
+        return element.isZero() ? field.one() : element;
+    }
+
+    /** 1, −1, and then random elements. None is zero. */
+    Span elements(Field field, int count) {
+        return upload(
+                field,
+                Stream.concat(Stream.of(field.one(), field.one().neg()), Stream.generate(() -> element(field)))
+                        .limit(count)
+                        .toList());
+    }
+
+    Span upload(Field field, List<FieldElement> elements) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        elements.forEach(element -> bytes.writeBytes(element.toBytes(Encoding.MONTGOMERY)));
+        Span span = upload(bytes.toByteArray(), field.byteLength(Encoding.MONTGOMERY));
+        if (!lane.field(field).keepsPackedMontgomery()) {
+            lane.field(field.primeField())
+                    .decode(span.split(field.primeField().byteLength(Encoding.MONTGOMERY)), IntegerForm.MONTGOMERY);
+        }
+        return span;
+    }
+
+    /** Small multiples of the generator, over and over: among them are infinity, and equal and opposite neighbours. */
+    Span points(Curve curve, int count) {
+        Point g = curve.generator();
+        List<Point> cycle = List.of(g.doubled(), g, g, g.neg(), curve.infinity(), g.mul(5), g.mul(-11));
+        FieldElement zero = curve.baseField().zero();
+        Span coordinates = upload(
+                curve.baseField(),
+                IntStream.range(0, count)
+                        .mapToObj(i -> cycle.get(i % cycle.size()))
+                        .flatMap(point -> point.isInfinity() ? Stream.of(zero, zero) : Stream.of(point.x(), point.y()))
+                        .toList());
+        return new Span(coordinates.buffer(), 0, count, 2 * coordinates.itemBytes());
+    }
+
+    Span longs(long... values) {
+        return upload(MemorySegment.ofArray(values).toArray(JAVA_BYTE), Long.BYTES);
+    }
+
+    Span randomBytes(int count, int itemBytes) {
+        byte[] bytes = new byte[count * itemBytes];
+        random.nextBytes(bytes);
+        return upload(bytes, itemBytes);
+    }
+
+    Span upload(byte[] bytes, int itemBytes) {
+        Span span = temporary.allocate(bytes.length / itemBytes, itemBytes);
+        lane.upload(span, MemorySegment.ofArray(bytes));
+        return span;
+    }
+
+    /** For an exercise that runs on the device alone. */
+    <P extends EngineProgram> void launch(P program, long threads, Launch<P> launch) {
+        ((Launcher) lane).launch(program, threads, launch);
+    }
+
+    /** Records what {@code operation} writes to new memory like {@code model}, which holds elements of {@code field} or points over it. */
+    void record(String name, Field field, Span model, Consumer<Span> operation) {
+        recordBytes(name, model, out -> {
+            operation.accept(out);
+            if (!lane.field(field).keepsPackedMontgomery()) {
+                Span parts = out.split(field.primeField().byteLength(Encoding.MONTGOMERY));
+                lane.field(field.primeField()).encode(parts, parts, IntegerForm.MONTGOMERY);
+            }
+        });
+    }
+
+    void recordBytes(String name, Span model, Consumer<Span> operation) {
+        Span out = temporary.zeroed(model.length(), model.itemBytes());
+        operation.accept(out);
+        record(name, ByteBuffer.wrap(lane.download(out).toArray(JAVA_BYTE)));
+    }
+
+    void record(String name, Object value) {
+        results.add(new Result(name, value));
+    }
+
+    /** Records an MSM of {@code terms} under a plan, with scalars of 16 bits and both signs. */
+    void recordShortMsm(String name, Curve curve, int terms, ForcedPlan plan) {
+        PrimeField field = curve.scalarField();
+        recordMsm(
+                name,
+                curve,
+                upload(
+                        field,
+                        random.longs(terms, -1 << 15, 1 << 15)
+                                .mapToObj(field::element)
+                                .toList()),
+                plan);
+    }
+
+    void recordMsm(String name, Curve curve, Span scalars, ForcedPlan plan) {
+        MsmJob job = MsmJob.single(points(curve, (int) scalars.length()), scalars);
+        record(name, plan.run(() -> lane.curve(curve).msm(job)));
+    }
+}
