@@ -9,8 +9,20 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LayersTest {
-    private static final List<String> LAYERS =
-            List.of("runtime", "limb", "arithmetic", "algebra", "codegen", "driver", "backend", "compute", "poly");
+    private static final List<String> LAYERS = List.of(
+            "runtime",
+            "limb",
+            "formula",
+            "routine",
+            "jvm",
+            "arithmetic",
+            "algebra",
+            "expression",
+            "codegen",
+            "driver",
+            "backend",
+            "compute",
+            "poly");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.fieldforge");
@@ -24,12 +36,12 @@ class LayersTest {
 
     @Test
     void driversKnowNoAlgebra() {
-        forbid("driver", List.of("limb", "arithmetic", "algebra", "codegen"));
+        forbid("driver", List.of("limb", "formula", "arithmetic", "algebra", "codegen"));
     }
 
     @Test
     void nothingAboveComputeKnowsItsDevice() {
-        forbid("poly", List.of("backend.cpu", "backend.gpu", "driver.cuda", "driver.opencl"));
+        forbid("poly", List.of("backend", "driver", "compute.internal", "algebra.internal", "expression"));
         forbid("backend.cpu", List.of("backend.gpu", "codegen", "driver.cuda", "driver.opencl"));
     }
 

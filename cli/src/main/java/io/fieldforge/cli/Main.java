@@ -18,6 +18,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ import picocli.CommandLine.Option;
             MsmCommand.class,
             PointFftCommand.class,
             PolyCommand.class,
+            EvalCommand.class,
             Fk20Command.class,
             KzgCommand.class,
             Groth16Command.class,
@@ -106,6 +108,8 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(main::execute)
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
+        // An expression may start with a minus sign.
+        Objects.requireNonNull(command.getSubcommands().get("eval")).setUnmatchedOptionsArePositionalParams(true);
         command.getCommandSpec()
                 .version("fieldforge "
                         + Optional.ofNullable(Main.class.getModule().getDescriptor())

@@ -114,7 +114,7 @@ class CommandsTest extends CommandTestBase {
         json.withArrayProperty("cells").set(0, json.get("cells").get(1));
         write("wrong", json.toString());
         assertFails(1, "does not match", "kzg verify @wrong");
-        assertFails(2, "a blob is", "kzg cells @half");
+        assertFails(2, "a beacon node's reply", "kzg cells @half");
     }
 
     @Test

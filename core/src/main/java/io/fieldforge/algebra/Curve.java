@@ -1,11 +1,11 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.internal.HostCurve;
 import io.fieldforge.algebra.internal.PointCodec;
-import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.Endomorphism;
-import io.fieldforge.arithmetic.PointMultiplier;
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -25,7 +25,8 @@ public final class Curve {
     private final FieldElement b;
     private final Point generator;
     private final CurveModel plainModel;
-    private volatile @Nullable CurveModel model;
+    private final HostCurve host =
+            new HostCurve(this::withEndomorphism, point -> point.on(this).words(), words -> new Point(this, words));
 
     Curve(String name, FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
         Field field = a.field();
@@ -33,10 +34,9 @@ public final class Curve {
         this.scalarField = scalarField;
         this.a = a;
         this.b = b.in(field);
-        this.generator =
-                new Point(this, new Affine(x.in(field).limbs(), y.in(field).limbs()));
+        this.generator = new Point(this, FieldElement.join(x.in(field), y));
         this.plainModel =
-                new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), a.limbs(), b.limbs(), null);
+                new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), FieldElement.join(a, b), null);
     }
 
     /**
@@ -63,12 +63,12 @@ public final class Curve {
         if (scalarField.bits() < MIN_ORDER_BITS) {
             throw new InvalidInputException("the order must be above 32, and is " + scalarField.modulus());
         }
-        if (!curve.plainModel.isOnCurve(curve.generator.affine())) {
+        if (!curve.plainModel.offCurve(1, Rows.of(curve.generator.words())).isEmpty()) {
             throw new InvalidInputException("the generator is not on the curve");
         }
         // (r + 1)·G = G rather than r·G = O, as the point (0, 0) of a curve with b = 0 looks like infinity.
-        Affine next = new PointMultiplier(curve.plainModel)
-                .multiply(curve.generator.affine(), scalarField.modulus().add(BigInteger.ONE));
+        long[] next = curve.plainModel.multiply(
+                curve.generator.words(), scalarField.modulus().add(BigInteger.ONE));
         if (y.isZero() || !curve.generator.hasCoordinatesOf(new Point(curve, next))) {
             throw new InvalidInputException("the generator's order is not " + scalarField.modulus());
         }
@@ -107,7 +107,7 @@ public final class Curve {
 
     /** The neutral element. */
     public Point infinity() {
-        return new Point(this, new Affine(plainModel.field()));
+        return new Point(this, new long[plainModel.pointWords()]);
     }
 
     /**
@@ -116,7 +116,7 @@ public final class Curve {
      * @throws InvalidInputException if it is off the curve or outside the subgroup
      */
     public Point point(FieldElement x, FieldElement y) {
-        Affine point = new Affine(x.in(baseField()).limbs(), y.in(baseField()).limbs());
+        long[] point = FieldElement.join(x.in(baseField()), y);
         PointCodec.check(this, point);
         return new Point(this, point);
     }
@@ -167,14 +167,15 @@ public final class Curve {
         return name;
     }
 
-    /** The endomorphism is sought on first use, as that takes a scalar multiplication. */
     CurveModel model() {
-        CurveModel known = model;
-        if (known == null) {
-            Endomorphism endomorphism = Endomorphism.find(plainModel, generator.affine());
-            known = new CurveModel(plainModel.field(), plainModel.scalars(), a.limbs(), b.limbs(), endomorphism);
-            model = known;
-        }
-        return known;
+        return host.model();
+    }
+
+    private CurveModel withEndomorphism() {
+        return new CurveModel(
+                plainModel.field(),
+                plainModel.scalars(),
+                plainModel.coefficients(),
+                Endomorphism.find(plainModel, generator.words()));
     }
 }

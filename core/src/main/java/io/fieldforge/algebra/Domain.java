@@ -13,11 +13,10 @@ public final class Domain {
     private final FieldElement root;
     private final FieldElement shift;
 
-    /** The field whose default gave the root, or null if the caller chose the root or its generator. */
-    private final @Nullable PrimeField defaultOf;
+    private final boolean defaultRoot;
 
-    private Domain(long size, FieldElement root, FieldElement shift, @Nullable PrimeField defaultOf) {
-        this.defaultOf = defaultOf;
+    private Domain(long size, FieldElement root, FieldElement shift, boolean defaultRoot) {
+        this.defaultRoot = defaultRoot;
         this.size = size;
         this.root = root;
         this.shift = shift;
@@ -37,7 +36,7 @@ public final class Domain {
         int logSize = logOf(size, prime, prime.twoAdicity());
         BigInteger exponent = prime.modulus().subtract(BigInteger.ONE).shiftRight(logSize);
         FieldElement root = field.reduce(prime.generator().pow(exponent).toBigInteger());
-        return new Domain(size, root, field.one(), prime.hasChosenGenerator() ? null : prime);
+        return new Domain(size, root, field.one(), !prime.hasChosenGenerator());
     }
 
     /**
@@ -58,7 +57,7 @@ public final class Domain {
                 : !root.pow(size / 2).equals(one.neg())) {
             throw new InvalidInputException(root + " is not a root of unity of order exactly " + size);
         }
-        return new Domain(size, root, one, null);
+        return new Domain(size, root, one, false);
     }
 
     /**
@@ -70,7 +69,7 @@ public final class Domain {
         if (factor.isZero()) {
             throw new InvalidInputException("the shift of a coset must not be zero");
         }
-        return new Domain(size, root, shift.mul(factor), defaultOf);
+        return new Domain(size, root, shift.mul(factor), defaultRoot);
     }
 
     /** The field of the points. */
@@ -91,6 +90,11 @@ public final class Domain {
     /** The ratio of each point to the one before. */
     public FieldElement root() {
         return root;
+    }
+
+    /** Whether the root is its field's default, and not one that the caller named, or whose generator the caller named. */
+    public boolean hasDefaultRoot() {
+        return defaultRoot;
     }
 
     /** The first point: 1, except in a coset. */
@@ -116,11 +120,6 @@ public final class Domain {
     @Override
     public String toString() {
         return (shift.isOne() ? "subgroup" : "coset") + " of 2^" + logSize() + " points in " + field();
-    }
-
-    @Nullable
-    PrimeField defaultOf() {
-        return defaultOf;
     }
 
     private static int logOf(long size, Field field, int twoAdicity) {

@@ -2,22 +2,19 @@ package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 
 /** A finite field. Two fields are equal if their arithmetic is, whatever their names. */
 public abstract sealed class Field permits PrimeField, QuadraticField {
-    static {
-        Representation.install(new HostRepresentation());
-    }
 
     private final String name;
-    private volatile @Nullable FieldArithmetic arithmetic;
+    private final HostField host = new HostField(
+            this::generateArithmetic, element -> element.in(this).words(), words -> new FieldElement(this, words));
 
     Field(String name) {
         this.name = name;
@@ -41,7 +38,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
 
     /** The element 0. */
     public final FieldElement zero() {
-        return new FieldElement(this, arithmetic().element());
+        return new FieldElement(this, arithmetic().zero());
     }
 
     /** The element 1. */
@@ -51,9 +48,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
 
     /** The element {@code value} modulo p; it may be negative. */
     public final FieldElement element(long value) {
-        long[] limbs = arithmetic().element();
-        arithmetic().prime().fromLong(limbs, value);
-        return new FieldElement(this, limbs);
+        return reduce(BigInteger.valueOf(value));
     }
 
     /**
@@ -70,9 +65,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
 
     /** The element {@code value} modulo p. */
     public final FieldElement reduce(BigInteger value) {
-        return new FieldElement(
-                this,
-                Arrays.copyOf(arithmetic().prime().valueOf(value), arithmetic().one().length));
+        return new FieldElement(this, arithmetic().valueOf(value));
     }
 
     /**
@@ -94,14 +87,8 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
 
     abstract FieldArithmetic generateArithmetic();
 
-    /** Generated on first use, so that the catalogue costs nothing to load. */
     final FieldArithmetic arithmetic() {
-        FieldArithmetic known = arithmetic;
-        if (known == null) {
-            known = generateArithmetic();
-            arithmetic = known;
-        }
-        return known;
+        return host.arithmetic();
     }
 
     /** A short label, the same in every run, for a thing with no name of its own. */

@@ -3,24 +3,26 @@ package io.fieldforge.algebra;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.arithmetic.PrimeArithmetic;
-import io.fieldforge.arithmetic.QuadraticArithmetic;
+import io.fieldforge.arithmetic.Recipe;
 import io.fieldforge.arithmetic.SignRule;
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An element of a {@link Field}. Operands from different fields throw {@link InvalidInputException}. */
 public final class FieldElement {
     private final Field field;
-    private final long[] limbs;
+    private final long[] words;
 
-    FieldElement(Field field, long[] limbs) {
+    FieldElement(Field field, long[] words) {
         this.field = field;
-        this.limbs = limbs;
+        this.words = words;
     }
 
     /** The field that this element is in. */
@@ -30,23 +32,17 @@ public final class FieldElement {
 
     /** This + other. */
     public FieldElement add(FieldElement other) {
-        long[] result = new long[limbs.length];
-        field.arithmetic().add(result, limbs, other.in(field).limbs);
-        return new FieldElement(field, result);
+        return with(Recipe.ADD, other);
     }
 
     /** This − other. */
     public FieldElement sub(FieldElement other) {
-        long[] result = new long[limbs.length];
-        field.arithmetic().sub(result, limbs, other.in(field).limbs);
-        return new FieldElement(field, result);
+        return with(Recipe.SUBTRACT, other);
     }
 
     /** This · other. */
     public FieldElement mul(FieldElement other) {
-        long[] result = new long[limbs.length];
-        field.arithmetic().mul(result, limbs, other.in(field).limbs);
-        return new FieldElement(field, result);
+        return with(Recipe.MULTIPLY, other);
     }
 
     /**
@@ -60,7 +56,7 @@ public final class FieldElement {
 
     /** −this. */
     public FieldElement neg() {
-        return field.zero().sub(this);
+        return with(Recipe.NEGATE, this);
     }
 
     /** 2 · this. */
@@ -70,9 +66,7 @@ public final class FieldElement {
 
     /** This². */
     public FieldElement square() {
-        long[] result = new long[limbs.length];
-        field.arithmetic().square(result, limbs);
-        return new FieldElement(field, result);
+        return with(Recipe.SQUARE, this);
     }
 
     /**
@@ -84,15 +78,16 @@ public final class FieldElement {
         if (isZero()) {
             throw new ArithmeticException("division by zero in " + field);
         }
-        long[] result = new long[limbs.length];
-        field.arithmetic().invert(result, limbs);
+        long[] result = new long[words.length];
+        field.arithmetic().invert(Rows.of(result), Rows.of(words));
         return new FieldElement(field, result);
     }
 
     /** This to a power, which may be negative unless this is zero. 0⁰ is 1. */
     public FieldElement pow(BigInteger exponent) {
-        long[] result = new long[limbs.length];
-        field.arithmetic().pow(result, exponent.signum() < 0 ? inverse().limbs : limbs, exponent.abs());
+        long[] result = new long[words.length];
+        field.arithmetic()
+                .pow(1, Rows.of(result), Rows.of(exponent.signum() < 0 ? inverse().words : words), exponent.abs());
         return new FieldElement(field, result);
     }
 
@@ -103,32 +98,35 @@ public final class FieldElement {
 
     /** The smaller of the two square roots (comparing c1 first in an extension), if there are any. */
     public Optional<FieldElement> sqrt() {
-        long[] result = new long[limbs.length];
-        if (!field.arithmetic().squareRoots().find(result, limbs)) {
-            return Optional.empty();
-        }
-        FieldElement root = new FieldElement(field, result);
-        return Optional.of(field.arithmetic().sign(result, SignRule.MAGNITUDE) ? root.neg() : root);
+        long[] root = words.clone();
+        return field.arithmetic()
+                        .squareRoots()
+                        .take(1, Rows.of(root), SignRule.MAGNITUDE, _ -> false)
+                        .isEmpty()
+                ? Optional.of(new FieldElement(field, root))
+                : Optional.empty();
     }
 
     /** Whether this is 0. */
     public boolean isZero() {
-        return field.arithmetic().isZero(limbs);
+        return Rows.of(words).isZero(0, words.length);
     }
 
     /** Whether this is 1. */
     public boolean isOne() {
-        return Arrays.equals(limbs, field.arithmetic().one());
+        return Arrays.equals(words, field.arithmetic().one());
     }
 
     /** The elements of the prime field that make up this one: itself, or c0 and c1. */
     public List<FieldElement> coefficients() {
-        if (!(field.arithmetic() instanceof QuadraticArithmetic extension)) {
+        if (field.degree() == 1) {
             return List.of(this);
         }
-        return List.of(
-                new FieldElement(field.primeField(), extension.coefficient(limbs, 0)),
-                new FieldElement(field.primeField(), extension.coefficient(limbs, 1)));
+        int each = words.length / field.degree();
+        Rows parts = new Rows(words, 0, each);
+        return IntStream.range(0, field.degree())
+                .mapToObj(i -> new FieldElement(field.primeField(), parts.get(i, each)))
+                .toList();
     }
 
     /**
@@ -140,24 +138,24 @@ public final class FieldElement {
         if (!(field.arithmetic() instanceof PrimeArithmetic prime)) {
             throw new IllegalStateException("an element of " + field + " is not an integer; take its coefficients()");
         }
-        return prime.toBigInteger(limbs);
+        return prime.toBigInteger(words);
     }
 
     /** The bytes that {@link Field#fromBytes} reads. */
     public byte[] toBytes(Encoding encoding) {
-        return new ElementCodec(field, encoding).encode(limbs);
+        return new ElementCodec(field, encoding).encode(words);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof FieldElement element
                 && field.equals(element.field)
-                && Arrays.equals(limbs, element.limbs);
+                && Arrays.equals(words, element.words);
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(limbs);
+        return Arrays.hashCode(words);
     }
 
     /** Fixed-width hex with 0x; in an extension, c0 and c1 with a space between. */
@@ -168,8 +166,8 @@ public final class FieldElement {
                 .collect(Collectors.joining(" "));
     }
 
-    long[] limbs() {
-        return limbs;
+    long[] words() {
+        return words;
     }
 
     /** This element, once it is known to be in {@code expected}. */
@@ -178,5 +176,18 @@ public final class FieldElement {
             throw new InvalidInputException("expected an element of " + expected + ", but got one of " + field);
         }
         return this;
+    }
+
+    private FieldElement with(Recipe operation, FieldElement other) {
+        long[] result = new long[words.length];
+        field.arithmetic().routine(operation).run(1, Rows.of(result), Rows.of(words), Rows.of(other.in(field).words));
+        return new FieldElement(field, result);
+    }
+
+    /** The words of two elements of one field, one after the other. */
+    static long[] join(FieldElement first, FieldElement second) {
+        long[] both = Arrays.copyOf(first.words, 2 * first.words.length);
+        Rows.of(both).skip(first.words.length).set(0, second.in(first.field).words);
+        return both;
     }
 }

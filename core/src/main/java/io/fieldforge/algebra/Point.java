@@ -2,10 +2,9 @@ package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.PointCodec;
-import io.fieldforge.arithmetic.Affine;
-import io.fieldforge.arithmetic.GroupLaw;
-import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.JacobianBlock;
 import io.fieldforge.arithmetic.PointMultiplier;
+import io.fieldforge.routine.Rows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -14,14 +13,16 @@ import org.jspecify.annotations.Nullable;
 /** A point in the subgroup of a {@link Curve}. Operands from different curves throw {@link InvalidInputException}. */
 public final class Point {
     private final Curve curve;
-    private final Affine affine;
+
+    /** x and then y, or zeros for infinity. */
+    private final long[] words;
 
     /** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
     private volatile @Nullable List<Pairing.Line> lines;
 
-    Point(Curve curve, Affine affine) {
+    Point(Curve curve, long[] words) {
         this.curve = curve;
-        this.affine = affine;
+        this.words = words;
     }
 
     /** The curve that this point is on. */
@@ -31,7 +32,7 @@ public final class Point {
 
     /** Whether this is the neutral element. */
     public boolean isInfinity() {
-        return affine.isInfinity(curve.baseField().arithmetic());
+        return Rows.of(words).isZero(0, words.length);
     }
 
     /**
@@ -40,7 +41,7 @@ public final class Point {
      * @throws IllegalStateException at infinity
      */
     public FieldElement x() {
-        return coordinate(affine.x());
+        return coordinate(0);
     }
 
     /**
@@ -49,24 +50,24 @@ public final class Point {
      * @throws IllegalStateException at infinity
      */
     public FieldElement y() {
-        return coordinate(affine.y());
+        return coordinate(1);
     }
 
     /** This + other. */
     public Point add(Point other) {
-        return combine(other, false);
+        JacobianBlock sum =
+                new JacobianBlock(curve.model(), 1).add(Rows.of(words)).add(Rows.of(other.on(curve).words));
+        return new Point(curve, sum.normalized().words());
     }
 
     /** This − other. */
     public Point sub(Point other) {
-        return combine(other, true);
+        return add(other.neg());
     }
 
     /** −this. */
     public Point neg() {
-        return isInfinity()
-                ? this
-                : new Point(curve, new Affine(affine.x(), y().neg().limbs()));
+        return isInfinity() ? this : new Point(curve, FieldElement.join(x(), y().neg()));
     }
 
     /** 2 · this. */
@@ -76,10 +77,13 @@ public final class Point {
 
     /** This times an element of the curve's scalar field. */
     public Point mul(FieldElement scalar) {
-        Jacobian product = jacobian();
+        long[] product = words.clone();
         new PointMultiplier(curve.model())
-                .multiply(product, scalar.in(curve.scalarField()).limbs());
-        return new Point(curve, new GroupLaw(curve.model()).normalize(product));
+                .multiply(
+                        1,
+                        Rows.of(product),
+                        Rows.of(scalar.in(curve.scalarField()).words()));
+        return new Point(curve, product);
     }
 
     /** This times an integer, which may be negative. */
@@ -89,7 +93,7 @@ public final class Point {
 
     /** The bytes that {@link Curve#fromBytes} reads. */
     public byte[] toBytes(Encoding encoding) {
-        return new PointCodec(curve, encoding).encode(affine);
+        return new PointCodec(curve, encoding).encode(words);
     }
 
     @Override
@@ -99,7 +103,7 @@ public final class Point {
 
     @Override
     public int hashCode() {
-        return 31 * Arrays.hashCode(affine.x()) + Arrays.hashCode(affine.y());
+        return Arrays.hashCode(words);
     }
 
     /** "infinity", or x and y with a space between. */
@@ -117,12 +121,12 @@ public final class Point {
         return known;
     }
 
-    Affine affine() {
-        return affine;
+    long[] words() {
+        return words;
     }
 
     boolean hasCoordinatesOf(Point other) {
-        return Arrays.equals(affine.x(), other.affine.x()) && Arrays.equals(affine.y(), other.affine.y());
+        return Arrays.equals(words, other.words);
     }
 
     /** This point, once it is known to be on {@code expected}. */
@@ -133,23 +137,11 @@ public final class Point {
         return this;
     }
 
-    private Point combine(Point other, boolean subtract) {
-        GroupLaw law = new GroupLaw(curve.model());
-        Jacobian sum = jacobian();
-        law.add(sum, other.on(curve).affine, subtract);
-        return new Point(curve, law.normalize(sum));
-    }
-
-    private Jacobian jacobian() {
-        Jacobian jacobian = new Jacobian(curve.baseField().arithmetic());
-        jacobian.set(curve.baseField().arithmetic(), affine);
-        return jacobian;
-    }
-
-    private FieldElement coordinate(long[] limbs) {
+    private FieldElement coordinate(int index) {
         if (isInfinity()) {
             throw new IllegalStateException("infinity has no affine coordinates");
         }
-        return new FieldElement(curve.baseField(), limbs);
+        int each = words.length / 2;
+        return new FieldElement(curve.baseField(), new Rows(words, 0, each).get(index, each));
     }
 }

@@ -43,10 +43,7 @@ public final class QuadraticField extends Field {
 
     /** The element c0 + c1·u. */
     public FieldElement element(FieldElement c0, FieldElement c1) {
-        long[] limbs = arithmetic().element();
-        ((QuadraticArithmetic) arithmetic())
-                .join(limbs, c0.in(base).limbs(), c1.in(base).limbs());
-        return new FieldElement(this, limbs);
+        return new FieldElement(this, FieldElement.join(c0.in(base), c1));
     }
 
     @Override

@@ -4,14 +4,12 @@ package io.fieldforge.arithmetic;
 public final class Bits {
     private Bits() {}
 
-    /** The 64 bits from {@code position} up of a number whose limbs have {@code limbBits} each. */
-    static long extract(long[] limbs, int limbBits, int position) {
-        int limb = position / limbBits;
-        long bits = 0;
-        for (int filled = limb * limbBits - position; filled < 64 && limb < limbs.length; filled += limbBits) {
-            bits |= filled < 0 ? limbs[limb++] >>> -filled : limbs[limb++] << filled;
-        }
-        return bits;
+    /** The 64 bits from {@code position} up of a number of {@code count} words. */
+    static long from(long[] words, int offset, int count, int position) {
+        int word = position >>> 6;
+        long low = word < count ? words[offset + word] : 0;
+        long high = word + 1 < count ? words[offset + word + 1] : 0;
+        return low >>> position | high << 1 << ~position;
     }
 
     public static int length(long[] words, int offset, int count) {
@@ -27,16 +25,7 @@ public final class Bits {
      * number of n bits has ⌈(n + 1)/width⌉ digits.
      */
     public static int signedDigit(long[] words, int offset, int count, int window, int width) {
-        int position = window * width - 1;
-        long bits;
-        if (position < 0) {
-            bits = words[offset] << 1;
-        } else {
-            int word = position >>> 6;
-            long low = word < count ? words[offset + word] : 0;
-            long high = word + 1 < count ? words[offset + word + 1] : 0;
-            bits = low >>> position | high << 1 << ~position;
-        }
+        long bits = window == 0 ? words[offset] << 1 : from(words, offset, count, window * width - 1);
         int field = (int) bits & ((2 << width) - 1);
         return ((field + 1) >> 1) - (field >> width << width);
     }

@@ -1,5 +1,6 @@
 package io.fieldforge.arithmetic;
 
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param multipliers m₁ and m₂, modulo r
  */
 public record Endomorphism(
-        long[] beta, BigInteger lambda, Vector kernel, List<BigInteger> quotients, List<BigInteger> multipliers) {
+        long[] beta,
+        BigInteger lambda,
+        Vector kernel,
+        List<BigInteger> quotients,
+        List<BigInteger> multipliers,
+        ScalarSplit split) {
 
     /** The Eisenstein integer m + n·λ. */
     public record Vector(BigInteger m, BigInteger n) {
@@ -34,27 +40,29 @@ public record Endomorphism(
     }
 
     /** The endomorphism of the subgroup that {@code generator} spans, if there is one. */
-    public static @Nullable Endomorphism find(CurveModel curve, Affine generator) {
+    public static @Nullable Endomorphism find(CurveModel curve, long[] generator) {
         FieldArithmetic field = curve.field();
         BigInteger order = curve.scalars().order();
         BigInteger lambda = cubeRootOfUnity(order);
         BigInteger root = cubeRootOfUnity(field.prime().order());
-        if (!field.isZero(curve.a()) || lambda == null || root == null) {
+        if (curve.hasA() || lambda == null || root == null) {
             return null;
         }
-        Affine image = new PointMultiplier(curve).multiply(generator, lambda);
+        long[] image = curve.multiply(generator, lambda);
         for (BigInteger candidate : List.of(root, root.pow(2))) {
-            long[] beta = Arrays.copyOf(field.prime().valueOf(candidate), image.x().length);
-            long[] x = field.element();
-            field.mul(x, generator.x(), beta);
-            if (Arrays.equals(x, image.x()) && Arrays.equals(generator.y(), image.y())) {
-                return of(beta, lambda, order, 64 * curve.scalars().words());
+            long[] beta = field.valueOf(candidate);
+            long[] mapped = generator.clone();
+            field.multiply(1, Rows.of(mapped), Rows.of(generator), Rows.of(beta));
+            if (Arrays.equals(mapped, image)) {
+                return of(beta, lambda, curve.scalars());
             }
         }
         return null;
     }
 
-    private static Endomorphism of(long[] beta, BigInteger lambda, BigInteger order, int shift) {
+    private static Endomorphism of(long[] beta, BigInteger lambda, PrimeArithmetic scalars) {
+        BigInteger order = scalars.order();
+        int shift = Long.SIZE * scalars.words();
         Vector kernel = Stream.iterate(shortestVector(lambda, order), Vector::rotate)
                 .limit(6)
                 .filter(vector -> vector.m.signum() > 0 && vector.n.signum() >= 0)
@@ -64,12 +72,10 @@ public record Endomorphism(
         Vector other = kernel.rotate();
         Function<BigInteger, BigInteger> quotient =
                 value -> value.shiftLeft(shift).divide(order);
+        List<BigInteger> quotients = List.of(quotient.apply(other.n), quotient.apply(kernel.n));
+        List<BigInteger> multipliers = List.of(kernel.n.negate().mod(order), other.n);
         return new Endomorphism(
-                beta,
-                lambda,
-                kernel,
-                List.of(quotient.apply(other.n), quotient.apply(kernel.n)),
-                List.of(kernel.n.negate().mod(order), other.n));
+                beta, lambda, kernel, quotients, multipliers, new ScalarSplit(scalars, lambda, quotients, multipliers));
     }
 
     /** Lagrange's reduction of the lattice of m + n·λ ≡ 0 under the Eisenstein norm. */

@@ -1,93 +1,147 @@
 package io.fieldforge.arithmetic;
 
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.formula.FieldType;
+import io.fieldforge.formula.Formula;
+import io.fieldforge.formula.Layout;
+import io.fieldforge.formula.Stages;
+import io.fieldforge.limb.Radix;
+import io.fieldforge.routine.Routine;
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A finite field whose elements are arrays of limbs in Montgomery form, always fully reduced. Thread-safe. */
+/** A finite field. Results may lie on operands. Thread-safe. */
 public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticArithmetic {
-    private static final int POWER_WINDOW = 4;
+    private static final int POWER_WINDOW = 5;
 
-    private final int limbs;
-    private final int bytes;
+    /** The routines of callers' own formulas that are kept. One that is dropped is freed, with its code. */
+    private static final int MAX_RECENT_ROUTINES = 256;
+
+    private static final Division INVERSE = new Division(1, 1, List::getFirst, (_, inverse) -> List.of(inverse));
+
+    private final FieldType type;
+    private final int words;
+    private final Map<Recipe, Routine> routines = new ConcurrentHashMap<>();
+    private final SequencedMap<Stages.Stage, Routine> recent = new LinkedHashMap<>(16, 0.75f, true);
     private volatile @Nullable SquareRoots squareRoots;
 
-    FieldArithmetic(int limbs, int bytes) {
-        this.limbs = limbs;
-        this.bytes = bytes;
+    FieldArithmetic(FieldType type) {
+        this.type = type;
+        this.words = type.degree() * Math.ceilDiv(type.modulus().bitLength(), Long.SIZE);
     }
 
     public abstract PrimeArithmetic prime();
 
-    /** The number of elements. */
-    public abstract BigInteger order();
-
-    /** The element 1. Callers must not change it. */
-    public abstract long[] one();
-
-    public abstract void add(long[] result, long[] a, long[] b);
-
-    public abstract void sub(long[] result, long[] a, long[] b);
-
-    public abstract void neg(long[] result, long[] a);
-
-    public abstract void mul(long[] result, long[] a, long[] b);
-
-    public abstract void square(long[] result, long[] a);
-
-    /** 1/a, or zero for zero. */
-    public abstract void invert(long[] result, long[] a);
-
-    /** Unpacks element {@code index} of little-endian words, leaving its form as it is. */
-    public abstract void load(long[] result, MemorySegment elements, long index);
-
-    public abstract void store(MemorySegment elements, long index, long[] a);
-
-    /** The sign of compressed points: whether a is odd, or else whether it exceeds −a. */
-    public abstract boolean sign(long[] a, SignRule rule);
+    /** 1/a, or zero for zero, of one row. */
+    public abstract void invert(Rows result, Rows a);
 
     abstract long[] nonResidue();
 
-    /** The size of a packed element. */
+    public final FieldType type() {
+        return type;
+    }
+
+    /** The number of elements. */
+    public final BigInteger order() {
+        return type.modulus().pow(type.degree());
+    }
+
+    /** The words of an element. */
+    public final int words() {
+        return words;
+    }
+
+    /** The size of an element in a vector. */
     public final int bytes() {
-        return bytes;
+        return prime().coefficientBytes() * type.degree();
     }
 
     /** A new zero. */
-    public final long[] element() {
-        return new long[limbs];
+    public final long[] zero() {
+        return new long[words];
     }
 
-    public final long[][] elements(int count) {
-        long[][] elements = new long[count][];
-        Arrays.setAll(elements, _ -> element());
-        return elements;
+    /** A new one. */
+    public final long[] one() {
+        return Arrays.copyOf(prime().unit(), words);
     }
 
-    public final void copy(long[] result, long[] a) {
-        System.arraycopy(a, 0, result, 0, limbs);
+    /** The element of the prime field that an integer stands for. */
+    public final long[] valueOf(BigInteger value) {
+        Radix radix = prime().radix();
+        return Arrays.copyOf(radix.split(radix.toMontgomery(value)), words);
     }
 
-    public final boolean isZero(long[] a) {
-        for (long limb : a) {
-            if (limb != 0) {
-                return false;
+    /** Rows of one element each, all zero. */
+    public final Rows rows(int count) {
+        return Rows.allocate(count, words);
+    }
+
+    public final Routine routine(Recipe recipe) {
+        Routine known = routines.get(recipe);
+        return known != null ? known : routines.computeIfAbsent(recipe, _ -> recipe.printFor(this));
+    }
+
+    /** The routine of a caller's own formula. */
+    public final Routine routine(Stages.Stage stage) {
+        synchronized (recent) {
+            Routine routine = recent.computeIfAbsent(stage, _ -> print(stage.formula(), stage.layout()));
+            if (recent.size() > MAX_RECENT_ROUTINES) {
+                recent.pollFirstEntry();
             }
+            return routine;
         }
-        return true;
     }
 
-    /** a^exponent, for an exponent that is not negative, by sliding windows. */
-    public final void pow(long[] result, long[] a, BigInteger exponent) {
-        int window = exponent.bitLength() > 64 ? POWER_WINDOW : 1;
-        long[][] oddPowers = elements(1 << (window - 1));
-        copy(oddPowers[0], a);
-        square(result, a);
-        for (int i = 1; i < oddPowers.length; i++) {
-            mul(oddPowers[i], oddPowers[i - 1], result);
+    public final void add(int count, Rows result, Rows a, Rows b) {
+        routine(Recipe.ADD).run(count, result, a, b);
+    }
+
+    public final void subtract(int count, Rows result, Rows a, Rows b) {
+        routine(Recipe.SUBTRACT).run(count, result, a, b);
+    }
+
+    public final void multiply(int count, Rows result, Rows a, Rows b) {
+        routine(Recipe.MULTIPLY).run(count, result, a, b);
+    }
+
+    /** a·b + c. */
+    public final void multiplyAdd(int count, Rows result, Rows a, Rows b, Rows c) {
+        routine(Recipe.MULTIPLY_ADD).run(count, result, a, b, c);
+    }
+
+    public final void negate(int count, Rows result, Rows a) {
+        routine(Recipe.NEGATE).run(count, result, a);
+    }
+
+    public final void square(int count, Rows result, Rows a) {
+        routine(Recipe.SQUARE).run(count, result, a);
+    }
+
+    /** Inverts rows in place, with one inversion. Zeros stay zero. */
+    public final void invertAll(int count, Rows values) {
+        INVERSE.runOrZero(this, count, values, values, 0);
+    }
+
+    /** Each row to one power that is not negative, by sliding windows. */
+    public final void pow(int count, Rows result, Rows a, BigInteger exponent) {
+        int window = exponent.bitLength() > Long.SIZE ? POWER_WINDOW : 1;
+        Rows oddPowers = rows(count << (window - 1));
+        oddPowers.setAll(count, a, words);
+        if (window > 1) {
+            square(count, result, a);
         }
-        copy(result, one());
+        for (int i = 1; i < 1 << (window - 1); i++) {
+            multiply(count, oddPowers.from(i * count), oddPowers.from((i - 1) * count), result);
+        }
+        result.setAll(count, Rows.of(one()), words);
+        Routine square = routine(Recipe.SQUARE);
         int bit = exponent.bitLength() - 1;
         while (bit >= 0) {
             int lowest = exponent.testBit(bit) ? Math.max(0, bit - window + 1) : bit;
@@ -96,32 +150,53 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
             }
             int digit = 0;
             for (; bit >= lowest; bit--) {
-                square(result, result);
+                square.run(count, result, result);
                 digit = 2 * digit + (exponent.testBit(bit) ? 1 : 0);
             }
             if (digit != 0) {
-                mul(result, result, oddPowers[digit / 2]);
+                multiply(count, result, result, oddPowers.from(digit / 2 * count));
             }
         }
     }
 
-    /** Inverts the first {@code count} values with one inversion (Montgomery's trick). Zeros stay zero. */
-    public final void invertAll(long[][] values, int count, long[][] scratch) {
-        long[] product = one().clone();
-        for (int i = 0; i < count; i++) {
-            if (!isZero(values[i])) {
-                copy(scratch[i], product);
-                mul(product, product, values[i]);
-            }
+    /** Writes first·ratioⁱ to row i. Each round doubles the rows that are known. */
+    public final void powers(int count, Rows result, long[] first, long[] ratio) {
+        Rows leap = Rows.of(ratio.clone());
+        result.set(0, first);
+        for (int known = 1; known < count; known *= 2) {
+            multiply(Math.min(known, count - known), result.from(known), result, leap);
+            square(1, leap, leap);
         }
-        invert(product, product);
-        for (int i = count - 1; i >= 0; i--) {
-            if (!isZero(values[i])) {
-                mul(scratch[i], scratch[i], product);
-                mul(product, product, values[i]);
-                copy(values[i], scratch[i]);
-            }
+    }
+
+    /** Leaves in row 0 the sum or product of all, by halving, so that no row waits for the one before. */
+    public final void fold(Recipe operation, int count, Rows values) {
+        Routine routine = routine(operation);
+        for (int left = count; left > 1; left -= left / 2) {
+            routine.run(left / 2, values, values, values.from(left - left / 2));
         }
+    }
+
+    /** The sign of compressed points, for an element as plain integers: that of its highest coefficient that is not zero. */
+    public final boolean isNegative(Rows integers, SignRule rule) {
+        int each = prime().words();
+        int top = words - each;
+        while (top > 0 && integers.skip(top).isZero(0, each)) {
+            top -= each;
+        }
+        return rule == SignRule.PARITY
+                ? (integers.words()[integers.at() + top] & 1) != 0
+                : prime().exceedsHalf(integers.skip(top), 0);
+    }
+
+    /** Takes each coefficient out of Montgomery form. */
+    public final void toIntegers(int count, Rows result, Rows a) {
+        multiply(count, result, a, Rows.of(Arrays.copyOf(new long[] {1}, words)));
+    }
+
+    /** Brings each coefficient, an integer under p, into Montgomery form. */
+    public final void fromIntegers(int count, Rows result, Rows integers) {
+        multiply(count, result, integers, Rows.of(Arrays.copyOf(prime().radixSquared(), words)));
     }
 
     public final SquareRoots squareRoots() {
@@ -131,5 +206,9 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
             squareRoots = known;
         }
         return known;
+    }
+
+    final Routine print(Formula formula, Layout layout) {
+        return prime().printer().print(formula.lowered(), layout.lowered(type.degree()));
     }
 }

@@ -1,131 +1,121 @@
 package io.fieldforge.arithmetic;
 
-import java.math.BigInteger;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import io.fieldforge.routine.Rows;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Multiplies single points by scalars. An instance holds scratch space, so it serves one thread. */
+/** Multiplies a block of points, each by its own scalar. All rows double together, and each adds where its digits say. */
 public final class PointMultiplier {
-    /** Sliding windows of this width use the multiples P, 3P, ..., 15P, none of which is infinity in a valid subgroup. */
+    /** Sliding windows of this width use the multiples P, 3P, ..., 15P. */
     private static final int WINDOW = 5;
 
     private static final int MULTIPLES = 1 << (WINDOW - 2);
 
     private final CurveModel curve;
-    private final FieldArithmetic field;
     private final PrimeArithmetic scalars;
-    private final GroupLaw law;
-    private final @Nullable ScalarSplit split;
-    private final boolean primeOrder;
-    private final Jacobian[] projectiveMultiples;
-    /** The multiples of P, then those of φ(P). */
-    private final Affine[][] multiples;
 
     public PointMultiplier(CurveModel curve) {
         this.curve = curve;
-        field = curve.field();
-        scalars = curve.scalars();
-        law = new GroupLaw(curve);
-        split = curve.endomorphism() == null ? null : new ScalarSplit(scalars, curve.endomorphism());
-        primeOrder = curve.hasPrimeOrder();
-        projectiveMultiples = Jacobian.array(field, MULTIPLES);
-        multiples = new Affine[][] {Affine.array(field, MULTIPLES), Affine.array(field, MULTIPLES)};
+        this.scalars = curve.scalars();
     }
 
-    /** p = scalar·p, for p in the subgroup and a scalar in Montgomery form. */
-    public void multiply(Jacobian p, long[] scalar) {
-        if (field.isZero(p.z()) || Arrays.equals(scalar, scalars.one())) {
-            return;
-        }
-        long[][] halves = scalars.elements(2);
-        scalars.toInteger(halves[0], scalar);
-        if (split != null) {
-            split.split(halves[0], halves[1]);
-        }
-        byte[][] digits = {digitsOf(halves[0]), digitsOf(halves[1])};
-        if (!scalars.isZero(scalar)) {
-            tabulate(p);
-        }
-        p.setInfinity();
-        for (int bit = digits[0].length - 1; bit >= 0; bit--) {
-            if (!field.isZero(p.z())) {
-                law.twice(p);
+    /** Multiplies affine points of the subgroup in place, by scalars in Montgomery form. */
+    public void multiply(int count, Rows points, Rows factors) {
+        Rows one = Rows.of(scalars.one());
+        int[] rows = new int[count];
+        int hard = 0;
+        for (int row = 0; row < count; row++) {
+            if (factors.isZero(row, scalars.words())) {
+                points.clear(row, curve.pointWords());
+            } else if (!curve.isInfinity(points, row) && !factors.matches(row, one, 0, scalars.words())) {
+                rows[hard++] = row;
             }
-            for (int half = 0; half < 2; half++) {
-                int digit = digits[half][bit];
-                if (digit != 0) {
-                    law.add(p, multiples[half][Math.abs(digit) / 2], digit < 0);
+        }
+        Rows bases = curve.points(hard);
+        Rows integers = scalars.rows(hard);
+        for (int i = 0; i < hard; i++) {
+            bases.set(i, points, rows[i], curve.pointWords());
+            scalars.toIntegers(1, integers.from(i), factors.from(rows[i]));
+        }
+        Rows products = hard == 0 ? bases : multiplyAll(hard, bases, integers);
+        for (int i = 0; i < hard; i++) {
+            points.set(rows[i], products, i, curve.pointWords());
+        }
+    }
+
+    private Rows multiplyAll(int count, Rows bases, Rows integers) {
+        List<Rows> parts = new ArrayList<>(List.of(integers));
+        List<Rows> tables = new ArrayList<>(List.of(tabulate(count, bases)));
+        if (curve.endomorphism() != null) {
+            parts.add(curve.endomorphism().split().split(count, integers));
+            tables.add(curve.points(2 * MULTIPLES * count));
+            curve.applyEndomorphism(MULTIPLES * count, tables.getLast(), tables.getFirst());
+        }
+        tables.forEach(table -> curve.negate(MULTIPLES * count, table.from(MULTIPLES * count), table));
+        int bits = Long.SIZE * scalars.words() + WINDOW;
+        byte[][] digits = new byte[parts.size()][bits * count];
+        int top = 0;
+        for (int part = 0; part < parts.size(); part++) {
+            for (int row = 0; row < count; row++) {
+                top = Math.max(top, recode(digits[part], count, parts.get(part), row));
+            }
+        }
+        JacobianBlock sums = new JacobianBlock(curve, count);
+        for (int bit = top; bit >= 0; bit--) {
+            sums.twice();
+            for (int part = 0; part < parts.size(); part++) {
+                for (int row = 0; row < count; row++) {
+                    int digit = digits[part][bit * count + row];
+                    if (digit != 0) {
+                        sums.addLater(
+                                row,
+                                tables.get(part),
+                                (Math.abs(digit) / 2 + (digit < 0 ? MULTIPLES : 0)) * count + row);
+                    }
                 }
+                sums.flush();
             }
         }
+        return sums.normalized();
     }
 
-    /** k·p for any point of the curve and any k ≥ 0. */
-    public Affine multiply(Affine p, BigInteger k) {
-        return law.normalize(combine(p, new Endomorphism.Vector(k, BigInteger.ZERO)));
-    }
-
-    /** For a point of the curve, not infinity. */
-    public boolean isInSubgroup(Affine p) {
-        return !field.isZero(p.y())
-                && (primeOrder || field.isZero(combine(p, curve.subgroupTest()).z()));
-    }
-
-    /** m·p + n·φ(p), by doubling and adding. */
-    private Jacobian combine(Affine p, Endomorphism.Vector factors) {
-        Affine image = new Affine(field);
-        applyEndomorphism(image, p);
-        Jacobian sum = new Jacobian(field);
-        for (int bit = factors.m().max(factors.n()).bitLength() - 1; bit >= 0; bit--) {
-            law.twice(sum);
-            if (factors.m().testBit(bit)) {
-                law.add(sum, p, false);
-            }
-            if (factors.n().testBit(bit)) {
-                law.add(sum, image, false);
-            }
+    /** All rows of P, then all of 3P, and so on; and as much room again. */
+    private Rows tabulate(int count, Rows bases) {
+        Rows doubles = new JacobianBlock(curve, count).add(bases).twice().normalized();
+        JacobianBlock multiple = new JacobianBlock(curve, count).add(bases);
+        Rows projective = Rows.allocate((MULTIPLES - 1) * count, multiple.sums().step());
+        for (int i = 0; i < MULTIPLES - 1; i++) {
+            projective.from(i * count).setAll(count, multiple.add(doubles).sums(), projective.step());
         }
-        return sum;
+        Rows table = curve.points(2 * MULTIPLES * count);
+        table.setAll(count, bases, curve.pointWords());
+        JacobianBlock.normalize(curve, (MULTIPLES - 1) * count, table.from(count), projective);
+        return table;
     }
 
-    /** The width-5 NAF of an integer, or of its negative modulo r if that is smaller: a digit for each bit. */
-    private byte[] digitsOf(long[] integer) {
-        long[] words = new long[scalars.words()];
-        int sign = scalars.toMagnitude(words, 0, integer) ? -1 : 1;
-        byte[] digits = new byte[Long.SIZE * words.length + WINDOW];
+    /**
+     * Writes the width-5 NAF of a row's integer, or of its negative modulo r if that is smaller, to that row of {@code count}, a line
+     * for each bit. Returns the highest bit that has a digit.
+     */
+    private int recode(byte[] digits, int count, Rows integers, int row) {
+        int sign = scalars.makeSmall(integers, row) ? -1 : 1;
+        int length = Bits.length(integers.words(), integers.start(row), scalars.words());
         int carry = 0;
+        int top = 0;
         int bit = 0;
-        while (bit < Bits.length(words, 0, words.length) || carry > 0) {
-            int window = ((int) Bits.extract(words, Long.SIZE, bit) & ((1 << WINDOW) - 1)) + carry;
+        while (bit < length || carry > 0) {
+            int window =
+                    ((int) Bits.from(integers.words(), integers.start(row), scalars.words(), bit) & ((1 << WINDOW) - 1))
+                            + carry;
             if (window % 2 == 0) {
                 bit++;
                 continue;
             }
             carry = window >> (WINDOW - 1);
-            digits[bit] = (byte) (sign * (window - (carry << WINDOW)));
+            digits[bit * count + row] = (byte) (sign * (window - (carry << WINDOW)));
+            top = bit;
             bit += WINDOW;
         }
-        return digits;
-    }
-
-    /** It leaves p doubled. */
-    private void tabulate(Jacobian p) {
-        projectiveMultiples[0].set(field, p);
-        law.twice(p);
-        for (int i = 1; i < MULTIPLES; i++) {
-            projectiveMultiples[i].set(field, projectiveMultiples[i - 1]);
-            law.add(projectiveMultiples[i], p);
-        }
-        law.normalize(multiples[0], projectiveMultiples, MULTIPLES);
-        for (int i = 0; i < MULTIPLES; i++) {
-            applyEndomorphism(multiples[1][i], multiples[0][i]);
-        }
-    }
-
-    private void applyEndomorphism(Affine image, Affine p) {
-        if (curve.endomorphism() != null) {
-            field.mul(image.x(), p.x(), curve.endomorphism().beta());
-            field.copy(image.y(), p.y());
-        }
+        return top;
     }
 }

@@ -1,7 +1,9 @@
 package io.fieldforge.arithmetic;
 
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
 
 /**
  * Tonelli and Shanks's square root in a field of 2^twoAdicity·t + 1 elements, t odd.
@@ -13,35 +15,55 @@ public record SquareRoots(FieldArithmetic field, int twoAdicity, BigInteger expo
     static SquareRoots of(FieldArithmetic field) {
         int twoAdicity = field.order().subtract(BigInteger.ONE).getLowestSetBit();
         BigInteger odd = field.order().shiftRight(twoAdicity);
-        long[] root = field.element();
-        field.pow(root, field.nonResidue(), odd);
+        long[] root = field.valueOf(BigInteger.ONE.negate());
+        if (twoAdicity > 1) {
+            field.pow(1, Rows.of(root), Rows.of(field.nonResidue()), odd);
+        }
         return new SquareRoots(field, twoAdicity, odd.shiftRight(1), root);
     }
 
-    /** Writes one of the roots of a, or returns false if it has none. */
-    public boolean find(long[] result, long[] a) {
-        long[] error = field.element();
-        long[] probe = field.element();
-        field.pow(probe, a, exponent);
-        field.mul(result, probe, a);
-        field.mul(error, probe, result);
-        long[] unity = rootOfUnity.clone();
+    /** Replaces each row by its root of the sign that {@code negative} asks for. Returns the rows that have none. */
+    public BitSet take(int count, Rows values, SignRule rule, IntPredicate negative) {
+        Rows errors = field.rows(count);
+        field.pow(count, errors, values, exponent);
+        field.multiply(count, values, values, errors);
+        field.multiply(count, errors, errors, values);
+        BitSet missing = new BitSet();
+        for (int row = 0; row < count; row++) {
+            missing.set(row, !correct(values.repeat(row), errors.repeat(row)));
+        }
+        Rows integers = errors;
+        field.toIntegers(count, integers, values);
+        for (int row = 0; row < count; row++) {
+            if (field.isNegative(integers.from(row), rule) != negative.test(row)) {
+                field.negate(1, values.from(row), values.from(row));
+            }
+        }
+        return missing;
+    }
+
+    /** root² = a·error throughout, and the order of error falls each round. False if a has no root. */
+    private boolean correct(Rows root, Rows error) {
+        int words = field.words();
+        Rows one = Rows.of(field.one());
+        Rows unity = Rows.of(rootOfUnity.clone());
         int unityLog = twoAdicity;
-        // result² = a·error throughout, and the order of error falls each round.
-        while (!field.isZero(error) && !Arrays.equals(error, field.one())) {
+        while (!error.isZero(0, words) && !error.matches(0, one, 0, words)) {
             int errorLog = 0;
-            for (field.copy(probe, error); !Arrays.equals(probe, field.one()); field.square(probe, probe)) {
+            for (Rows probe = Rows.of(error.get(0, words));
+                    !probe.matches(0, one, 0, words);
+                    field.square(1, probe, probe)) {
                 errorLog++;
             }
             if (errorLog == unityLog) {
                 return false;
             }
             for (; unityLog > errorLog + 1; unityLog--) {
-                field.square(unity, unity);
+                field.square(1, unity, unity);
             }
-            field.mul(result, result, unity);
-            field.square(unity, unity);
-            field.mul(error, error, unity);
+            field.multiply(1, root, root, unity);
+            field.square(1, unity, unity);
+            field.multiply(1, error, error, unity);
             unityLog = errorLog;
         }
         return true;

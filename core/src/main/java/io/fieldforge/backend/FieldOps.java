@@ -73,8 +73,14 @@ public abstract class FieldOps {
     /** Prime fields only. */
     public abstract void encode(Span out, Span a, IntegerForm form);
 
-    /** Whether elements are kept as {@code Encoding.MONTGOMERY} has them, so that it needs no conversion. */
-    public abstract boolean keepsPackedMontgomery();
+    /**
+     * Prime fields only: adds to each zeroed 64-bit counter how many elements are its index. Returns the first element that is past the
+     * counters. There are under 2^31 counters, and under 2^32 elements.
+     */
+    public abstract long countValues(Span counts, Span a);
+
+    /** The job has at least one row. */
+    public abstract void evaluate(FormulaJob job);
 
     /** Row r of out is Σ values[k]·x[columns[k]] for k from rowStarts[r] to rowStarts[r + 1]. Indices are 64-bit. */
     public abstract void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x);

@@ -24,11 +24,6 @@ public interface Moves {
             return new Layout(1, length, 0, new Steps(0, 0, 1));
         }
 
-        /** Each item {@code times} over. */
-        public static Layout stuttering(long times) {
-            return new Layout(1, times, 0, new Steps(1, 0, 0));
-        }
-
         public static Layout reversing(long length) {
             return new Layout(1, length, length - 1, new Steps(0, 0, -1));
         }
@@ -36,6 +31,11 @@ public interface Moves {
         /** Columns {@code from} up to {@code to} of each row, with zeros outside the row. */
         public static Layout columns(long rowLength, long from, long to) {
             return new Layout(1, to - from, from, new Steps(rowLength, 0, 1), new Window(-from, rowLength - from));
+        }
+
+        /** Every {@code stride}-th item. */
+        public static Layout strided(long stride) {
+            return new Layout(1, 1, 0, new Steps(stride, 0, 0));
         }
 
         /** The transpose of each matrix of that many rows and columns. */

@@ -4,7 +4,7 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.algebra.internal.HostCurve;
 import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
@@ -24,10 +24,12 @@ public abstract class PointOps {
 
     protected final Lane lane;
     protected final Curve curve;
+    protected final HostCurve host;
 
     protected PointOps(Lane lane, Curve curve) {
         this.lane = lane;
         this.curve = curve;
+        this.host = HostCurve.of(curve);
     }
 
     /**
@@ -155,7 +157,7 @@ public abstract class PointOps {
     protected final boolean canSplit(MsmJob job) {
         return job.table().copies() == 1
                 && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS
-                && Representation.host().model(curve).endomorphism() != null;
+                && host.model().endomorphism() != null;
     }
 
     /** The halves of shorter scalars would be no shorter. */

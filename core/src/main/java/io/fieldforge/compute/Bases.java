@@ -8,10 +8,15 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointOps;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
 import io.fieldforge.driver.Span;
 import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Points that stay on the device for many MSMs. They are read-only and belong to the engine, so any thread may use
@@ -72,7 +77,7 @@ public final class Bases implements AutoCloseable {
      * @param termsPerMsm the usual length of one MSM, which decides which multiples help
      */
     public Bases precomputed(long budgetBytes, long termsPerMsm) {
-        return precomputed(budgetBytes, termsPerMsm, false);
+        return tabulated(budgetBytes, termsPerMsm, null);
     }
 
     /**
@@ -80,10 +85,11 @@ public final class Bases implements AutoCloseable {
      * engine's cache folder.
      */
     public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) {
-        return precomputed(budgetBytes, termsPerMsm, true);
+        Engine engine = points.withScope(own -> own.scope().engine());
+        return tabulated(budgetBytes, termsPerMsm, engine.device().isGpu() ? null : engine.cache());
     }
 
-    private Bases precomputed(long budgetBytes, long termsPerMsm, boolean cached) {
+    private Bases tabulated(long budgetBytes, long termsPerMsm, @Nullable DiskCache cache) {
         if (budgetBytes < 0 || termsPerMsm <= 0) {
             throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
                     .formatted(budgetBytes, termsPerMsm));
@@ -96,25 +102,19 @@ public final class Bases implements AutoCloseable {
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
             PointVector multiples = call.scope().newPoints(curve(), chosen.allCopies() * length, (_, out) -> {
-                Engine engine = call.scope().engine();
-                if (!cached || chosen.copies() == 1 || engine.device().isGpu() || out.bytes() > MAX_CACHED_BYTES) {
+                if (cache == null || chosen.copies() == 1 || out.bytes() > MAX_CACHED_BYTES) {
                     ops.tabulate(out, source, chosen);
                     return;
                 }
-                // The raw bytes of the points also stand for the back end's layout.
-                String key = "table v1 %s %s %s"
-                        .formatted(
-                                curve(),
-                                chosen,
-                                HexFormat.of()
-                                        .formatHex(DiskCache.sha256()
-                                                .digest(call.lane()
-                                                        .download(source)
-                                                        .toArray(JAVA_BYTE))));
-                call.lane().upload(out, MemorySegment.ofArray(engine.cached(key, () -> {
-                    ops.tabulate(out, source, chosen);
-                    return call.lane().download(out).toArray(JAVA_BYTE);
-                })));
+                String digest = HexFormat.of()
+                        .formatHex(DiskCache.sha256()
+                                .digest(call.lane().download(source).toArray(JAVA_BYTE)));
+                byte[] table =
+                        cache.get(List.of("Montgomery table", curve().toString(), chosen.toString(), digest), () -> {
+                            ops.tabulate(out, source, chosen);
+                            return call.lane().download(out).toArray(JAVA_BYTE);
+                        });
+                call.lane().upload(out, MemorySegment.ofArray(table));
             });
             return new Bases(multiples.share(), length, chosen);
         });

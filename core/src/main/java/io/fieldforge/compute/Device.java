@@ -216,6 +216,6 @@ public final class Device {
     }
 
     private static DeviceInfo described(String name) {
-        return new DeviceInfo(name, 0, 0, 0, 0, 0, false, false, "");
+        return new DeviceInfo(name, 0, 0, 0, 0, 0, 0, false, false, "");
     }
 }

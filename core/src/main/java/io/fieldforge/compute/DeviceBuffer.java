@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
 import java.lang.foreign.MemorySegment;
 
 /** Raw bytes on a device, for custom kernels. It belongs to the scope that made it. */

@@ -2,6 +2,10 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Moves;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
+import io.fieldforge.compute.internal.ScopeState;
 import io.fieldforge.driver.Span;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
@@ -76,6 +80,24 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return derive(newLength, (call, out) -> {
             call.lane().copy(out.slice(0, length()), call.read(region));
             call.lane().zero(out.from(length()));
+        });
+    }
+
+    /** x */
+    public final V extendRows(long rowLength, long newRowLength) {
+        if (newRowLength < rowLength) {
+            throw new InvalidInputException(
+                    "cannot extend rows of " + rowLength + " to " + newRowLength + "; use columns to shorten");
+        }
+        return Operands.rows(length(), rowLength) == 1 ? pad(newRowLength) : columns(rowLength, 0, newRowLength);
+    }
+
+    /** x */
+    public final V rotate(long rows) {
+        long start = length() == 0 ? 0 : Math.floorMod(rows, length());
+        return map((call, out, in) -> {
+            call.lane().copy(out.slice(0, length() - start), in.from(start));
+            call.lane().copy(out.from(length() - start), in.slice(0, start));
         });
     }
 
@@ -157,8 +179,8 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
 
     /** A view of this shared vector whose results go to {@code scope}; a vector of that scope is returned as it is. */
     public final V in(Scope scope) {
-        scope.run(call -> call.read(region));
-        return region.scope() == scope ? self() : wrap(region.in(scope));
+        scope.state().run(call -> call.read(region));
+        return region.scope() == scope.state() ? self() : wrap(region.in(scope.state()));
     }
 
     /**
@@ -169,18 +191,18 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         if (region.scope() != null) {
             return work.apply(self());
         }
-        try (Scope brief = region.allocation().engine().scope()) {
+        try (Scope brief = region.allocation().engine().openScope().scope()) {
             return work.apply(in(brief));
         }
     }
 
     /** Hands this vector, and its views, to another scope of the same engine. Returns it. */
     public final V moveTo(Scope target) {
-        Scope owner = region.requireOwner("moved").owner();
+        ScopeState owner = region.requireOwner("moved").owner();
         if (owner == null) {
             throw new IllegalStateException("a shared vector belongs to the engine; use in(scope)");
         }
-        owner.move(region, target);
+        owner.move(region, target.state());
         return self();
     }
 
@@ -213,11 +235,14 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         });
     }
 
-    /** Either a new vector or this one, after {@code work} has run with the output and this vector's span. */
-    final V transform(boolean inPlace, Work work) {
-        return inPlace
-                ? update((call, out) -> work.run(call, out, out))
-                : derive(length(), (call, out) -> work.run(call, out, call.read(region)));
+    /** A new vector of this length, which {@code work} fills from this one. */
+    final V map(Work work) {
+        return derive(length(), (call, out) -> work.run(call, out, call.read(region)));
+    }
+
+    /** This vector, after {@code work} has run with it as both output and input. */
+    final V mapInPlace(Work work) {
+        return update((call, out) -> work.run(call, out, out));
     }
 
     interface Work {

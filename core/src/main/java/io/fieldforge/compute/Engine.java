@@ -8,7 +8,7 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.SourceBuilder;
-import io.fieldforge.compute.internal.Primitives;
+import io.fieldforge.compute.internal.EngineState;
 import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -16,9 +16,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 
 /**
@@ -27,28 +24,19 @@ import java.util.function.Supplier;
  * {@link IllegalStateException}.
  */
 public final class Engine implements AutoCloseable {
-    static {
-        Primitives.install(new ScopePrimitives());
-    }
 
     private final Device device;
     private final boolean automatic;
     private final Backend backend;
     private final DiskCache cache;
-    private final SharedMemory shared;
-    private final PieceGate pieces = new PieceGate(this::freeMemory);
-    private final Set<Scope> scopes = ConcurrentHashMap.newKeySet();
-    /** Read-locked by whatever uses the driver outside a scope. */
-    private final ReentrantReadWriteLock lifetime = new ReentrantReadWriteLock();
-
-    private volatile boolean closed;
+    private final EngineState state;
 
     Engine(Device device, boolean automatic, Backend backend, DiskCache cache) {
         this.device = device;
         this.automatic = automatic;
         this.backend = backend;
         this.cache = cache;
-        this.shared = new SharedMemory(this, backend.openLane());
+        this.state = new EngineState(backend, opened -> new Scope(this, opened));
     }
 
     /** Opens the device that FIELDFORGE_DEVICE names, or else the best: CUDA, an OpenCL GPU, or Java. */
@@ -93,11 +81,7 @@ public final class Engine implements AutoCloseable {
 
     /** A new stream of work, which the caller must close. */
     public Scope scope() {
-        return whileOpen(() -> {
-            Scope scope = new Scope(this, backend.openLane());
-            scopes.add(scope);
-            return scope;
-        });
+        return state.openScope().scope();
     }
 
     /** Uploads points for any number of MSMs. */
@@ -121,7 +105,7 @@ public final class Engine implements AutoCloseable {
      * @throws DeviceException with the compiler's log if the source does not compile, or if this is the Java back end
      */
     public KernelModule compile(SourceBuilder source, String... options) {
-        return whileOpen(() -> new KernelModule(this, gpu().compile(source, List.of(options)), source));
+        return state.whileOpen(() -> new KernelModule(this, gpu().compile(source, List.of(options)), source));
     }
 
     /**
@@ -135,7 +119,7 @@ public final class Engine implements AutoCloseable {
         if (device.kind() != Device.Kind.CUDA) {
             throw new DeviceException("a fatbin needs CUDA, and this engine runs on " + device);
         }
-        return whileOpen(() -> new KernelModule(this, gpu().load(fatbin), source));
+        return state.whileOpen(() -> new KernelModule(this, gpu().load(fatbin), source));
     }
 
     /**
@@ -164,19 +148,7 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        boolean first;
-        lifetime.writeLock().lock();
-        try {
-            first = !closed;
-            closed = true;
-        } finally {
-            lifetime.writeLock().unlock();
-        }
-        if (first) {
-            scopes.forEach(Scope::discard);
-            shared.close();
-            backend.close();
-        }
+        state.close();
     }
 
     @Override
@@ -184,39 +156,12 @@ public final class Engine implements AutoCloseable {
         return "engine on " + device;
     }
 
-    PieceGate pieces() {
-        return pieces;
+    DiskCache cache() {
+        return cache;
     }
 
-    /** The largest buffer that could be had now. */
-    private long freeMemory() {
-        return Math.min(
-                backend.budget().largestBuffer(),
-                backend.budget().available() + backend.twiddles().idleBytes());
-    }
-
-    SharedMemory shared() {
-        return shared;
-    }
-
-    void forget(Scope scope) {
-        scopes.remove(scope);
-    }
-
-    void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException("the engine is closed");
-        }
-    }
-
-    <T> T whileOpen(Supplier<T> work) {
-        lifetime.readLock().lock();
-        try {
-            checkOpen();
-            return work.get();
-        } finally {
-            lifetime.readLock().unlock();
-        }
+    EngineState state() {
+        return state;
     }
 
     private GpuBackend gpu() {

@@ -1,5 +1,6 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -7,7 +8,12 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.FieldOps.Operation;
 import io.fieldforge.backend.Moves;
+import io.fieldforge.backend.Signedness;
 import io.fieldforge.backend.Transform;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.FieldTransfer;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -17,6 +23,8 @@ import java.util.List;
  * same length; they may be this vector, or overlap it.
  */
 public final class FieldVector extends DeviceVector<FieldVector> {
+    private static final long MAX_COUNTED = (1L << Integer.SIZE) - 1;
+
     private final Field field;
 
     FieldVector(Field field, Region region) {
@@ -76,52 +84,52 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** The element-wise sum. */
     public FieldVector add(FieldVector other) {
-        return combine(Operation.ADD, other, false);
+        return map(combining(Operation.ADD, other));
     }
 
     /** Adds to this vector, and returns it. */
     public FieldVector addInPlace(FieldVector other) {
-        return combine(Operation.ADD, other, true);
+        return mapInPlace(combining(Operation.ADD, other));
     }
 
     /** The element-wise difference. */
     public FieldVector sub(FieldVector other) {
-        return combine(Operation.SUBTRACT, other, false);
+        return map(combining(Operation.SUBTRACT, other));
     }
 
     /** Subtracts from this vector, and returns it. */
     public FieldVector subInPlace(FieldVector other) {
-        return combine(Operation.SUBTRACT, other, true);
+        return mapInPlace(combining(Operation.SUBTRACT, other));
     }
 
     /** The element-wise product. */
     public FieldVector mul(FieldVector other) {
-        return combine(Operation.MULTIPLY, other, false);
+        return map(combining(Operation.MULTIPLY, other));
     }
 
     /** Multiplies this vector, and returns it. */
     public FieldVector mulInPlace(FieldVector other) {
-        return combine(Operation.MULTIPLY, other, true);
+        return mapInPlace(combining(Operation.MULTIPLY, other));
     }
 
     /** The element-wise quotient. Throws as {@link #inverse} does. */
     public FieldVector div(FieldVector other) {
-        return divide(other, false);
+        return map(dividing(other));
     }
 
     /** Divides this vector, and returns it. If that throws, nothing has changed. */
     public FieldVector divInPlace(FieldVector other) {
-        return divide(other, true);
+        return mapInPlace(dividing(other));
     }
 
     /** Each element plus a scalar. */
     public FieldVector add(FieldElement scalar) {
-        return affine(field.one(), scalar, false);
+        return map(affine(field.one(), scalar));
     }
 
     /** Adds a scalar to each element, and returns this. */
     public FieldVector addInPlace(FieldElement scalar) {
-        return affine(field.one(), scalar, true);
+        return mapInPlace(affine(field.one(), scalar));
     }
 
     /** Each element less a scalar. */
@@ -136,12 +144,12 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Each element times a scalar. */
     public FieldVector mul(FieldElement scalar) {
-        return affine(scalar, field.zero(), false);
+        return map(affine(scalar, field.zero()));
     }
 
     /** Multiplies each element by a scalar, and returns this. */
     public FieldVector mulInPlace(FieldElement scalar) {
-        return affine(scalar, field.zero(), true);
+        return mapInPlace(affine(scalar, field.zero()));
     }
 
     /** Each element over a scalar that is not zero. */
@@ -175,8 +183,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     public FieldVector mulRows(FieldVector row) {
         requireLike(row);
         Operands.rows(length(), row.length());
-        return transform(
-                false, (call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
+        return map((call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
     }
 
     /**
@@ -185,12 +192,17 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws ArithmeticException with the index of the first zero
      */
     public FieldVector inverse() {
-        return transform(false, this::invert);
+        return map(this::invert);
     }
 
     /** Inverts each element, and returns this. If that throws, nothing has changed. */
     public FieldVector inverseInPlace() {
         return update((call, out) -> invert(call, out, call.temporary().copyOf(out)));
+    }
+
+    /** x */
+    public FieldVector inverseOrZero() {
+        return map((call, out, in) -> ops(call).invert(out, in));
     }
 
     /** The sum of all elements. */
@@ -219,12 +231,62 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Element i is the sum of elements 0 to i, inclusive. */
     public FieldVector prefixSums() {
-        return scan(Operation.ADD);
+        return map(scanning(Operation.ADD));
     }
 
     /** Element i is the product of elements 0 to i, inclusive. */
     public FieldVector prefixProducts() {
-        return scan(Operation.MULTIPLY);
+        return map(scanning(Operation.MULTIPLY));
+    }
+
+    /** x */
+    public FieldVector exclusivePrefixSums() {
+        return map(scanningAfter(field.zero(), Operation.ADD));
+    }
+
+    /** x */
+    public FieldVector exclusivePrefixProducts() {
+        return map(scanningAfter(field.one(), Operation.MULTIPLY));
+    }
+
+    /** x */
+    public FieldVector suffixSums(FieldElement factor, long step) {
+        if (step < 1) {
+            throw new InvalidInputException("the step must be at least 1, not " + step);
+        }
+        FieldOps.Scan scan = new FieldOps.Scan(
+                Operation.MULTIPLY_ADD,
+                Operands.requireIn(field, factor),
+                Math.clamp(length(), 1, step),
+                FieldOps.Direction.BACKWARD);
+        return map((call, out, in) -> ops(call).scan(scan, out, in));
+    }
+
+    /** x */
+    public FieldVector histogram(int size) {
+        if (field.degree() > 1) {
+            throw new InvalidInputException("a histogram counts integers, which the elements of " + field + " are not");
+        }
+        if (length() > MAX_COUNTED) {
+            throw new InvalidInputException(
+                    "a histogram counts at most 2^32 - 1 elements, not " + length() + "; add those of slices");
+        }
+        return derive(size, (call, out) -> {
+            Span counts = call.temporary().zeroed(size, Long.BYTES);
+            long outside = ops(call).countValues(counts, call.read(region()));
+            if (outside >= 0) {
+                throw new InvalidInputException(outside, "the value is not under the histogram's size, " + size);
+            }
+            ops(call).fromLongs(out, counts, Signedness.UNSIGNED);
+        });
+    }
+
+    /** x */
+    public long trimmedLength() {
+        return region().query(call -> {
+            Span span = call.read(region());
+            return call.lane().moves().find(Moves.Search.LAST_NON_ZERO, span, span) + 1;
+        });
     }
 
     /** As {@link #ntt(Domain, Ordering)}, in natural order. */
@@ -234,7 +296,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Takes each row of the domain's size as coefficients, lowest first, and gives its values on the domain. */
     public FieldVector ntt(Domain domain, Ordering ordering) {
-        return transform(false, nttOf(ordering.on(domain, Transform.Way.FORWARD)));
+        return map(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
     /** As {@link #ntt(Domain)}, and returns this. */
@@ -244,7 +306,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** As {@link #ntt(Domain, Ordering)}, and returns this. */
     public FieldVector nttInPlace(Domain domain, Ordering ordering) {
-        return transform(true, nttOf(ordering.on(domain, Transform.Way.FORWARD)));
+        return mapInPlace(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
     /** As {@link #inverseNtt(Domain, Ordering)}, in natural order. */
@@ -254,7 +316,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Takes each row as values on the domain, and gives the coefficients. */
     public FieldVector inverseNtt(Domain domain, Ordering ordering) {
-        return transform(false, nttOf(ordering.on(domain, Transform.Way.INVERSE)));
+        return map(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
     /** As {@link #inverseNtt(Domain)}, and returns this. */
@@ -264,7 +326,13 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** As {@link #inverseNtt(Domain, Ordering)}, and returns this. */
     public FieldVector inverseNttInPlace(Domain domain, Ordering ordering) {
-        return transform(true, nttOf(ordering.on(domain, Transform.Way.INVERSE)));
+        return mapInPlace(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
+    }
+
+    /** x */
+    public FieldVector extend(Domain from, Domain to) {
+        return scope().tidy(() ->
+                inverseNtt(from).extendRows(from.size(), to.size()).nttInPlace(to));
     }
 
     @Override
@@ -287,26 +355,24 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         Operands.requireOver(field, other);
     }
 
-    private FieldVector combine(Operation operation, FieldVector other, boolean inPlace) {
+    private Work combining(Operation operation, FieldVector other) {
         requireMatching(other);
-        return transform(
-                inPlace,
-                (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region())));
+        return (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region()));
     }
 
-    private FieldVector affine(FieldElement scale, FieldElement shift, boolean inPlace) {
+    private Work affine(FieldElement scale, FieldElement shift) {
         Operands.requireIn(field, scale);
         Operands.requireIn(field, shift);
-        return transform(inPlace, (call, out, in) -> ops(call).affine(out, in, scale, shift));
+        return (call, out, in) -> ops(call).affine(out, in, scale, shift);
     }
 
-    private FieldVector divide(FieldVector other, boolean inPlace) {
+    private Work dividing(FieldVector other) {
         requireMatching(other);
-        return transform(inPlace, (call, out, in) -> {
-            Span inverses = inPlace ? call.temporary().like(in) : out;
+        return (call, out, in) -> {
+            Span inverses = out.equals(in) ? call.temporary().like(in) : out;
             invert(call, inverses, call.read(other.region()));
             ops(call).combine(Operation.MULTIPLY, out, in, inverses);
-        });
+        };
     }
 
     private void invert(Call call, Span out, Span in) {
@@ -325,11 +391,18 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         });
     }
 
-    private FieldVector scan(Operation operation) {
-        return transform(
-                false,
-                (call, out, in) -> ops(call)
-                        .scan(new FieldOps.Scan(operation, field.one(), 1, FieldOps.Direction.FORWARD), out, in));
+    private Work scanning(Operation operation) {
+        return (call, out, in) ->
+                ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, FieldOps.Direction.FORWARD), out, in);
+    }
+
+    private Work scanningAfter(FieldElement first, Operation operation) {
+        return (call, out, in) -> {
+            if (out.length() > 0) {
+                ops(call).powers(out.slice(0, 1), first, first);
+                scanning(operation).run(call, out.from(1), in.slice(0, in.length() - 1));
+            }
+        };
     }
 
     private Work nttOf(Transform transform) {

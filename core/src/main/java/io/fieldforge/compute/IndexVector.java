@@ -1,6 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.compute.internal.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -21,8 +22,9 @@ public final class IndexVector implements AutoCloseable {
                 throw new InvalidInputException(i, "an index cannot be negative, as " + copy[i] + " is");
             }
         }
-        Region region = scope.call(call ->
-                call.result(copy.length, Long.BYTES, out -> call.lane().upload(out, MemorySegment.ofArray(copy))));
+        Region region = scope.state()
+                .call(call -> call.result(
+                        copy.length, Long.BYTES, out -> call.lane().upload(out, MemorySegment.ofArray(copy))));
         return new IndexVector(region, Arrays.stream(copy).max().orElse(-1));
     }
 

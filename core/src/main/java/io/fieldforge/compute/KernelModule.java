@@ -30,7 +30,7 @@ public final class KernelModule {
      * @throws InvalidInputException if the source has none
      */
     public Kernel kernel(String name) {
-        return new Kernel(this, engine.whileOpen(() -> program.function(name)));
+        return new Kernel(this, engine.state().whileOpen(() -> program.function(name)));
     }
 
     Engine engine() {

@@ -10,6 +10,10 @@ import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PointTransforms;
 import io.fieldforge.backend.Transform;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.PointTransfer;
+import io.fieldforge.compute.internal.Region;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -67,14 +71,8 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** The negation of each point. */
     public PointVector neg() {
-        return transform(
-                false,
-                (call, out, in) -> ops(call)
-                        .combine(
-                                FieldOps.Operation.SUBTRACT,
-                                out,
-                                call.temporary().zeroed(in.length(), in.itemBytes()),
-                                in));
+        return map((call, out, in) -> ops(call)
+                .combine(FieldOps.Operation.SUBTRACT, out, call.temporary().zeroed(in.length(), in.itemBytes()), in));
     }
 
     /** Each point times one scalar. */
@@ -149,8 +147,7 @@ public final class PointVector extends DeviceVector<PointVector> {
     public PointVector convolve(FieldVector taps) {
         Operands.requireOver(curve.scalarField(), taps);
         Domain domain = Domain.of(curve.scalarField(), taps.length());
-        return transform(
-                false, (call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
+        return map((call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
     }
 
     @Override
@@ -174,7 +171,7 @@ public final class PointVector extends DeviceVector<PointVector> {
     }
 
     private PointVector fft(Transform transform) {
-        return transform(false, (call, out, in) -> {
+        return map((call, out, in) -> {
             call.transforms(transform);
             transforms(call, transform.domain()).fft(out, in, transform);
         });
@@ -183,12 +180,12 @@ public final class PointVector extends DeviceVector<PointVector> {
     private PointVector combine(FieldOps.Operation operation, PointVector other) {
         requireLike(other);
         Operands.requireSameLength(length(), other.length());
-        return transform(false, (call, out, in) -> ops(call).combine(operation, out, in, call.read(other.region())));
+        return map((call, out, in) -> ops(call).combine(operation, out, in, call.read(other.region())));
     }
 
     private PointVector scale(FieldVector scalars) {
         Operands.requireOver(curve.scalarField(), scalars);
-        return transform(false, (call, out, in) -> ops(call).scale(out, in, call.read(scalars.region())));
+        return map((call, out, in) -> ops(call).scale(out, in, call.read(scalars.region())));
     }
 
     private PointTransforms transforms(Call call, Domain domain) {

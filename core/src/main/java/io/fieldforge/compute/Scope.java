@@ -1,6 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -8,22 +7,20 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.Signedness;
+import io.fieldforge.compute.internal.Allocation;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.FieldTransfer;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.PointTransfer;
+import io.fieldforge.compute.internal.ScopeState;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One ordered stream of work, for one thread at a time, and the owner of the data made in it. A result belongs to its
@@ -32,14 +29,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scope implements AutoCloseable {
     private final Engine engine;
-    private final Lane lane;
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Ownership allocations = new Ownership();
-    private boolean closed;
+    private final ScopeState state;
 
-    Scope(Engine engine, Lane lane) {
+    Scope(Engine engine, ScopeState state) {
         this.engine = engine;
-        this.lane = lane;
+        this.state = state;
     }
 
     /** The engine that this scope works on. */
@@ -49,14 +43,7 @@ public final class Scope implements AutoCloseable {
 
     /** A vector of host elements. */
     public FieldVector vector(Field field, List<FieldElement> elements) {
-        ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
-        MemorySegment words =
-                MemorySegment.ofArray(new int[Math.multiplyExact(elements.size(), codec.length() / Integer.BYTES)]);
-        long index = 0;
-        for (FieldElement element : elements) {
-            codec.write(words, index++, Representation.host().limbs(field, element));
-        }
-        return vector(field, words, Encoding.MONTGOMERY);
+        return newVector(field, elements.size(), (call, out) -> new FieldTransfer(call, field).upload(out, elements));
     }
 
     /** A vector of signed integers, each taken modulo p. */
@@ -70,6 +57,14 @@ public final class Scope implements AutoCloseable {
     /** A vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, int[] values) {
         return vector(field, Arrays.stream(values).asLongStream().toArray());
+    }
+
+    /** A vector of unsigned. */
+    public FieldVector unsignedVector(Field field, long... values) {
+        return newVector(
+                field,
+                values.length,
+                (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.UNSIGNED));
     }
 
     /** As {@link #vector(Field, MemorySegment, Encoding)}. */
@@ -89,20 +84,22 @@ public final class Scope implements AutoCloseable {
 
     /** A vector of zeros. */
     public FieldVector zeros(Field field, long length) {
-        return newVector(field, length, (_, out) -> lane.zero(out));
+        return newVector(field, length, (call, out) -> call.lane().zero(out));
     }
 
     /** The vector first, first·ratio, first·ratio², and so on. */
     public FieldVector powers(FieldElement first, FieldElement ratio, long length) {
         Field field = Operands.requireIn(first.field(), ratio).field();
-        return newVector(field, length, (_, out) -> lane.field(field).powers(out, first, ratio));
+        return newVector(field, length, (call, out) -> call.lane().field(field).powers(out, first, ratio));
     }
 
     /** Uniform elements that depend on the seed and their index alone, on every device. They are not for secrets. */
     public FieldVector random(Field field, long length, long seed) {
         PrimeField prime = field.primeField();
         return newVector(
-                field, length, (_, out) -> lane.field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
+                field,
+                length,
+                (call, out) -> call.lane().field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
     }
 
     /** A vector of host points. */
@@ -147,7 +144,8 @@ public final class Scope implements AutoCloseable {
         return newPoints(
                 curve,
                 scalars.length(),
-                (call, out) -> lane.curve(curve)
+                (call, out) -> call.lane()
+                        .curve(curve)
                         .multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
     }
 
@@ -158,7 +156,7 @@ public final class Scope implements AutoCloseable {
 
     /** Zeroed bytes on the device, for custom kernels. */
     public DeviceBuffer buffer(long bytes) {
-        return new DeviceBuffer(call(call -> call.result(bytes, 1, lane::zero)));
+        return new DeviceBuffer(state.call(call -> call.result(bytes, 1, call.lane()::zero)));
     }
 
     /**
@@ -169,7 +167,7 @@ public final class Scope implements AutoCloseable {
      * @throws InvalidInputException if the arguments do not match the kernel, or are of a field that its source lacks
      */
     public void launch(Kernel kernel, Grid grid, Object... arguments) {
-        run(call -> new CustomLaunch(call, kernel, engine).run(grid, arguments));
+        state.run(call -> kernel.launch(call, grid, arguments));
     }
 
     /**
@@ -177,7 +175,7 @@ public final class Scope implements AutoCloseable {
      * the work puts into an older {@link VectorHolder}, as a polynomial does that changes in place, stays too.
      */
     public <V extends DeviceVector<V>> V tidy(Supplier<V> work) {
-        run(_ -> allocations.enter());
+        state.enterTidy();
         Allocation kept = null;
         boolean madeHere;
         V result;
@@ -185,147 +183,39 @@ public final class Scope implements AutoCloseable {
             result = work.get();
             kept = result.region().allocation();
         } finally {
-            madeHere = leaveTidy(kept);
+            madeHere = state.leaveTidy(kept);
         }
         return madeHere ? result.wrap(result.region().asOwner()) : result;
     }
 
     /** Waits for all work queued so far. */
     public void finish() {
-        run(_ -> lane.finish());
+        state.run(call -> call.lane().finish());
     }
 
     /** Frees the scope's data, once its queued work is done. Closing again does nothing. */
     @Override
     public void close() {
-        locked(() -> {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            try {
-                allocations.all().forEach(this::free);
-                lane.finish();
-            } finally {
-                lane.close();
-                engine.forget(this);
-            }
-        });
+        state.close();
     }
 
-    /** Closes for the engine, which must go on to close the rest. */
-    void discard() {
-        try {
-            close();
-        } catch (DeviceException e) {
-            System.getLogger("io.fieldforge")
-                    .log(System.Logger.Level.WARNING, "Unfinished work failed: {0}", e.getMessage());
-        }
-    }
-
-    <T> T call(Function<Call, T> work) {
-        lock.lock();
-        try {
-            engine.checkOpen();
-            if (closed) {
-                throw new IllegalStateException("the scope is closed");
-            }
-            Call call = new Call(this, lane);
-            boolean succeeded = false;
-            try {
-                T result = work.apply(call);
-                succeeded = true;
-                return result;
-            } finally {
-                call.end(succeeded);
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    void run(Consumer<Call> work) {
-        call(call -> {
-            work.accept(call);
-            return call;
-        });
+    ScopeState state() {
+        return state;
     }
 
     FieldVector newVector(Field field, long length, BiConsumer<Call, Span> fill) {
         int bytes = field.byteLength(Encoding.MONTGOMERY);
-        return new FieldVector(field, call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
+        return new FieldVector(field, state.call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
     }
 
     PointVector newPoints(Curve curve, long length, BiConsumer<Call, Span> fill) {
         int bytes = 2 * curve.baseField().byteLength(Encoding.MONTGOMERY);
-        return new PointVector(curve, call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
-    }
-
-    /** The caller holds the lock. */
-    Allocation adopt(Allocation allocation) {
-        allocations.add(allocation);
-        allocation.setOwner(this);
-        return allocation;
-    }
-
-    void backdate(Allocation allocation, long moment) {
-        locked(() -> allocations.backdate(allocation, moment));
-    }
-
-    /** Hands memory to the engine, once what was queued on it is done. */
-    void share(Region region) {
-        run(call -> {
-            call.write(region);
-            lane.finish();
-            allocations.remove(region.allocation());
-            engine.shared().adopt(region.allocation());
-        });
-    }
-
-    /** Goes by way of the engine, so that no thread holds two scopes' locks, and nothing is ever without an owner. */
-    void move(Region region, Scope target) {
-        if (target.engine != engine) {
-            throw new InvalidInputException("the target scope belongs to another engine");
-        }
-        target.run(_ -> {});
-        share(region);
-        target.run(_ -> engine.shared().handOver(region.allocation(), target));
-    }
-
-    void free(Allocation allocation) {
-        locked(() -> {
-            if (allocations.remove(allocation)) {
-                allocation.markClosed();
-                lane.free(allocation.span());
-            }
-        });
-    }
-
-    /** Frees what the innermost tidy made, but for {@code kept}, and says whether it made that. */
-    private boolean leaveTidy(@Nullable Allocation kept) {
-        lock.lock();
-        try {
-            Set<Allocation> made = allocations.leave();
-            boolean madeHere = made.remove(kept);
-            made.forEach(this::free);
-            return madeHere;
-        } finally {
-            lock.unlock();
-        }
+        return new PointVector(curve, state.call(call -> call.result(length, bytes, out -> fill.accept(call, out))));
     }
 
     private PointVector decodePoints(Curve curve, MemorySegment bytes, Encoding encoding, PointChecks checks) {
         long length = Operands.count(bytes, curve.byteLength(encoding), "points of " + curve);
         return newPoints(
                 curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checks));
-    }
-
-    private void locked(Runnable work) {
-        lock.lock();
-        try {
-            work.run();
-        } finally {
-            lock.unlock();
-        }
     }
 }

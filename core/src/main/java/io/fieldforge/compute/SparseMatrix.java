@@ -2,6 +2,8 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;

@@ -1,5 +1,8 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.compute.internal.Allocation;
+import io.fieldforge.compute.internal.Ownership;
+import io.fieldforge.compute.internal.ScopeState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +23,7 @@ public final class VectorHolder implements AutoCloseable {
      */
     public void replace(DeviceVector<?> vector) {
         Allocation allocation = vector.region().allocation();
-        Scope owner = allocation.owner();
+        ScopeState owner = allocation.owner();
         if (owner != null) {
             owner.backdate(allocation, birth);
         }

@@ -1,81 +1,64 @@
 package io.fieldforge.limb;
 
-import static io.fieldforge.limb.Step.Op.ADD;
-import static io.fieldforge.limb.Step.Op.AND;
-import static io.fieldforge.limb.Step.Op.MULTIPLY_HIGH;
-import static io.fieldforge.limb.Step.Op.MULTIPLY_LOW;
-import static io.fieldforge.limb.Step.Op.SHIFT_LEFT;
-import static io.fieldforge.limb.Step.Op.SHIFT_RIGHT;
-import static io.fieldforge.limb.Step.Op.SHIFT_RIGHT_SIGNED;
-import static io.fieldforge.limb.Step.Op.SUBTRACT;
-import static io.fieldforge.limb.Value.ZERO;
-
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Modular arithmetic on unsaturated limbs of w bits, for the JVM, which has no carry flag.
+ * Montgomery's product of several words for the JVM, which has no carry flag. Inside, numbers have limbs of w bits, fewer than
+ * a word's.
  *
  * <p>A column of a product keeps two sums: H of ⌊x·y/2^w⌋, which is the high word of (x·2^(64−w))·y, and L of x·y mod
  * 2^64. Then L − H·2^w is the sum of the low parts, so a limb product costs two multiplications, two additions and no
- * mask. Products come out under 2p; sums and differences are fully reduced.
+ * mask. The limbs hold more bits than the words, so the reduction divides by more than R; the factors are shifted up to match.
  */
-public final class ColumnSums {
+final class ColumnSums {
+    private final Radix packed;
     private final Radix radix;
     private final ProgramBuilder program;
+    private final int surplusBits;
     private final Map<Value, Value> raised = new HashMap<>();
-    private Value low = ZERO;
-    private Value high = ZERO;
+    private Value low = Value.ZERO;
+    private Value high = Value.ZERO;
 
-    private ColumnSums(Radix radix) {
-        this.radix = radix;
-        this.program = new ProgramBuilder(radix, 64);
+    /** The program must be in the modulus's {@link Radix#unsaturated} radix. */
+    ColumnSums(ProgramBuilder program, BigInteger modulus) {
+        this.packed = Radix.packed(modulus, Long.SIZE);
+        this.radix = Radix.unsaturated(modulus);
+        this.program = program;
+        this.surplusBits = radix.bits() - packed.bits();
     }
 
-    public static LimbProgram add(Radix radix) {
-        ColumnSums sums = new ColumnSums(radix);
-        return sums.program.build(sums.sum(sums.program.operand(), sums.program.operand()));
-    }
-
-    public static LimbProgram subtract(Radix radix) {
-        ColumnSums sums = new ColumnSums(radix);
-        return sums.program.build(sums.difference(sums.program.operand(), sums.program.operand()));
-    }
-
-    /** The sum or difference of two elements of a quadratic extension. */
-    static LimbProgram onPairs(Radix radix, Step.Op op) {
-        ColumnSums sums = new ColumnSums(radix);
-        List<List<Value>> a = sums.program.pairOperand();
-        List<List<Value>> b = sums.program.pairOperand();
-        return sums.program.build(Stream.of(0, 1)
-                .flatMap(i -> (op == ADD ? sums.sum(a.get(i), b.get(i)) : sums.difference(a.get(i), b.get(i))).stream())
-                .toList());
-    }
-
-    public static LimbProgram multiply(Radix radix) {
-        ColumnSums sums = new ColumnSums(radix);
-        List<Value> a = sums.program.operand();
-        List<Value> b = sums.program.operand();
-        return sums.reducedProduct((i, j) -> sums.accumulate(a.get(i), b.get(j)));
-    }
-
-    public static LimbProgram square(Radix radix) {
-        ColumnSums sums = new ColumnSums(radix);
-        List<Value> a = sums.program.operand();
-        List<Value> doubled = sums.limbwise(ADD, a, a);
-        return sums.reducedProduct((i, j) -> {
-            if (i <= j) {
-                sums.accumulate(a.get(i), i < j ? doubled.get(j) : a.get(j));
+    /** (a·b + c·d + ...)/R. The products must add up to less than p·R. */
+    List<Value> sumOfProducts(List<List<Value>> factors) {
+        List<List<Value>> limbs = IntStream.range(0, factors.size())
+                .mapToObj(k -> program.repack(factors.get(k), packed, radix, k % 2 == 0 ? surplusBits : 0))
+                .toList();
+        return reduced((i, j) -> {
+            for (int k = 0; k < limbs.size(); k += 2) {
+                accumulate(limbs.get(k).get(i), limbs.get(k + 1).get(j));
             }
         });
     }
 
-    private LimbProgram reducedProduct(BiConsumer<Integer, Integer> limbProduct) {
+    /** Both factors take half of the shift. If that is odd, every limb product is doubled for the last bit. */
+    List<Value> square(List<Value> words) {
+        boolean even = surplusBits % 2 == 0;
+        List<Value> a = program.repack(words, packed, radix, surplusBits / 2);
+        List<Value> once = even ? a : program.limbwise(Step.Op.ADD, a, a);
+        List<Value> twice = program.limbwise(Step.Op.ADD, once, once);
+        return reduced((i, j) -> {
+            if (i <= j) {
+                accumulate(a.get(i), i < j ? twice.get(j) : once.get(j));
+            }
+        });
+    }
+
+    private List<Value> reduced(BiConsumer<Integer, Integer> limbProduct) {
         int limbs = radix.limbs();
         List<Value> modulus = program.modulus();
         List<Value> quotient = new ArrayList<>();
@@ -88,67 +71,38 @@ public final class ColumnSums {
                 }
             }
             if (column < limbs) {
-                quotient.add(lowLimb(program.plain(MULTIPLY_LOW, low, radix.negatedInverse())));
+                quotient.add(lowLimb(program.plain(Step.Op.MULTIPLY_LOW, low, radix.negatedInverse())));
                 accumulate(quotient.getLast(), modulus.getFirst());
             } else {
                 result.add(lowLimb(low));
             }
-            Value lowParts = program.plain(SUBTRACT, low, program.plain(SHIFT_LEFT, high, radix.limbBits()));
-            low = program.plain(ADD, high, program.plain(SHIFT_RIGHT, lowParts, radix.limbBits()));
-            // The branch also keeps HotSpot from starting later columns early and spilling them, which costs a quarter
-            // more time.
-            low = program.plain(Step.Op.ASSERT_AT_LEAST, low, ZERO);
-            high = ZERO;
+            carryToNextColumn();
         }
         result.add(low);
-        return program.build(result);
+        List<Value> less = program.propagateCarries(program.limbwise(Step.Op.SUBTRACT, result, modulus));
+        return program.repack(program.choose(program.signMask(less.getLast()), result, less), radix, packed, 0);
+    }
+
+    private void carryToNextColumn() {
+        Value lowParts =
+                program.plain(Step.Op.SUBTRACT, low, program.plain(Step.Op.SHIFT_LEFT, high, radix.limbBits()));
+        low = program.plain(Step.Op.ADD, high, program.plain(Step.Op.SHIFT_RIGHT, lowParts, radix.limbBits()));
+        // The branch also keeps HotSpot from starting later columns early and spilling them, which costs a quarter more
+        // time.
+        low = program.plain(Step.Op.ASSERT_AT_LEAST, low, Value.ZERO);
+        high = Value.ZERO;
     }
 
     private void accumulate(Value x, Value y) {
-        if (!y.equals(ZERO)) {
-            Value top = raised.computeIfAbsent(x, _ -> program.plain(SHIFT_LEFT, x, 64 - radix.limbBits()));
-            low = program.plain(ADD, low, program.plain(MULTIPLY_LOW, x, y));
-            high = program.plain(ADD, high, program.plain(MULTIPLY_HIGH, top, y));
+        if (!x.equals(Value.ZERO) && !y.equals(Value.ZERO)) {
+            Value top =
+                    raised.computeIfAbsent(x, _ -> program.plain(Step.Op.SHIFT_LEFT, x, Long.SIZE - radix.limbBits()));
+            low = program.plain(Step.Op.ADD, low, program.plain(Step.Op.MULTIPLY_LOW, x, y));
+            high = program.plain(Step.Op.ADD, high, program.plain(Step.Op.MULTIPLY_HIGH, top, y));
         }
-    }
-
-    private List<Value> sum(List<Value> a, List<Value> b) {
-        return difference(limbwise(ADD, a, b), program.modulus());
-    }
-
-    private List<Value> difference(List<Value> a, List<Value> b) {
-        return addModulusIfNegative(limbwise(SUBTRACT, a, b));
-    }
-
-    private List<Value> addModulusIfNegative(List<Value> signedLimbs) {
-        List<Value> value = propagateCarries(signedLimbs);
-        Value negative = program.plain(SHIFT_RIGHT_SIGNED, value.getLast(), 63);
-        List<Value> correction = program.modulus().stream()
-                .map(limb -> program.plain(AND, negative, limb))
-                .toList();
-        return propagateCarries(limbwise(ADD, value, correction));
-    }
-
-    /** Brings every limb but the top one, which keeps the sign, into range. */
-    private List<Value> propagateCarries(List<Value> signedLimbs) {
-        List<Value> result = new ArrayList<>();
-        Value carry = ZERO;
-        for (Value limb : signedLimbs.subList(0, signedLimbs.size() - 1)) {
-            Value sum = program.plain(ADD, limb, carry);
-            result.add(lowLimb(sum));
-            carry = program.plain(SHIFT_RIGHT_SIGNED, sum, radix.limbBits());
-        }
-        result.add(program.plain(ADD, signedLimbs.getLast(), carry));
-        return result;
-    }
-
-    private List<Value> limbwise(Step.Op op, List<Value> a, List<Value> b) {
-        return IntStream.range(0, a.size())
-                .mapToObj(i -> program.plain(op, a.get(i), b.get(i)))
-                .toList();
     }
 
     private Value lowLimb(Value word) {
-        return program.plain(AND, word, radix.mask());
+        return program.plain(Step.Op.AND, word, radix.mask());
     }
 }

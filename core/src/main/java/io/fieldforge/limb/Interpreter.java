@@ -62,6 +62,7 @@ public final class Interpreter {
             case MULTIPLY_HIGH -> a.multiply(b).shiftRight(wordBits);
             case AND -> a.and(b);
             case OR -> a.or(b);
+            case XOR -> a.xor(b);
             case SHIFT_LEFT -> a.shiftLeft(b.intValue());
             case SHIFT_RIGHT -> a.shiftRight(b.intValue());
             case SHIFT_RIGHT_SIGNED ->

@@ -4,7 +4,6 @@ import io.fieldforge.limb.Step.Op;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /** Records steps, and leaves out those that add nothing. */
@@ -23,25 +22,82 @@ final class ProgramBuilder {
 
     /** Declares the next operand. */
     List<Value> operand() {
-        int operand = operands++;
-        return IntStream.range(0, radix.limbs())
+        return operand(radix.limbs());
+    }
+
+    /** Declares the next operand, which has that many words. */
+    List<Value> operand(int words) {
+        return input(operands, 0, words);
+    }
+
+    /** Some words of an operand, which this declares if it is new. */
+    List<Value> input(int operand, int first, int words) {
+        operands = Math.max(operands, operand + 1);
+        return IntStream.range(first, first + words)
                 .<Value>mapToObj(limb -> new Value.Input(operand, limb))
                 .toList();
     }
 
-    /** Declares the next operand, which is two numbers, one after the other. */
-    List<List<Value>> pairOperand() {
-        int operand = operands++;
-        return IntStream.range(0, 2 * radix.limbs())
-                .<Value>mapToObj(limb -> new Value.Input(operand, limb))
-                .gather(Gatherers.windowFixed(radix.limbs()))
+    static List<Value> constants(long... words) {
+        return Arrays.stream(words).<Value>mapToObj(Value.Constant::new).toList();
+    }
+
+    /** The number that has the limbs of {@code from}, times 2^shift, in the limbs of {@code to}. It must not be negative. */
+    List<Value> repack(List<Value> limbs, Radix from, Radix to, int shift) {
+        List<Value> result = new ArrayList<>();
+        for (int i = 0; i < to.limbs(); i++) {
+            Value limb = Value.ZERO;
+            boolean overhangs = false;
+            for (int source = 0; source < limbs.size(); source++) {
+                int position = source * from.limbBits() + shift - i * to.limbBits();
+                if (position > -from.limbBits() && position < to.limbBits()) {
+                    Value piece = limbs.get(source);
+                    piece = position == 0
+                            ? piece
+                            : plain(position > 0 ? Op.SHIFT_LEFT : Op.SHIFT_RIGHT, piece, Math.abs(position));
+                    limb = plain(Op.OR, limb, piece);
+                    overhangs = position + from.limbBits() > to.limbBits();
+                }
+            }
+            result.add(overhangs && to.limbBits() < wordBits ? plain(Op.AND, limb, to.mask()) : limb);
+        }
+        return result;
+    }
+
+    /** Brings every limb but the top one, which keeps the sign, into the range of the radix. */
+    List<Value> propagateCarries(List<Value> signedLimbs) {
+        List<Value> result = new ArrayList<>();
+        Value carry = Value.ZERO;
+        for (Value limb : signedLimbs.subList(0, signedLimbs.size() - 1)) {
+            Value sum = plain(Op.ADD, limb, carry);
+            result.add(plain(Op.AND, sum, radix.mask()));
+            carry = plain(Op.SHIFT_RIGHT_SIGNED, sum, radix.limbBits());
+        }
+        result.add(plain(Op.ADD, signedLimbs.getLast(), carry));
+        return result;
+    }
+
+    List<Value> limbwise(Op op, List<Value> a, List<Value> b) {
+        return IntStream.range(0, a.size())
+                .mapToObj(i -> plain(op, a.get(i), b.get(i)))
                 .toList();
+    }
+
+    /** All ones if the word is negative, and else zero. */
+    Value signMask(Value word) {
+        return plain(Op.SHIFT_RIGHT_SIGNED, word, wordBits - 1L);
+    }
+
+    /** The limbs of {@code ifSet} where the mask is all ones, and else those of {@code ifClear}. */
+    List<Value> choose(Value mask, List<Value> ifSet, List<Value> ifClear) {
+        List<Value> changes = limbwise(Op.XOR, ifSet, ifClear).stream()
+                .map(change -> plain(Op.AND, change, mask))
+                .toList();
+        return limbwise(Op.XOR, ifClear, changes);
     }
 
     List<Value> modulus() {
-        return Arrays.stream(radix.split(radix.modulus()))
-                .<Value>mapToObj(Value.Constant::new)
-                .toList();
+        return constants(radix.split(radix.modulus()));
     }
 
     /** A step that neither reads nor disturbs the carry flag. */

@@ -16,11 +16,11 @@ public record Radix(BigInteger modulus, int limbBits, int limbs) {
                 : new Radix(modulus, limbBits, Math.ceilDiv(bits, 64) * 64 / limbBits);
     }
 
-    /** The fewest limbs that hold 2p and let a column of 4·limbs half-products add up in one long. */
+    /** The fewest limbs that hold twice the packed words, and let a column of 4·limbs half-products add up in one long. */
     public static Radix unsaturated(BigInteger modulus) {
         for (int limbs = 1; ; limbs++) {
             int limbBits = 62 - BigInteger.valueOf(limbs).bitLength();
-            if (limbs * limbBits > modulus.bitLength()) {
+            if (limbs * limbBits > packed(modulus, Long.SIZE).bits()) {
                 return new Radix(modulus, limbBits, limbs);
             }
         }

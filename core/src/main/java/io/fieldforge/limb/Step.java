@@ -16,6 +16,7 @@ public record Step(Op op, List<Value> inputs, List<Value.Temporary> outputs, boo
         MULTIPLY_HIGH,
         AND,
         OR,
+        XOR,
         SHIFT_LEFT,
         SHIFT_RIGHT,
         SHIFT_RIGHT_SIGNED,

@@ -1,4 +1,4 @@
-/** Field arithmetic as data: straight-line programs over limbs, their interpreter and their JVM bytecode. */
+/** One field operation as data: a straight-line program over machine words, and an interpreter to test it with. */
 @NullMarked
 package io.fieldforge.limb;
 

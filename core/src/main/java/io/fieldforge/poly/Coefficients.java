@@ -6,7 +6,6 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Monitor;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.function.BinaryOperator;
 
@@ -83,7 +82,7 @@ sealed interface Coefficients {
 
         @Override
         public long trimmedLength() {
-            return Primitives.get().trimmedLength(vector);
+            return vector.trimmedLength();
         }
 
         @Override

@@ -1,10 +1,8 @@
 package io.fieldforge.poly;
 
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.FieldOps;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 
 /** Division of coefficient vectors. A result is the remainder, as long as the divisor's degree, and then the quotient. */
@@ -39,14 +37,7 @@ final class LongDivision {
 
     /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
     static FieldVector byBinomial(FieldVector dividend, long n, FieldElement c) {
-        FieldOps.Scan scan = new FieldOps.Scan(
-                FieldOps.Operation.MULTIPLY_ADD, c, Math.clamp(dividend.length(), 1, n), FieldOps.Direction.BACKWARD);
-        return Primitives.get()
-                .compute(
-                        dividend,
-                        dividend.length(),
-                        List.of(dividend),
-                        (lane, out, in) -> lane.field(dividend.field()).scan(scan, out, in.getFirst()));
+        return dividend.suffixSums(c, n);
     }
 
     /** The first coefficients of 1/series, by Newton's iteration g ← g − g·(series·g − 1), which doubles those known. */

@@ -3,9 +3,10 @@ package io.fieldforge.poly;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Evaluation;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -15,6 +16,8 @@ import java.util.stream.IntStream;
  */
 public final class Multilinear implements AutoCloseable {
     private static final int MAX_VARIABLES = 62;
+    private static final Expression FOLD =
+            Table.fold(Expression.column("low"), Expression.column("high"), Expression.parameter("point"));
 
     private final FieldVector values;
 
@@ -70,12 +73,12 @@ public final class Multilinear implements AutoCloseable {
 
     /** The polynomial in the other variables, with the first ones set to {@code point}. */
     public Multilinear fixFirst(List<FieldElement> point) {
-        return fix(point, false);
+        return fix(point, VariableOrder.FIRST_TO_LAST);
     }
 
     /** The polynomial in the other variables, with the last ones set to {@code point}. */
     public Multilinear fixLast(List<FieldElement> point) {
-        return fix(point.reversed(), true);
+        return fix(point.reversed(), VariableOrder.LAST_TO_FIRST);
     }
 
     /** The value at a point with a coordinate for each variable. */
@@ -102,21 +105,18 @@ public final class Multilinear implements AutoCloseable {
         return "multilinear polynomial in " + variables() + " variables over " + values.field();
     }
 
-    private Multilinear fix(List<FieldElement> challenges, boolean adjacent) {
+    private Multilinear fix(List<FieldElement> challenges, VariableOrder order) {
         if (challenges.size() > variables()) {
             throw new InvalidInputException("cannot fix " + challenges.size() + " of " + variables() + " variables");
         }
-        Field field = values.field();
         return new Multilinear(values.scope().tidy(() -> {
             FieldVector table = challenges.isEmpty() ? values.copy() : values;
             for (FieldElement challenge : challenges) {
-                table = Primitives.get()
-                        .compute(
-                                table,
-                                table.length() / 2,
-                                List.of(table),
-                                (lane, out, in) -> lane.polynomials(field)
-                                        .fold(out, in.getFirst(), Coefficients.requireIn(field, challenge), adjacent));
+                Table.Halves halves = Table.of(table).split(order);
+                Evaluation folding = FOLD.with("point", Coefficients.requireIn(values.field(), challenge));
+                table = halves.high()
+                        .bind(halves.low().bind(folding, "low"), "high")
+                        .evaluate();
             }
             return table;
         }));

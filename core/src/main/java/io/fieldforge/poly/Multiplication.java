@@ -4,8 +4,8 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -82,12 +82,7 @@ final class Multiplication {
     }
 
     private static FieldVector schoolbook(FieldVector a, FieldVector b, long rows) {
-        return Primitives.get()
-                .compute(
-                        a,
-                        a.length() + b.length() - rows,
-                        List.of(a, b),
-                        (lane, out, in) -> lane.polynomials(a.field()).convolve(out, in.get(0), in.get(1), rows));
+        return PolynomialRows.of(a, rows).schoolbookProduct(PolynomialRows.of(b, rows));
     }
 
     /** Rows of the domain's size. */
@@ -95,15 +90,11 @@ final class Multiplication {
         long size = domainSize(aRow + bRow - 1);
         // The root is named, as any will do, whichever the coefficients came from.
         Domain domain = Domain.ofRoot(Domain.of(a.field(), size).root(), size);
-        FieldVector values = padRows(a, aRow, domain.size()).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
-        try (FieldVector other = padRows(b, bRow, domain.size())) {
+        FieldVector values = a.extendRows(aRow, domain.size()).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
+        try (FieldVector other = b.extendRows(bRow, domain.size())) {
             values.mulInPlace(other.nttInPlace(domain, Ordering.NATURAL_TO_REVERSED));
         }
         return values.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL);
-    }
-
-    private static FieldVector padRows(FieldVector rows, long rowLength, long newLength) {
-        return rows.length() == rowLength ? rows.pad(newLength) : rows.columns(rowLength, 0, newLength);
     }
 
     private static boolean hasDomainFor(Field field, long length) {

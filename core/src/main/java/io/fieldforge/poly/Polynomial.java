@@ -5,9 +5,9 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.VectorHolder;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -26,6 +26,9 @@ public final class Polynomial implements AutoCloseable {
     private final Field field;
     private final VectorHolder storage = new VectorHolder();
     private Coefficients coefficients;
+
+    /** Whether the coefficients are in a vector of the caller's, which must not change. */
+    private boolean borrowed;
 
     /**
      * The result of a division: dividend = quotient·divisor + remainder.
@@ -60,6 +63,13 @@ public final class Polynomial implements AutoCloseable {
         return owning(coefficients.copy());
     }
 
+    /** x */
+    public static Polynomial wrap(FieldVector coefficients) {
+        Polynomial polynomial = owning(coefficients.slice(0, coefficients.length()));
+        polynomial.borrowed = true;
+        return polynomial;
+    }
+
     /** The polynomial of lower degree than the domain's size that takes these values on it, in natural order. */
     public static Polynomial fromEvaluations(FieldVector values, Domain domain) {
         if (values.length() != domain.size()) {
@@ -86,12 +96,7 @@ public final class Polynomial implements AutoCloseable {
 
     /** For a batch of polynomials, as equal rows of coefficients: the value of each at its own point. */
     public static FieldVector evaluateRows(FieldVector coefficients, FieldVector points) {
-        long rowLength = coefficients.length() / Math.max(1, points.length());
-        if (rowLength * points.length() != coefficients.length()) {
-            throw new InvalidInputException(
-                    coefficients.length() + " coefficients are not " + points.length() + " equal rows");
-        }
-        return evaluate(coefficients, rowLength, rowLength, points);
+        return PolynomialRows.of(coefficients, points.length()).evaluate(points);
     }
 
     /** The field of the coefficients. */
@@ -161,7 +166,8 @@ public final class Polynomial implements AutoCloseable {
 
     /** Adds other·scalar to this, and returns this. */
     public Polynomial addScaledInPlace(Polynomial other, FieldElement scalar) {
-        if (coefficients instanceof Coefficients.OnDevice(FieldVector own)
+        if (!borrowed
+                && coefficients instanceof Coefficients.OnDevice(FieldVector own)
                 && other.coefficients instanceof Coefficients.OnDevice(FieldVector addend)
                 && addend.length() <= own.length()) {
             own.slice(0, addend.length()).addScaledInPlace(addend, scalar);
@@ -252,7 +258,7 @@ public final class Polynomial implements AutoCloseable {
     /** The value at each point, in the points' scope. The work is the product of the two lengths. */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
-        return scope.tidy(() -> evaluate(coefficients.in(scope), coefficients.length(), 0, points));
+        return scope.tidy(() -> PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
     }
 
     /** The values on a domain or coset of any size, in natural order, in the scope, which must be this polynomial's if it has one. */
@@ -328,16 +334,6 @@ public final class Polynomial implements AutoCloseable {
         return new Polynomial(vector.field(), new Coefficients.OnDevice(vector));
     }
 
-    private static FieldVector evaluate(FieldVector coefficients, long length, long step, FieldVector points) {
-        return Primitives.get()
-                .compute(
-                        points,
-                        points.length(),
-                        List.of(coefficients, points),
-                        (lane, out, in) ->
-                                lane.polynomials(points.field()).evaluate(out, in.get(0), length, step, in.get(1)));
-    }
-
     private static FieldVector plusScaled(FieldVector a, FieldVector b, FieldElement scalar) {
         FieldVector sum = a.pad(Math.max(a.length(), b.length()));
         sum.slice(0, b.length()).addScaledInPlace(b, scalar);
@@ -364,6 +360,7 @@ public final class Polynomial implements AutoCloseable {
             storage.replace(vector);
         }
         coefficients = next;
+        borrowed = false;
     }
 
     private Polynomial map(UnaryOperator<FieldVector> operation) {

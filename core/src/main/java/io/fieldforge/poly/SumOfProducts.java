@@ -3,28 +3,29 @@ package io.fieldforge.poly;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.PolynomialOps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What sumcheck sums: a weighted sum of products of multilinear tables, which are named by their indices. Immutable. */
 public final class SumOfProducts {
     /** The most factors of one product. */
     public static final int MAX_DEGREE = 8;
     /** The most tables of one sum. */
-    public static final int MAX_TABLES = 32;
+    public static final int MAX_TABLES = 4096;
     /** The most products of one sum. */
-    public static final int MAX_TERMS = 64;
+    public static final int MAX_TERMS = 4096;
     /** A false claim passes with a chance of degree·variables over the field's size. */
     private static final int MIN_FIELD_BITS = 120;
 
     private final Field field;
     private final int tables;
-    private final List<PolynomialOps.Term> terms;
+    private final List<Product> terms;
+    private volatile @Nullable RoundExpressions rounds;
 
-    private SumOfProducts(Field field, int tables, List<PolynomialOps.Term> terms) {
+    private SumOfProducts(Field field, int tables, List<Product> terms) {
         this.field = field;
         this.tables = tables;
         this.terms = terms;
@@ -78,13 +79,15 @@ public final class SumOfProducts {
 
     /** This sum plus a weighted product of the given tables. */
     public SumOfProducts plus(FieldElement weight, int... factors) {
-        requireFrom1To(MAX_DEGREE, factors.length, "factors in a product");
+        if (factors.length > 0) {
+            requireFrom1To(MAX_DEGREE, factors.length, "factors in a product");
+        }
         requireFrom1To(MAX_TERMS, terms.size() + 1, "products");
         if (IntStream.of(factors).anyMatch(table -> table < 0 || table >= tables)) {
             throw new InvalidInputException(
                     "the factors " + Arrays.toString(factors) + " are not all among " + tables + " tables");
         }
-        PolynomialOps.Term term = new PolynomialOps.Term(
+        Product term = new Product(
                 Coefficients.requireIn(field, weight),
                 IntStream.of(factors).boxed().toList());
         return new SumOfProducts(
@@ -117,8 +120,17 @@ public final class SumOfProducts {
                 .reduce(field.zero(), FieldElement::add);
     }
 
-    List<PolynomialOps.Term> terms() {
+    List<Product> terms() {
         return terms;
+    }
+
+    RoundExpressions rounds() {
+        RoundExpressions known = rounds;
+        if (known == null) {
+            known = new RoundExpressions(this);
+            rounds = known;
+        }
+        return known;
     }
 
     private static void requireFrom1To(int limit, int count, String what) {

@@ -4,8 +4,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.backend.PolynomialOps;
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -100,16 +99,20 @@ public final class Sumcheck {
         if (sum.field() instanceof QuadraticField extension) {
             transcript.absorb("sumcheck non-residue", List.of(extension.nonResidue()));
         }
+        // Numbers take a byte each, unless the sum is too large for that. The label says which.
+        int width = Math.max(sum.tables(), sum.terms().size()) <= SumcheckProof.MAX_IN_A_BYTE ? 1 : Short.BYTES;
         transcript.absorb(
-                "sumcheck shape",
-                bytes(IntStream.of(
-                        variables,
-                        order == VariableOrder.FIRST_TO_LAST ? 0 : 1,
-                        sum.tables(),
-                        sum.terms().size())));
-        for (PolynomialOps.Term term : sum.terms()) {
+                width == 1 ? "sumcheck shape" : "sumcheck wide shape",
+                bytes(
+                        width,
+                        List.of(
+                                variables,
+                                order == VariableOrder.FIRST_TO_LAST ? 0 : 1,
+                                sum.tables(),
+                                sum.terms().size())));
+        for (Product term : sum.terms()) {
             transcript.absorb("sumcheck weight", List.of(term.weight()));
-            transcript.absorb("sumcheck factors", bytes(term.factors().stream().mapToInt(Integer::intValue)));
+            transcript.absorb("sumcheck factors", bytes(width, term.factors()));
         }
         transcript.absorb("sumcheck claim", List.of(claim));
     }
@@ -130,9 +133,14 @@ public final class Sumcheck {
         return round.coefficient(0).add(round.evaluate(round.field().one()));
     }
 
-    private static byte[] bytes(IntStream smallNumbers) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        smallNumbers.forEach(bytes::write);
-        return bytes.toByteArray();
+    private static byte[] bytes(int width, List<Integer> numbers) {
+        ByteBuffer bytes = ByteBuffer.allocate(width * numbers.size());
+        for (int number : numbers) {
+            if (width > 1) {
+                bytes.put((byte) (number >> Byte.SIZE));
+            }
+            bytes.put((byte) number);
+        }
+        return bytes.array();
     }
 }

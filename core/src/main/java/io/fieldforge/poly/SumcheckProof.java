@@ -17,10 +17,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Version 1 of its bytes is "FFSC", then one byte each for the version, the rounds, the degree and the tables; then
  * degree + 1 coefficients for each round, lowest first, and the final values, all as {@link Encoding#BIG_ENDIAN}.
+ * Version 2 is written only for more than 255 tables, and gives their number two bytes, high byte first.
  */
 public final class SumcheckProof {
+    static final int MAX_IN_A_BYTE = 255;
+
     private static final int MAGIC = 0x46465343;
-    private static final int VERSION = 1;
+    private static final int LATEST_VERSION = 2;
     private static final int HEADER_BYTES = 8;
 
     private final Field field;
@@ -46,15 +49,22 @@ public final class SumcheckProof {
             throw new InvalidInputException("this is not a sumcheck proof: it does not start with FFSC");
         }
         int version = Byte.toUnsignedInt(buffer.get());
-        if (version != VERSION) {
+        if (version < 1 || version > LATEST_VERSION) {
             throw new InvalidInputException(
-                    "the proof has format version " + version + ", and this release reads " + VERSION);
+                    "the proof has format version " + version + ", and this release reads 1 to " + LATEST_VERSION);
         }
         int rounds = Byte.toUnsignedInt(buffer.get());
         int degree = Byte.toUnsignedInt(buffer.get());
         int tables = Byte.toUnsignedInt(buffer.get());
+        if (version > 1) {
+            tables = buffer.hasRemaining() ? tables << Byte.SIZE | Byte.toUnsignedInt(buffer.get()) : 0;
+            if (tables <= MAX_IN_A_BYTE) {
+                throw new InvalidInputException(
+                        "the proof's header is malformed: version 2 is for over 255 tables, not " + tables);
+            }
+        }
         byte[] element = new byte[field.byteLength(Encoding.BIG_ENDIAN)];
-        int expected = HEADER_BYTES + (rounds * (degree + 1) + tables) * element.length;
+        int expected = buffer.position() + (rounds * (degree + 1) + tables) * element.length;
         if (bytes.length != expected) {
             throw new InvalidInputException(
                     "by its header, a proof over " + field + " has " + expected + " bytes, not " + bytes.length);
@@ -88,12 +98,17 @@ public final class SumcheckProof {
     public byte[] toBytes() {
         List<FieldElement> elements = Stream.concat(rounds.stream().flatMap(List::stream), finalValues.stream())
                 .toList();
-        ByteBuffer buffer = ByteBuffer.allocate(HEADER_BYTES + elements.size() * field.byteLength(Encoding.BIG_ENDIAN));
+        boolean wide = finalValues.size() > MAX_IN_A_BYTE;
+        ByteBuffer buffer = ByteBuffer.allocate(
+                HEADER_BYTES + (wide ? 1 : 0) + elements.size() * field.byteLength(Encoding.BIG_ENDIAN));
         buffer.putInt(MAGIC)
-                .put((byte) VERSION)
+                .put((byte) (wide ? 2 : 1))
                 .put((byte) rounds.size())
-                .put((byte) degree)
-                .put((byte) finalValues.size());
+                .put((byte) degree);
+        if (wide) {
+            buffer.put((byte) (finalValues.size() >> Byte.SIZE));
+        }
+        buffer.put((byte) finalValues.size());
         elements.forEach(element -> buffer.put(element.toBytes(Encoding.BIG_ENDIAN)));
         return buffer.array();
     }

@@ -2,13 +2,13 @@ package io.fieldforge.poly;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.compute.Evaluation;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.VectorHolder;
-import io.fieldforge.compute.internal.Primitives;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SumcheckProver implements AutoCloseable {
     private final SumOfProducts sum;
-    private final boolean adjacent;
+    private final VariableOrder order;
     private final Interpolation interpolation;
-    private List<FieldVector> tables;
+    private final List<FieldVector> given;
+
+    /** Each table, split by the variable of the last round that was computed. */
+    private List<Table.Halves> tables = List.of();
+
     /** The vector that holds {@code tables}, once they are the prover's own. */
     private final VectorHolder folded = new VectorHolder();
+
+    private @Nullable FieldVector lastFolded;
     /** The last challenge, which the tables do not reflect yet. */
     private @Nullable FieldElement pending;
 
@@ -48,12 +54,12 @@ public final class SumcheckProver implements AutoCloseable {
             }
         }
         this.sum = sum;
-        this.adjacent = order == VariableOrder.LAST_TO_FIRST;
+        this.order = order;
         this.interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree())
                 .mapToObj(sum.field()::element)
                 .toList());
         Scope scope = tables.getFirst().values().scope();
-        this.tables = tables.stream().map(table -> table.values().in(scope)).toList();
+        this.given = tables.stream().map(table -> table.values().in(scope)).toList();
     }
 
     /** The number of rounds still to come. */
@@ -80,11 +86,17 @@ public final class SumcheckProver implements AutoCloseable {
             throw new IllegalStateException(remaining + " variables are still to be bound");
         }
         FieldElement last = pending;
-        return tables.stream()
-                .map(FieldVector::toList)
-                .map(ends -> last == null
-                        ? ends.getFirst()
-                        : ends.getLast().sub(ends.getFirst()).mul(last).add(ends.getFirst()))
+        if (last == null) {
+            return given.stream().map(values -> values.get(0)).toList();
+        }
+        List<FieldElement> ends = lastFolded != null
+                ? lastFolded.toList()
+                : given.stream().flatMap(values -> values.toList().stream()).toList();
+        return IntStream.range(0, given.size())
+                .mapToObj(table -> ends.get(2 * table + 1)
+                        .sub(ends.get(2 * table))
+                        .mul(last)
+                        .add(ends.get(2 * table)))
                 .toList();
     }
 
@@ -114,37 +126,44 @@ public final class SumcheckProver implements AutoCloseable {
     }
 
     private Polynomial runRound() {
-        FieldElement challenge = pending;
-        long length = 1L << remaining;
-        long foldedLength = challenge == null ? 0 : length * tables.size();
-        FieldVector result = Primitives.get()
-                .compute(
-                        tables.getFirst(),
-                        foldedLength + sum.degree() + 1,
-                        tables,
-                        (lane, out, in) -> lane.polynomials(sum.field())
-                                .sumcheckRound(
-                                        out.from(foldedLength),
-                                        new PolynomialOps.Round(
-                                                sum.terms(),
-                                                in,
-                                                adjacent,
-                                                claim != null,
-                                                challenge,
-                                                out.slice(0, foldedLength))));
-        List<FieldElement> values =
-                new ArrayList<>(result.slice(foldedLength, result.length()).toList());
+        List<FieldElement> values = new ArrayList<>(pending == null ? firstRound() : foldAndSum(pending));
         if (claim != null) {
-            values.set(1, claim.sub(values.getFirst()));
-        }
-        if (pending == null) {
-            result.close();
-        } else {
-            folded.replace(result);
-            tables = LongStream.range(0, tables.size())
-                    .mapToObj(t -> result.slice(t * length, (t + 1) * length))
-                    .toList();
+            values.add(1, claim.sub(values.getFirst()));
         }
         return interpolation.through(values);
+    }
+
+    private List<FieldElement> firstRound() {
+        RoundExpressions expressions = sum.rounds();
+        tables = given.stream().map(values -> Table.of(values).split(order)).toList();
+        Evaluation evaluation = Evaluation.of(claim == null ? expressions.first() : expressions.firstWithoutOne());
+        for (int table = 0; table < tables.size(); table++) {
+            if (expressions.isInAProduct(table)) {
+                addColumns(evaluation, tables.get(table), table, 0);
+            }
+        }
+        return evaluation.sums();
+    }
+
+    private List<FieldElement> foldAndSum(FieldElement challenge) {
+        Evaluation evaluation = Evaluation.of(sum.rounds().later()).with(RoundExpressions.CHALLENGE, challenge);
+        for (int table = 0; table < tables.size(); table++) {
+            addColumns(evaluation, tables.get(table).low().split(order), table, 0);
+            addColumns(evaluation, tables.get(table).high().split(order), table, 2);
+        }
+        Evaluation.ValuesAndSums result = evaluation.evaluateAndSum(2 * tables.size());
+        folded.replace(result.values());
+        lastFolded = result.values();
+        long rows = 1L << (remaining - 1);
+        LongFunction<Table> half = index -> Table.of(result.values().slice(index * rows, (index + 1) * rows));
+        tables = LongStream.range(0, tables.size())
+                .mapToObj(table -> new Table.Halves(half.apply(2 * table), half.apply(2 * table + 1)))
+                .toList();
+        return result.sums();
+    }
+
+    private void addColumns(Evaluation evaluation, Table.Halves halves, int table, int firstPart) {
+        halves.low().bind(evaluation, sum.rounds().name(table, firstPart));
+        halves.high().bind(evaluation, sum.rounds().name(table, firstPart + 1));
     }
 }

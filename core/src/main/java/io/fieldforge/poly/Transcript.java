@@ -3,6 +3,7 @@ package io.fieldforge.poly;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 
@@ -28,6 +29,13 @@ public interface Transcript {
     default void absorb(String label, List<FieldElement> elements) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         elements.forEach(element -> bytes.writeBytes(element.toBytes(Encoding.BIG_ENDIAN)));
+        absorb(label, bytes.toByteArray());
+    }
+
+    /** x */
+    default void absorbPoints(String label, List<Point> points) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        points.forEach(point -> bytes.writeBytes(point.toBytes(Encoding.BIG_ENDIAN)));
         absorb(label, bytes.toByteArray());
     }
 

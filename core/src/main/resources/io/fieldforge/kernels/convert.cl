@@ -28,14 +28,16 @@ KERNEL void decode(GLOBAL uint* first_bad, SPAN(FIELD, values), uint count, uint
     ATOMIC_MIN(first_bad, (uint)i);
     x = FIELD_ZERO;
   }
-  AT(values, i) = form == INTEGER_FORM_MONTGOMERY ? x : FIELD_mont(x);
+  if (form != INTEGER_FORM_MONTGOMERY) x = FIELD_mont(x);
+  AT(values, i) = x;
 }
 
 KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint form) {
   THREAD_OF(i, count);
   FIELD x = AT(a, i);
   if (form != INTEGER_FORM_MONTGOMERY) x = FIELD_unmont(x);
-  AT(out, i) = form == INTEGER_FORM_BIG_ENDIAN ? reverse_bytes(x) : x;
+  if (form == INTEGER_FORM_BIG_ENDIAN) x = reverse_bytes(x);
+  AT(out, i) = x;
 }
 
 KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count, uint signedness) {
@@ -51,7 +53,8 @@ KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count, 
   x.value = FIELD_ZERO;
   set_word64(&x, 0, magnitude);
   FIELD element = FIELD_mont(x.value);
-  AT(out, i) = negative ? FIELD_neg(element) : element;
+  if (negative) element = FIELD_neg(element);
+  AT(out, i) = element;
 }
 
 KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIELD, a), uint count) {
@@ -62,6 +65,15 @@ KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIEL
   slong value = (slong)(negative ? 0 - magnitude : magnitude);
   if (FIELD_bit_length(x) > 64 || (value < 0) != negative) ATOMIC_MIN(first_bad, (uint)i);
   AT(longs, i) = value;
+}
+
+// Counts each value under `bins` in the low half of its 64-bit counter.
+KERNEL void count_values(GLOBAL uint* first_bad, SPAN(uint, counts), SPAN(const FIELD, a), uint count, uint bins) {
+  THREAD_OF(i, count);
+  FIELD x = FIELD_unmont(AT(a, i));
+  uint bin = FIELD_get_word(&x, 0);
+  if (FIELD_bit_length(x) > 32 || bin >= bins) ATOMIC_MIN(first_bad, (uint)i);
+  else ATOMIC_ADD(&AT(counts, 2 * (ulong)bin), 1u);
 }
 
 // SplitMix64, as in SeededWords.java.

@@ -1,4 +1,5 @@
 // The kernel dialect, for OpenCL 1.2.
+// Generated code never chooses between two structs with ?:, nor casts a pointer to one: Mesa 22 compiles both wrongly.
 
 #if defined(__NV_CL_C_VERSION) && !defined(OPENCL_NVIDIA) && !defined(PORTABLE_ARITHMETIC)
 #define OPENCL_NVIDIA

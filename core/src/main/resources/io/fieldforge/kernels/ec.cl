@@ -1,6 +1,6 @@
 // POINT: y^2 = x^3 + a * x + b over FIELD, with scalars in SCALAR.
 // Affine infinity is (0, 0). A Jacobian point is (x / z^2, y / z^3), and infinity has z = 0.
-// The formulas are those of Cohen, Miyaji and Ono (1998), and take all inputs: infinity, equal and opposite points.
+// The formulas are those of GroupLaw.java. The functions around them take all inputs: infinity, equal and opposite points.
 
 #define POINT_HAS_A $hasA
 
@@ -29,10 +29,8 @@ DEVICE POINT_jacobian POINT_from_affine(POINT_affine p) {
 
 // Given 1 / z, or zero for infinity.
 DEVICE POINT_affine POINT_to_affine_with(POINT_jacobian p, FIELD inverse) {
-  FIELD square = FIELD_mul_called(inverse, inverse);
   POINT_affine r;
-  r.x = FIELD_mul_called(p.x, square);
-  r.y = FIELD_mul_called(p.y, FIELD_mul_called(square, inverse));
+  $rescaleByCalls
   return r;
 }
 
@@ -43,55 +41,45 @@ DEVICE POINT_jacobian POINT_neg(POINT_jacobian p) {
   return p;
 }
 
-// Doubles on the curve whose coefficient of x is `a`. 3M + 4S, less one reduction, if that is zero.
+// Doubles on the curve whose coefficient of x is `a`.
 DEVICE POINT_jacobian POINT_double_on(POINT_jacobian p, FIELD a) {
-  FIELD slope = FIELD_sqr(p.x);
-  slope = FIELD_add(FIELD_double(slope), slope);
-  if (POINT_HAS_A) slope = FIELD_add(slope, FIELD_mul(a, FIELD_sqr(FIELD_sqr(p.z))));
-  p.z = FIELD_double(FIELD_mul(p.y, p.z));
-  FIELD yy = FIELD_double(FIELD_sqr(p.y));
-  FIELD s = FIELD_double(FIELD_mul(p.x, yy));
-  p.x = FIELD_sub(FIELD_sqr(slope), FIELD_double(s));
-  p.y = FIELD_mul_add(slope, FIELD_sub(s, p.x), FIELD_neg(FIELD_double(yy)), yy);
+  $twice
   return p;
 }
 
 DEVICE_CALLED POINT_jacobian POINT_double_on_called(POINT_jacobian p, FIELD a) { return POINT_double_on(p, a); }
 DEVICE POINT_jacobian POINT_double(POINT_jacobian p) { return POINT_double_on_called(p, POINT_A); }
 
-// Adds (x, y), which has the same z as p. Neither is infinity. 5M + 2S.
+// Adds (x, y), which has the same z as p. Neither is infinity.
 DEVICE POINT_jacobian POINT_add_same_z(POINT_jacobian p, FIELD x, FIELD y, FIELD a) {
-  FIELD h = FIELD_sub(x, p.x), r = FIELD_sub(y, p.y);
-  if (FIELD_is_zero(h) && FIELD_is_zero(r)) return POINT_double_on_called(p, a);
-  p.z = FIELD_mul(p.z, h);
-  FIELD hh = FIELD_sqr(h);
-  FIELD s = FIELD_mul(p.x, hh);
-  h = FIELD_mul(h, hh);
-  p.x = FIELD_sub(FIELD_sub(FIELD_sqr(r), h), FIELD_double(s));
-  p.y = FIELD_mul_add(r, FIELD_sub(s, p.x), FIELD_neg(p.y), h);
+  FIELD run = FIELD_sub(x, p.x), rise = FIELD_sub(y, p.y);
+  if (FIELD_is_zero(run) && FIELD_is_zero(rise)) return POINT_double_on_called(p, a);
+  $addOnSameZ
   return p;
 }
 
-// 8M + 3S.
+// The x and y of the same point once its z is multiplied by `factor`.
+DEVICE POINT_affine POINT_rescale_inline(POINT_affine r, FIELD factor) {
+  $rescale
+  return r;
+}
+
+DEVICE_CALLED POINT_affine POINT_rescale(FIELD x, FIELD y, FIELD factor) {
+  POINT_affine r;
+  r.x = x;
+  r.y = y;
+  return POINT_rescale_inline(r, factor);
+}
+
 DEVICE POINT_jacobian POINT_add_mixed_on(POINT_jacobian p, POINT_affine q, FIELD a) {
   if (POINT_affine_is_zero(q)) return p;
   if (POINT_is_zero(p)) return POINT_from_affine(q);
-  FIELD zz = FIELD_sqr(p.z);
-  return POINT_add_same_z(p, FIELD_mul(q.x, zz), FIELD_mul(q.y, FIELD_mul(zz, p.z)), a);
+  q = POINT_rescale_inline(q, p.z);
+  return POINT_add_same_z(p, q.x, q.y, a);
 }
 
 DEVICE_CALLED POINT_jacobian POINT_add_mixed(POINT_jacobian p, POINT_affine q) { return POINT_add_mixed_on(p, q, POINT_A); }
 
-// The same point with its z multiplied by `factor`, as (x, y). 3M + 1S.
-DEVICE_CALLED POINT_affine POINT_rescale(FIELD x, FIELD y, FIELD factor) {
-  FIELD square = FIELD_sqr(factor);
-  POINT_affine r;
-  r.x = FIELD_mul(x, square);
-  r.y = FIELD_mul(y, FIELD_mul(square, factor));
-  return r;
-}
-
-// 12M + 4S.
 DEVICE_CALLED POINT_jacobian POINT_add(POINT_jacobian p, POINT_jacobian q) {
   if (POINT_is_zero(q)) return p;
   if (POINT_is_zero(p)) return q;
@@ -111,7 +99,7 @@ DEVICE bool POINT_eq(POINT_jacobian p, POINT_jacobian q) {
 }
 
 DEVICE FIELD POINT_y_squared(FIELD x) {
-  return FIELD_add(FIELD_mul_called(FIELD_add(FIELD_mul_called(x, x), POINT_A), x), POINT_B);
+  $ySquared
 }
 
 // As for a field: the samples are the generator and three times that.

@@ -82,7 +82,8 @@ DEVICE_CALLED FIELD POINT_tabulate(POINT_jacobian p, POINT_affine* table, bool o
   before[0] = FIELD_ONE;
   if (odd) p = POINT_double(p);
   NO_UNROLL for (int i = 1; i < 8; i++) {
-    multiples[i] = i % 2 && !odd ? POINT_double(multiples[i / 2]) : POINT_add(multiples[i - 1], p);
+    if (i % 2 && !odd) multiples[i] = POINT_double(multiples[i / 2]);
+    else multiples[i] = POINT_add(multiples[i - 1], p);
     before[i] = FIELD_mul_called(before[i - 1], multiples[i - 1].z);
   }
   FIELD after = FIELD_ONE;
@@ -122,7 +123,8 @@ DEVICE_CALLED POINT_jacobian POINT_mul_by_windows(POINT_jacobian p, SCALAR scala
       if (digit == 0) continue;
       int index = ((digit < 0 ? -digit : digit) - 1) >> sliding;
       POINT_affine term;
-      term.x = part ? images[index] : table[index].x;
+      if (part) term.x = images[index];
+      else term.x = table[index].x;
       term.y = table[index].y;
       if ((digit < 0) != (negated >> part & 1)) term.y = FIELD_neg(term.y);
       sum = POINT_add_mixed_on(sum, term, a);

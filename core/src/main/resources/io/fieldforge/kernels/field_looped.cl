@@ -13,7 +13,8 @@ DEVICE FIELD FIELD_mul_inline(FIELD a, FIELD b) {
     }
     r.val[FIELD_LIMBS - 1] = JOIN(add_carry, FIELD_LIMB_BITS)(carry, reduction_carry, &top);
   }
-  return top || FIELD_gte(r, FIELD_P) ? FIELD_sub_(r, FIELD_P) : r;
+  if (top || FIELD_gte(r, FIELD_P)) r = FIELD_sub_(r, FIELD_P);
+  return r;
 }
 
 DEVICE FIELD FIELD_sqr_inline(FIELD a) { return FIELD_mul_inline(a, a); }

@@ -1,4 +1,5 @@
 // FIELD: c0 + c1 * u over BASE, where u^2 = FIELD_NON_RESIDUE.
+// The formulas are those of QuadraticExtension.java.
 // Products are called, not inlined: curve formulas would take ten times as long to compile.
 
 #define FIELD_DEGREE 2
@@ -18,31 +19,44 @@ DEVICE FIELD FIELD_of(BASE c0, BASE c1) {
   return r;
 }
 
-DEVICE BASE FIELD_times_non_residue(BASE a) { return $betaIsMinusOne ? BASE_neg(a) : BASE_mul(a, FIELD_NON_RESIDUE); }
-
 DEVICE bool FIELD_eq(FIELD a, FIELD b) { return BASE_eq(a.c0, b.c0) && BASE_eq(a.c1, b.c1); }
-DEVICE FIELD FIELD_add(FIELD a, FIELD b) { return FIELD_of(BASE_add(a.c0, b.c0), BASE_add(a.c1, b.c1)); }
-DEVICE FIELD FIELD_sub(FIELD a, FIELD b) { return FIELD_of(BASE_sub(a.c0, b.c0), BASE_sub(a.c1, b.c1)); }
 DEVICE FIELD FIELD_mont(FIELD a) { return FIELD_of(BASE_mont(a.c0), BASE_mont(a.c1)); }
 DEVICE FIELD FIELD_unmont(FIELD a) { return FIELD_of(BASE_unmont(a.c0), BASE_unmont(a.c1)); }
-DEVICE bool FIELD_sign(FIELD a, bool by_parity) { return BASE_sign(BASE_is_zero(a.c1) ? a.c0 : a.c1, by_parity); }
 
-// Four products and two reductions cost what Karatsuba's three of each do, with fewer additions.
+DEVICE bool FIELD_sign(FIELD a, bool by_parity) {
+  if (BASE_is_zero(a.c1)) a.c1 = a.c0;
+  return BASE_sign(a.c1, by_parity);
+}
+
+DEVICE FIELD FIELD_add(FIELD a, FIELD b) {
+  $add
+  return a;
+}
+
+DEVICE FIELD FIELD_sub(FIELD a, FIELD b) {
+  $sub
+  return a;
+}
+
 DEVICE_CALLED FIELD FIELD_mul(FIELD a, FIELD b) {
-  return FIELD_of(BASE_mul_add(a.c0, b.c0, FIELD_times_non_residue(a.c1), b.c1), BASE_mul_add(a.c0, b.c1, a.c1, b.c0));
+  $mul
+  return a;
 }
 
 DEVICE_CALLED FIELD FIELD_sqr(FIELD a) {
-  BASE c0 = $betaIsMinusOne ? BASE_mul(BASE_add(a.c0, a.c1), BASE_sub(a.c0, a.c1))
-                            : BASE_mul_add(a.c0, a.c0, FIELD_times_non_residue(a.c1), a.c1);
-  return FIELD_of(c0, BASE_mul(BASE_double(a.c0), a.c1));
+  $sqr
+  return a;
 }
 
 DEVICE FIELD FIELD_mul_add(FIELD a, FIELD b, FIELD c, FIELD d) { return FIELD_add(FIELD_mul(a, b), FIELD_mul(c, d)); }
 
-// The conjugate over the norm; zero for zero.
+DEVICE BASE FIELD_norm(FIELD a) {
+  $norm
+}
+
+// Zero for zero.
 DEVICE_CALLED FIELD FIELD_inverse(FIELD a) {
-  BASE conjugate = BASE_neg(a.c1);
-  BASE scale = BASE_inverse(BASE_mul_add(a.c0, a.c0, FIELD_times_non_residue(a.c1), conjugate));
-  return FIELD_of(BASE_mul(a.c0, scale), BASE_mul(conjugate, scale));
+  BASE scale = BASE_inverse(FIELD_norm(a));
+  $inverse
+  return a;
 }

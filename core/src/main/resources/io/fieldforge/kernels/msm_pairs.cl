@@ -69,7 +69,8 @@ DEVICE FIELD y_of(batch b, uint operand) {
   if (b.level > 0) return read_slot(b, operand, PLANE_Y);
   if (operand == 0) return FIELD_ZERO;
   FIELD y = b.bases[(operand & ~TOP_BIT) - 1].y;
-  return operand & TOP_BIT ? FIELD_neg(y) : y;
+  if (operand & TOP_BIT) y = FIELD_neg(y);
+  return y;
 }
 
 // The denominator of the slope through two points, or zero if their sum needs none.
@@ -78,7 +79,8 @@ DEVICE FIELD run_between(batch b, operands o, FIELD x1, FIELD x2) {
   if (!FIELD_is_zero(run) && !FIELD_is_zero(x1) && !FIELD_is_zero(x2)) return run;
   POINT_affine p = {x1, y_of(b, o.left)}, q = {x2, y_of(b, o.right)};
   if (POINT_affine_is_zero(p) || POINT_affine_is_zero(q)) return FIELD_ZERO;
-  return FIELD_is_zero(run) ? FIELD_add(p.y, q.y) : run;
+  if (FIELD_is_zero(run)) run = FIELD_add(p.y, q.y);
+  return run;
 }
 
 // Going down, the product of the runs above each pair. Returns that of all.
@@ -102,15 +104,17 @@ DEVICE void add_pairs(batch b, uint pairs, FIELD inverse) {
     POINT_affine sum;
     if (FIELD_is_zero(run)) {
       // One is infinity, whose coordinates are zeros; or they are opposite, and then the ys cancel.
-      sum.x = FIELD_eq(x1, x2) ? FIELD_ZERO : FIELD_add(x1, x2);
+      sum.x = FIELD_add(x1, x2);
+      if (FIELD_eq(x1, x2)) sum.x = FIELD_ZERO;
       sum.y = FIELD_add(y1, y2);
     } else {
       FIELD rise = FIELD_sub(y2, y1);
-      if (FIELD_eq(x1, x2)) rise = FIELD_add(FIELD_mul_called(FIELD_add(FIELD_double(x1), x1), x1), POINT_A);
+      if (FIELD_eq(x1, x2)) {
+        $tangentRise
+      }
       slope = FIELD_mul(slope, rise);
       inverse = FIELD_mul(inverse, run);
-      sum.x = FIELD_sub(FIELD_sub(FIELD_sqr(slope), x1), x2);
-      sum.y = FIELD_sub(FIELD_mul(slope, FIELD_sub(x1, sum.x)), y1);
+      $sumAlong
     }
     write_slot(b, pair, PLANE_X, sum.x);
     write_slot(b, pair, PLANE_Y, sum.y);

@@ -12,8 +12,9 @@ KERNEL void complete_points(GLOBAL uint* first_bad, SPAN(POINT_affine, points), 
   } else if (valid) {
     FIELD y;
     valid = FIELD_sqrt(POINT_y_squared(p.x), &y);
-    p.y = FIELD_sign(y, sign_rule == SIGN_RULE_PARITY) == (marker == POINT_MARKER_SIGN_SET) ? y : FIELD_neg(y);
-    AT(points, i).y = p.y;
+    if (FIELD_sign(y, sign_rule == SIGN_RULE_PARITY) != (marker == POINT_MARKER_SIGN_SET)) y = FIELD_neg(y);
+    p.y = y;
+    AT(points, i).y = y;
   }
   if (!valid || (checks == POINT_CHECKS_SUBGROUP && !POINT_is_in_subgroup(p))) ATOMIC_MIN(first_bad, (uint)i);
 }

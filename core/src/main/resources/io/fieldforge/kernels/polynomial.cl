@@ -1,4 +1,4 @@
-// Schoolbook products, evaluation, and fixing a variable of a multilinear polynomial.
+// Schoolbook products, and evaluation.
 
 // A thread computes one coefficient of one row's product.
 KERNEL void convolve(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b), ulong count, ulong a_length, ulong b_length) {
@@ -22,10 +22,4 @@ KERNEL void evaluate_parts(SPAN(FIELD, out), SPAN(const FIELD, coefficients), SP
     value = FIELD_add(FIELD_mul(value, leap), AT(coefficients, first + (k - 1) * parts));
   }
   AT(out, thread) = FIELD_mul_called(value, FIELD_pow_wide(point, part));
-}
-
-KERNEL void fold(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, FIELD point, uint adjacent) {
-  THREAD_OF(i, count);
-  FIELD low = AT(a, adjacent ? 2 * i : i), high = AT(a, adjacent ? 2 * i + 1 : i + count);
-  AT(out, i) = FIELD_add(low, FIELD_mul(point, FIELD_sub(high, low)));
 }

@@ -3,7 +3,9 @@
 
 // For MULTIPLY_ADD, the caller has multiplied already.
 DEVICE FIELD apply(uint operation, FIELD a, FIELD b) {
-  return operation == OPERATION_MULTIPLY ? FIELD_mul(a, b) : operation == OPERATION_SUBTRACT ? FIELD_sub(a, b) : FIELD_add(a, b);
+  if (operation == OPERATION_MULTIPLY) return FIELD_mul(a, b);
+  if (operation == OPERATION_SUBTRACT) return FIELD_sub(a, b);
+  return FIELD_add(a, b);
 }
 
 DEVICE FIELD identity(uint operation) {

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.Samples;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.algebra.internal.HostCurve;
 import io.fieldforge.reference.NaiveCurve;
 import java.util.HexFormat;
 import java.util.List;
@@ -48,7 +48,7 @@ class CurveTest {
     @ParameterizedTest
     @MethodSource("curves")
     void exactlyTheCurvesWithNoXTermHaveAnEndomorphism(Curve curve) {
-        assertEquals(curve.a().isZero(), Representation.host().model(curve).endomorphism() != null);
+        assertEquals(curve.a().isZero(), HostCurve.of(curve).model().endomorphism() != null);
     }
 
     @Test

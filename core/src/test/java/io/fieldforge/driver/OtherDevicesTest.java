@@ -148,7 +148,7 @@ class OtherDevicesTest {
         try (Engine engine = builder("opencl").open()) {
             PointVector points = engine.scope()
                     .points(CURVE, List.of(CURVE.generator(), CURVE.generator().doubled()));
-            FieldVector scalars = engine.scope().vector(CURVE.scalarField(), 2, 3);
+            FieldVector scalars = points.scope().vector(CURVE.scalarField(), 2, 3);
             assertEquals(CURVE.generator().mul(8), points.msm(scalars));
             points.toBytes(Encoding.SEC1);
             hooks.add(new Hook("clEnqueueReadBuffer", arguments -> {

@@ -1,18 +1,14 @@
 package io.fieldforge.limb;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Samples;
-import io.fieldforge.algebra.PrimeField;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.MethodModel;
-import java.lang.classfile.attribute.CodeAttribute;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,30 +44,24 @@ class LimbProgramTest {
 
     @ParameterizedTest
     @MethodSource("moduli")
-    void bytecodeMatchesTheInterpreter(BigInteger p) {
-        Radix radix = Radix.unsaturated(p);
-        LimbRoutines routines = LimbRoutines.generate(radix);
-        LimbProgram product = ColumnSums.multiply(radix);
-        for (BigInteger value : Samples.integers(p, 2)) {
-            long[] a = radix.split(value);
-            long[] b = radix.split(p.subtract(BigInteger.ONE));
-            long[] expected = Interpreter.run(product, a, b);
-            routines.multiply(a, a, b);
-            assertArrayEquals(expected, a);
-        }
-    }
-
-    @Test
-    void everyMethodIsSmallEnoughForTheJit() {
-        // The code depends on the number of limbs, and is longest when no limb of the modulus is zero.
-        for (int bits = PrimeField.MAX_BITS; bits > 1; bits -= 16) {
-            BigInteger modulus = BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.valueOf(3));
-            for (MethodModel method : ClassFile.of()
-                    .parse(LimbRoutines.classFile(Radix.unsaturated(modulus)))
-                    .methods()) {
-                int bytes = ((CodeAttribute) method.code().orElseThrow()).codeLength();
-                assertTrue(bytes < 8000, method.methodName() + " has " + bytes + " bytes at " + bits + " bits");
-            }
+    void wordProgramsMatchBigInteger(BigInteger p) {
+        Radix radix = Radix.packed(p, 64);
+        BigInteger unit = radix.toMontgomery(BigInteger.ONE).modInverse(p);
+        check(radix, onWords(p, (program, in) -> program.add(in.get(0), in.get(1))), BigInteger::add);
+        check(radix, onWords(p, (program, in) -> program.subtract(in.get(0), in.get(1))), BigInteger::subtract);
+        check(
+                radix,
+                onWords(p, (program, in) -> program.multiply(in.get(0), in.get(1))),
+                (a, b) -> a.multiply(b).multiply(unit));
+        check(
+                radix,
+                onWords(p, (program, in) -> program.square(in.get(0))),
+                (a, _) -> a.multiply(a).multiply(unit));
+        if (WordProgram.fusesProducts(p)) {
+            check(
+                    radix,
+                    onWords(p, WordProgram::sumOfProducts),
+                    (a, b) -> a.add(b).multiply(b).multiply(unit));
         }
     }
 
@@ -93,5 +83,15 @@ class LimbProgramTest {
                 assertEquals(expected.apply(a, b).mod(radix.modulus()), radix.join(result), () -> a + " and " + b);
             }
         }
+    }
+
+    private static LimbProgram onWords(
+            BigInteger p, BiFunction<WordProgram, List<List<Value>>, List<Value>> operation) {
+        WordProgram program = new WordProgram(p);
+        return program.build(operation.apply(
+                program,
+                IntStream.range(0, 4)
+                        .mapToObj(operand -> program.input(operand, 0))
+                        .toList()));
     }
 }

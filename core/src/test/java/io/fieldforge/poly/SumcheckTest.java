@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
@@ -17,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,6 +81,52 @@ class SumcheckTest extends OnEveryDevice {
                     Naive.integers(claims.values()));
             assertEquals(values.getFirst(), Naive.of(tables.getFirst().values()));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {33, 300})
+    void manyTablesAndAConstantTermAreProved(int count) {
+        compileQuickly();
+        List<List<BigInteger>> values =
+                Stream.generate(() -> NAIVE.random(8, random)).limit(count).toList();
+        SumOfProducts sum = SumOfProducts.over(FIELD, count).plus(FIELD.element(5));
+        BigInteger total = BigInteger.valueOf(5 * 8);
+        // The last table is in no product.
+        for (int table = 1; table < count - 1; table += 10) {
+            sum = sum.plus(0, table);
+            total = total.add(NAIVE.innerProduct(values.getFirst(), values.get(table)));
+        }
+        List<Multilinear> tables = values.stream()
+                .map(table -> Multilinear.of(vector(FIELD, table)))
+                .toList();
+        VariableOrder order = VariableOrder.LAST_TO_FIRST;
+        byte[] proof = Sumcheck.prove(sum, tables, FIELD.reduce(total), order, Transcript.sha256("test"))
+                .proof()
+                .toBytes();
+        assertEquals(count > 255 ? 2 : 1, proof[4]);
+        Sumcheck.Claims claims = Sumcheck.verify(
+                        sum,
+                        3,
+                        FIELD.reduce(total),
+                        order,
+                        SumcheckProof.fromBytes(FIELD, proof),
+                        Transcript.sha256("test"))
+                .orElseThrow();
+        assertEquals(
+                values.stream()
+                        .map(table -> NAIVE.evaluateMultilinear(table, Naive.integers(claims.point())))
+                        .toList(),
+                Naive.integers(claims.values()));
+    }
+
+    @Test
+    void aPointIsAbsorbedAsItsCoordinates() {
+        Transcript points = Transcript.sha256("p");
+        points.absorbPoints("m", List.of(Bn254.G1.generator(), Bn254.G1.infinity()));
+        Transcript coordinates = Transcript.sha256("p");
+        coordinates.absorb(
+                "m", LongStream.of(1, 2, 0, 0).mapToObj(Bn254.FP::element).toList());
+        assertEquals(coordinates.challenge("c", FIELD), points.challenge("c", FIELD));
     }
 
     @Test

@@ -14,6 +14,8 @@ final class Workloads {
             new Workload("ntt", 60, _ -> FieldCases::ntt),
             new Workload("polynomials", 20, _ -> FieldCases::polynomials),
             new Workload("sumcheck", 20, _ -> FieldCases::sumcheck),
+            new Workload("expressions", 30, _ -> ExpressionCases::expressions),
+            new Workload("lookups", 30, _ -> ExpressionCases::lookups),
             new Workload("points", 100, _ -> new PointCases()::points),
             new Workload("point-vectors", 50, _ -> new PointCases()::vectors),
             new Workload("msm", 15, _ -> new PointCases()::msm),

@@ -10,7 +10,9 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Polynomial;
+import io.fieldforge.poly.Transcript;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Commits to polynomials of up to the setup's size, and opens and verifies them. Thread-safe. */
 public final class KzgScheme implements AutoCloseable {
@@ -25,6 +27,14 @@ public final class KzgScheme implements AutoCloseable {
      * @param proof the commitment to (polynomial − value)/(X − point)
      */
     public record Opening(FieldElement value, Point proof) {}
+
+    /**
+     * The values of several polynomials at one point, with one proof for all.
+     *
+     * @param values each polynomial at the point
+     * @param proof the proof of their combination with the powers of a challenge
+     */
+    public record BatchOpening(List<FieldElement> values, Point proof) {}
 
     /** With no precomputed multiples of the powers. */
     public KzgScheme(Engine engine, Setup setup) {
@@ -65,10 +75,40 @@ public final class KzgScheme implements AutoCloseable {
         return powers(length).msmBatch(coefficients);
     }
 
+    /** x */
+    public List<Point> commitAll(List<FieldVector> polynomials) {
+        if (polynomials.isEmpty()) {
+            return List.of();
+        }
+        long length = Math.max(1, longest(polynomials));
+        requireRoom(length);
+        return polynomials.getFirst().withScope(first -> {
+            try (FieldVector rows = first.scope().zeros(first.field(), length * polynomials.size())) {
+                for (int row = 0; row < polynomials.size(); row++) {
+                    rows.slice(row * length, row * length + polynomials.get(row).length())
+                            .setInPlace(polynomials.get(row));
+                }
+                try (PointVector commitments = commitRows(rows, length)) {
+                    return commitments.toList();
+                }
+            }
+        });
+    }
+
+    /** x */
+    public Point commitEvaluations(FieldVector values, Domain domain) {
+        requireRoom(domain.size());
+        return values.withScope(own -> {
+            try (Polynomial polynomial = Polynomial.fromEvaluations(own, domain)) {
+                return commit(polynomial, own.scope());
+            }
+        });
+    }
+
     /** The value at a point of the polynomial with these coefficients, and its proof. */
     public Opening open(FieldVector coefficients, FieldElement point) {
         return coefficients.withScope(own -> {
-            try (Polynomial polynomial = Polynomial.of(own)) {
+            try (Polynomial polynomial = Polynomial.wrap(own)) {
                 if (own.length() > setup.g1Count()) {
                     requireRoom(polynomial.degree() + 1);
                 }
@@ -81,11 +121,54 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
+    /** x */
+    public BatchOpening openAll(
+            List<FieldVector> polynomials, List<Point> commitments, FieldElement point, Transcript transcript) {
+        if (polynomials.isEmpty() || polynomials.size() != commitments.size()) {
+            throw new InvalidInputException(
+                    "a batch needs at least one polynomial, and a commitment for each; got %s and %s"
+                            .formatted(polynomials.size(), commitments.size()));
+        }
+        return polynomials.getFirst().withScope(first -> {
+            Scope scope = first.scope();
+            List<FieldElement> values = polynomials.stream()
+                    .map(polynomial -> Polynomial.wrap(polynomial.in(scope)).evaluate(point))
+                    .toList();
+            List<FieldElement> weights = weights(commitments, point, values, transcript);
+            try (FieldVector combination = scope.zeros(first.field(), longest(polynomials))) {
+                for (int i = 0; i < polynomials.size(); i++) {
+                    combination
+                            .slice(0, polynomials.get(i).length())
+                            .addScaledInPlace(polynomials.get(i), weights.get(i));
+                }
+                Point proof = open(combination, point).proof();
+                transcript.absorbPoints("kzg proof", List.of(proof));
+                return new BatchOpening(values, proof);
+            }
+        });
+    }
+
     /** Whether the committed polynomial takes the opening's value at the point. It runs on the host. */
     public boolean verify(Point commitment, FieldElement point, Opening opening) {
         Point value = setup.pairing().g1().generator().mul(opening.value());
         return setup.isShiftedBy(
                 1, opening.proof(), commitment.sub(value).add(opening.proof().mul(point)));
+    }
+
+    /** x */
+    public boolean verifyAll(List<Point> commitments, FieldElement point, BatchOpening opening, Transcript transcript) {
+        if (commitments.isEmpty() || commitments.size() != opening.values().size()) {
+            return false;
+        }
+        List<FieldElement> weights = weights(commitments, point, opening.values(), transcript);
+        transcript.absorbPoints("kzg proof", List.of(opening.proof()));
+        Point commitment = setup.pairing().g1().infinity();
+        FieldElement value = point.field().zero();
+        for (int i = 0; i < weights.size(); i++) {
+            commitment = commitment.add(commitments.get(i).mul(weights.get(i)));
+            value = value.add(opening.values().get(i).mul(weights.get(i)));
+        }
+        return verify(commitment, point, new Opening(value, opening.proof()));
     }
 
     /** Whether the committed polynomial takes these values on the coset, in natural order, by a proof of {@link Fk20}. */
@@ -118,5 +201,21 @@ public final class KzgScheme implements AutoCloseable {
             throw new InvalidInputException(
                     "the polynomial has " + coefficients + " coefficients, and the setup allows " + setup.g1Count());
         }
+    }
+
+    /** The powers of a challenge that depends on the whole claim, so that false values cannot be made to cancel. */
+    private static List<FieldElement> weights(
+            List<Point> commitments, FieldElement point, List<FieldElement> values, Transcript transcript) {
+        transcript.absorbPoints("kzg commitments", commitments);
+        transcript.absorb("kzg point", List.of(point));
+        transcript.absorb("kzg values", values);
+        FieldElement challenge = transcript.challenge("kzg weight", point.field());
+        return Stream.iterate(point.field().one(), challenge::mul)
+                .limit(values.size())
+                .toList();
+    }
+
+    private static long longest(List<FieldVector> vectors) {
+        return vectors.stream().mapToLong(FieldVector::length).max().orElse(0);
     }
 }

@@ -18,6 +18,7 @@ public final class Benchmarks {
             Map.entry("ntt", new Kind(FieldWorkloads::ntt, "")),
             Map.entry("poly-mul", new Kind(FieldWorkloads::polynomialProduct, "")),
             Map.entry("sumcheck", new Kind(FieldWorkloads::sumcheck, "")),
+            Map.entry("expression", new Kind(QuotientWorkload::of, "")),
             Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed")),
             Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
             Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
@@ -32,13 +33,13 @@ public final class Benchmarks {
             msm/bls12-381-g1/128x2^12/precomputed msm/bn254-g1/2^22 msm/bls12-381-g2/2^20
             ec-fft/bls12-381-g1/512x512 ec-fft/bls12-381-g1/2^16 fk20/bls12-381/512x4096/16
             kzg/cells/1 kzg/cells/256 kzg/recover/64-threads kzg/verify-cells/72x128
-            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 groth16/bn254/2^20""";
+            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18
             msm/bls12-381-g1/2^14 msm/bn254-g1/2^14 ec-fft/bls12-381-g1/2^8 fk20/bls12-381/1x256/16
             kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
-            groth16/bn254/2^12""";
+            expression/bn254/2^14 groth16/bn254/2^12""";
 
     private record Kind(BiFunction<Scope, BenchmarkName, Workload<?>> prepare, String variants) {}
 

@@ -5,6 +5,8 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Evaluation;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.SparseMatrix;
@@ -15,11 +17,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Vectors and transforms. */
 final class FieldChecks {
     private static final int LENGTH = 1031;
+    private static final int MANY_TERMS = 400;
 
     /** Two passes even in the narrowest field. */
     private static final int MAX_LOG_SIZE = 14;
@@ -91,6 +97,55 @@ final class FieldChecks {
                         List.of(naive.innerProduct(row, row), BigInteger.ZERO),
                         matrix.mul(x.slice(0, LENGTH)));
             }
+        });
+    }
+
+    static Check expressions(PrimeField field) {
+        return new Check("expression " + field, trial -> {
+            BigInteger p = field.modulus();
+            List<BigInteger> a = trial.integers(field, LENGTH);
+            BigInteger c = trial.element(field).toBigInteger();
+            FieldVector column = trial.vector(field, a);
+            IntFunction<BigInteger> at = row -> a.get(Math.floorMod(row, LENGTH));
+            List<BigInteger> expected = IntStream.range(0, LENGTH)
+                    .mapToObj(i -> at.apply(i)
+                            .pow(3)
+                            .subtract(at.apply(i - 2).multiply(c))
+                            .add(BigInteger.TEN)
+                            .mod(p))
+                    .toList();
+            Evaluation small =
+                    Expression.parse("a^3 - c*a[-2] + 10").with("a", column).with("c", field.element(c));
+            trial.expect("values", expected, small.evaluate());
+            trial.expect(
+                    "sum",
+                    List.of(expected.stream()
+                            .reduce(BigInteger.ZERO, BigInteger::add)
+                            .mod(p)),
+                    List.of(small.sum().toBigInteger()));
+
+            // This is too long for one kernel or method, so it runs in stages.
+            Expression many = Expression.parse(IntStream.range(0, MANY_TERMS)
+                    .mapToObj(k -> "a[" + k + "]*a[" + 3 * k + "]")
+                    .collect(Collectors.joining("-")));
+            trial.expect(
+                    "a long expression",
+                    IntStream.range(0, LENGTH)
+                            .mapToObj(i -> IntStream.range(1, MANY_TERMS)
+                                    .mapToObj(k -> at.apply(i + k).multiply(at.apply(i + 3 * k)))
+                                    .reduce(at.apply(i).pow(2), BigInteger::subtract)
+                                    .mod(p))
+                            .toList(),
+                    many.with("a", column).evaluate());
+
+            long[] counts = new long[LENGTH];
+            long[] squares =
+                    LongStream.range(0, 3 * LENGTH).map(i -> i * i % LENGTH).toArray();
+            LongStream.of(squares).forEach(value -> counts[(int) value]++);
+            trial.expect(
+                    "histogram",
+                    LongStream.of(counts).mapToObj(BigInteger::valueOf).toList(),
+                    trial.scope().unsignedVector(field, squares).histogram(LENGTH));
         });
     }
 

@@ -87,6 +87,7 @@ public final class SelfTest {
                         curves.stream().map(CurveChecks::pointFft),
                         curves.stream().map(CurveChecks::decoding),
                         varied.stream().map(FieldChecks::scansAndMoves),
+                        varied.stream().map(FieldChecks::expressions),
                         varied.stream().map(ProtocolChecks::polynomials),
                         Stream.of(Bls12381.FR, Bn254.FR).map(ProtocolChecks::sumcheck),
                         Stream.of(Bls12381.PAIRING, Bn254.PAIRING).map(ProtocolChecks::fk20),

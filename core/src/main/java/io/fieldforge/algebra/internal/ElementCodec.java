@@ -4,15 +4,17 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Converts elements in two steps, so that a device can take the second: between encoded bytes and packed
- * little-endian words, and between those words and limbs.
+ * little-endian words, and between those and Montgomery form.
  */
 public final class ElementCodec {
     private static final int EVM_WORD_BYTES = 32;
@@ -20,17 +22,15 @@ public final class ElementCodec {
     private final Field field;
     private final FieldArithmetic arithmetic;
     private final PrimeArithmetic prime;
-    private final boolean bigEndian;
-    private final boolean montgomery;
+    private final IntegerForm form;
     private final boolean highFirst;
     private final int integerBytes;
 
     public ElementCodec(Field field, Encoding encoding) {
         this.field = field;
-        arithmetic = Representation.host().arithmetic(field);
+        arithmetic = HostField.of(field).arithmetic();
         prime = arithmetic.prime();
-        bigEndian = encoding.order().equals(ByteOrder.BIG_ENDIAN);
-        montgomery = encoding == Encoding.MONTGOMERY;
+        form = IntegerForm.of(encoding);
         highFirst = field.degree() == 2
                 && switch (encoding) {
                     case EVM, ZCASH, ZCASH_UNCOMPRESSED, GNARK -> true;
@@ -53,7 +53,7 @@ public final class ElementCodec {
     }
 
     public boolean isBigEndian() {
-        return bigEndian;
+        return form == IntegerForm.BIG_ENDIAN;
     }
 
     /** Whether the encoded bytes are the packed words already, but for the byte order of each integer. */
@@ -83,37 +83,51 @@ public final class ElementCodec {
         }
     }
 
-    /** The limbs of packed element {@code index}; throws if it is past the modulus. */
-    public long[] read(MemorySegment words, long index) {
-        int limbs = prime.radix().limbs();
-        long[] element = arithmetic.element();
-        long[] coefficient = prime.element();
-        for (int i = 0; i < field.degree(); i++) {
-            if (!prime.loadChecked(coefficient, words, index * field.degree() + i)) {
+    /** Some packed elements from index {@code first} on, as rows in Montgomery form. It throws if one is past the modulus. */
+    public Rows read(byte[] words, int first, int count) {
+        int coefficients = count * field.degree();
+        Rows integers = prime.rows(coefficients);
+        prime.load(MemorySegment.ofArray(words), (long) first * field.degree(), coefficients, integers);
+        for (int i = 0; i < coefficients; i++) {
+            if (!prime.isReduced(integers, i)) {
                 throw new InvalidInputException(pastModulus(field));
             }
-            prime.fromEncoded(coefficient, montgomery);
-            System.arraycopy(coefficient, 0, element, i * limbs, limbs);
         }
-        return element;
+        if (form != IntegerForm.MONTGOMERY) {
+            prime.fromIntegers(coefficients, integers, integers);
+        }
+        return new Rows(integers.words(), 0, arithmetic.words());
     }
 
     /** As {@link #read}, for what a device computed: there, a value past the modulus is the device's fault. */
-    public long[] readResult(MemorySegment words, long index) {
+    public Rows readResult(byte[] words, int first, int count) {
         try {
-            return read(words, index);
+            return read(words, first, count);
         } catch (InvalidInputException e) {
             throw new DeviceException("the device returned a value that is not in " + field, e);
         }
     }
 
-    public void write(MemorySegment words, long index, long[] element) {
-        int limbs = prime.radix().limbs();
-        for (int i = 0; i < field.degree(); i++) {
-            long[] coefficient = Arrays.copyOfRange(element, i * limbs, (i + 1) * limbs);
-            prime.toEncoded(coefficient, montgomery);
-            prime.store(words, index * field.degree() + i, coefficient);
+    /** Packs the words of one or more elements, from index {@code first} on. */
+    public void write(byte[] words, int first, long[] elements) {
+        int coefficients = elements.length / prime.words();
+        Rows integers = new Rows(elements, 0, prime.words());
+        if (form != IntegerForm.MONTGOMERY) {
+            integers = prime.rows(coefficients);
+            prime.toIntegers(coefficients, integers, new Rows(elements, 0, prime.words()));
         }
+        prime.store(MemorySegment.ofArray(words), (long) first * field.degree(), coefficients, integers);
+    }
+
+    /** The packed words of host elements. It throws if one is in another field. */
+    public byte[] packAll(List<FieldElement> elements) {
+        HostField host = HostField.of(field);
+        byte[] words = new byte[Math.multiplyExact(elements.size(), packedLength())];
+        int index = 0;
+        for (FieldElement element : elements) {
+            write(words, index++, host.words(element));
+        }
+        return words;
     }
 
     public long[] decode(byte[] bytes) {
@@ -123,13 +137,13 @@ public final class ElementCodec {
         }
         byte[] words = new byte[packedLength()];
         pack(bytes, 0, words, 0);
-        return read(MemorySegment.ofArray(words), 0);
+        return read(words, 0, 1).words();
     }
 
     public byte[] encode(long[] element) {
         byte[] words = new byte[packedLength()];
         byte[] bytes = new byte[length()];
-        write(MemorySegment.ofArray(words), 0, element);
+        write(words, 0, element);
         unpack(words, 0, bytes, 0);
         return bytes;
     }
@@ -139,7 +153,7 @@ public final class ElementCodec {
     }
 
     /** Reverses the order of {@code count} bytes in place. */
-    public static void reverse(byte[] bytes, int offset, int count) {
+    private static void reverse(byte[] bytes, int offset, int count) {
         for (int low = offset, high = offset + count - 1; low < high; low++, high--) {
             byte first = bytes[low];
             bytes[low] = bytes[high];
@@ -163,7 +177,7 @@ public final class ElementCodec {
     private void copyInteger(byte[] from, int fromOffset, byte[] to, int toOffset) {
         int count = Math.min(integerBytes, prime.bytes());
         System.arraycopy(from, fromOffset, to, toOffset, count);
-        if (bigEndian) {
+        if (isBigEndian()) {
             reverse(to, toOffset, count);
         }
     }

@@ -6,11 +6,10 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.arithmetic.Affine;
 import io.fieldforge.arithmetic.CurveModel;
-import io.fieldforge.arithmetic.PointMultiplier;
-import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.SignRule;
+import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
 
 /** Converts points as {@link ElementCodec} converts elements. Thread-safe. */
@@ -23,7 +22,7 @@ public final class PointCodec {
     private final int flagOffset;
     private final int xOffset;
 
-    private final PrimeArithmetic prime;
+    private final FieldArithmetic field;
 
     public PointCodec(Curve curve, Encoding encoding) {
         this.curve = curve;
@@ -34,7 +33,7 @@ public final class PointCodec {
         flagOffset = coordinates.isBigEndian() ? 0 : length - 1;
         xOffset = flags.ownByte() && coordinates.isBigEndian() ? 1 : 0;
 
-        prime = Representation.host().arithmetic(curve.baseField()).prime();
+        field = HostField.of(curve.baseField()).arithmetic();
     }
 
     public int length() {
@@ -86,52 +85,52 @@ public final class PointCodec {
     }
 
     /** Reads and checks one point; the exception says what is wrong with it. */
-    public Affine decode(byte[] bytes) {
+    public long[] decode(byte[] bytes) {
         if (bytes.length != length) {
             throw new InvalidInputException(
                     "a point of %s has %s bytes in %s, not %s".formatted(curve, length, encoding, bytes.length));
         }
-        byte[] packed = new byte[packedLength()];
-        MemorySegment words = MemorySegment.ofArray(packed);
-        PointMarker marker = pack(MemorySegment.ofArray(bytes), 0, packed);
+        byte[] words = new byte[packedLength()];
+        PointMarker marker = pack(MemorySegment.ofArray(bytes), 0, words);
         if (marker == PointMarker.MALFORMED) {
             throw new InvalidInputException("the point's flag bits are not valid in " + encoding);
         }
-        Affine point = new Affine(coordinates.read(words, 0), coordinates.read(words, 1));
+        long[] point = coordinates.read(words, 0, 2).words();
         if (marker == PointMarker.INFINITY) {
             return point;
         }
         if (marker != PointMarker.EXPLICIT
-                && !Representation.host().model(curve).recoverY(point, marker == PointMarker.SIGN_SET, signRule())) {
+                && !HostCurve.of(curve)
+                        .model()
+                        .recoverY(1, Rows.of(point), signRule(), _ -> marker == PointMarker.SIGN_SET)
+                        .isEmpty()) {
             throw notOnCurve(curve);
         }
         check(curve, point);
         return point;
     }
 
-    public byte[] encode(Affine point) {
-        byte[] packed = new byte[packedLength()];
-        MemorySegment words = MemorySegment.ofArray(packed);
-        coordinates.write(words, 0, point.x());
-        coordinates.write(words, 1, point.y());
-        return unpack(packed, 0);
+    public byte[] encode(long[] point) {
+        byte[] words = new byte[packedLength()];
+        coordinates.write(words, 0, point);
+        return unpack(words, 0);
     }
 
     /** Throws unless the coordinates are those of a finite point in the subgroup. */
-    public static void check(Curve curve, Affine point) {
-        CurveModel model = Representation.host().model(curve);
-        if (!model.isOnCurve(point)) {
+    public static void check(Curve curve, long[] point) {
+        CurveModel model = HostCurve.of(curve).model();
+        if (!model.offCurve(1, Rows.of(point)).isEmpty()) {
             throw notOnCurve(curve);
         }
-        if (!new PointMultiplier(model).isInSubgroup(point)) {
+        if (!model.outsideSubgroup(1, Rows.of(point)).isEmpty()) {
             throw new InvalidInputException("the point is on the curve, but outside the subgroup " + curve);
         }
     }
 
-    /** Throws unless a point that a device computed is on the curve, or is infinity. */
-    public static void checkResult(Curve curve, Affine point) {
-        CurveModel model = Representation.host().model(curve);
-        if (!point.isInfinity(model.field()) && !model.isOnCurve(point)) {
+    /** Throws unless each point that a device computed is on the curve, or is infinity. */
+    public static void checkResults(Curve curve, int count, Rows points) {
+        CurveModel model = HostCurve.of(curve).model();
+        if (model.offCurve(count, points).stream().anyMatch(row -> !model.isInfinity(points, row))) {
             throw new DeviceException(
                     "the device returned a point that is not on the curve " + curve
                             + ": it is faulty, or was given such a point unchecked",
@@ -143,13 +142,10 @@ public final class PointCodec {
         return new InvalidInputException("the point is not on the curve " + curve);
     }
 
-    /** The sign of the highest coefficient that is not zero. */
     private boolean signOfY(byte[] words, int index) {
-        int degree = curve.baseField().degree();
-        long[] integer = prime.element();
-        for (int i = degree - 1; i >= 0 && prime.isZero(integer); i--) {
-            prime.load(integer, MemorySegment.ofArray(words), (2L * index + 1) * degree + i);
-        }
-        return prime.signOfInteger(integer, signRule());
+        int degree = field.type().degree();
+        Rows integers = field.rows(1);
+        field.prime().load(MemorySegment.ofArray(words), (2L * index + 1) * degree, degree, integers);
+        return field.isNegative(integers, signRule());
     }
 }

@@ -22,7 +22,7 @@ public final class CpuBackend extends Backend {
         return new Lane(this, new HostMemory()) {
             @Override
             public Moves moves() {
-                return new CpuMoves();
+                return new CpuMoves(this);
             }
 
             @Override

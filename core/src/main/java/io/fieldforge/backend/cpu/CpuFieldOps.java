@@ -1,196 +1,152 @@
 package io.fieldforge.backend.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.algebra.internal.IntegerForm;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.arithmetic.Recipe;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.FormulaJob;
 import io.fieldforge.backend.Lane;
-import io.fieldforge.backend.SeededWords;
 import io.fieldforge.backend.Signedness;
 import io.fieldforge.driver.Span;
+import io.fieldforge.routine.Routine;
+import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
-import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 final class CpuFieldOps extends FieldOps {
+    private final HostField host;
     private final FieldArithmetic f;
-    private final PrimeArithmetic prime;
+    private final CpuConversions conversions;
 
     CpuFieldOps(Lane lane, Field field) {
         super(lane, field);
-        f = Representation.host().arithmetic(field);
-        prime = f.prime();
+        host = HostField.of(field);
+        f = host.arithmetic();
+        conversions = new CpuConversions(f.prime());
     }
 
     @Override
     public void combine(Operation operation, Span out, Span a, Span b) {
+        Routine routine = f.routine(recipeOf(operation));
         Elements right = elements(b);
-        lane.step("combine", () -> map(out, a, (i, x, y) -> apply(operation, x, right.getCyclic(i, y))));
+        map("combine", out, a, (first, count, x, y) -> routine.run(count, x, x, right.loadCyclic(first, count, y)));
     }
 
     @Override
     public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
-        long[] factor = limbs(scale);
-        long[] addend = limbs(shift);
-        boolean scales = !scale.isOne();
-        map(out, a, (_, x, _) -> {
-            if (scales) {
-                f.mul(x, x, factor);
-            }
-            f.add(x, x, addend);
-        });
+        Rows factor = host.row(scale);
+        Rows addend = host.row(shift);
+        if (scale.isOne()) {
+            map("affine", out, a, (_, count, x, _) -> f.add(count, x, x, addend));
+        } else if (shift.isZero()) {
+            map("affine", out, a, (_, count, x, _) -> f.multiply(count, x, x, factor));
+        } else {
+            map("affine", out, a, (_, count, x, _) -> f.multiplyAdd(count, x, x, factor, addend));
+        }
     }
 
     @Override
     public void addScaled(Span out, Span a, Span b, FieldElement scale) {
         Elements right = elements(b);
-        long[] factor = limbs(scale);
-        map(out, a, (i, x, y) -> {
-            f.mul(y, right.get(i, y), factor);
-            f.add(x, x, y);
-        });
+        Rows factor = host.row(scale);
+        map(
+                "add_scaled",
+                out,
+                a,
+                (first, count, x, y) -> f.multiplyAdd(count, x, right.load(first, count, y), factor, x));
     }
 
     @Override
     public void invert(Span out, Span a) {
-        Elements target = elements(out);
-        Elements source = elements(a);
-        Workers.forRange(a.length(), Loops.GRAIN, (from, to) -> {
-            long[] product = f.one().clone();
-            long[] x = f.element();
-            for (long i = from; i < to; i++) {
-                target.set(i, product);
-                if (!f.isZero(source.get(i, x))) {
-                    f.mul(product, product, x);
-                }
-            }
-            f.invert(product, product);
-            for (long i = to - 1; i >= from; i--) {
-                if (f.isZero(source.get(i, x))) {
-                    target.set(i, x);
-                    continue;
-                }
-                f.mul(x, target.get(i, x), product);
-                target.set(i, x);
-                f.mul(product, product, source.get(i, x));
-            }
-        });
+        map("invert", out, a, (_, count, x, _) -> f.invertAll(count, x));
     }
 
     @Override
-    public void powers(Span out, FieldElement first, FieldElement ratio) {
+    public void powers(Span out, FieldElement start, FieldElement ratio) {
         Elements target = elements(out);
-        long[] step = limbs(ratio);
-        Workers.forRange(out.length(), Loops.GRAIN, (from, to) -> {
-            long[] power = limbs(first.mul(ratio.pow(from))).clone();
-            for (long i = from; i < to; i++) {
-                target.set(i, power);
-                f.mul(power, power, step);
-            }
-        });
+        lane.step(
+                "powers",
+                () -> Workers.forRange(out.length(), Loops.grain(f, 1), (from, to) -> {
+                    int rows = (int) Math.min(Loops.blockRows(f), to - from);
+                    Rows block = f.rows(rows);
+                    Rows leap = host.row(ratio.pow(rows));
+                    f.powers(rows, block, host.words(start.mul(ratio.pow(from))), host.words(ratio));
+                    target.store(from, rows, block);
+                    for (long first = from + rows; first < to; first += rows) {
+                        int count = (int) Math.min(rows, to - first);
+                        f.multiply(count, block, block, leap);
+                        target.store(first, count, block);
+                    }
+                }));
     }
 
     @Override
     public void random(Span out, long seed) {
-        long topMask = -1L >>> -prime.order().bitLength();
-        map(out, out, (i, x, _) -> {
-            SeededWords source = new SeededWords(seed, i);
-            long[] words = new long[prime.words()];
-            do {
-                Arrays.setAll(words, _ -> source.next());
-                words[words.length - 1] &= topMask;
-                prime.fromWords(x, words);
-            } while (!prime.isReduced(x));
-            prime.fromInteger(x, x);
-        });
+        lane.step("fill_random", () -> conversions.random(out, seed));
     }
 
     @Override
     public void fromLongs(Span out, Span longs, Signedness signedness) {
-        MemorySegment values = HostMemory.of(longs);
-        map(out, out, (i, x, _) -> {
-            long v = values.getAtIndex(JAVA_LONG_UNALIGNED, i);
-            prime.fromLong(x, v);
-            if (v < 0 && signedness == Signedness.UNSIGNED) {
-                prime.add(x, x, prime.valueOf(BigInteger.ONE.shiftLeft(64)));
-            }
-        });
+        lane.step("from_longs", () -> conversions.fromLongs(out, longs, signedness));
     }
 
     @Override
     public long toLongs(Span longs, Span a) {
-        MemorySegment values = HostMemory.of(longs);
-        Elements source = elements(a);
-        return Loops.firstFailure(f, a.length(), Loops.GRAIN, (i, x) -> {
-            long[] words = new long[prime.words()];
-            prime.toInteger(x, source.get(i, x));
-            boolean negative = prime.toMagnitude(words, 0, x);
-            long value = negative ? -words[0] : words[0];
-            MemorySegment.copy(new long[] {value}, 0, values, JAVA_LONG_UNALIGNED, i * Long.BYTES, 1);
-            return Bits.length(words, 0, words.length) > Long.SIZE || (value < 0) != negative;
-        });
+        return lane.result("to_longs", () -> conversions.toLongs(longs, a));
     }
 
     @Override
     public long decode(Span values, IntegerForm form) {
-        boolean bigEndian = form == IntegerForm.BIG_ENDIAN;
-        boolean montgomery = form == IntegerForm.MONTGOMERY;
-        Elements target = elements(values);
-        return Loops.firstFailure(f, values.length(), Loops.GRAIN, (i, x) -> {
-            if (bigEndian) {
-                reverseBytes(target.memory(), i);
-            }
-            boolean valid = prime.loadChecked(x, target.memory(), i);
-            if (!valid) {
-                Arrays.fill(x, 0);
-            }
-            prime.fromEncoded(x, montgomery);
-            target.set(i, x);
-            return !valid;
-        });
+        return lane.result("decode", () -> conversions.decode(values, form));
     }
 
     @Override
     public void encode(Span out, Span a, IntegerForm form) {
-        boolean bigEndian = form == IntegerForm.BIG_ENDIAN;
-        boolean montgomery = form == IntegerForm.MONTGOMERY;
-        map(out, a, (_, x, _) -> prime.toEncoded(x, montgomery));
-        if (bigEndian) {
-            MemorySegment memory = HostMemory.of(out);
-            Loops.forEach(f, out.length(), 8 * Loops.GRAIN, (i, _, _) -> reverseBytes(memory, i));
-        }
+        lane.step("encode", () -> conversions.encode(out, a, form));
     }
 
     @Override
-    public boolean keepsPackedMontgomery() {
-        return false;
+    public long countValues(Span counts, Span a) {
+        return lane.result("count_values", () -> conversions.countValues(counts, a));
+    }
+
+    @Override
+    public void evaluate(FormulaJob job) {
+        lane.step("evaluate_rows", () -> new CpuFormula(field, job).run());
     }
 
     @Override
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
-        MemorySegment starts = HostMemory.of(rowStarts);
-        MemorySegment positions = HostMemory.of(columns);
+        Elements target = elements(out);
         Elements entries = elements(values);
         Elements vector = elements(x);
-        map(out, out, (row, sum, term) -> {
-            long[] entry = f.element();
-            Arrays.fill(sum, 0);
-            long end = starts.getAtIndex(JAVA_LONG_UNALIGNED, row + 1);
-            for (long k = starts.getAtIndex(JAVA_LONG_UNALIGNED, row); k < end; k++) {
-                f.mul(term, entries.get(k, entry), vector.get(positions.getAtIndex(JAVA_LONG_UNALIGNED, k), term));
-                f.add(sum, sum, term);
-            }
-        });
+        int capacity = Loops.blockRows(f);
+        lane.step(
+                "sparse_product",
+                () -> Loops.inBlocks(f, out.length(), (firstRow, rows, sums, _) -> {
+                    long[] starts = HostMemory.longs(rowStarts.slice(firstRow, rows + 1L));
+                    Rows terms = f.rows(capacity);
+                    Rows factors = f.rows(capacity);
+                    sums.clear(0, rows * f.words());
+                    int row = 0;
+                    for (long first = starts[0]; first < starts[rows]; first += capacity) {
+                        int count = (int) Math.min(capacity, starts[rows] - first);
+                        long[] positions = HostMemory.longs(columns.slice(first, count));
+                        IntStream.range(0, count).forEach(k -> vector.load(positions[k], 1, factors.from(k)));
+                        f.multiply(count, terms, entries.load(first, count, terms), factors);
+                        for (int done = 0; done < count; ) {
+                            int ofRow = (int) Math.min(count, starts[row + 1] - first) - done;
+                            f.add(ofRow, sums.repeat(row), sums.repeat(row), terms.from(done));
+                            done += ofRow;
+                            row += first + done == starts[row + 1] ? 1 : 0;
+                        }
+                    }
+                    target.store(firstRow, rows, sums);
+                }));
     }
 
     @Override
@@ -199,83 +155,113 @@ final class CpuFieldOps extends FieldOps {
         Elements left = elements(a);
         Elements right = elements(b);
         long share = Math.ceilDiv(rowLength, parts);
-        Loops.forEach(f, out.length(), Loops.grain(share), (part, x, y) -> {
-            long[] total = identity(operation);
-            long row = part / parts * rowLength;
-            for (long i = part % parts * share; i < Math.min(rowLength, (part % parts + 1) * share); i++) {
-                left.get(row + i, x);
-                if (operation == Operation.MULTIPLY_ADD) {
-                    f.mul(x, x, right.getCyclic(row + i, y));
-                }
-                apply(operation, total, x);
-            }
-            target.set(part, total);
-        });
+        int rows = Math.clamp(share, 1, Loops.blockRows(f));
+        Recipe joining = recipeOf(operation);
+        lane.step(
+                "reduce_parts",
+                () -> Workers.forRange(out.length(), Loops.grain(f, share), (from, to) -> {
+                    Rows totals = f.rows(rows);
+                    Rows x = f.rows(rows);
+                    Rows y = f.rows(rows);
+                    for (long part = from; part < to; part++) {
+                        long start = part / parts * rowLength + part % parts * share;
+                        long length = Math.clamp(rowLength - part % parts * share, 0, share);
+                        totals.set(0, identity(operation));
+                        for (long done = 0; done < length; done += rows) {
+                            int count = (int) Math.min(rows, length - done);
+                            Rows terms = left.load(start + done, count, done == 0 ? totals : x);
+                            if (operation == Operation.MULTIPLY_ADD) {
+                                f.multiply(count, terms, terms, right.loadCyclic(start + done, count, y));
+                            }
+                            f.routine(joining).run(done == 0 ? 0 : count, totals, totals, terms);
+                        }
+                        f.fold(joining, (int) Math.min(rows, length), totals);
+                        target.store(part, 1, totals);
+                    }
+                }));
     }
 
+    /** A task takes some columns of one block. If those are all columns, it takes many rows at a time, which lie together. */
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         Elements target = elements(out);
         Elements source = elements(a);
-        long[] factor = limbs(scan.factor());
         long columns = scan.columns();
-        long runs = Math.ceilDiv(a.length(), blockRows * columns) * columns;
-        Loops.forEach(f, runs, Loops.grain(blockRows), (run, x, _) -> {
-            long[] running = identity(scan.operation());
-            if (carries != null && run >= columns) {
-                elements(carries).get(run - columns, running);
-            }
-            long first = run / columns * blockRows * columns + run % columns;
-            for (long j = first; j < Math.min(a.length(), first + blockRows * columns); j += columns) {
-                long i = scan.direction() == Direction.BACKWARD ? a.length() - 1 - j : j;
-                if (scan.operation() == Operation.MULTIPLY_ADD) {
-                    f.mul(running, running, factor);
-                }
-                apply(scan.operation(), running, source.get(i, x));
-                if (carries != null) {
-                    target.set(i, running);
-                }
-            }
-            if (carries == null) {
-                target.set(run, running);
-            }
-        });
+        int width = (int) Math.min(columns, Loops.blockRows(f));
+        int chunk = width == columns ? (int) Math.min(blockRows, Loops.blockRows(f) / width) * width : width;
+        long strips = Math.ceilDiv(columns, width);
+        long tasks = Math.ceilDiv(a.length(), blockRows * columns) * strips;
+        lane.step(
+                "scan_blocks",
+                () -> Workers.forRange(tasks, Loops.grain(f, blockRows * width), (from, to) -> {
+                    // The running values of the row before, and then those of the chunk.
+                    Rows running = f.rows(width + chunk);
+                    Rows x = f.rows(chunk);
+                    for (long task = from; task < to; task++) {
+                        long block = task / strips;
+                        long column = task % strips * width;
+                        int own = (int) Math.min(width, columns - column);
+                        running.setAll(own, Rows.of(identity(scan.operation())), f.words());
+                        if (carries != null && block > 0) {
+                            elements(carries).load((block - 1) * columns + column, own, running);
+                        }
+                        long end = Math.min(a.length(), (block + 1) * blockRows * columns);
+                        for (long j = block * blockRows * columns + column;
+                                j < end;
+                                j += width == columns ? chunk : columns) {
+                            int count = (int) Math.min(width == columns ? chunk : own, end - j);
+                            boolean backward = scan.direction() == Direction.BACKWARD;
+                            long first = backward ? a.length() - j - count : j;
+                            source.load(first, count, x);
+                            Rows inOrder = backward ? x.reversed(count) : x;
+                            scanStep(scan, count, running, own, inOrder);
+                            if (carries != null) {
+                                inOrder.setAll(count, running.from(own), f.words());
+                                target.store(first, count, x);
+                            }
+                            running.set(0, running, count, own * f.words());
+                        }
+                        if (carries == null) {
+                            target.store(block * columns + column, own, running);
+                        }
+                    }
+                }));
     }
 
-    /** Runs the body on each element of a, which it gets and changes as x, and writes the results to out. */
-    private void map(Span out, Span a, Loops.Body body) {
-        Elements target = elements(out);
-        Elements source = elements(a);
-        Loops.forEach(f, out.length(), Loops.GRAIN, (i, x, y) -> {
-            body.run(i, source.get(i, x), y);
-            target.set(i, x);
-        });
-    }
-
-    /** x = x ∘ y. For MULTIPLY_ADD, the caller has multiplied already. */
-    private void apply(Operation operation, long[] x, long[] y) {
-        switch (operation) {
-            case ADD, MULTIPLY_ADD -> f.add(x, x, y);
-            case SUBTRACT -> f.sub(x, x, y);
-            case MULTIPLY -> f.mul(x, x, y);
+    private void scanStep(Scan scan, int count, Rows running, int distance, Rows x) {
+        if (scan.operation() == Operation.MULTIPLY_ADD) {
+            f.multiplyAdd(count, running.from(distance), running, host.row(scan.factor()), x);
+        } else {
+            f.routine(recipeOf(scan.operation())).run(count, running.from(distance), running, x);
         }
     }
 
-    private long[] identity(Operation operation) {
-        return operation == Operation.MULTIPLY ? f.one().clone() : f.element();
+    /** Runs the body on each block of a, which it gets and changes as x, and writes the results to out. */
+    private void map(String name, Span out, Span a, Loops.Body body) {
+        Elements target = elements(out);
+        Elements source = elements(a);
+        lane.step(
+                name,
+                () -> Loops.inBlocks(f, out.length(), (first, count, x, y) -> {
+                    body.run(first, count, source.load(first, count, x), y);
+                    target.store(first, count, x);
+                }));
     }
 
-    private void reverseBytes(MemorySegment memory, long index) {
-        byte[] bytes = memory.asSlice(index * prime.bytes(), prime.bytes()).toArray(JAVA_BYTE);
-        ElementCodec.reverse(bytes, 0, bytes.length);
-        MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, index * bytes.length, bytes.length);
+    /** For MULTIPLY_ADD, the caller has multiplied already. */
+    private static Recipe recipeOf(Operation operation) {
+        return switch (operation) {
+            case ADD, MULTIPLY_ADD -> Recipe.ADD;
+            case SUBTRACT -> Recipe.SUBTRACT;
+            case MULTIPLY -> Recipe.MULTIPLY;
+        };
+    }
+
+    private long[] identity(Operation operation) {
+        return operation == Operation.MULTIPLY ? f.one() : f.zero();
     }
 
     private Elements elements(Span span) {
-        return new Elements(f, span);
-    }
-
-    private long[] limbs(FieldElement element) {
-        return Representation.host().limbs(field, element);
+        return Elements.of(f, span);
     }
 }

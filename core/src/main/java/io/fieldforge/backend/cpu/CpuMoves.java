@@ -3,6 +3,7 @@ package io.fieldforge.backend.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.arithmetic.Bits;
+import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.driver.Span;
 import io.fieldforge.runtime.Memory;
@@ -13,9 +14,15 @@ import java.util.function.LongUnaryOperator;
 final class CpuMoves implements Moves {
     private static final long ZERO_ITEM = -1;
 
+    private final Lane lane;
+
+    CpuMoves(Lane lane) {
+        this.lane = lane;
+    }
+
     @Override
     public void rearrange(Span out, Span in, Layout layout) {
-        permute(out, in, index -> {
+        permute("rearrange", out, in, index -> {
             long column = index % layout.columns();
             long row = index / layout.columns();
             return column < layout.window().firstColumn()
@@ -30,13 +37,13 @@ final class CpuMoves implements Moves {
 
     @Override
     public void bitReverse(Span out, Span in, int logRow) {
-        permute(out, in, index -> (index >> logRow << logRow) | Bits.reverse(index, logRow));
+        permute("bit_reverse", out, in, index -> (index >> logRow << logRow) | Bits.reverse(index, logRow));
     }
 
     @Override
     public void gather(Span out, Span in, Span indices) {
         MemorySegment sources = HostMemory.of(indices);
-        permute(out, in, index -> sources.getAtIndex(JAVA_LONG_UNALIGNED, index));
+        permute("gather", out, in, index -> sources.getAtIndex(JAVA_LONG_UNALIGNED, index));
     }
 
     @Override
@@ -57,19 +64,21 @@ final class CpuMoves implements Moves {
         return -1;
     }
 
-    private static void permute(Span out, Span in, LongUnaryOperator sourceOf) {
+    private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
         MemorySegment target = HostMemory.of(out);
         MemorySegment source = HostMemory.of(in);
         int size = out.itemBytes();
-        Workers.forRange(out.length(), 4 * Loops.GRAIN, (from, to) -> {
-            for (long i = from; i < to; i++) {
-                long index = sourceOf.applyAsLong(i);
-                if (index == ZERO_ITEM) {
-                    Memory.zero(target, i * size, size);
-                } else {
-                    Memory.copy(source, index * size, target, i * size, size);
-                }
-            }
-        });
+        lane.step(
+                name,
+                () -> Workers.forRange(out.length(), 4 * Loops.GRAIN, (from, to) -> {
+                    for (long i = from; i < to; i++) {
+                        long index = sourceOf.applyAsLong(i);
+                        if (index == ZERO_ITEM) {
+                            Memory.zero(target, i * size, size);
+                        } else {
+                            Memory.copy(source, index * size, target, i * size, size);
+                        }
+                    }
+                }));
     }
 }

@@ -6,13 +6,10 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.internal.PointMarker;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.arithmetic.Affine;
+import io.fieldforge.arithmetic.AffineSums;
 import io.fieldforge.arithmetic.CurveModel;
-import io.fieldforge.arithmetic.Endomorphism;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.GroupLaw;
-import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.JacobianBlock;
 import io.fieldforge.arithmetic.PointMultiplier;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.ScalarSplit;
@@ -20,148 +17,172 @@ import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MemoryBudget;
-import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointChecks;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
+import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
-import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 final class CpuPointOps extends PointOps {
-    /** Points that share one inversion. */
-    private static final int BLOCK = 128;
+    /** Points that go through a formula together, and share an inversion. */
+    private static final int BLOCK = 64;
+
     /** Scalar multiplications that are worth waking a thread for. */
-    private static final int HEAVY_GRAIN = 2;
+    private static final int HEAVY_GRAIN = 8;
+
     /** Two batched affine additions, and the moves between them. */
-    private static final double BUCKET_COST = 2.6;
+    private static final double BUCKET_COST = 2.2;
 
     private static final int HEAP_SHARE = 4;
 
     private final CurveModel model;
     private final FieldArithmetic f;
 
-    /** One thread's scratch space. */
-    private record Tools(GroupLaw law, PointMultiplier multiplier, Affine affine, Jacobian jacobian, long[] scalar) {
-        Tools(CurveModel model) {
-            this(
-                    new GroupLaw(model),
-                    new PointMultiplier(model),
-                    new Affine(model.field()),
-                    new Jacobian(model.field()),
-                    model.scalars().element());
-        }
-    }
-
-    private interface Producer {
-        void compute(Jacobian result, long index, Tools tools);
+    /** Works on {@code count} points from {@code first} on. */
+    private interface Body {
+        void run(long first, int count);
     }
 
     CpuPointOps(Lane lane, Curve curve) {
         super(lane, curve);
-        model = Representation.host().model(curve);
+        model = host.model();
         f = model.field();
     }
 
     @Override
     public long complete(Span points, Span markers, SignRule signRule, PointChecks checks) {
-        MemorySegment memory = HostMemory.of(points);
-        MemorySegment marks = HostMemory.of(markers);
-        AtomicLong firstBad = new AtomicLong(points.length());
-        Workers.forRange(points.length(), HEAVY_GRAIN, (from, to) -> {
-            Tools tools = new Tools(model);
-            Affine point = tools.affine;
-            for (long i = from; i < Math.min(to, firstBad.get()); i++) {
-                point.load(f, memory, i);
-                PointMarker marker = PointMarker.values()[marks.get(JAVA_BYTE, i)];
-                boolean onCurve = switch (marker) {
-                    case INFINITY -> true;
-                    case MALFORMED -> false;
-                    case EXPLICIT -> checks == PointChecks.NONE || model.isOnCurve(point);
-                    case SIGN_CLEAR, SIGN_SET -> model.recoverY(point, marker == PointMarker.SIGN_SET, signRule);
-                };
-                if (!onCurve
-                        || (checks == PointChecks.SUBGROUP
-                                && marker != PointMarker.INFINITY
-                                && !tools.multiplier.isInSubgroup(point))) {
-                    firstBad.accumulateAndGet(i, Math::min);
-                }
-                point.store(f, memory, i);
+        Elements all = elements(points);
+        Loops.FirstIndex bad = new Loops.FirstIndex();
+        inBlocks("complete_points", points.length(), HEAVY_GRAIN, (first, count) -> {
+            if (bad.isBefore(first)) {
+                return;
             }
+            Rows block = all.get(first, count);
+            byte[] codes = HostMemory.of(markers.slice(first, count)).toArray(JAVA_BYTE);
+            IntPredicate isSigned =
+                    row -> codes[row] == PointMarker.SIGN_SET.code() || codes[row] == PointMarker.SIGN_CLEAR.code();
+            IntConsumer refuse = row -> bad.report(first + row);
+            IntStream.range(0, count)
+                    .filter(row -> codes[row] == PointMarker.MALFORMED.code())
+                    .forEach(refuse);
+            check(
+                            block,
+                            count,
+                            isSigned,
+                            (rows, some) -> model.recoverY(
+                                    rows.length, some, signRule, i -> codes[rows[i]] == PointMarker.SIGN_SET.code()))
+                    .forEach(refuse);
+            if (checks != PointChecks.NONE) {
+                check(
+                                block,
+                                count,
+                                row -> codes[row] == PointMarker.EXPLICIT.code(),
+                                (rows, some) -> model.offCurve(rows.length, some))
+                        .forEach(refuse);
+            }
+            if (checks == PointChecks.SUBGROUP) {
+                check(
+                                block,
+                                count,
+                                row -> codes[row] != PointMarker.INFINITY.code(),
+                                (rows, some) -> model.outsideSubgroup(rows.length, some))
+                        .forEach(refuse);
+            }
+            all.store(first, count, block);
         });
-        return firstBad.get() == points.length() ? -1 : firstBad.get();
+        return bad.get();
     }
 
     @Override
     public void combine(FieldOps.Operation operation, Span out, Span a, Span b) {
-        boolean subtract = operation == FieldOps.Operation.SUBTRACT;
-        produce(out, BLOCK, (sum, i, tools) -> {
-            sum.set(f, load(a, i, tools));
-            tools.law.add(sum, load(b, i, tools), subtract);
+        inBlocks("add_points", out.length(), BLOCK, (first, count) -> {
+            Rows right = elements(b).get(first, count);
+            if (operation == FieldOps.Operation.SUBTRACT) {
+                model.negate(count, right, right);
+            }
+            elements(out).store(first, count, sums(count, elements(a).get(first, count), right));
         });
     }
 
     @Override
     public void scale(Span out, Span points, Span scalars) {
-        Elements factors = new Elements(model.scalars(), scalars);
-        produce(out, HEAVY_GRAIN, (product, i, tools) -> {
-            product.set(f, load(points, i, tools));
-            tools.multiplier.multiply(product, factors.getCyclic(i, tools.scalar));
+        Elements factors = Elements.of(model.scalars(), scalars);
+        inBlocks("scale_points", out.length(), HEAVY_GRAIN, (first, count) -> {
+            Rows block = elements(points).get(first, count);
+            new PointMultiplier(model).multiply(count, block, factors.get(first, count));
+            elements(out).store(first, count, block);
         });
     }
 
     @Override
-    public void shift(Span out, Span points, int count) {
-        produce(out, BLOCK, (product, i, tools) -> {
-            product.set(f, load(points, i, tools));
-            for (int bit = 0; bit < count; bit++) {
-                tools.law.twice(product);
-            }
+    public void shift(Span out, Span points, int bits) {
+        inBlocks("shift_points", out.length(), BLOCK, (first, count) -> {
+            JacobianBlock block =
+                    new JacobianBlock(model, count).add(elements(points).get(first, count));
+            IntStream.range(0, bits).forEach(_ -> block.twice());
+            elements(out).store(first, count, block.normalized());
         });
     }
 
     @Override
     public void sumByteMultiples(Span out, Span table, Span scalars) {
         PrimeArithmetic field = model.scalars();
-        Elements factors = new Elements(field, scalars);
-        produce(out, BLOCK, (sum, i, tools) -> {
-            long[] words = new long[field.words()];
-            field.toInteger(tools.scalar, factors.get(i, tools.scalar));
-            field.toWords(words, 0, tools.scalar);
-            sum.setInfinity();
-            for (int window = 0; window < table.length() >> Byte.SIZE; window++) {
-                long digit = words[window / Long.BYTES] >>> (window % Long.BYTES * Byte.SIZE) & 0xff;
-                tools.law.add(sum, load(table, (window << Byte.SIZE) + digit, tools), false);
+        Elements multiples = elements(table);
+        int windows = (int) (table.length() >> Byte.SIZE);
+        inBlocks("sum_byte_multiples", out.length(), BLOCK, (first, count) -> {
+            Rows integers = Elements.of(field, scalars).get(first, count);
+            field.toIntegers(count, integers, integers);
+            AffineSums sums = new AffineSums(model, count, (long) count * windows);
+            Rows term = model.points(1);
+            for (int window = 0; window < windows; window++) {
+                for (int row = 0; row < count; row++) {
+                    long digit = integers.words()[integers.start(row) + window / Long.BYTES]
+                                    >>> (window % Long.BYTES * Byte.SIZE)
+                            & 0xff;
+                    sums.add(row, multiples.load((window << Byte.SIZE) + digit, 1, term), 0);
+                }
             }
+            elements(out).store(first, count, sums.finish());
         });
     }
 
-    /** Each stage is two passes over affine points: the products, then the sums and differences. */
     @Override
     public void fft(Span out, Span in, int logSize, Span twiddles) {
-        Elements table = new Elements(model.scalars(), twiddles);
-        long indexMask = (1L << logSize) - 1;
-        try (Workspace temporary = lane.workspace()) {
-            Span scaled = temporary.like(in);
-            for (int bit = logSize - 1; bit >= 0; bit--) {
-                Span source = bit == logSize - 1 ? in : out;
-                long half = 1L << bit;
-                int blockShift = bit + 1;
-                produce(scaled, HEAVY_GRAIN, (point, i, tools) -> {
-                    point.set(f, load(source, i, tools));
-                    if ((i & half) != 0) {
-                        tools.multiplier.multiply(point, table.get((i & indexMask) >> blockShift, tools.scalar));
-                    }
-                });
-                produce(out, BLOCK, (point, i, tools) -> {
-                    point.set(f, load(scaled, i & ~half, tools));
-                    tools.law.add(point, load(scaled, i | half, tools), (i & half) != 0);
-                });
-            }
+        lane.copy(out, in);
+        Elements points = elements(out);
+        Elements table = Elements.of(model.scalars(), twiddles);
+        for (int stage = logSize - 1; stage >= 0; stage--) {
+            int bit = stage;
+            long half = 1L << bit;
+            LongUnaryOperator lowOf = butterfly -> (butterfly >> bit << (bit + 1)) | (butterfly & (half - 1));
+            inBlocks("fft_stage", out.length() / 2, HEAVY_GRAIN, (first, count) -> {
+                Rows u = model.points(2 * count);
+                Rows v = model.points(2 * count);
+                Rows factors = model.scalars().rows(count);
+                for (int i = 0; i < count; i++) {
+                    long low = lowOf.applyAsLong(first + i);
+                    points.load(low, 1, u.from(i));
+                    points.load(low + half, 1, v.from(i));
+                    table.load((low & ((1L << logSize) - 1)) >> (bit + 1), 1, factors.from(i));
+                }
+                new PointMultiplier(model).multiply(count, v, factors);
+                model.negate(count, v.from(count), v);
+                u.from(count).setAll(count, u, model.pointWords());
+                Rows sums = sums(2 * count, u, v);
+                IntStream.range(0, 2 * count)
+                        .forEach(i ->
+                                points.store(lowOf.applyAsLong(first + i % count) + i / count * half, 1, sums.from(i)));
+            });
         }
     }
 
@@ -190,29 +211,46 @@ final class CpuPointOps extends PointOps {
 
     @Override
     protected void msmPiece(Span out, MsmJob job) {
-        Jacobian[] sums = msmRows(job);
-        produce(out, BLOCK, (point, row, _) -> point.set(f, sums[(int) row]));
+        elements(out).store(0, (int) job.rows(), msmRows(job));
     }
 
     @Override
     protected Point msmPiece(MsmJob job) {
-        return Representation.host()
-                .point(curve, new GroupLaw(model).normalize(lane.result("msm", () -> msmRows(job))[0]));
+        return host.point(msmRows(job).words());
+    }
+
+    @Override
+    protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
+        PrimeArithmetic field = model.scalars();
+        ScalarSplit split = Objects.requireNonNull(model.endomorphism()).split();
+        inBlocks("msm_split_scalars", scalars.length(), Loops.GRAIN, (first, count) -> {
+            Rows both = field.rows(2 * count);
+            field.toIntegers(count, both.every(2), Elements.of(field, scalars).get(first, count));
+            both.from(1).every(2).setAll(count, split.split(count, both.every(2)), field.words());
+            field.fromIntegers(2 * count, both, both);
+            Elements.of(field, halves).store(2 * first, 2 * count, both);
+        });
+        inBlocks("msm_split_bases", bases.length(), Loops.GRAIN, (first, count) -> {
+            Rows both = model.points(2 * count);
+            both.every(2).setAll(count, elements(bases).get(first, count), model.pointWords());
+            model.applyEndomorphism(count, both.from(1).every(2), both.every(2));
+            elements(pairs).store(2 * first, 2 * count, both);
+        });
     }
 
     /** The heap that the work takes counts against the budget while it runs. */
-    private Jacobian[] msmRows(MsmJob job) {
+    private Rows msmRows(MsmJob job) {
         MemoryBudget budget = lane.backend().budget();
         long bytes = CpuMsm.heapBytes(model, job, plan(job, curve.scalarField().bits() - 1));
         budget.reserve(bytes);
         try (Workspace temporary = lane.workspace()) {
             CpuMsm whole = new CpuMsm(model, job);
             if (!canSplit(job) || !isWorthSplitting(whole.bits()) || splitBytes(job) > budget.available()) {
-                return whole.run(plan(job, whole.bits()));
+                return lane.result("msm", () -> whole.run(plan(job, whole.bits())));
             }
             MsmJob halved = split(job, temporary);
             CpuMsm msm = new CpuMsm(model, halved);
-            return msm.run(plan(halved, msm.bits()));
+            return lane.result("msm", () -> msm.run(plan(halved, msm.bits())));
         } catch (OutOfMemoryError e) {
             throw new DeviceException(
                     "out of host memory: an MSM needs about " + bytes
@@ -223,51 +261,41 @@ final class CpuPointOps extends PointOps {
         }
     }
 
-    @Override
-    protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
-        Endomorphism map = Objects.requireNonNull(model.endomorphism());
-        ScalarSplit split = new ScalarSplit(model.scalars(), map);
-        Elements source = new Elements(model.scalars(), scalars);
-        Elements target = new Elements(model.scalars(), halves);
-        Loops.forEach(model.scalars(), scalars.length(), BLOCK, (i, first, second) -> {
-            model.scalars().toInteger(first, source.get(i, first));
-            split.split(first, second);
-            model.scalars().fromInteger(first, first);
-            model.scalars().fromInteger(second, second);
-            target.set(2 * i, first);
-            target.set(2 * i + 1, second);
-        });
-        lane.moves().rearrange(pairs, bases, Moves.Layout.stuttering(2));
-        Elements coordinates = new Elements(f, pairs.split(f.bytes()));
-        Loops.forEach(f, bases.length(), Loops.GRAIN, (i, x, _) -> {
-            f.mul(x, coordinates.get(4 * i + 2, x), map.beta());
-            coordinates.set(4 * i + 2, x);
-        });
+    /** Gives {@code test} the chosen rows side by side, and copies them back. Returns those of them that it names. */
+    private IntStream check(Rows block, int count, IntPredicate chosen, BiFunction<int[], Rows, BitSet> test) {
+        int[] rows = IntStream.range(0, count).filter(chosen).toArray();
+        if (rows.length == 0) {
+            return IntStream.empty();
+        }
+        Rows some = model.points(rows.length);
+        IntStream.range(0, rows.length).forEach(i -> some.set(i, block, rows[i], model.pointWords()));
+        BitSet failed = test.apply(rows, some);
+        IntStream.range(0, rows.length).forEach(i -> block.set(rows[i], some, i, model.pointWords()));
+        return failed.stream().map(i -> rows[i]);
     }
 
-    /** Point {@code index} of a span that repeats without end. */
-    private Affine load(Span points, long index, Tools tools) {
-        tools.affine.load(f, HostMemory.of(points), index % points.length());
-        return tools.affine;
+    private Rows sums(int count, Rows left, Rows right) {
+        AffineSums sums = new AffineSums(model, count, 2L * count + 2);
+        for (int row = 0; row < count; row++) {
+            sums.add(row, left, row);
+            sums.add(row, right, row);
+        }
+        return sums.finish();
     }
 
-    /** Computes each point of out, and normalises them a block at a time. */
-    private void produce(Span out, long grain, Producer producer) {
-        MemorySegment target = HostMemory.of(out);
-        Workers.forRange(out.length(), grain, (from, to) -> {
-            Tools tools = new Tools(model);
-            Jacobian[] results = Jacobian.array(f, (int) Math.min(BLOCK, to - from));
-            Affine[] normalized = Affine.array(f, results.length);
-            for (long first = from; first < to; first += BLOCK) {
-                int count = (int) Math.min(BLOCK, to - first);
-                for (int i = 0; i < count; i++) {
-                    producer.compute(results[i], first + i, tools);
-                }
-                tools.law.normalize(normalized, results, count);
-                for (int i = 0; i < count; i++) {
-                    normalized[i].store(f, target, first + i);
-                }
-            }
-        });
+    /** One thread takes whole blocks, which are cheaper; several take smaller ones where that gives each some. */
+    private void inBlocks(String name, long count, int grain, Body body) {
+        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.THREADS - 1), Math.min(grain, BLOCK), BLOCK);
+        lane.step(
+                name,
+                () -> Workers.forRange(Math.ceilDiv(count, share), Math.ceilDiv(grain, share), (from, to) -> {
+                    for (long first = from * share; first < Math.min(count, to * share); first += share) {
+                        body.run(first, (int) Math.min(share, count - first));
+                    }
+                }));
+    }
+
+    private Elements elements(Span points) {
+        return Elements.of(f, points);
     }
 }

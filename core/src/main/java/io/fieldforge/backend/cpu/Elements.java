@@ -1,27 +1,65 @@
 package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.driver.Span;
+import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.IntStream;
 
-/** A span, seen as elements of a field. */
-record Elements(FieldArithmetic field, MemorySegment memory, long length) {
-    Elements(FieldArithmetic field, Span span) {
-        this(field, HostMemory.of(span), span.length());
+/**
+ * A span, seen as items of some elements of a field each: one, or two for points. Work happens on copies in arrays, a block at a time.
+ *
+ * @param coefficients the elements of the prime field in one item
+ */
+record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int coefficients) {
+    /** Up to here, one copy with the gaps is quicker than a copy for each item. */
+    private static final int MAX_SHORT_STRIDE = 4;
+
+    static Elements of(FieldArithmetic field, Span span) {
+        return new Elements(
+                field.prime(),
+                HostMemory.of(span),
+                span.length(),
+                span.itemBytes() / field.prime().bytes());
     }
 
-    /** Unpacks an element into {@code limbs}, and returns them. */
-    long[] get(long index, long[] limbs) {
-        field.load(limbs, memory, index);
-        return limbs;
+    /** Copies items to rows without gaps, and returns those. */
+    Rows load(long first, int count, Rows target) {
+        prime.load(memory, first * coefficients, count * coefficients, target);
+        return target;
     }
 
-    /** As {@link #get}, with the span repeated without end. */
-    long[] getCyclic(long index, long[] limbs) {
-        return get(index < length ? index : index % length, limbs);
+    /** As {@link #load}, with the span repeated without end. */
+    Rows loadCyclic(long first, int count, Rows target) {
+        int period = (int) Math.min(count, length);
+        long start = first % length;
+        int beforeWrap = (int) Math.min(period, length - start);
+        load(start, beforeWrap, target);
+        load(0, period - beforeWrap, target.from(beforeWrap));
+        for (int known = period; known < count; known *= 2) {
+            target.from(known).setAll(Math.min(known, count - known), target, target.step());
+        }
+        return target;
     }
 
-    void set(long index, long[] limbs) {
-        field.store(memory, index, limbs);
+    /** Copies the items first·stride, (first + 1)·stride, and so on. */
+    void loadEvery(int stride, long first, int count, Rows target) {
+        if (stride == 1 || count == 0) {
+            load(first, count, target);
+        } else if (stride <= MAX_SHORT_STRIDE) {
+            target.setAll(count, get(first * stride, (count - 1) * stride + 1).every(stride), target.step());
+        } else {
+            IntStream.range(0, count).forEach(row -> load((first + row) * stride, 1, target.from(row)));
+        }
+    }
+
+    /** Copies items to new rows. */
+    Rows get(long first, int count) {
+        return loadCyclic(first, count, Rows.allocate(count, coefficients * prime.words()));
+    }
+
+    void store(long first, int count, Rows source) {
+        prime.store(memory, first * coefficients, count * coefficients, source);
     }
 }

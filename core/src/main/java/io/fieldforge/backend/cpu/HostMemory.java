@@ -1,5 +1,7 @@
 package io.fieldforge.backend.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.fieldforge.DeviceException;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.MemoryQueue;
@@ -32,6 +34,11 @@ final class HostMemory implements MemoryQueue {
 
     static MemorySegment of(Span span) {
         return ((Block) span.buffer()).memory.asSlice(span.byteOffset(), span.bytes());
+    }
+
+    /** A copy of a span of 64-bit words. */
+    static long[] longs(Span span) {
+        return of(span).toArray(JAVA_LONG_UNALIGNED);
     }
 
     @Override

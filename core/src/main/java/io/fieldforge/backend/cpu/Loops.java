@@ -1,47 +1,63 @@
 package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Parallel loops whose body gets scratch space of its own. */
+/** Parallel loops over blocks of elements. */
 final class Loops {
     /** Elements of light work that are worth waking a thread for. */
     static final int GRAIN = 1024;
 
+    /** A few blocks of this many words stay in the first-level cache. */
+    private static final int BLOCK_WORDS = 1024;
+
+    private static final int MIN_BLOCK_ROWS = 64;
+
+    /** Works on {@code count} elements from {@code first} on. It gets two blocks of scratch rows. */
     interface Body {
-        void run(long index, long[] x, long[] y);
+        void run(long first, int count, Rows x, Rows y);
     }
 
-    interface Test {
-        boolean fails(long index, long[] x);
+    /** The lowest index that any thread has reported. */
+    static final class FirstIndex {
+        private final AtomicLong lowest = new AtomicLong(Long.MAX_VALUE);
+
+        void report(long index) {
+            lowest.accumulateAndGet(index, Math::min);
+        }
+
+        boolean isBefore(long index) {
+            return lowest.get() < index;
+        }
+
+        /** −1 if there is none. */
+        long get() {
+            return lowest.get() == Long.MAX_VALUE ? -1 : lowest.get();
+        }
     }
 
     private Loops() {}
 
+    /** The rows of a block: a power of two. */
+    static int blockRows(FieldArithmetic field) {
+        return Math.max(MIN_BLOCK_ROWS, Integer.highestOneBit(BLOCK_WORDS / field.words()));
+    }
+
     /** A grain for items that each take {@code work} light steps. */
-    static long grain(long work) {
-        return Math.max(1, GRAIN / Math.max(1, work));
+    static long grain(FieldArithmetic field, long work) {
+        return Math.max(1, (field.words() == 1 ? 16L : 1L) * GRAIN / Math.max(1, work));
     }
 
-    static void forEach(FieldArithmetic field, long count, long grain, Body body) {
-        Workers.forRange(count, grain, (from, to) -> {
-            long[] x = field.element();
-            long[] y = field.element();
-            for (long i = from; i < to; i++) {
-                body.run(i, x, y);
+    static void inBlocks(FieldArithmetic field, long count, Body body) {
+        Workers.forRange(count, grain(field, 1), (from, to) -> {
+            int rows = (int) Math.min(blockRows(field), to - from);
+            Rows x = field.rows(rows);
+            Rows y = field.rows(rows);
+            for (long first = from; first < to; first += rows) {
+                body.run(first, (int) Math.min(rows, to - first), x, y);
             }
         });
-    }
-
-    /** Tests every index, and returns the first that fails, or −1. */
-    static long firstFailure(FieldArithmetic field, long count, long grain, Test test) {
-        AtomicLong first = new AtomicLong(Long.MAX_VALUE);
-        forEach(field, count, grain, (i, x, _) -> {
-            if (test.fails(i, x)) {
-                first.accumulateAndGet(i, Math::min);
-            }
-        });
-        return first.get() == Long.MAX_VALUE ? -1 : first.get();
     }
 }

@@ -4,7 +4,9 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.FormulaJob;
 import io.fieldforge.backend.Signedness;
+import io.fieldforge.backend.Workspace;
 import io.fieldforge.backend.gpu.program.ConvertProgram;
 import io.fieldforge.backend.gpu.program.VectorProgram;
 import io.fieldforge.driver.Span;
@@ -87,8 +89,21 @@ final class GpuFieldOps extends FieldOps {
     }
 
     @Override
-    public boolean keepsPackedMontgomery() {
-        return true;
+    public long countValues(Span counts, Span a) {
+        return gpu.first(
+                a.length(),
+                (bad, from, count) -> gpu.launch(
+                        convert,
+                        count,
+                        new ConvertProgram.CountValues(
+                                bad, counts.split(Integer.BYTES), a.from(from), count, (int) counts.length())));
+    }
+
+    @Override
+    public void evaluate(FormulaJob job) {
+        try (Workspace temporary = lane.workspace()) {
+            new GpuFormula(gpu, field, job, temporary).run();
+        }
     }
 
     @Override

@@ -1,14 +1,14 @@
 package io.fieldforge.backend.gpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.PointCodec;
-import io.fieldforge.algebra.internal.Representation;
-import io.fieldforge.arithmetic.Affine;
-import io.fieldforge.arithmetic.GroupLaw;
-import io.fieldforge.arithmetic.Jacobian;
+import io.fieldforge.arithmetic.CurveModel;
+import io.fieldforge.arithmetic.JacobianBlock;
 import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.MsmJob;
@@ -21,8 +21,9 @@ import io.fieldforge.backend.gpu.program.PointCheckProgram;
 import io.fieldforge.backend.gpu.program.PointFftProgram;
 import io.fieldforge.backend.gpu.program.PointsProgram;
 import io.fieldforge.driver.Span;
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.routine.Rows;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 final class GpuPointOps extends PointOps {
     /** Two full additions over a mixed one is 2.8, and they run less smoothly. */
@@ -179,22 +180,22 @@ final class GpuPointOps extends PointOps {
     protected Point msmPiece(MsmJob job) {
         try (Workspace temporary = lane.workspace()) {
             BucketSets sums = sumBucketSets(job, temporary);
-            MsmPlan plan = sums.plan;
-            Span sets = temporary.allocate(plan.bucketSets(), 3 * coordinateBytes);
+            int count = sums.plan.bucketSets();
+            Span sets = temporary.allocate(count, 3 * coordinateBytes);
             sums.msm.joinSets(sets, sums.sets, 0);
-            MemorySegment words = lane.download(sets);
-            ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
-            GroupLaw law = new GroupLaw(Representation.host().model(curve));
-            Jacobian sum = law.horner(
-                    plan.bucketSets(),
-                    plan.windowBits(),
-                    set -> new Jacobian(
-                            codec.readResult(words, 3L * set),
-                            codec.readResult(words, 3L * set + 1),
-                            codec.readResult(words, 3L * set + 2)));
-            Affine result = law.normalize(sum);
-            PointCodec.checkResult(curve, result);
-            return Representation.host().point(curve, result);
+            Rows jacobian = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY)
+                    .readResult(lane.download(sets).toArray(JAVA_BYTE), 0, 3 * count)
+                    .every(3);
+            CurveModel model = host.model();
+            Rows affine = model.points(count);
+            JacobianBlock.normalize(model, count, affine, jacobian);
+            PointCodec.checkResults(curve, count, affine);
+            JacobianBlock sum = new JacobianBlock(model, 1);
+            for (int set = count - 1; set >= 0; set--) {
+                IntStream.range(0, sums.plan.windowBits()).forEach(_ -> sum.twice());
+                sum.add(affine.from(set));
+            }
+            return host.point(sum.normalized().words());
         }
     }
 

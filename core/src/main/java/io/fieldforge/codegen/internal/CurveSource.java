@@ -2,7 +2,8 @@ package io.fieldforge.codegen.internal;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.algebra.internal.HostCurve;
+import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.Endomorphism;
 import io.fieldforge.limb.Radix;
@@ -19,10 +20,10 @@ public final class CurveSource {
     private CurveSource() {}
 
     public static String of(Curve curve) {
-        CurveModel model = Representation.host().model(curve);
+        CurveModel model = HostCurve.of(curve).model();
         Endomorphism.Vector test = model.subgroupTest();
         int testBits = test.m().max(test.n()).bitLength();
-        Map<String, Object> values = new HashMap<>();
+        Map<String, Object> values = new HashMap<>(CurveFormulas.of(curve));
         values.put("a", Literals.element("FIELD", curve.a()));
         values.put("b", Literals.element("FIELD", curve.b()));
         values.put("hasA", Literals.flag(!curve.a().isZero()));
@@ -56,11 +57,11 @@ public final class CurveSource {
                 CONSTANT SCALAR POINT_LAMBDA = %s;
                 CONSTANT SCALAR POINT_QUOTIENTS[2] = {%s};
                 CONSTANT SCALAR POINT_MULTIPLIERS[2] = {%s};""".formatted(
-                        Literals.element("FIELD", Representation.host().element(curve.baseField(), map.beta())),
-                        element.apply(map.lambda()),
-                        map.quotients().stream()
-                                .map(quotient -> Literals.integer("SCALAR", scalars, quotient.shiftRight(excess)))
-                                .collect(Collectors.joining(",\n    ")),
-                        map.multipliers().stream().map(element).collect(Collectors.joining(",\n    ")));
+                Literals.element("FIELD", HostField.of(curve.baseField()).element(map.beta())),
+                element.apply(map.lambda()),
+                map.quotients().stream()
+                        .map(quotient -> Literals.integer("SCALAR", scalars, quotient.shiftRight(excess)))
+                        .collect(Collectors.joining(",\n    ")),
+                map.multipliers().stream().map(element).collect(Collectors.joining(",\n    ")));
     }
 }

@@ -4,19 +4,26 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.algebra.internal.Representation;
+import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.SquareRoots;
 import io.fieldforge.codegen.Target;
+import io.fieldforge.formula.FieldType;
+import io.fieldforge.formula.Formula;
+import io.fieldforge.formula.QuadraticExtension;
+import io.fieldforge.formula.Term;
 import io.fieldforge.limb.CarryChains;
+import io.fieldforge.limb.DivisionSteps;
 import io.fieldforge.limb.LimbProgram;
 import io.fieldforge.limb.Radix;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,13 +36,11 @@ public final class FieldSource {
     /** Wider products are called: inlined, point formulas outgrow a GPU's instruction cache, and run up to 20% slower. */
     private static final int MAX_INLINED_BITS = 256;
 
-    private static final int DIVISION_LIMB_BITS = 30;
-
     private FieldSource() {}
 
     public static String prime(PrimeField field, Radix radix, Target target) {
         BigInteger modulus = field.modulus();
-        Radix signed = new Radix(modulus, DIVISION_LIMB_BITS, Math.ceilDiv(field.bits() + 2, DIVISION_LIMB_BITS));
+
         Map<String, Object> values = common(field);
         values.put("modulus", modulus.toString(16));
         values.put("modulusBits", field.bits());
@@ -46,9 +51,12 @@ public final class FieldSource {
         values.put("p", Literals.integer("FIELD", field, modulus));
         values.put("half", Literals.integer("FIELD", field, modulus.shiftRight(1)));
         values.put("r2", Literals.element("FIELD", field.reduce(radix.toMontgomery(BigInteger.ONE))));
-        values.put("signedLimbs", signed.limbs());
-        values.put("signedP", Literals.array(signed.split(modulus), 32));
-        values.put("signedInv", Literals.word(signed.negatedInverse(), 32));
+        values.put("divisionLimbs", DivisionSteps.limbs(modulus));
+        values.put("matrixWords", DivisionSteps.MATRIX_WORDS);
+        values.put("divisionStart", PortablePrinter.body(DivisionSteps.start(radix)));
+        values.put("divisionMatrix", PortablePrinter.body(DivisionSteps.matrix(modulus, Integer.SIZE)));
+        values.put("divisionApply", PortablePrinter.body(DivisionSteps.apply(modulus)));
+        values.put("divisionFinish", PortablePrinter.body(DivisionSteps.finish(radix)));
         values.put("sumLinkage", linkage(radix, PrimeField.MAX_BITS));
         values.put("productLinkage", linkage(radix, MAX_INLINED_BITS));
         values.put("programs", programs(radix, target));
@@ -59,12 +67,21 @@ public final class FieldSource {
         FieldElement beta = field.nonResidue();
         Map<String, Object> values = common(field);
         values.put("beta", Literals.element("BASE", beta));
-        values.put("betaIsMinusOne", Literals.flag(beta.neg().isOne()));
+        FieldType.Quadratic type = new FieldType.Quadratic(field.primeField().modulus(), beta.toBigInteger());
+        FormulaPrinter base = FormulaPrinter.over("BASE");
+        Function<UnaryOperator<List<Term>>, String> binary =
+                body -> base.print(Formula.of(type, 2, body).lowered(), "a.c0, a.c1, b.c0, b.c1", "a.c0, a.c1");
+        values.put("add", binary.apply(in -> List.of(in.get(0).add(in.get(1)))));
+        values.put("sub", binary.apply(in -> List.of(in.get(0).sub(in.get(1)))));
+        values.put("mul", binary.apply(in -> List.of(in.get(0).mul(in.get(1)))));
+        values.put("sqr", binary.apply(in -> List.of(in.getFirst().square())));
+        values.put("norm", base.print(QuadraticExtension.norm(type), "a.c0, a.c1", "return"));
+        values.put("inverse", base.print(QuadraticExtension.inverse(type), "a.c0, a.c1, scale", "a.c0, a.c1"));
         return Template.render(values, "field_quadratic", "field_common");
     }
 
     private static Map<String, Object> common(Field field) {
-        SquareRoots roots = Representation.host().arithmetic(field).squareRoots();
+        SquareRoots roots = HostField.of(field).arithmetic().squareRoots();
         Map<String, Object> values = new HashMap<>();
         values.put("zero", Literals.element("FIELD", field.zero()));
         values.put("one", Literals.element("FIELD", field.one()));
@@ -78,7 +95,7 @@ public final class FieldSource {
         values.put("twoAdicity", roots.twoAdicity());
         values.put("sqrtExponent", Literals.exponent(roots.exponent()));
         values.put("sqrtExponentBits", roots.exponent().bitLength());
-        values.put("sqrtUnity", Literals.element("FIELD", Representation.host().element(field, roots.rootOfUnity())));
+        values.put("sqrtUnity", Literals.element("FIELD", HostField.of(field).element(roots.rootOfUnity())));
         return values;
     }
 

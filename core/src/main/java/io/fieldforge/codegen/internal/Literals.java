@@ -2,6 +2,7 @@ package io.fieldforge.codegen.internal;
 
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.formula.FieldType;
 import io.fieldforge.limb.Radix;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -27,10 +28,7 @@ final class Literals {
 
     /** An element of the prime field {@code type} that holds {@code value} as it is, for either limb width. */
     static String integer(String type, PrimeField field, BigInteger value) {
-        Radix radix = Radix.packed(field.modulus(), 64);
-        return Arrays.stream(radix.split(value))
-                .mapToObj(word -> type + "_WORD(" + word(word, radix.limbBits()) + ")")
-                .collect(Collectors.joining(", ", "{{", "}}"));
+        return words(type, Radix.packed(field.modulus(), 64), value);
     }
 
     /** An element of the field {@code type}, in Montgomery form. */
@@ -41,6 +39,19 @@ final class Literals {
                 .map(coefficient -> integer(type, prime, radix.toMontgomery(coefficient.toBigInteger())))
                 .toList();
         return coefficients.size() == 1 ? coefficients.getFirst() : "{" + String.join(", ", coefficients) + "}";
+    }
+
+    /** An integer as an element of the field {@code type}. Coefficients that an initialiser leaves out are zero. */
+    static String constant(String type, FieldType field, BigInteger value) {
+        Radix radix = Radix.packed(field.modulus(), 64);
+        String lowest = words(type, radix, radix.toMontgomery(value));
+        return field.degree() == 1 ? lowest : "{" + lowest + "}";
+    }
+
+    private static String words(String type, Radix radix, BigInteger value) {
+        return Arrays.stream(radix.split(value))
+                .mapToObj(word -> type + "_WORD(" + word(word, radix.limbBits()) + ")")
+                .collect(Collectors.joining(", ", "{{", "}}"));
     }
 
     static int flag(boolean condition) {

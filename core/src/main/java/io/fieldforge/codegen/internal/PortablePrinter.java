@@ -16,7 +16,7 @@ final class PortablePrinter {
     /** Statements that compute r from a, b, and so on. */
     static String body(LimbProgram program) {
         PortablePrinter printer = new PortablePrinter(program.wordBits());
-        StringBuilder body = new StringBuilder("  FIELD_limb carry;\n");
+        StringBuilder body = new StringBuilder("  word" + program.wordBits() + " carry;\n");
         program.steps()
                 .forEach(step ->
                         body.append("  ").append(printer.statement(step)).append('\n'));
@@ -41,15 +41,16 @@ final class PortablePrinter {
             case MULTIPLY_HIGH -> "high_product" + bits + "(" + a + ", " + b + ")";
             case AND -> a + " & " + b;
             case OR -> a + " | " + b;
+            case XOR -> a + " ^ " + b;
             case SHIFT_LEFT -> a + " << " + b;
             case SHIFT_RIGHT -> a + " >> " + b;
-            case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(long)") + a + " >> " + b;
+            case SHIFT_RIGHT_SIGNED -> (bits == 32 ? "(int)" : "(slong)") + a + " >> " + b;
             case ASSERT_AT_LEAST -> a;
             case MINIMUM -> "min(" + a + ", " + b + ")";
             case SELECT -> a + " ? " + b + " : " + in.get(2);
         };
         boolean startsChain = !step.carryIn() && value.endsWith("&carry)");
-        return (startsChain ? "carry = 0;\n  " : "") + "FIELD_limb "
+        return (startsChain ? "carry = 0;\n  " : "") + "word" + bits + " "
                 + name(step.outputs().getFirst()) + " = " + value + ";";
     }
 
@@ -59,7 +60,9 @@ final class PortablePrinter {
 
     private String name(Value value) {
         return switch (value) {
-            case Value.Input input -> FieldSource.operandName(input.operand()) + ".val[" + input.limb() + "]";
+            // The cast widens a narrower limb, with its sign if it has one.
+            case Value.Input input ->
+                "(word" + bits + ")" + FieldSource.operandName(input.operand()) + ".val[" + input.limb() + "]";
             case Value.Temporary temporary -> "t" + temporary.id();
             case Value.Constant constant -> Literals.word(constant.bits(), bits);
         };

@@ -63,6 +63,7 @@ final class PtxPrinter {
             case MULTIPLY_HIGH -> instruction("mul.hi.u", result, a, b);
             case AND -> instruction("and.b", result, a, b);
             case OR -> instruction("or.b", result, a, b);
+            case XOR -> instruction("xor.b", result, a, b);
             case SHIFT_LEFT -> instruction("shl.b", result, a, b);
             case SHIFT_RIGHT -> instruction("shr.u", result, a, b);
             case SHIFT_RIGHT_SIGNED -> instruction("shr.s", result, a, b);

@@ -1,4 +1,4 @@
-/** The back end's primitives, for the packages of this module that are built on vectors. */
+/** What stands behind engines, scopes and vectors: who owns which memory, the checks of operands, transfers, and the pieces of a large job. */
 @NullMarked
 package io.fieldforge.compute.internal;
 

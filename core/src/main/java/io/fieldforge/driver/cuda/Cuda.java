@@ -62,6 +62,7 @@ public final class Cuda {
     private static final int COMPUTE_CAPABILITY_MAJOR = 75;
     private static final int COMPUTE_CAPABILITY_MINOR = 76;
     private static final int MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
+    private static final int PARAMETER_BYTES = 4096;
     private static final int NAME_BYTES = 256;
 
     private static @Nullable Cuda loaded;
@@ -98,6 +99,7 @@ public final class Cuda {
                     attribute(device, MULTIPROCESSOR_COUNT),
                     attribute(device, MAX_THREADS_PER_BLOCK),
                     attribute(device, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+                    PARAMETER_BYTES,
                     true,
                     attribute(device, KERNEL_EXEC_TIMEOUT) != 0,
                     "CUDA " + driverVersion());

@@ -62,6 +62,7 @@ public final class OpenCl {
     private static final int DEVICE_MAX_COMPUTE_UNITS = 0x1002;
     private static final int DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
     private static final int DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010;
+    private static final int DEVICE_MAX_PARAMETER_SIZE = 0x1017;
     private static final int DEVICE_GLOBAL_MEM_SIZE = 0x101f;
     private static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
     private static final int DEVICE_NAME = 0x102b;
@@ -182,6 +183,7 @@ public final class OpenCl {
                 (int) property.applyAsLong(DEVICE_MAX_COMPUTE_UNITS),
                 (int) property.applyAsLong(DEVICE_MAX_WORK_GROUP_SIZE),
                 (int) property.applyAsLong(DEVICE_LOCAL_MEM_SIZE),
+                (int) property.applyAsLong(DEVICE_MAX_PARAMETER_SIZE),
                 isGpu,
                 hasWatchdog,
                 text("clGetDeviceInfo", device, DEVICE_VERSION) + " "

@@ -9,6 +9,7 @@ import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** convert.cl, for a prime field. */
 public record ConvertProgram(Field field) implements EngineProgram {
@@ -21,6 +22,9 @@ public record ConvertProgram(Field field) implements EngineProgram {
             implements Launch<ConvertProgram> {}
 
     public record ToLongs(Buffer firstBad, Span longs, Span a, int count) implements Launch<ConvertProgram> {}
+
+    public record CountValues(Buffer firstBad, Span counts, Span a, int count, int bins)
+            implements Launch<ConvertProgram> {}
 
     public record FillRandom(Span out, long count, long seed) implements Launch<ConvertProgram> {}
 
@@ -38,8 +42,8 @@ public record ConvertProgram(Field field) implements EngineProgram {
         Span a = trial.elements(field, 6);
         Span longs = trial.longs(0, 1, -1, 12_345, Long.MIN_VALUE, Long.MAX_VALUE);
         for (IntegerForm form : IntegerForm.values()) {
-            trial.recordBytes("encoding", a, out -> ops.encode(out, a, form));
-            trial.record("decoding", field, a, out -> {
+            trial.record("encoding", a, out -> ops.encode(out, a, form));
+            trial.record("decoding", a, out -> {
                 ops.encode(out, a, form);
                 byte[] tooLarge = new byte[a.itemBytes()];
                 Arrays.fill(tooLarge, (byte) -1);
@@ -48,9 +52,15 @@ public record ConvertProgram(Field field) implements EngineProgram {
             });
         }
         for (Signedness signedness : Signedness.values()) {
-            trial.record("reading longs", field, a, out -> ops.fromLongs(out, longs, signedness));
+            trial.record("reading longs", a, out -> ops.fromLongs(out, longs, signedness));
         }
-        trial.recordBytes("writing longs", longs, out -> trial.record("the range of longs", ops.toLongs(out, a)));
-        trial.record("random elements", field, a, out -> ops.random(out, 7));
+        trial.record("writing longs", longs, out -> trial.record("the range of longs", ops.toLongs(out, a)));
+        Span small = trial.upload(
+                field, LongStream.of(1, 0, 1, -1, 2).mapToObj(field::element).toList());
+        trial.record(
+                "a histogram",
+                longs.slice(0, 2),
+                out -> trial.record("the range of a histogram", ops.countValues(out, small)));
+        trial.record("random elements", a, out -> ops.random(out, 7));
     }
 }

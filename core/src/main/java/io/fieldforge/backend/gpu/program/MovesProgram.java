@@ -40,10 +40,10 @@ public record MovesProgram(int chunkBytes) implements EngineProgram {
     public void exercise(Trial trial) {
         Moves moves = trial.lane().moves();
         Span items = trial.randomBytes(24, 3 * chunkBytes);
-        trial.recordBytes("a transposition", items, out -> moves.rearrange(out, items, Moves.Layout.transposing(3, 4)));
-        trial.recordBytes("padding", items, out -> moves.rearrange(out, items, Moves.Layout.columns(5, -1, 7)));
-        trial.recordBytes("bit reversal", items, out -> moves.bitReverse(out, items, 3));
-        trial.recordBytes("a gather", items.slice(0, 3), out -> moves.gather(out, items, trial.longs(23, 0, 7)));
+        trial.record("a transposition", items, out -> moves.rearrange(out, items, Moves.Layout.transposing(3, 4)));
+        trial.record("padding", items, out -> moves.rearrange(out, items, Moves.Layout.columns(5, -1, 7)));
+        trial.record("bit reversal", items, out -> moves.bitReverse(out, items, 3));
+        trial.record("a gather", items.slice(0, 3), out -> moves.gather(out, items, trial.longs(23, 0, 7)));
         Span holed = trial.temporary().copyOf(items);
         trial.lane().zero(holed.from(19));
         for (Moves.Search search : Moves.Search.values()) {

@@ -127,7 +127,6 @@ public record NttProgram(
         Domain coset = Domain.of(field, many.length()).coset(trial.element(field));
         trial.record(
                 "short transforms",
-                field,
                 few,
                 out -> ops.ntt(
                         out,
@@ -139,7 +138,6 @@ public record NttProgram(
                                 Transform.Order.REVERSED)));
         trial.record(
                 "a transform in two passes",
-                field,
                 many,
                 out -> ops.ntt(
                         out,

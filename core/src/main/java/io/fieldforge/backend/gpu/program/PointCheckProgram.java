@@ -38,7 +38,7 @@ public record PointCheckProgram(Curve curve) implements EngineProgram {
                 PointMarker.EXPLICIT,
                 PointMarker.EXPLICIT,
                 PointMarker.INFINITY);
-        trial.record("decompression", curve.baseField(), points, out -> {
+        trial.record("decompression", points, out -> {
             trial.lane().copy(out, points);
             trial.record(
                     "the check of good points", ops.complete(out, markers, SignRule.MAGNITUDE, PointChecks.SUBGROUP));

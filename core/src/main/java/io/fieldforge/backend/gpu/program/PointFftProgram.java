@@ -31,11 +31,11 @@ public record PointFftProgram(Curve curve) implements EngineProgram {
         PointOps ops = trial.lane().curve(curve);
         Span points = trial.points(curve, 4);
         Span scalars = trial.elements(curve.scalarField(), 4);
-        trial.record("multiples", curve.baseField(), points, out -> ops.scale(out, points, scalars));
-        trial.record("a point FFT", curve.baseField(), points, out -> ops.fft(out, points, 2, scalars.from(1)));
+        trial.record("multiples", points, out -> ops.scale(out, points, scalars));
+        trial.record("a point FFT", points, out -> ops.fft(out, points, 2, scalars.from(1)));
         // Infinity costs nothing to multiply, so it fills the warp.
         Span rows = trial.temporary().zeroed(2L * WARP, points.itemBytes());
         trial.lane().copy(rows.slice(0, 2), points.slice(0, 2));
-        trial.record("a batch of point FFTs", curve.baseField(), rows, out -> ops.fft(out, rows, 1, scalars.from(3)));
+        trial.record("a batch of point FFTs", rows, out -> ops.fft(out, rows, 1, scalars.from(3)));
     }
 }

@@ -1,7 +1,6 @@
 package io.fieldforge.backend.gpu.program;
 
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.codegen.SourceBuilder;
@@ -27,21 +26,19 @@ public record PointsProgram(Curve curve) implements EngineProgram {
     @Override
     public void exercise(Trial trial) {
         PointOps ops = trial.lane().curve(curve);
-        Field field = curve.baseField();
+
         Span points = trial.points(curve, 7);
         trial.record(
                 "sums of points",
-                field,
                 points.from(1),
                 out -> ops.combine(FieldOps.Operation.ADD, out, points.from(1), points));
         trial.record(
                 "differences of points",
-                field,
                 points,
                 out -> ops.combine(FieldOps.Operation.SUBTRACT, out, points, points.slice(2, 1)));
-        trial.record("doublings", field, points, out -> ops.shift(out, points, 2));
+        trial.record("doublings", points, out -> ops.shift(out, points, 2));
         Span table = trial.points(curve, Math.ceilDiv(curve.scalarField().bits(), Byte.SIZE) << Byte.SIZE);
         Span scalars = trial.elements(curve.scalarField(), 3);
-        trial.record("sums from a table", field, points.slice(0, 3), out -> ops.sumByteMultiples(out, table, scalars));
+        trial.record("sums from a table", points.slice(0, 3), out -> ops.sumByteMultiples(out, table, scalars));
     }
 }

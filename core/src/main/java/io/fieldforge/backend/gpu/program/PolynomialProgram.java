@@ -1,7 +1,6 @@
 package io.fieldforge.backend.gpu.program;
 
 import io.fieldforge.algebra.Field;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.driver.Span;
@@ -16,9 +15,6 @@ public record PolynomialProgram(Field field) implements EngineProgram {
             Span out, Span coefficients, Span points, long count, long length, long step, long parts)
             implements Launch<PolynomialProgram> {}
 
-    public record Fold(Span out, Span a, long count, FieldElement point, boolean adjacent)
-            implements Launch<PolynomialProgram> {}
-
     @Override
     public SourceBuilder source() {
         return ProgramSource.over(field).files("polynomial");
@@ -28,7 +24,7 @@ public record PolynomialProgram(Field field) implements EngineProgram {
     public void exercise(Trial trial) {
         PolynomialOps ops = trial.lane().polynomials(field);
         Span a = trial.elements(field, 20);
-        trial.record("a product", field, a.slice(0, 18), out -> ops.convolve(out, a.slice(0, 12), a.from(12), 2));
-        trial.record("evaluation", field, a.slice(0, 3), out -> ops.evaluate(out, a, 6, 5, a.from(17)));
+        trial.record("a product", a.slice(0, 18), out -> ops.convolve(out, a.slice(0, 12), a.from(12), 2));
+        trial.record("evaluation", a.slice(0, 3), out -> ops.evaluate(out, a, 6, 5, a.from(17)));
     }
 }

@@ -3,14 +3,18 @@ package io.fieldforge.backend.gpu.program;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.codegen.internal.CurveFormulas;
 import io.fieldforge.codegen.internal.Template;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Puts a program together: the arithmetic of a field or a curve, some macros, and files of {@code kernels/}. */
 final class ProgramSource {
     private final SourceBuilder arithmetic;
     private final StringBuilder macros = new StringBuilder();
+    private final Map<String, String> holes = new HashMap<>();
 
     private ProgramSource(SourceBuilder arithmetic) {
         this.arithmetic = arithmetic;
@@ -28,9 +32,16 @@ final class ProgramSource {
     /** The curve is POINT, over FIELD, with scalars in SCALAR. */
     static ProgramSource over(Curve curve) {
         return new ProgramSource(new SourceBuilder()
-                .addField("FIELD", curve.baseField())
-                .addField("SCALAR", curve.scalarField())
-                .addCurve("POINT", curve));
+                        .addField("FIELD", curve.baseField())
+                        .addField("SCALAR", curve.scalarField())
+                        .addCurve("POINT", curve))
+                .filling(CurveFormulas.of(curve));
+    }
+
+    /** Gives the text for holes of the files, by their names. */
+    ProgramSource filling(Map<String, String> texts) {
+        holes.putAll(texts);
+        return this;
     }
 
     ProgramSource define(String name, Object value) {
@@ -49,7 +60,7 @@ final class ProgramSource {
 
     SourceBuilder files(String... names) {
         arithmetic.append("span.cl", Template.read("span")).append("macros", macros.toString());
-        Stream.of(names).forEach(name -> arithmetic.append(name + ".cl", Template.read(name)));
+        Stream.of(names).forEach(name -> arithmetic.append(name + ".cl", Template.render(holes, name)));
         return arithmetic;
     }
 }

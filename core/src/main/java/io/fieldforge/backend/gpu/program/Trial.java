@@ -8,16 +8,16 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.internal.IntegerForm;
+import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.backend.ForcedPlan;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
-import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -77,14 +77,8 @@ public final class Trial implements AutoCloseable {
     }
 
     Span upload(Field field, List<FieldElement> elements) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        elements.forEach(element -> bytes.writeBytes(element.toBytes(Encoding.MONTGOMERY)));
-        Span span = upload(bytes.toByteArray(), field.byteLength(Encoding.MONTGOMERY));
-        if (!lane.field(field).keepsPackedMontgomery()) {
-            lane.field(field.primeField())
-                    .decode(span.split(field.primeField().byteLength(Encoding.MONTGOMERY)), IntegerForm.MONTGOMERY);
-        }
-        return span;
+        return upload(
+                new ElementCodec(field, Encoding.MONTGOMERY).packAll(elements), field.byteLength(Encoding.MONTGOMERY));
     }
 
     /** Small multiples of the generator, over and over: among them are infinity, and equal and opposite neighbours. */
@@ -122,18 +116,8 @@ public final class Trial implements AutoCloseable {
         ((Launcher) lane).launch(program, threads, launch);
     }
 
-    /** Records what {@code operation} writes to new memory like {@code model}, which holds elements of {@code field} or points over it. */
-    void record(String name, Field field, Span model, Consumer<Span> operation) {
-        recordBytes(name, model, out -> {
-            operation.accept(out);
-            if (!lane.field(field).keepsPackedMontgomery()) {
-                Span parts = out.split(field.primeField().byteLength(Encoding.MONTGOMERY));
-                lane.field(field.primeField()).encode(parts, parts, IntegerForm.MONTGOMERY);
-            }
-        });
-    }
-
-    void recordBytes(String name, Span model, Consumer<Span> operation) {
+    /** Records what {@code operation} writes to zeroed memory like {@code model}. */
+    void record(String name, Span model, Consumer<Span> operation) {
         Span out = temporary.zeroed(model.length(), model.itemBytes());
         operation.accept(out);
         record(name, ByteBuffer.wrap(lane.download(out).toArray(JAVA_BYTE)));
@@ -160,5 +144,14 @@ public final class Trial implements AutoCloseable {
     void recordMsm(String name, Curve curve, Span scalars, ForcedPlan plan) {
         MsmJob job = MsmJob.single(points(curve, (int) scalars.length()), scalars);
         record(name, plan.run(() -> lane.curve(curve).msm(job)));
+    }
+
+    List<FieldElement> randomElements(Field field, int count) {
+        return Stream.generate(() -> element(field)).limit(count).toList();
+    }
+
+    boolean holds(Span span, List<FieldElement> expected) {
+        byte[] bytes = new ElementCodec(expected.getFirst().field(), Encoding.MONTGOMERY).packAll(expected);
+        return Arrays.equals(bytes, lane.download(span).toArray(JAVA_BYTE));
     }
 }

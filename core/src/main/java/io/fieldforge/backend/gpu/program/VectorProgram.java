@@ -65,23 +65,21 @@ public record VectorProgram(Field field) implements EngineProgram {
         FieldElement c = trial.element(field);
         for (FieldOps.Operation operation :
                 List.of(FieldOps.Operation.ADD, FieldOps.Operation.SUBTRACT, FieldOps.Operation.MULTIPLY)) {
-            trial.record("element-wise " + operation, field, a, out -> ops.combine(operation, out, a, b.slice(0, 35)));
+            trial.record("element-wise " + operation, a, out -> ops.combine(operation, out, a, b.slice(0, 35)));
         }
-        trial.record("scaling", field, a, out -> ops.affine(out, a, c, c.square()));
-        trial.record("a scaled sum", field, a, out -> ops.addScaled(out, a, b, c));
+        trial.record("scaling", a, out -> ops.affine(out, a, c, c.square()));
+        trial.record("a scaled sum", a, out -> ops.addScaled(out, a, b, c));
         trial.lane().zero(b.slice(9, 1));
-        trial.record("inversion", field, a, out -> ops.invert(out, b));
-        trial.record("powers", field, a, out -> ops.powers(out, c.square(), c));
+        trial.record("inversion", a, out -> ops.invert(out, b));
+        trial.record("powers", a, out -> ops.powers(out, c.square(), c));
         trial.record(
                 "a sparse product",
-                field,
                 a.slice(0, 2),
                 out -> ops.sparseProduct(out, trial.longs(0, 2, 3), trial.longs(5, 69, 2), a, b));
         for (FieldOps.Operation operation : List.of(FieldOps.Operation.MULTIPLY, FieldOps.Operation.MULTIPLY_ADD)) {
-            trial.record("a reduction", field, a.slice(0, 1), out -> ops.reduce(operation, out, a, b));
+            trial.record("a reduction", a.slice(0, 1), out -> ops.reduce(operation, out, a, b));
             trial.record(
                     "a scan",
-                    field,
                     a,
                     out -> ops.scan(new FieldOps.Scan(operation, c, 2, FieldOps.Direction.BACKWARD), out, a));
         }

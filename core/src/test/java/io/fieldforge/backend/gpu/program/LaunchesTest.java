@@ -48,7 +48,6 @@ class LaunchesTest {
                 .importPackagesOf(EngineProgram.class).stream()
                         .filter(type -> type.isRecord() && type.isAssignableTo(EngineProgram.class))
                         .map(type -> type.getName())
-                        .filter(name -> !name.contains("Sumcheck"))
                         .collect(Collectors.toSet());
         assertEquals(
                 all,
@@ -79,8 +78,11 @@ class LaunchesTest {
 
     /** Each as its kind and its name. A word alone is a macro for more. */
     private static List<String> declared(String list, String source) {
-        return Stream.of(list.replaceAll("SPAN\\([^,]*, (\\w+)\\)", "span $1").split(","))
+        String expanded = list.replace("OPERANDS ", "OPERANDS, ");
+        return Stream.of(expanded.replaceAll("SPAN\\([^,]*, (\\w+)\\)", "span $1")
+                        .split(","))
                 .map(String::strip)
+                .filter(parameter -> !parameter.isEmpty())
                 .flatMap(parameter -> parameter.matches("[A-Z_]+")
                         ? declared(
                                 find("#define " + parameter + " ((?:.*\\\\\n)*.*)", source)
@@ -115,6 +117,10 @@ class LaunchesTest {
             String name = Arguments.snakeCase(component.getName());
             if (kinds.containsKey(type) || type.isEnum()) {
                 parameters.add(kinds.getOrDefault(type, "uint") + " " + name);
+            } else if (type == List.class) {
+                // The sample has one of each.
+                parameters.add(Map.of("vectors", "span", "shifts", "long", "values", "FIELD")
+                                .get(name) + " " + name + "0");
             } else if (Arguments.Struct.class.isAssignableFrom(type)) {
                 String struct = Arguments.snakeCase(type.getSimpleName());
                 assertEquals(members(struct, source), parameters(type, source), struct);

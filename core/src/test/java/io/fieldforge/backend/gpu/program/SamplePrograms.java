@@ -2,6 +2,8 @@ package io.fieldforge.backend.gpu.program;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.formula.FieldType;
+import io.fieldforge.formula.Formula;
 import java.util.List;
 
 /** One of each kind of program. */
@@ -15,6 +17,17 @@ public final class SamplePrograms {
                 new ConvertProgram(scalars),
                 new VectorProgram(scalars),
                 new PolynomialProgram(scalars),
+                new FormulaProgram(
+                        scalars,
+                        Formula.of(
+                                new FieldType.Prime(scalars.modulus()),
+                                3,
+                                in -> List.of(in.get(0).mul(in.get(1)).add(in.get(2)))),
+                        List.of(
+                                new FormulaProgram.Column(0, 2, 0),
+                                new FormulaProgram.Value(0),
+                                new FormulaProgram.DomainPoint()),
+                        List.of(new FormulaProgram.Sum(0))),
                 NttProgram.general(scalars, Integer.MAX_VALUE),
                 new SortProgram(curve),
                 new PairsProgram(curve, EngineProgram.HEAVY_GROUP),

@@ -1,0 +1,129 @@
+package io.fieldforge.arithmetic;
+
+import io.fieldforge.formula.GroupLaw;
+import io.fieldforge.formula.Layout;
+import io.fieldforge.routine.Routine;
+import io.fieldforge.routine.Rows;
+
+/**
+ * Some running sums in Jacobian coordinates, which start at infinity and go through the group law together. It takes all inputs:
+ * infinity, equal and opposite points too. One serves one thread.
+ */
+public final class JacobianBlock {
+    private static final Recipe TWICE = Recipe.of(
+            Layout.of(3, 3, 1),
+            in -> GroupLaw.twice(GroupLaw.Jacobian.of(in), in.get(3)).coordinates());
+    private static final Recipe TWICE_WITHOUT_A = Recipe.of(
+            Layout.of(3, 3),
+            in -> GroupLaw.twice(GroupLaw.Jacobian.of(in), in.getFirst().constant(0))
+                    .coordinates());
+    private static final Recipe ADD = Recipe.of(
+            Layout.of(3, 3, 2),
+            in -> GroupLaw.add(GroupLaw.Jacobian.of(in), GroupLaw.Affine.of(in, 3))
+                    .coordinates());
+    private static final Division NORMALIZE = new Division(
+            3,
+            2,
+            in -> in.get(2),
+            (in, inverse) ->
+                    GroupLaw.rescale(GroupLaw.Affine.of(in, 0), inverse).coordinates());
+
+    private final CurveModel curve;
+    private final FieldArithmetic field;
+    private final int words;
+    private final int count;
+    private final Routine twice;
+    private final Rows a;
+    private final long[] one;
+    private final Rows sums;
+    private boolean anyFinite;
+
+    // The additions that wait for flush, side by side.
+    private final int[] waitingRows;
+    private final Rows waitingSums;
+    private final Rows waitingTerms;
+    private int waiting;
+
+    public JacobianBlock(CurveModel curve, int count) {
+        this.curve = curve;
+        this.count = count;
+        field = curve.field();
+        words = field.words();
+        twice = field.routine(curve.hasA() ? TWICE : TWICE_WITHOUT_A);
+        a = Rows.of(curve.coefficients());
+        one = field.one();
+        sums = Rows.allocate(count, 3 * words);
+        waitingRows = new int[count];
+        waitingSums = Rows.allocate(count, 3 * words);
+        waitingTerms = curve.points(count);
+    }
+
+    /** Makes Jacobian points affine, with one inversion. */
+    public static void normalize(CurveModel curve, int count, Rows result, Rows points) {
+        NORMALIZE.runOrZero(curve.field(), count, result, points, 2);
+    }
+
+    /** The sums, as rows of x, y and z. Infinity has z = 0. */
+    public Rows sums() {
+        return sums;
+    }
+
+    /** The sums as new affine points. */
+    public Rows normalized() {
+        Rows result = curve.points(count);
+        normalize(curve, count, result, sums);
+        return result;
+    }
+
+    public boolean isInfinity(int row) {
+        return sums.skip(2 * words).isZero(row, words);
+    }
+
+    /** Doubles every sum. */
+    public JacobianBlock twice() {
+        if (anyFinite) {
+            twice.run(count, sums, sums, a);
+        }
+        return this;
+    }
+
+    /** Adds to each sum the affine point of its row. */
+    public JacobianBlock add(Rows points) {
+        for (int row = 0; row < count; row++) {
+            addLater(row, points, row);
+        }
+        return flush();
+    }
+
+    /** Adds an affine point to one sum, by the next {@link #flush} at the latest. Until then that sum takes no other. */
+    public void addLater(int row, Rows points, int index) {
+        if (curve.isInfinity(points, index)) {
+            return;
+        }
+        if (isInfinity(row)) {
+            sums.set(row, points, index, 2 * words);
+            sums.skip(2 * words).set(row, one);
+            anyFinite = true;
+            return;
+        }
+        waitingRows[waiting] = row;
+        waitingSums.set(waiting, sums, row, 3 * words);
+        waitingTerms.set(waiting++, points, index, 2 * words);
+    }
+
+    public JacobianBlock flush() {
+        if (waiting > 0) {
+            field.routine(ADD).run(waiting, waitingSums, waitingSums, waitingTerms);
+        }
+        for (int i = 0; i < waiting; i++) {
+            // Zeros all over are what the formula gives for equal points.
+            if (waitingSums.isZero(i, 3 * words)) {
+                twice.run(1, sums.from(waitingRows[i]), sums.from(waitingRows[i]), a);
+            } else {
+                sums.set(waitingRows[i], waitingSums, i, 3 * words);
+            }
+        }
+        waiting = 0;
+        return this;
+    }
+}

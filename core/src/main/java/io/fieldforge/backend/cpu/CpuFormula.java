@@ -1,0 +1,192 @@
+package io.fieldforge.backend.cpu;
+
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.internal.HostField;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.Recipe;
+import io.fieldforge.backend.FormulaJob;
+import io.fieldforge.formula.Layout;
+import io.fieldforge.formula.Node;
+import io.fieldforge.formula.Stages;
+import io.fieldforge.routine.Routine;
+import io.fieldforge.routine.Rows;
+import io.fieldforge.routine.Schedule;
+import io.fieldforge.runtime.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
+
+/**
+ * Runs a {@link FormulaJob} a block of rows at a time. A thread has a slot in its scratch array for each column, each result and each
+ * value that passes between stages; all of them together stay in its cache.
+ */
+final class CpuFormula {
+    /** What keeps a stage's method under the size that HotSpot compiles, where an operation is a call and where it is inlined. */
+    private static final int CALLS_PER_STAGE = 160;
+
+    private static final int INLINED_PER_STAGE = 30;
+
+    /** The JIT would take longer over more methods than most jobs do. A longer formula runs the field's own loop for each operation. */
+    private static final int MAX_STAGES = 8;
+
+    private static final int SCRATCH_WORDS = 16 << 10;
+    private static final int MIN_BLOCK_ROWS = 32;
+
+    private final HostField host;
+    private final FieldArithmetic f;
+    private final FormulaJob job;
+    private final List<FormulaJob.Input> varying;
+    private final List<Pass> passes = new ArrayList<>();
+    private final Rows uniforms;
+    private final Rows totals;
+    private final int slots;
+    private final int blockRows;
+
+    /** One loop over a block. */
+    private interface Pass {
+        void run(int count, Rows scratch);
+    }
+
+    CpuFormula(Field field, FormulaJob job) {
+        this.host = HostField.of(field);
+        this.f = host.arithmetic();
+        this.job = job;
+        varying = job.varying();
+        uniforms = Rows.of(job.uniforms().stream()
+                .flatMapToLong(value -> LongStream.of(host.words(value)))
+                .toArray());
+        totals = f.rows((int) job.sums().length());
+        Layout layout = job.layout();
+        int degree = field.degree();
+        int perStage = (f.prime().words() == 1 ? INLINED_PER_STAGE : CALLS_PER_STAGE) / (degree * degree);
+        if (job.formula().nodes().size() - job.inputs().size() <= MAX_STAGES * perStage) {
+            Stages plan = Stages.of(job.formula(), layout, perStage);
+            slots = plan.slots();
+            blockRows = blockRowsFor(slots);
+            plan.stages().forEach(this::addPrinted);
+        } else {
+            Schedule schedule = Schedule.of(job.formula(), layout);
+            int given = layout.extent(FormulaJob.SLOTS);
+            slots = given + schedule.scratchSlots();
+            blockRows = blockRowsFor(slots);
+            schedule.instructions().forEach(instruction -> addInterpreted(instruction, schedule, given));
+        }
+    }
+
+    void run() {
+        Workers.forRange(
+                job.rows(),
+                Math.max(blockRows, Loops.grain(f, job.formula().nodes().size() / 4)),
+                this::runRange);
+        Elements.of(f, job.sums()).store(0, (int) job.sums().length(), totals);
+    }
+
+    private int blockRowsFor(int slotCount) {
+        return Math.clamp(
+                Integer.highestOneBit(SCRATCH_WORDS / f.words() / slotCount), MIN_BLOCK_ROWS, Loops.blockRows(f));
+    }
+
+    private void addPrinted(Stages.Stage stage) {
+        UnaryOperator<List<Layout.Place>> spread = places -> places.stream()
+                .map(place -> place.operand() == FormulaJob.SLOTS
+                        ? new Layout.Place(FormulaJob.SLOTS, place.offset() * blockRows)
+                        : place)
+                .toList();
+        Routine routine = f.routine(new Stages.Stage(
+                stage.formula(),
+                new Layout(
+                        spread.apply(stage.layout().inputs()),
+                        spread.apply(stage.layout().outputs()))));
+        passes.add((count, scratch) -> routine.run(count, scratch, uniforms));
+    }
+
+    private void addInterpreted(Schedule.Instruction instruction, Schedule schedule, int givenSlots) {
+        Function<Layout.Place, UnaryOperator<Rows>> finder = place -> switch (place.operand()) {
+            case FormulaJob.SLOTS -> scratch -> slot(scratch, place.offset());
+            case Schedule.SCRATCH -> scratch -> slot(scratch, givenSlots + place.offset());
+            case FormulaJob.UNIFORMS -> _ -> uniforms.skip(place.offset() * f.words());
+            default -> {
+                Rows constant = Rows.of(f.valueOf(schedule.constants().get(place.offset())));
+                yield _ -> constant;
+            }
+        };
+        UnaryOperator<Rows> target = finder.apply(instruction.target());
+        UnaryOperator<Rows> a = finder.apply(instruction.sources().getFirst());
+        UnaryOperator<Rows> b = finder.apply(instruction.sources().getLast());
+        Node.Op op = instruction.op();
+        if (op == null) {
+            passes.add((count, scratch) -> target.apply(scratch).setAll(count, a.apply(scratch), f.words()));
+            return;
+        }
+        Routine routine = f.routine(
+                switch (op) {
+                    case ADD -> Recipe.ADD;
+                    case SUBTRACT -> Recipe.SUBTRACT;
+                    case MULTIPLY -> Recipe.MULTIPLY;
+                    case SQUARE -> Recipe.SQUARE;
+                    case NEGATE, SUM_OF_PRODUCTS -> throw new IllegalArgumentException("this schedule has no " + op);
+                });
+        passes.add((count, scratch) -> routine.run(count, target.apply(scratch), a.apply(scratch), b.apply(scratch)));
+    }
+
+    private void runRange(long from, long to) {
+        Rows scratch = f.rows(slots * blockRows);
+        Rows sums = f.rows((int) job.sums().length());
+        List<Elements> targets =
+                job.targets().stream().map(target -> Elements.of(f, target)).toList();
+        List<Reader> readers =
+                varying.stream().map(input -> readerOf(input, from)).toList();
+        for (long first = from; first < to; first += blockRows) {
+            int count = (int) Math.min(blockRows, to - first);
+            for (int i = 0; i < readers.size(); i++) {
+                readers.get(i).read(first, count, slot(scratch, i));
+            }
+            passes.forEach(pass -> pass.run(count, scratch));
+            for (int i = 0; i < job.formula().outputs().size(); i++) {
+                Rows result = slot(scratch, readers.size() + i);
+                if (i < targets.size()) {
+                    targets.get(i).store(first, count, result);
+                } else {
+                    f.fold(Recipe.ADD, count, result);
+                    f.add(1, sums.from(i - targets.size()), sums.from(i - targets.size()), result);
+                }
+            }
+        }
+        synchronized (totals) {
+            f.add((int) job.sums().length(), totals, totals, sums);
+        }
+    }
+
+    /** Fills a slot with one block after another. The slot keeps its content in between. */
+    private interface Reader {
+        void read(long first, int count, Rows slot);
+    }
+
+    private Reader readerOf(FormulaJob.Input input, long from) {
+        if (input instanceof FormulaJob.DomainPoint(Domain domain)) {
+            Rows leap = host.row(domain.root().pow(blockRows));
+            return (first, count, slot) -> {
+                if (first == from) {
+                    f.powers(count, slot, host.words(domain.element(from)), host.words(domain.root()));
+                } else {
+                    f.multiply(count, slot, slot, leap);
+                }
+            };
+        }
+        FormulaJob.Column column = (FormulaJob.Column) input;
+        Elements elements = Elements.of(f, column.elements());
+        return (first, count, slot) -> {
+            long start = (first + column.shift()) % job.rows();
+            int beforeWrap = (int) Math.min(count, job.rows() - start);
+            elements.loadEvery(column.stride(), start, beforeWrap, slot);
+            elements.loadEvery(column.stride(), 0, count - beforeWrap, slot.from(beforeWrap));
+        };
+    }
+
+    private Rows slot(Rows scratch, int index) {
+        return scratch.from(index * blockRows);
+    }
+}

@@ -1,0 +1,92 @@
+package io.fieldforge.codegen.internal;
+
+import io.fieldforge.formula.Formula;
+import io.fieldforge.formula.Node;
+import java.math.BigInteger;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Prints a formula as statements of kernel C, over a field that the source has defined. */
+public final class FormulaPrinter {
+    private final String type;
+    private final String productSuffix;
+
+    private FormulaPrinter(String type, String productSuffix) {
+        this.type = type;
+        this.productSuffix = productSuffix;
+    }
+
+    /** For the field of this name, with its usual products. */
+    public static FormulaPrinter over(String type) {
+        return new FormulaPrinter(type, "");
+    }
+
+    /** For code that is long or off the hot path, where a call is cheaper than another copy of the product. */
+    public FormulaPrinter withCalledProducts() {
+        return new FormulaPrinter(type, "_called");
+    }
+
+    /**
+     * The statements. A result is written as soon as it is known and every input has been read, which frees its registers.
+     *
+     * @param inputs an expression for each input
+     * @param outputs for each result, a statement with %s in the place of its value
+     */
+    public String print(Formula formula, List<String> inputs, List<String> outputs) {
+        Formula printed = productSuffix.isEmpty() ? formula.fused() : formula;
+        List<Node> nodes = printed.nodes();
+        int lastRead = IntStream.range(0, nodes.size())
+                .filter(i -> nodes.get(i) instanceof Node.Input)
+                .max()
+                .orElse(0);
+        Map<Integer, List<Integer>> writtenAfter = IntStream.range(0, outputs.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        output -> Math.max(lastRead, printed.outputs().get(output))));
+        StringJoiner lines = new StringJoiner("\n  ");
+        for (int i = 0; i < nodes.size(); i++) {
+            String value = switch (nodes.get(i)) {
+                case Node.Input(int index) -> inputs.get(index);
+                case Node.Constant(BigInteger integer) -> Literals.constant(type, formula.type(), integer);
+                case Node.Operation(Node.Op op, List<Integer> operands) -> call(op, operands);
+            };
+            lines.add(type + " t" + i + " = " + value + ";");
+            for (int output : writtenAfter.getOrDefault(i, List.of())) {
+                lines.add(outputs.get(output)
+                        .replace("%s", "t" + printed.outputs().get(output)));
+            }
+        }
+        return lines.toString();
+    }
+
+    /** The same from lists with commas, where each result goes to a variable, or to "return". */
+    String print(Formula formula, String inputs, String outputs) {
+        return print(
+                formula,
+                List.of(inputs.split(", ", -1)),
+                Stream.of(outputs.split(", ", -1))
+                        .map(target -> target.equals("return") ? "return %s;" : target + " = %s;")
+                        .toList());
+    }
+
+    private String call(Node.Op op, List<Integer> operands) {
+        boolean calledSquare = op == Node.Op.SQUARE && !productSuffix.isEmpty();
+        String function = switch (op) {
+            case ADD -> "add";
+            case SUBTRACT -> "sub";
+            case NEGATE -> "neg";
+            case MULTIPLY -> "mul" + productSuffix;
+            case SQUARE -> calledSquare ? "mul" + productSuffix : "sqr";
+            case SUM_OF_PRODUCTS -> "mul_add";
+        };
+        List<Integer> arguments = calledSquare ? Collections.nCopies(2, operands.getFirst()) : operands;
+        return arguments.stream()
+                .map(node -> "t" + node)
+                .collect(Collectors.joining(", ", type + "_" + function + "(", ")"));
+    }
+}

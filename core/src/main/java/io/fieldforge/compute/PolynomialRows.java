@@ -1,0 +1,54 @@
+package io.fieldforge.compute;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.backend.PolynomialOps;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+
+/** x */
+public final class PolynomialRows {
+    private final FieldVector coefficients;
+    private final long rows;
+    private final long rowLength;
+
+    private PolynomialRows(FieldVector coefficients, long rows) {
+        this.coefficients = coefficients;
+        this.rows = rows;
+        this.rowLength = coefficients.length() / Math.max(1, rows);
+        if (rows < 0 || rowLength * rows != coefficients.length()) {
+            throw new InvalidInputException(coefficients.length() + " coefficients are not " + rows + " equal rows");
+        }
+    }
+
+    /** x */
+    public static PolynomialRows of(FieldVector coefficients, long rows) {
+        return new PolynomialRows(coefficients, rows);
+    }
+
+    /** x */
+    public FieldVector evaluate(FieldVector points) {
+        points.requireLike(coefficients);
+        if (rows != 1) {
+            Operands.requireSameLength(rows, points.length());
+        }
+        return points.map((call, out, in) ->
+                ops(call).evaluate(out, call.read(coefficients.region()), rowLength, rows == 1 ? 0 : rowLength, in));
+    }
+
+    /** x */
+    public FieldVector schoolbookProduct(PolynomialRows other) {
+        coefficients.requireLike(other.coefficients);
+        Operands.requireSameLength(rows, other.rows);
+        if (rowLength == 0 || other.rowLength == 0) {
+            throw new InvalidInputException("a factor needs at least one coefficient");
+        }
+        return coefficients.derive(
+                rows * (rowLength + other.rowLength - 1),
+                (call, out) -> ops(call)
+                        .convolve(out, call.read(coefficients.region()), call.read(other.coefficients.region()), rows));
+    }
+
+    private PolynomialOps ops(Call call) {
+        return call.lane().polynomials(coefficients.field());
+    }
+}

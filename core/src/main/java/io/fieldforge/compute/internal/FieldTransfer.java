@@ -1,0 +1,174 @@
+package io.fieldforge.compute.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.HostField;
+import io.fieldforge.algebra.internal.IntegerForm;
+import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.Signedness;
+import io.fieldforge.backend.Workspace;
+import io.fieldforge.driver.Span;
+import io.fieldforge.routine.Rows;
+import io.fieldforge.runtime.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Takes elements between the host's bytes and a device, which does the arithmetic and the range check. */
+public final class FieldTransfer {
+    /** The most that is converted at a time, where that takes a second buffer. */
+    static final long PIECE_BYTES = 64 << 20;
+
+    static final long GRAIN = 4096;
+
+    private final Call call;
+    private final Lane lane;
+    private final Field field;
+    private final FieldOps prime;
+
+    public FieldTransfer(Call call, Field field) {
+        this.call = call;
+        this.lane = call.lane();
+        this.field = field;
+        this.prime = lane.field(field.primeField());
+    }
+
+    public void upload(Span out, MemorySegment bytes, Encoding encoding) {
+        ElementCodec codec = new ElementCodec(field, encoding);
+        if (codec.isPacked()) {
+            lane.upload(out, bytes);
+        } else {
+            inPieces(out, (piece, first) -> {
+                byte[] words = new byte[(int) piece.bytes()];
+                Workers.forRange(bytes, piece.length(), GRAIN, (from, to) -> {
+                    byte[] part = bytes.asSlice((first + from) * codec.length(), (to - from) * codec.length())
+                            .toArray(JAVA_BYTE);
+                    for (int i = 0; i < to - from; i++) {
+                        codec.pack(part, i * codec.length(), words, (int) from + i);
+                    }
+                });
+                lane.upload(piece, MemorySegment.ofArray(words));
+            });
+        }
+        long bad = decode(
+                out,
+                codec.isPacked()
+                        ? IntegerForm.of(encoding)
+                        : IntegerForm.of(encoding).repacked());
+        if (bad >= 0) {
+            throw new InvalidInputException(bad, ElementCodec.pastModulus(field));
+        }
+    }
+
+    public void download(MemorySegment bytes, Span in, Encoding encoding) {
+        ElementCodec codec = new ElementCodec(field, encoding);
+        inPieces(in, (piece, first) -> {
+            MemorySegment target = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
+            if (codec.isPacked()) {
+                encode(target, piece, IntegerForm.of(encoding));
+                return;
+            }
+            byte[] words = words(piece, IntegerForm.of(encoding).repacked());
+            Workers.forRange(target, piece.length(), GRAIN, (from, to) -> {
+                byte[] part = new byte[(int) (to - from) * codec.length()];
+                for (int i = 0; i < to - from; i++) {
+                    codec.unpack(words, (int) from + i, part, i * codec.length());
+                }
+                MemorySegment.copy(part, 0, target, JAVA_BYTE, from * codec.length(), part.length);
+            });
+        });
+    }
+
+    /** Host elements are valid already. */
+    public void upload(Span out, List<FieldElement> elements) {
+        lane.upload(out, MemorySegment.ofArray(new ElementCodec(field, Encoding.MONTGOMERY).packAll(elements)));
+    }
+
+    public List<FieldElement> toList(Span in) {
+        ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
+        HostField host = HostField.of(field);
+        List<FieldElement> elements = new ArrayList<>();
+        inPieces(in, (piece, _) -> {
+            Rows rows = codec.readResult(words(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length());
+            for (int i = 0; i < piece.length(); i++) {
+                elements.add(host.element(rows.get(i, rows.step())));
+            }
+        });
+        return Collections.unmodifiableList(elements);
+    }
+
+    public void fromLongs(Span out, long[] values, Signedness signedness) {
+        long[] coefficients = values;
+        if (field.degree() > 1) {
+            coefficients = new long[Math.multiplyExact(field.degree(), values.length)];
+            for (int i = 0; i < values.length; i++) {
+                coefficients[field.degree() * i] = values[i];
+            }
+        }
+        Span longs = call.temporary().allocate(coefficients.length, Long.BYTES);
+        lane.upload(longs, MemorySegment.ofArray(coefficients));
+        prime.fromLongs(coefficients(out), longs, signedness);
+    }
+
+    public long[] toLongs(Span in) {
+        if (field.degree() > 1) {
+            throw new IllegalStateException("the elements of " + field + " are not integers");
+        }
+        long[] values = new long[Math.toIntExact(in.length())];
+        Span longs = call.temporary().allocate(values.length, Long.BYTES);
+        long bad = prime.toLongs(longs, in);
+        if (bad >= 0) {
+            throw new ArithmeticException("the element at index " + bad + " does not fit in a long");
+        }
+        lane.download(MemorySegment.ofArray(values), longs);
+        return values;
+    }
+
+    /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */
+    long decode(Span elements, IntegerForm form) {
+        return Math.floorDiv(prime.decode(coefficients(elements), form), coefficientsPerItem(elements));
+    }
+
+    /** The packed little-endian words of elements, or of points. */
+    byte[] words(Span items, IntegerForm form) {
+        byte[] words = new byte[Math.toIntExact(items.bytes())];
+        encode(MemorySegment.ofArray(words), items, form);
+        return words;
+    }
+
+    /** Calls {@code work} with each piece of the span and the index of its first item. */
+    static void inPieces(Span span, BiConsumer<Span, Long> work) {
+        long step = PIECE_BYTES / span.itemBytes();
+        for (long first = 0; first < span.length(); first += step) {
+            work.accept(span.slice(first, Math.min(step, span.length() - first)), first);
+        }
+    }
+
+    private void encode(MemorySegment target, Span items, IntegerForm form) {
+        if (form == IntegerForm.MONTGOMERY) {
+            lane.download(target, items);
+            return;
+        }
+        try (Workspace temporary = lane.workspace()) {
+            Span encoded = temporary.like(coefficients(items));
+            prime.encode(encoded, coefficients(items), form);
+            lane.download(target, encoded);
+        }
+    }
+
+    private Span coefficients(Span items) {
+        return items.split(items.itemBytes() / coefficientsPerItem(items));
+    }
+
+    private int coefficientsPerItem(Span items) {
+        return items.itemBytes() / field.primeField().byteLength(Encoding.MONTGOMERY);
+    }
+}

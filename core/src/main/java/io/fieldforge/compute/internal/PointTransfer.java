@@ -1,0 +1,147 @@
+package io.fieldforge.compute.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.HostCurve;
+import io.fieldforge.algebra.internal.IntegerForm;
+import io.fieldforge.algebra.internal.PointCodec;
+import io.fieldforge.backend.Lane;
+import io.fieldforge.backend.PointChecks;
+import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.GpuLane;
+import io.fieldforge.driver.Span;
+import io.fieldforge.routine.Rows;
+import io.fieldforge.runtime.Workers;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Takes points between the host's bytes and a device. The host only moves bytes and flags. */
+public final class PointTransfer {
+    /** Points whose check is worth waking a thread for. */
+    private static final int CHECK_GRAIN = 256;
+
+    private final Call call;
+    private final Lane lane;
+    private final Curve curve;
+    private final FieldTransfer coordinates;
+
+    public PointTransfer(Call call, Curve curve) {
+        this.call = call;
+        this.lane = call.lane();
+        this.curve = curve;
+        this.coordinates = new FieldTransfer(call, curve.baseField());
+    }
+
+    public void upload(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
+        PointCodec codec = new PointCodec(curve, encoding);
+        FieldTransfer.inPieces(out, (piece, first) -> {
+            MemorySegment source = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
+            long bad = uploadPiece(piece, source, encoding, checks);
+            if (bad >= 0) {
+                throw explain(first + bad, source.asSlice(bad * codec.length(), codec.length()), codec);
+            }
+        });
+    }
+
+    /** Host points are valid already. */
+    public void upload(Span out, List<Point> points) {
+        ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
+        HostCurve host = HostCurve.of(curve);
+        byte[] words = new byte[Math.toIntExact(out.bytes())];
+        int index = 0;
+        for (Point point : points) {
+            codec.write(words, 2 * index++, host.words(point));
+        }
+        lane.upload(out, MemorySegment.ofArray(words));
+    }
+
+    /** One point on the device, until the call ends. */
+    public Span temporary(Point point) {
+        Span span = call.temporary().allocate(1, curve.byteLength(Encoding.MONTGOMERY));
+        upload(span, List.of(point));
+        return span;
+    }
+
+    public void download(MemorySegment bytes, Span in, Encoding encoding) {
+        PointCodec codec = new PointCodec(curve, encoding);
+        FieldTransfer.inPieces(in, (piece, first) -> {
+            byte[] words = checkedWords(piece, IntegerForm.of(encoding).repacked());
+            Workers.forRange(bytes, piece.length(), FieldTransfer.GRAIN, (from, to) -> {
+                for (int i = (int) from; i < to; i++) {
+                    MemorySegment.copy(
+                            codec.unpack(words, i), 0, bytes, JAVA_BYTE, (first + i) * codec.length(), codec.length());
+                }
+            });
+        });
+    }
+
+    public List<Point> toList(Span in) {
+        ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
+        HostCurve host = HostCurve.of(curve);
+        List<Point> points = new ArrayList<>();
+        FieldTransfer.inPieces(in, (piece, _) -> {
+            Rows rows = read(codec, checkedWords(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length());
+            for (int i = 0; i < piece.length(); i++) {
+                points.add(host.point(rows.get(i, rows.step())));
+            }
+        });
+        return Collections.unmodifiableList(points);
+    }
+
+    /** The words of computed points. Nearly any fault of a device leaves a point off its curve, so the host looks. */
+    private byte[] checkedWords(Span points, IntegerForm form) {
+        byte[] bytes = coordinates.words(points, form);
+        if (lane instanceof GpuLane) {
+            ElementCodec codec = new ElementCodec(
+                    curve.baseField(), form == IntegerForm.MONTGOMERY ? Encoding.MONTGOMERY : Encoding.LITTLE_ENDIAN);
+            Workers.forRange(
+                    points.length(),
+                    CHECK_GRAIN,
+                    (from, to) -> PointCodec.checkResults(
+                            curve, (int) (to - from), read(codec, bytes, (int) from, (int) (to - from))));
+        }
+        return bytes;
+    }
+
+    private static Rows read(ElementCodec codec, byte[] words, int first, int count) {
+        return codec.readResult(words, 2 * first, 2 * count).every(2);
+    }
+
+    private long uploadPiece(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
+        byte[] words = new byte[(int) out.bytes()];
+        PointCodec codec = new PointCodec(curve, encoding);
+        byte[] markers = new byte[(int) out.length()];
+        Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> {
+            for (int i = (int) from; i < to; i++) {
+                markers[i] = codec.pack(bytes, i, words).code();
+            }
+        });
+        try (Workspace temporary = lane.workspace()) {
+            Span deviceMarkers = temporary.allocate(markers.length, 1);
+            lane.upload(deviceMarkers, MemorySegment.ofArray(markers));
+            lane.upload(out, MemorySegment.ofArray(words));
+            long outOfRange = coordinates.decode(out, IntegerForm.of(encoding).repacked());
+            Span inRange = outOfRange < 0 ? out : out.slice(0, outOfRange);
+            long invalid = lane.curve(curve).complete(inRange, deviceMarkers, codec.signRule(), checks);
+            return invalid < 0 ? outOfRange : invalid;
+        }
+    }
+
+    /** The host decodes the point again, for the reason; and so a faulty device cannot blame good input. */
+    private RuntimeException explain(long index, MemorySegment point, PointCodec codec) {
+        try {
+            codec.decode(point.toArray(JAVA_BYTE));
+            return new DeviceException("the device refused the valid point at index " + index);
+        } catch (InvalidInputException e) {
+            return new InvalidInputException(index, e.reason());
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package io.fieldforge.formula;
+
+import java.math.BigInteger;
+
+/** The field of a formula's values. */
+public sealed interface FieldType {
+    /** The characteristic, p. */
+    BigInteger modulus();
+
+    /** The elements of the prime field in one of this field. */
+    int degree();
+
+    record Prime(BigInteger modulus) implements FieldType {
+        @Override
+        public int degree() {
+            return 1;
+        }
+    }
+
+    /** The field of c0 + c1·u, where u² is the non-residue. */
+    record Quadratic(BigInteger modulus, BigInteger nonResidue) implements FieldType {
+        @Override
+        public int degree() {
+            return 2;
+        }
+    }
+}

@@ -1,0 +1,169 @@
+package io.fieldforge.formula;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A function from some elements of a field to some others, as a straight-line program. A node reads only nodes before it. */
+public final class Formula {
+    private final FieldType type;
+    private final int inputs;
+    private final List<Node> nodes;
+    private final List<Integer> outputs;
+
+    /** A long formula is looked up at every call. */
+    private final int hash;
+
+    Formula(FieldType type, int inputs, List<Node> nodes, List<Integer> outputs) {
+        this.type = type;
+        this.inputs = inputs;
+        this.nodes = List.copyOf(nodes);
+        this.outputs = List.copyOf(outputs);
+        this.hash = Objects.hash(type, inputs, nodes, outputs);
+    }
+
+    /** The formula that {@code body} writes on the terms of that many inputs. */
+    public static Formula of(FieldType type, int inputs, UnaryOperator<List<Term>> body) {
+        FormulaBuilder builder = new FormulaBuilder(type);
+        return builder.build(
+                body.apply(Stream.generate(builder::input).limit(inputs).toList()));
+    }
+
+    public FieldType type() {
+        return type;
+    }
+
+    public int inputs() {
+        return inputs;
+    }
+
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    /** The node of each result. */
+    public List<Integer> outputs() {
+        return outputs;
+    }
+
+    /** The products, squares included: the usual measure of a formula's cost. */
+    public int products() {
+        int products = 0;
+        for (Node node : nodes) {
+            if (node instanceof Node.Operation operation) {
+                products += switch (operation.op()) {
+                    case ADD, SUBTRACT, NEGATE -> 0;
+                    case MULTIPLY, SQUARE -> 1;
+                    case SUM_OF_PRODUCTS -> 2;
+                };
+            }
+        }
+        return products;
+    }
+
+    /** Interprets this, and returns its results. It asks for each input that it reads, once. */
+    public <T> List<T> evaluate(Algebra<T> algebra, IntFunction<T> input) {
+        List<T> values = new ArrayList<>(nodes.size());
+        for (Node node : nodes) {
+            values.add(
+                    switch (node) {
+                        case Node.Input(int index) -> input.apply(index);
+                        case Node.Constant(BigInteger value) -> algebra.constant(value);
+                        case Node.Operation(Node.Op op, List<Integer> operands) ->
+                            algebra.apply(op, operands.stream().map(values::get).toList());
+                    });
+        }
+        return outputs.stream().map(values::get).toList();
+    }
+
+    /** The same function over the prime field: each input and each result becomes its coefficients, lowest first. */
+    public Formula lowered() {
+        if (!(type instanceof FieldType.Quadratic(BigInteger modulus, BigInteger nonResidue))) {
+            return this;
+        }
+        FormulaBuilder builder = new FormulaBuilder(new FieldType.Prime(modulus));
+        QuadraticExtension extension = new QuadraticExtension(builder, nonResidue);
+        List<QuadraticExtension.Element> pairs = Stream.generate(
+                        () -> new QuadraticExtension.Element(builder.input(), builder.input()))
+                .limit(inputs)
+                .toList();
+        return builder.build(evaluate(extension, pairs::get).stream()
+                .flatMap(pair -> pair.coefficients().stream())
+                .toList());
+    }
+
+    /** The same function, where each sum or difference of two products that nothing else reads is one operation. */
+    public Formula fused() {
+        int[] readers = new int[nodes.size()];
+        Stream.concat(nodes.stream().flatMap(node -> node.operands().stream()), outputs.stream())
+                .forEach(read -> readers[read]++);
+        IntPredicate isLoneProduct = node -> readers[node] == 1
+                && nodes.get(node) instanceof Node.Operation operation
+                && operation.op() == Node.Op.MULTIPLY;
+        FormulaBuilder builder = new FormulaBuilder(type);
+        List<Term> given = Stream.generate(builder::input).limit(inputs).toList();
+        List<Term> values = new ArrayList<>();
+        for (Node node : nodes) {
+            values.add(
+                    switch (node) {
+                        case Node.Input(int index) -> given.get(index);
+                        case Node.Constant(BigInteger value) -> builder.constant(value);
+                        case Node.Operation(Node.Op op, List<Integer> operands)
+                        when (op == Node.Op.ADD || op == Node.Op.SUBTRACT)
+                                && operands.stream().allMatch(isLoneProduct::test) -> {
+                            List<Term> factors = operands.stream()
+                                    .flatMap(product -> nodes.get(product).operands().stream())
+                                    .map(values::get)
+                                    .toList();
+                            Term third = op == Node.Op.ADD
+                                    ? factors.get(2)
+                                    : factors.get(2).neg();
+                            yield builder.operation(
+                                    Node.Op.SUM_OF_PRODUCTS, factors.get(0), factors.get(1), third, factors.get(3));
+                        }
+                        case Node.Operation(Node.Op op, List<Integer> operands) ->
+                            builder.apply(op, operands.stream().map(values::get).toList());
+                    });
+        }
+        return builder.build(outputs.stream().map(values::get).toList());
+    }
+
+    /** For each node, the last that reads it; the number of nodes for a result. */
+    public int[] lastReaders() {
+        int[] last = new int[nodes.size()];
+        for (int reader = 0; reader < nodes.size(); reader++) {
+            for (int operand : nodes.get(reader).operands()) {
+                last[operand] = reader;
+            }
+        }
+        outputs.forEach(output -> last[output] = nodes.size());
+        return last;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Formula that
+                        && hash == that.hash
+                        && type.equals(that.type)
+                        && inputs == that.inputs
+                        && nodes.equals(that.nodes)
+                        && outputs.equals(that.outputs));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return "formula of " + inputs + " inputs, " + products() + " products and " + outputs.size() + " results";
+    }
+}

@@ -1,0 +1,69 @@
+package io.fieldforge.jvm;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.Samples;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.formula.FieldType;
+import io.fieldforge.formula.Formula;
+import io.fieldforge.formula.Layout;
+import io.fieldforge.formula.Node;
+import io.fieldforge.formula.Residues;
+import io.fieldforge.formula.Term;
+import io.fieldforge.limb.Radix;
+import io.fieldforge.routine.Rows;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.CodeAttribute;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BytecodePrinterTest {
+    static Stream<BigInteger> moduli() {
+        return Samples.WIDTHS.stream().flatMap(bits -> Samples.primes(bits).stream());
+    }
+
+    @ParameterizedTest
+    @MethodSource("moduli")
+    void aPrintedLoopMatchesTheInterpreterInPlace(BigInteger p) {
+        Formula formula = Formula.of(new FieldType.Prime(p), 2, in -> {
+            Term a = in.get(0);
+            Term b = in.get(1);
+            return List.of(
+                    b.square().add(a.constant(-7)).neg(), a.mul(b).sub(a.add(b).mul(a.sub(b))));
+        });
+        Radix radix = Radix.packed(p, 64);
+        List<BigInteger> values = Samples.integers(p, 6);
+        Rows rows = Rows.allocate(values.size(), radix.limbs());
+        IntStream.range(0, values.size()).forEach(i -> rows.set(i, radix.split(radix.toMontgomery(values.get(i)))));
+        new BytecodePrinter(p).print(formula, Layout.of(2, 2)).run(values.size() / 2, rows.every(2), rows.every(2));
+        for (int i = 0; i < values.size(); i++) {
+            BigInteger expected = formula.evaluate(new Residues(p), values.subList(i - i % 2, values.size())::get)
+                    .get(i % 2);
+            assertEquals(radix.toMontgomery(expected), radix.join(rows.get(i, radix.limbs())));
+        }
+    }
+
+    @Test
+    void everyMethodIsSmallEnoughForTheJit() {
+        // The code depends on the number of limbs, and is longest when no limb of the modulus is zero.
+        for (int bits = PrimeField.MAX_BITS - 2; bits > 64; bits -= 48) {
+            BytecodePrinter printer =
+                    new BytecodePrinter(BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.valueOf(3)));
+            for (Node.Op op : Node.Op.values()) {
+                for (MethodModel method : ClassFile.of()
+                        .parse(LimbRoutine.classFile(printer.operation(op)))
+                        .methods()) {
+                    int bytes = ((CodeAttribute) method.code().orElseThrow()).codeLength();
+                    assertTrue(bytes < 8000, op + " has " + bytes + " bytes at " + bits + " bits");
+                }
+            }
+        }
+    }
+}
