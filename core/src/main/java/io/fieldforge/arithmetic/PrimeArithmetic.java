@@ -18,6 +18,9 @@ public final class PrimeArithmetic extends FieldArithmetic {
     private static final ValueLayout.OfLong WORD = JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final ValueLayout.OfInt HALF_WORD = JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
+    /** Elements of 32 bits pass through here. A new array for each block would cost more than the block's arithmetic. */
+    private static final ThreadLocal<int[]> HALVES = ThreadLocal.withInitial(() -> new int[1024]);
+
     private final Radix radix;
     private final BytecodePrinter printer;
     private final long[] modulus;
@@ -100,11 +103,14 @@ public final class PrimeArithmetic extends FieldArithmetic {
             MemorySegment.copy(memory, WORD, first * coefficientBytes(), target.words(), target.at(), count * words());
             return;
         }
-        int[] halves = new int[count];
-        MemorySegment.copy(memory, HALF_WORD, first * Integer.BYTES, halves, 0, count);
+        int[] halves = HALVES.get();
         long[] words = target.words();
-        for (int i = 0, at = target.at(); i < count; i++) {
-            words[at + i] = Integer.toUnsignedLong(halves[i]);
+        for (int done = 0; done < count; done += halves.length) {
+            int more = Math.min(halves.length, count - done);
+            MemorySegment.copy(memory, HALF_WORD, (first + done) * Integer.BYTES, halves, 0, more);
+            for (int i = 0, at = target.at() + done; i < more; i++) {
+                words[at + i] = Integer.toUnsignedLong(halves[i]);
+            }
         }
     }
 
@@ -114,12 +120,15 @@ public final class PrimeArithmetic extends FieldArithmetic {
             MemorySegment.copy(source.words(), source.at(), memory, WORD, first * coefficientBytes(), count * words());
             return;
         }
-        int[] halves = new int[count];
+        int[] halves = HALVES.get();
         long[] words = source.words();
-        for (int i = 0, at = source.at(); i < count; i++) {
-            halves[i] = (int) words[at + i];
+        for (int done = 0; done < count; done += halves.length) {
+            int more = Math.min(halves.length, count - done);
+            for (int i = 0, at = source.at() + done; i < more; i++) {
+                halves[i] = (int) words[at + i];
+            }
+            MemorySegment.copy(halves, 0, memory, HALF_WORD, (first + done) * Integer.BYTES, more);
         }
-        MemorySegment.copy(halves, 0, memory, HALF_WORD, first * Integer.BYTES, count);
     }
 
     /** Turns each integer from big-endian to little-endian, or back. */

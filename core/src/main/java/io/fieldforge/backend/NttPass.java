@@ -25,11 +25,20 @@ public record NttPass(
     /** Shorter runs waste memory bandwidth. */
     private static final int RUN_BYTES = 32;
 
-    public static List<NttPass> plan(int logSize, int logTile, int itemBytes, Transform.Order in, Transform.Order out) {
+    /** log₂ of the elements of a tile, and of the most rows that it may have. */
+    public record Tiling(int logTile, int maxRowBits) {
+        /** One pass if a tile holds the transform. Otherwise, the fewest columns that make a run in memory. */
+        public static Tiling fewestPasses(int logSize, int logTile, int itemBytes) {
+            int runBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, RUN_BYTES / itemBytes)));
+            return new Tiling(logTile, logSize <= logTile ? logTile : Math.max(1, logTile - runBits));
+        }
+    }
+
+    public static List<NttPass> plan(int logSize, Tiling tiling, Transform.Order in, Transform.Order out) {
         boolean reversedIn = in == Transform.Order.REVERSED;
         boolean reversedOut = out == Transform.Order.REVERSED;
-        int runBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, RUN_BYTES / itemBytes)));
-        int count = logSize <= logTile ? 1 : Math.ceilDiv(logSize, Math.max(1, logTile - runBits));
+        int count = Math.max(1, Math.ceilDiv(logSize, tiling.maxRowBits));
+        int logTile = count > 1 ? Math.min(logSize, tiling.logTile) : tiling.logTile;
         List<NttPass> passes = new ArrayList<>();
         int remaining = logSize;
         for (int pass = 0; pass < count; pass++) {

@@ -26,8 +26,8 @@ public abstract class PolynomialOps {
     /** The schoolbook product of each of {@code rows} rows of a with that of b. out is apart from both. */
     public abstract void convolve(Span out, Span a, Span b, long rows);
 
-    /** log₂ of the number of elements in a tile, for transforms of that many in all. */
-    protected abstract int logTile(long length);
+    /** The tiles for transforms of 2^logSize that fill {@code batch}. */
+    protected abstract NttPass.Tiling tiling(int logSize, Span batch);
 
     protected abstract void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after);
 
@@ -43,7 +43,7 @@ public abstract class PolynomialOps {
             return;
         }
         List<NttPass> passes =
-                NttPass.plan(domain.logSize(), logTile(in.length()), in.itemBytes(), transform.in(), transform.out());
+                NttPass.plan(domain.logSize(), tiling(domain.logSize(), in), transform.in(), transform.out());
 
         try (Workspace temporary = lane.workspace();
                 TwiddleCache.Lease twiddles =

@@ -84,6 +84,7 @@ public final class Bases implements AutoCloseable {
      * As {@link #precomputed(long, long)}, for bases that every run uses. Without a GPU, a table of up to 128 MiB is kept in the
      * engine's cache folder.
      */
+    @Deprecated
     public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) {
         Engine engine = points.withScope(own -> own.scope().engine());
         return tabulated(budgetBytes, termsPerMsm, engine.device().isGpu() ? null : engine.cache());

@@ -60,6 +60,7 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Whether "auto" chose the device, rather than the caller. */
+    @Deprecated
     public boolean isAutomatic() {
         return automatic;
     }
@@ -126,6 +127,7 @@ public final class Engine implements AutoCloseable {
      * What {@code build} returned for this key before, from the cache folder, or else its result now, which is kept
      * there. Entries are checksummed and written atomically. The key must name everything that the bytes depend on.
      */
+    @Deprecated
     public byte[] cached(String key, Supplier<byte[]> build) {
         // Entries under "data" may hold bytes that HotSpot lost before their checksum was taken: see Memory.
         return cache.get(List.of("data v2", key), build);

@@ -17,19 +17,19 @@ import io.fieldforge.routine.Rows;
 import io.fieldforge.routine.Schedule;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
 import java.lang.constant.MethodTypeDesc;
 import java.math.BigInteger;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -49,9 +49,6 @@ public final class BytecodePrinter {
     private final Radix radix;
     private final Map<Node.Op, LimbRoutine> operations = new ConcurrentHashMap<>();
 
-    /** The variables of one operand: its array, where its current row starts, and its step. */
-    private record Cursor(int array, int at, int step) {}
-
     public BytecodePrinter(BigInteger modulus) {
         radix = Radix.packed(modulus, Long.SIZE);
     }
@@ -60,7 +57,16 @@ public final class BytecodePrinter {
         LimbProgram inlined = radix.limbs() == 1 ? inline(formula, layout) : null;
         if (inlined != null
                 && inlined.steps().size() + inlined.limbs() + formula.inputs() <= LimbRoutine.STEPS_PER_METHOD) {
-            return load(code -> loop(code, layout, cursors -> printInlined(code, inlined, layout, cursors)));
+            return new SpecialisingRoutine(
+                    layout,
+                    motions -> load(code -> printInlined(
+                            code,
+                            inlined,
+                            layout,
+                            motions,
+                            isLoneProduct(formula, layout) && canVectorise(motions)
+                                    ? WordProgram.STEPS_BEFORE_REDUCTION
+                                    : 0)));
         }
         Schedule schedule = Schedule.of(WordProgram.fusesProducts(radix.modulus()) ? formula.fused() : formula, layout);
         BytecodeRoutine routine = load(code -> printCalls(code, schedule, layout));
@@ -104,17 +110,63 @@ public final class BytecodePrinter {
                 .toList());
     }
 
-    private static void printInlined(CodeBuilder code, LimbProgram program, Layout layout, List<Cursor> cursors) {
-        BiConsumer<Integer, Integer> locate =
-                (operand, word) -> StepPrinter.address(code, cursors.get(operand).array, cursors.get(operand).at, word);
-        StepPrinter printer = new StepPrinter(
-                code,
-                program,
-                StepPrinter.lastUses(program),
-                value -> locate.accept(((Value.Input) value).operand(), ((Value.Input) value).limb()));
-        IntStream.range(0, program.steps().size()).forEach(printer::print);
-        printer.storeResult(i -> locate.accept(
-                layout.outputs().get(i).operand(), layout.outputs().get(i).offset()));
+    /**
+     * HotSpot vectorises only short loops, and a product of 32 bits is just too long. So the steps before {@code cut} can have a loop of
+     * their own. The others must read nothing of them but the last, which waits in the place of the result.
+     */
+    private static void printInlined(
+            CodeBuilder code, LimbProgram program, Layout layout, List<RowLoop.Motion> motions, int cut) {
+        RowLoop loop = new RowLoop(code, motions);
+        Map<Value, Integer> lastUse = StepPrinter.lastUses(program);
+        List<Value> fixed = lastUse.keySet().stream()
+                .filter(value ->
+                        value instanceof Value.Input input && motions.get(input.operand()) == RowLoop.Motion.FIXED)
+                .toList();
+        // What all rows share is read once, and keeps its variable throughout.
+        fixed.forEach(value -> lastUse.put(value, Integer.MAX_VALUE));
+        IntConsumer locateResult = i -> loop.locate(
+                layout.outputs().get(i).operand(), layout.outputs().get(i).offset());
+        Consumer<Value> locate = value -> {
+            if (value instanceof Value.Input(int operand, int word)) {
+                loop.locate(operand, word);
+            } else {
+                locateResult.accept(0);
+            }
+        };
+        StepPrinter first = new StepPrinter(code, program, lastUse, locate);
+        fixed.forEach(first::fetch);
+        int steps = program.steps().size();
+
+        if (cut > 0) {
+            loop.print(() -> {
+                IntStream.range(0, cut).forEach(first::print);
+                locateResult.accept(0);
+                first.load(program.steps().get(cut - 1).outputs().getFirst());
+                code.lastore();
+            });
+        }
+        StepPrinter last = cut > 0 ? new StepPrinter(code, program, lastUse, locate) : first;
+        loop.print(() -> {
+            IntStream.range(cut, steps).forEach(last::print);
+            last.storeResult(locateResult);
+        });
+        code.return_();
+    }
+
+    /**
+     * HotSpot vectorises only short loops, and a product of 32 bits is just too long. So its last steps, which add p to a negative
+     * difference, get a loop of their own where that can help.
+     */
+    private static boolean isLoneProduct(Formula formula, Layout layout) {
+        return layout.equals(Layout.of(1, 1, 1))
+                && formula.nodes().getLast() instanceof Node.Operation(Node.Op op, List<Integer> _)
+                && op == Node.Op.MULTIPLY;
+    }
+
+    private boolean canVectorise(List<RowLoop.Motion> motions) {
+        return radix.limbBits() == Integer.SIZE
+                && motions.getFirst() == RowLoop.Motion.ALONGSIDE
+                && Set.of(RowLoop.Motion.ALONGSIDE, RowLoop.Motion.FIXED).containsAll(motions);
     }
 
     private void printCalls(CodeBuilder code, Schedule schedule, Layout layout) {
@@ -125,18 +177,14 @@ public final class BytecodePrinter {
                     .newarray(TypeKind.LONG)
                     .astore(scratch);
         }
-        loop(code, layout, cursors -> {
+        RowLoop loop = new RowLoop(code, Collections.nCopies(layout.operands(), RowLoop.Motion.ANY));
+        loop.print(() -> {
             Consumer<Layout.Place> locate = place -> {
                 switch (place.operand()) {
                     case Schedule.SCRATCH -> code.aload(scratch).loadConstant(place.offset() * words);
                     case Schedule.CONSTANTS ->
                         code.aload(0).getfield(PARENT, "constants", WORDS).loadConstant(place.offset() * words);
-                    default ->
-                        StepPrinter.address(
-                                code,
-                                cursors.get(place.operand()).array,
-                                cursors.get(place.operand()).at,
-                                place.offset() * words);
+                    default -> loop.locate(place.operand(), place.offset() * words);
                 }
             };
             for (Schedule.Instruction instruction : schedule.instructions()) {
@@ -160,35 +208,7 @@ public final class BytecodePrinter {
                 }
             }
         });
-    }
-
-    private static void loop(CodeBuilder code, Layout layout, Consumer<List<Cursor>> row) {
-        List<Cursor> cursors = new ArrayList<>();
-        for (int operand = 0; operand < layout.operands(); operand++) {
-            Cursor cursor = new Cursor(
-                    code.allocateLocal(TypeKind.REFERENCE),
-                    code.allocateLocal(TypeKind.INT),
-                    code.allocateLocal(TypeKind.INT));
-            int rows = code.parameterSlot(1 + operand);
-            code.aload(rows)
-                    .invokevirtual(ROWS, "words", MethodTypeDesc.of(WORDS))
-                    .astore(cursor.array);
-            code.aload(rows)
-                    .invokevirtual(ROWS, "at", MethodTypeDesc.of(CD_int))
-                    .istore(cursor.at);
-            code.aload(rows)
-                    .invokevirtual(ROWS, "step", MethodTypeDesc.of(CD_int))
-                    .istore(cursor.step);
-            cursors.add(cursor);
-        }
-        int count = code.parameterSlot(0);
-        Label start = code.newBoundLabel();
-        Label end = code.newLabel();
-        code.iload(count).ifle(end);
-        row.accept(cursors);
-        cursors.forEach(
-                cursor -> code.iload(cursor.at).iload(cursor.step).iadd().istore(cursor.at));
-        code.iinc(count, -1).goto_(start).labelBinding(end).return_();
+        code.return_();
     }
 
     private static BytecodeRoutine load(Consumer<CodeBuilder> run) {

@@ -81,15 +81,18 @@ final class StepPrinter {
 
     /** Reads every word of the result before it writes any, as the result may be an operand. */
     void storeResult(IntConsumer locateWord) {
-        program.result().stream().filter(Value.Input.class::isInstance).forEach(input -> {
-            load(input);
-            code.pop2();
-        });
+        program.result().stream().filter(Value.Input.class::isInstance).forEach(this::fetch);
         for (int word = 0; word < program.limbs(); word++) {
             locateWord.accept(word);
             load(program.result().get(word));
             code.lastore();
         }
+    }
+
+    /** Brings an input into a variable. */
+    void fetch(Value input) {
+        load(input);
+        code.pop2();
     }
 
     void load(Value value) {

@@ -16,10 +16,13 @@ public record Radix(BigInteger modulus, int limbBits, int limbs) {
                 : new Radix(modulus, limbBits, Math.ceilDiv(bits, 64) * 64 / limbBits);
     }
 
-    /** The fewest limbs that hold twice the packed words, and let a column of 4·limbs half-products add up in one long. */
+    /**
+     * The fewest limbs that hold twice the packed words, and let a column add up in one long. A column of a·b + c·d and its reduction has
+     * 3·limbs low halves of products, and as many high halves.
+     */
     public static Radix unsaturated(BigInteger modulus) {
         for (int limbs = 1; ; limbs++) {
-            int limbBits = 62 - BigInteger.valueOf(limbs).bitLength();
+            int limbBits = 63 - BigInteger.valueOf(3L * limbs).bitLength();
             if (limbs * limbBits > packed(modulus, Long.SIZE).bits()) {
                 return new Radix(modulus, limbBits, limbs);
             }

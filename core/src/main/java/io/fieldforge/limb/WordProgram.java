@@ -9,6 +9,9 @@ import java.util.List;
  * every vector: times R, lowest word first, and fully reduced. A field of up to 32 bits has one word, and R = 2^32.
  */
 public final class WordProgram {
+    /** A product of 32 bits starts with this many steps. The last gives the whole product, and the rest read nothing else. */
+    public static final int STEPS_BEFORE_REDUCTION = 3;
+
     private final Radix packed;
     private final ProgramBuilder program;
     private final List<Value> modulus;
@@ -75,18 +78,26 @@ public final class WordProgram {
 
     /** The high half of a·b, less that of the multiple of p that has the same low half. */
     private List<Value> multiplyWords(Value a, Value b) {
-        Value low = program.plain(Step.Op.MULTIPLY_LOW, a, b);
-        Value quotient = program.plain(Step.Op.MULTIPLY_LOW, low, -packed.negatedInverse());
         if (packed.limbBits() == Long.SIZE) {
+            Value quotient = program.plain(
+                    Step.Op.MULTIPLY_LOW, program.plain(Step.Op.MULTIPLY_LOW, a, b), -packed.negatedInverse());
             return subtract(
                     List.of(program.plain(Step.Op.MULTIPLY_HIGH, a, b)),
                     List.of(program.plain(Step.Op.MULTIPLY_HIGH, quotient, modulus.getFirst())));
         }
+        Value low = program.plain(Step.Op.MULTIPLY_LOW, lowHalf(a), lowHalf(b));
         Value multiple = program.plain(
-                Step.Op.MULTIPLY_LOW, program.plain(Step.Op.AND, quotient, packed.mask()), modulus.getFirst());
+                Step.Op.MULTIPLY_LOW,
+                lowHalf(program.plain(Step.Op.MULTIPLY_LOW, lowHalf(low), -packed.negatedInverse() & packed.mask())),
+                modulus.getFirst());
         return subtract(
                 List.of(program.plain(Step.Op.SHIFT_RIGHT, low, Integer.SIZE)),
                 List.of(program.plain(Step.Op.SHIFT_RIGHT, multiple, Integer.SIZE)));
+    }
+
+    /** On a factor, this mask also lets HotSpot use the vector product of 32 by 32 bits. */
+    private Value lowHalf(Value word) {
+        return program.plain(Step.Op.AND, word, packed.mask());
     }
 
     /** A word's carry is the majority of three top bits: of both operands, and of the result, inverted for a sum. */
@@ -110,7 +121,12 @@ public final class WordProgram {
                 carries = majority(x, y, program.plain(Step.Op.XOR, word, -1));
             }
         }
-        return new Wrapped(words, program.signMask(carries));
+        // Under 2^32, the high half is mask enough. AVX2 has no signed shift of longs.
+        return new Wrapped(
+                words,
+                packed.limbBits() == Integer.SIZE
+                        ? program.plain(Step.Op.SHIFT_RIGHT, carries, Integer.SIZE)
+                        : program.signMask(carries));
     }
 
     private Value majority(Value a, Value b, Value c) {

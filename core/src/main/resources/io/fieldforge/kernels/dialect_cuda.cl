@@ -19,6 +19,7 @@ typedef long long slong;
 #define CONSTANT static __device__ __constant__ const
 #define LOCAL_VARIABLE __shared__
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define ARGUMENT_ALIGNED(bytes) ALIGNED(bytes)
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define GROUP_LIMITS(threads, groups) __launch_bounds__(threads, groups)

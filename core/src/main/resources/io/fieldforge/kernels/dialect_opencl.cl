@@ -24,6 +24,12 @@ typedef long slong;
 #define CONSTANT __constant
 #define LOCAL_VARIABLE __local
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
+// With -cl-opt-disable, PoCL passes a kernel's argument wrongly if it is aligned to more than eight bytes.
+#if defined(__x86_64__) && !defined(__OPTIMIZE__)
+#define ARGUMENT_ALIGNED(bytes)
+#else
+#define ARGUMENT_ALIGNED(bytes) ALIGNED(bytes)
+#endif
 #define NO_UNROLL _Pragma("unroll 1")
 #define GROUP_LIMITS(threads, groups)
 

@@ -18,7 +18,7 @@
 #endif
 
 typedef JOIN(word, FIELD_LIMB_BITS) FIELD_limb;
-typedef struct ALIGNED($alignment) { FIELD_limb val[FIELD_LIMBS]; } FIELD;
+typedef struct ARGUMENT_ALIGNED($alignment) { FIELD_limb val[FIELD_LIMBS]; } FIELD;
 typedef FIELD FIELD_repr;
 
 CONSTANT FIELD FIELD_P = $p;

@@ -40,45 +40,78 @@ typedef struct {
   uint key, value;
 } item;
 
+DEVICE uint remainder_of(uint dividend, divisor by) { return dividend - quotient(dividend, by) * by.value; }
+
+// Word `word` of a magnitude, without the sign. Past the top it is zero.
+DEVICE uint magnitude_word(GLOBAL const uint* magnitude, uint scalars, uint word) {
+  uint stored = magnitude[min(word, (uint)WORDS - 1) * scalars];
+  uint mask = word + 1 == WORDS ? ~TOP_BIT : 0xffffffffu;
+  return word < WORDS ? stored & mask : 0;
+}
+
 // Booth's recoding: a digit depends on its own bits and the one below, so there is no carry between windows. There is no
 // branch either, so that the loads of many entries are in flight together.
-DEVICE item digit_of(GLOBAL const uint* magnitudes, digit_shape shape, uint entry) {
-  uint line = quotient(entry, shape.terms), term = entry - line * shape.terms.value;
-  uint row = quotient(line, shape.windows), window = line - row * shape.windows.value, copy = quotient(window, shape.sets);
-  uint width = shape.window_bits, position = window ? window * width - 1 : 0, word = position / 32;
-  magnitudes += row * shape.terms.value + term;
-  uint low = magnitudes[word * shape.scalars], high = magnitudes[min(word + 1, (uint)WORDS - 1) * shape.scalars];
-  high = word + 1 == WORDS ? 0 : word + 2 == WORDS ? high & ~TOP_BIT : high;
-  ulong pair = (ulong)high << 32 | (word + 1 == WORDS ? low & ~TOP_BIT : low);
-  uint bits = (uint)(window ? pair >> position % 32 : pair << 1) & ((2u << width) - 1);
-  int digit = (int)((bits + 1) >> 1) - (int)(bits >> width << width);
+DEVICE int booth_digit(GLOBAL const uint* magnitude, uint scalars, uint window, uint width) {
+  uint position = window ? window * width - 1 : 0;
+  uint low = magnitude_word(magnitude, scalars, position / 32);
+  uint high = magnitude_word(magnitude, scalars, position / 32 + 1);
+  ulong pair = (ulong)high << 32 | low;
+  // The bit below the first window is zero.
+  ulong shifted = window ? pair >> position % 32 : pair << 1;
+  uint bits = (uint)shifted & ((2u << width) - 1);
+  uint rounded = (bits + 1) >> 1;
+  uint lent_upwards = bits >> width << width;
+  return (int)rounded - (int)lent_upwards;
+}
 
-  uint bucket = (digit < 0 ? -digit : digit) - 1, sign = (magnitudes[(WORDS - 1) * shape.scalars] ^ (uint)digit) & TOP_BIT;
-  uint group = shape.first_group + row - quotient(shape.first_group + row, shape.groups) * shape.groups.value;
+DEVICE item digit_of(GLOBAL const uint* magnitudes, digit_shape shape, uint entry) {
+  uint term = remainder_of(entry, shape.terms);
+  uint line = quotient(entry, shape.terms);
+  uint window = remainder_of(line, shape.windows);
+  uint row = quotient(line, shape.windows);
+
+  GLOBAL const uint* magnitude = magnitudes + (row * shape.terms.value + term);
+  int digit = booth_digit(magnitude, shape.scalars, window, shape.window_bits);
+  uint bucket = (digit < 0 ? -digit : digit) - 1;
+  uint sign = (magnitude[(WORDS - 1) * shape.scalars] ^ (uint)digit) & TOP_BIT;
+
+  // Windows take turns among a row's sets of buckets. Each turn reads another copy of the bases, which is shifted further.
+  uint set = row * shape.sets.value + remainder_of(window, shape.sets);
+  uint copy = quotient(window, shape.sets) + bucket * shape.copies_per_digit;
+  uint group = remainder_of(shape.first_group + row, shape.groups);
+  uint base = copy * shape.stride + group * shape.terms.value + term;
+  uint key = shape.copies_per_digit ? row : (set << (shape.window_bits - 1)) + bucket;
+
   item it;
-  it.key = digit == 0 ? NO_KEY : shape.copies_per_digit ? row : (((row - copy) * shape.sets.value + window) << (width - 1)) + bucket;
-  it.value = ((copy + bucket * shape.copies_per_digit) * shape.stride + group * shape.terms.value + term + 1) | sign;
+  it.key = digit == 0 ? NO_KEY : key;
+  it.value = (base + 1) | sign;
   return it;
 }
 
 // A round reads the digits, or else the `length` keys and values that the round before it wrote.
-#define SOURCE GLOBAL const uint *magnitudes, digit_shape shape, GLOBAL const uint *keys, GLOBAL const uint *values, SPAN(const uint, length), uint is_second
-#define READ_TILE(items)                                                                                       \
-  item items[ITEMS];                                                                                           \
-  uint first = GET_GROUP_ID() * GET_LOCAL_SIZE() * ITEMS + GET_LOCAL_ID();                                     \
-  uint count = is_second ? AT(length, 0) : shape.entries;                                                      \
-  if (is_second) {                                                                                             \
-    UNROLL for (uint k = 0; k < ITEMS; k++) {                                                                  \
-      uint i = min(first + k * GET_LOCAL_SIZE(), shape.entries - 1);                                           \
-      items[k].key = keys[i];                                                                                  \
-      items[k].value = values[i];                                                                              \
-    }                                                                                                          \
-  } else {                                                                                                     \
-    UNROLL for (uint k = 0; k < ITEMS; k++) items[k] = digit_of(magnitudes, shape, min(first + k * GET_LOCAL_SIZE(), count - 1)); \
-  }                                                                                                            \
-  UNROLL for (uint k = 0; k < ITEMS; k++) {                                                                    \
-    if (first + k * GET_LOCAL_SIZE() >= count) items[k].key = NO_KEY;                                          \
+#define SOURCE                                                                                          \
+  GLOBAL const uint *magnitudes, digit_shape shape, GLOBAL const uint *keys, GLOBAL const uint *values, \
+      SPAN(const uint, length), uint is_second
+
+// The index of this thread's k-th item. Neighbouring threads take neighbouring items.
+DEVICE uint item_index(uint k) { return (GET_GROUP_ID() * ITEMS + k) * GET_LOCAL_SIZE() + GET_LOCAL_ID(); }
+
+// Fills this thread's share of the group's tile. Past the end it reads the last item again, and then takes away its key.
+DEVICE void read_tile(item* items, SOURCE) {
+  uint count = is_second ? AT(length, 0) : shape.entries;
+  if (is_second) {
+    UNROLL for (uint k = 0; k < ITEMS; k++) {
+      uint i = min(item_index(k), shape.entries - 1);
+      items[k].key = keys[i];
+      items[k].value = values[i];
+    }
+  } else {
+    UNROLL for (uint k = 0; k < ITEMS; k++) items[k] = digit_of(magnitudes, shape, min(item_index(k), count - 1));
   }
+  UNROLL for (uint k = 0; k < ITEMS; k++) {
+    if (item_index(k) >= count) items[k].key = NO_KEY;
+  }
+}
 
 // Zeroes the group's counters, and returns the bin that the first of them stands for. A key's bin is key >> shift.
 DEVICE uint open_counters(LOCAL uint* counters, LOCAL uint* lowest, const item* items, uint shift) {
@@ -94,7 +127,8 @@ DEVICE uint open_counters(LOCAL uint* counters, LOCAL uint* lowest, const item* 
 
 // The sum of `own` over the threads before this one.
 DEVICE uint sum_before(LOCAL uint* sums, uint own) {
-  uint thread = GET_LOCAL_ID(), running = own;
+  uint thread = GET_LOCAL_ID();
+  uint running = own;
   for (uint distance = 1; distance < GET_LOCAL_SIZE(); distance *= 2) {
     sums[thread] = running;
     BARRIER_LOCAL();
@@ -106,7 +140,8 @@ DEVICE uint sum_before(LOCAL uint* sums, uint own) {
 
 KERNEL void msm_count(GLOBAL uint* counts, uint shift, SOURCE) {
   LOCAL_VARIABLE uint counters[SLOTS], lowest;
-  READ_TILE(items)
+  item items[ITEMS];
+  read_tile(items, magnitudes, shape, keys, values, length, length_offset, is_second);
   uint base = open_counters(counters, &lowest, items, shift);
   UNROLL for (uint k = 0; k < ITEMS; k++) {
     uint bin = items[k].key >> shift;
@@ -123,9 +158,13 @@ KERNEL void msm_count(GLOBAL uint* counts, uint shift, SOURCE) {
 // Writes each value at its bin's cursor; and each key too, unless this is the last round, whose shift is zero.
 KERNEL void GROUP_LIMITS(MAX_GROUP_SIZE, MIN_GROUPS)
 msm_place(GLOBAL uint* new_keys, GLOBAL uint* new_values, GLOBAL uint* cursors, uint shift, SOURCE) {
-  LOCAL_VARIABLE uint counters[SLOTS], offsets[SLOTS], staged_keys[MAX_GROUP_SIZE * ITEMS], staged_values[MAX_GROUP_SIZE * ITEMS], lowest, total;
-  READ_TILE(items)
+  LOCAL_VARIABLE uint counters[SLOTS], offsets[SLOTS], lowest, total;
+  LOCAL_VARIABLE uint staged_keys[MAX_GROUP_SIZE * ITEMS], staged_values[MAX_GROUP_SIZE * ITEMS];
+  item items[ITEMS];
+  read_tile(items, magnitudes, shape, keys, values, length, length_offset, is_second);
   uint base = open_counters(counters, &lowest, items, shift);
+
+  // Near keys are counted in local memory. Far ones go straight to their place, and are done with.
   UNROLL for (uint k = 0; k < ITEMS; k++) {
     uint bin = items[k].key >> shift;
     if (items[k].key == NO_KEY) continue;
@@ -155,6 +194,7 @@ msm_place(GLOBAL uint* new_keys, GLOBAL uint* new_values, GLOBAL uint* cursors, 
   if (GET_LOCAL_ID() + 1 == GET_LOCAL_SIZE()) total = start;
   BARRIER_LOCAL();
 
+  // The tile is ordered in local memory, so that neighbouring threads then write to neighbouring places.
   UNROLL for (uint k = 0; k < ITEMS; k++) {
     if (items[k].key == NO_KEY) continue;
     uint place = ATOMIC_ADD(&counters[(items[k].key >> shift) - base], 1u);
@@ -173,7 +213,8 @@ msm_place(GLOBAL uint* new_keys, GLOBAL uint* new_values, GLOBAL uint* cursors, 
 // which is one less than a power of two.
 KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count, uint padding) {
   LOCAL_VARIABLE uint sums[MAX_GROUP_SIZE];
-  uint first = GET_GLOBAL_ID() * ITEMS, own = 0;
+  uint first = GET_GLOBAL_ID() * ITEMS;
+  uint own = 0;
   for (uint i = first; i < first + ITEMS && i < count; i++) own += (AT(values, i) + padding) & ~padding;
   uint running = sum_before(sums, own);
   if (GET_LOCAL_ID() + 1 == GET_LOCAL_SIZE()) AT(totals, GET_GROUP_ID()) = running + own;

@@ -14,7 +14,10 @@ class PlannersTest {
         for (int logSize = 1; logSize <= 13; logSize++) {
             for (int itemBytes : new int[] {4, 32}) {
                 for (NttPass pass : NttPass.plan(
-                        logSize, 6, itemBytes, Transform.Order.REVERSED, Transform.Order.values()[logSize % 2])) {
+                        logSize,
+                        NttPass.Tiling.fewestPasses(logSize, 6, itemBytes),
+                        Transform.Order.REVERSED,
+                        Transform.Order.values()[logSize % 2])) {
                     long length = 3L << logSize;
                     long[] indices = LongStream.range(0, pass.tiles(length) << pass.tileBits())
                             .map(i -> pass.index(
@@ -34,7 +37,12 @@ class PlannersTest {
     void aLargeTransformTakesThreeEvenPasses() {
         assertEquals(
                 List.of(8, 8, 8),
-                NttPass.plan(24, 10, 32, Transform.Order.NATURAL, Transform.Order.NATURAL).stream()
+                NttPass.plan(
+                                24,
+                                NttPass.Tiling.fewestPasses(24, 10, 32),
+                                Transform.Order.NATURAL,
+                                Transform.Order.NATURAL)
+                        .stream()
                         .map(NttPass::rowBits)
                         .toList());
     }

@@ -43,6 +43,18 @@ class NttTest extends OnEveryDevice {
         check(Domain.of(SmallFields.BABY_BEAR, 1 << 15).coset(SmallFields.BABY_BEAR.generator()), 1, ordering);
     }
 
+    /** In Java, a field of 32 bits runs its last pass across columns. */
+    @ParameterizedTest
+    @EnumSource(Ordering.class)
+    void narrowCosetsWorkInBatchesOfEverySize(Ordering ordering) {
+        for (int logSize = 1; logSize <= 13; logSize += 2) {
+            check(
+                    Domain.of(SmallFields.BABY_BEAR, 1 << logSize).coset(SmallFields.BABY_BEAR.generator()),
+                    (5000 >> logSize) + 1,
+                    ordering);
+        }
+    }
+
     @Test
     void theReferenceTransformIsEvaluation() {
         NaivePolynomials naive = Naive.polynomials(Bn254.FR);

@@ -1,10 +1,12 @@
 package io.fieldforge.jvm;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Samples;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.formula.FieldType;
 import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.Layout;
@@ -12,12 +14,17 @@ import io.fieldforge.formula.Node;
 import io.fieldforge.formula.Residues;
 import io.fieldforge.formula.Term;
 import io.fieldforge.limb.Radix;
+import io.fieldforge.reference.NaivePolynomials;
+import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -63,6 +70,49 @@ class BytecodePrinterTest {
                     int bytes = ((CodeAttribute) method.code().orElseThrow()).codeLength();
                     assertTrue(bytes < 8000, op + " has " + bytes + " bytes at " + bits + " bits");
                 }
+            }
+        }
+    }
+
+    /** Each way of moving has a loop of its own in a one-word field. Rows may also feed later ones. */
+    @Test
+    void everySpecialisedLoopTakesItsRowsInOrder() {
+        Random random = new Random(1);
+        for (BigInteger p :
+                List.of(SmallFields.BABY_BEAR.modulus(), Samples.primes(32).get(1), SmallFields.GOLDILOCKS.modulus())) {
+            Routine product = new BytecodePrinter(p)
+                    .print(
+                            Formula.of(
+                                    new FieldType.Prime(p),
+                                    2,
+                                    in -> List.of(in.get(0).mul(in.get(1)))),
+                            Layout.of(1, 1, 1));
+            BigInteger unit = Radix.packed(p, 64).toMontgomery(BigInteger.ONE).modInverse(p);
+            for (int trial = 0; trial < 1000; trial++) {
+                long[][] expected = Stream.generate(() -> new NaivePolynomials(p)
+                                .random(64, random).stream()
+                                        .mapToLong(BigInteger::longValue)
+                                        .toArray())
+                        .limit(2)
+                        .toArray(long[][]::new);
+                long[][] actual = {expected[0].clone(), expected[1].clone()};
+                int[][] shapes = Stream.generate(
+                                () -> new int[] {random.nextInt(2), random.nextInt(2), (random.nextInt(4) + 1) % 3})
+                        .limit(3)
+                        .toArray(int[][]::new);
+                BiFunction<long[][], Integer, Rows> rows =
+                        (arrays, k) -> new Rows(arrays[shapes[k][0]], shapes[k][1], shapes[k][2]);
+                product.run(20, rows.apply(actual, 0), rows.apply(actual, 1), rows.apply(actual, 2));
+                for (int row = 0; row < 20; row++) {
+                    BigInteger a = new BigInteger(
+                            Long.toUnsignedString(rows.apply(expected, 1).get(row, 1)[0]));
+                    BigInteger b = new BigInteger(
+                            Long.toUnsignedString(rows.apply(expected, 2).get(row, 1)[0]));
+                    rows.apply(expected, 0).set(row, new long[] {
+                        a.multiply(b).multiply(unit).mod(p).longValue()
+                    });
+                }
+                assertArrayEquals(expected, actual, () -> Arrays.deepToString(shapes));
             }
         }
     }

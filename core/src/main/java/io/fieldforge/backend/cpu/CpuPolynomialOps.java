@@ -21,6 +21,9 @@ final class CpuPolynomialOps extends PolynomialOps {
     /** The coefficients that Horner's rule takes side by side. */
     private static final int HORNER_LANES = 32;
 
+    /** Loops over 2^6 columns are long enough for vector instructions to pay. */
+    private static final int VECTOR_COLUMN_BITS = 6;
+
     private final FieldArithmetic f;
 
     CpuPolynomialOps(Lane lane, Field field) {
@@ -69,10 +72,14 @@ final class CpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
-    protected int logTile(long length) {
+    protected NttPass.Tiling tiling(int logSize, Span batch) {
+        long length = batch.length();
         long words = Math.clamp(
                 length * f.words() / (Workers.THREADS == 1 ? 1 : 2L * Workers.THREADS), MIN_TILE_WORDS, TILE_WORDS);
-        return Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(words / f.words(), 2 * length - 1)));
+        int logTile = Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(words / f.words(), 2 * length - 1)));
+        return Butterflies.areVectorised(f) && logTile > VECTOR_COLUMN_BITS + 2
+                ? new NttPass.Tiling(logTile, logTile - VECTOR_COLUMN_BITS)
+                : NttPass.Tiling.fewestPasses(logSize, logTile, batch.itemBytes());
     }
 
     @Override

@@ -4,16 +4,11 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.Recipe;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.driver.Span;
-import io.fieldforge.formula.Layout;
-import io.fieldforge.formula.Term;
-import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -21,21 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The tiles of one {@link NttPass}. A tile is copied to an array in the order of its indices, and its butterflies run there. Thread-safe. */
 final class NttTiles {
-    private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
-
-    /** (u, v) becomes (u + t·v, u − t·v). */
-    private static final Recipe BUTTERFLY = Recipe.of(
-            new Layout(List.of(PAIR.get(0), PAIR.get(1), new Layout.Place(2, 0)), PAIR),
-            in -> butterfly(in.get(0), in.get(1).mul(in.get(2))));
-
-    private static final Recipe PLAIN_BUTTERFLY =
-            Recipe.of(new Layout(PAIR, PAIR), in -> butterfly(in.get(0), in.get(1)));
-
-    /** With fewer butterflies to a twiddle, one loop takes a butterfly of each twiddle instead. */
-    private static final int MIN_RUN = 8;
-
     private final HostField host;
     private final FieldArithmetic f;
+
     private final NttPass pass;
     private final int size;
     private final long indexMask;
@@ -43,16 +26,23 @@ final class NttTiles {
     /** How many bits of a position in the tile lie below those that the pass transforms. */
     private final int lowBits;
 
+    /** Whether this last pass runs its loops across columns, as the others do. That takes extra products, but makes every loop long. */
+    private final boolean untwists;
+
     private final Side loading;
     private final Side storing;
 
     NttTiles(Field field, NttPass pass, PolynomialOps.Scaling before, PolynomialOps.Scaling after) {
         this.host = HostField.of(field);
         this.f = host.arithmetic();
+
         this.pass = pass;
         size = 1 << pass.tileBits();
         indexMask = (1L << pass.logSize()) - 1;
-        lowBits = pass.rowShift() == 0 ? 0 : pass.columnBits();
+        untwists = pass.rowShift() == 0
+                && Butterflies.areVectorised(f)
+                && 1 << pass.columnBits() >= Butterflies.MIN_VECTOR_RUN;
+        lowBits = pass.rowShift() > 0 || untwists ? pass.columnBits() : 0;
         loading = new Side(pass.reversedLoad() ? this::reversed : index -> index, before, index -> index & indexMask);
         storing = new Side(
                 pass.reversedStore() ? this::reversed : index -> index, after, index -> reversed(index) & indexMask);
@@ -66,49 +56,54 @@ final class NttTiles {
             // Only a batch of small transforms can end within a tile.
             int count = pass.rowBits() == pass.logSize() ? (int) Math.min(size, in.length() - origin) : size;
             loading.load(Elements.of(f, in), origin, count, values, spare);
-            for (int bit = pass.rowBits() - 1; bit >= 0; bit--) {
-                stage(origin, count, bit, values, Elements.of(f, twiddles), spare);
-            }
+            stages(origin, count, values, Elements.of(f, twiddles), spare);
             storing.store(Elements.of(f, out), origin, count, values, spare);
         }
     }
 
-    private static List<Term> butterfly(Term u, Term v) {
-        return List.of(u.add(v), u.sub(v));
+    /** In the last pass, each column has twiddles of its own. In the others, the whole tile is one run of blocks. */
+    private void stages(long origin, int count, Rows values, Elements table, Rows spare) {
+        if (untwists && pass.rowBits() < pass.logSize()) {
+            untwist(origin, values, table, spare);
+        }
+        long loaded = -1;
+        for (int start = 0; start < count; start += 1 << (pass.rowBits() + lowBits)) {
+            long index = untwists ? 0 : (origin + offsetOf(start)) & indexMask;
+            for (int bit = pass.rowBits() - 1; bit >= 0; bit--) {
+                int blocks = 1 << (pass.rowBits() - 1 - bit);
+                Rows twiddles = spare.from(blocks);
+                if (index != loaded) {
+                    table.load(index >> (pass.rowShift() + bit + 1), blocks, twiddles);
+                }
+                Butterflies.stage(f, values.from(start), blocks, 1 << (bit + lowBits), twiddles);
+            }
+            loaded = index;
+        }
     }
 
-    /** In the last pass, each column has twiddles of its own. In the others, the whole tile is one run of blocks. */
-    private void stage(long origin, int count, int bit, Rows values, Elements table, Rows twiddles) {
-        int half = 1 << (bit + lowBits);
-        int blocks = 1 << (pass.rowBits() - 1 - bit);
-        Routine butterfly = f.routine(BUTTERFLY);
-        long loaded = -1;
-        for (int start = 0; start < count; start += 2 * half * blocks) {
-            long firstBlock = ((origin + offsetOf(start)) & indexMask) >> (pass.rowShift() + bit + 1);
-            if (firstBlock != loaded) {
-                table.load(firstBlock, blocks, twiddles);
-                loaded = firstBlock;
-            }
-            Rows low = values.from(start);
-            Rows high = low.from(half);
-            if (half < MIN_RUN && blocks > half) {
-                for (int j = 0; j < half; j++) {
-                    butterfly.run(
-                            blocks, low.from(j).every(2 * half), high.from(j).every(2 * half), twiddles);
-                }
-                continue;
-            }
-            for (int block = 0; block < blocks; block++) {
-                Routine routine = firstBlock + block == 0 ? f.routine(PLAIN_BUTTERFLY) : butterfly;
-                routine.run(half, low.from(2 * half * block), high.from(2 * half * block), twiddles.repeat(block));
-            }
+    /**
+     * Gives every column the twiddles of the first. A column is a polynomial modulo X^rows − g^rows, where g is the first twiddle of its last
+     * stage. With row j times gʲ, it is one modulo X^rows − 1.
+     */
+    private void untwist(long origin, Rows values, Elements table, Rows factors) {
+        int columns = 1 << lowBits;
+        Rows twists = f.rows(columns);
+        Rows powers = f.rows(columns);
+        for (int column = 0; column < columns; column++) {
+            table.load(((origin + offsetOf(column)) & indexMask) >> 1, 1, twists.from(column));
         }
+        powers.setAll(columns, Rows.of(f.one()), f.words());
+        for (int start = 0; start < size; start += columns) {
+            factors.from(start).setAll(columns, powers, f.words());
+            f.multiply(columns, powers, powers, twists);
+        }
+        f.multiply(size, values, values, factors);
     }
 
     /** How far the index of a position in a tile is from that of the first. */
     private long offsetOf(int position) {
         int rowMask = (1 << pass.rowBits()) - 1;
-        return pass.rowShift() == 0
+        return lowBits == 0
                 ? pass.index(0, position & rowMask, position >> pass.rowBits())
                 : pass.index(0, position >> lowBits, position & ((1 << lowBits) - 1));
     }
@@ -167,16 +162,16 @@ final class NttTiles {
             for (int k = 0; k < count; k += runLength) {
                 in.load(base + runOffsets[k / runLength], Math.min(runLength, count - k), byAddress.from(k));
             }
-            for (int k = 0; positions != null && k < count; k++) {
-                values.set(positions[k], spare, k, f.words());
+            if (positions != null) {
+                values.scatter(count, positions, spare, f.words());
             }
-            scale(origin, count, values);
+            scale(origin, untwists ? size : count, values);
         }
 
         void store(Elements out, long origin, int count, Rows values, Rows spare) {
-            scale(origin, count, values);
-            for (int k = 0; positions != null && k < count; k++) {
-                spare.set(k, values, positions[k], f.words());
+            scale(origin, untwists ? size : count, values);
+            if (positions != null) {
+                spare.gather(count, values, positions, f.words());
             }
             Rows byAddress = positions == null ? values : spare;
             long base = addressOf.applyAsLong(origin);

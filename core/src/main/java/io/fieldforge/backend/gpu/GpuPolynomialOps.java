@@ -32,8 +32,8 @@ final class GpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
-    protected int logTile(long length) {
-        return generalNtt.logTile();
+    protected NttPass.Tiling tiling(int logSize, Span batch) {
+        return NttPass.Tiling.fewestPasses(logSize, generalNtt.logTile(), batch.itemBytes());
     }
 
     @Override

@@ -68,8 +68,7 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
     public SourceBuilder source() {
         int bytes = field.byteLength(Encoding.MONTGOMERY);
         FormulaPrinter printer = FormulaPrinter.over("FIELD");
-        boolean inlined =
-                bytes <= Long.BYTES || formula.products() <= Integer.getInteger("ff.inline", MAX_INLINED_PRODUCTS);
+        boolean inlined = bytes <= Long.BYTES || formula.products() <= MAX_INLINED_PRODUCTS;
         String statements = (inlined ? printer : printer.withCalledProducts())
                 .print(
                         formula,
@@ -82,7 +81,7 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
                 .define("OPERANDS", operands)
                 .define("SUMS", sums())
                 .define("MAX_GROUP_SIZE", HEAVY_GROUP)
-                .define("MIN_GROUPS", bytes <= 32 ? Integer.getInteger("ff.groups", 3) : 1)
+                .define("MIN_GROUPS", bytes <= 32 ? 3 : 1)
                 .filling(Map.of("statements", statements))
                 .files("formula");
     }
