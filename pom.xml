@@ -145,6 +145,7 @@
                   <compilerArgs>
                     <arg>-Werror</arg>
                     <arg>-Xlint:all,-processing,-module,-try,-serial,-restricted,-exports</arg>
+                    <arg>-Xdoclint:all/protected,-missing</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.fieldforge -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.Spec,picocli.CommandLine.ArgGroup -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</arg>

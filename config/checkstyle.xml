@@ -2,7 +2,7 @@
 <!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
 <module name="Checker">
-  <module name="FileLength"><property name="max" value="500"/></module>
+  <module name="FileLength"><property name="max" value="700"/></module>
   <module name="FileTabCharacter"/>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
@@ -23,5 +23,22 @@
     <module name="TypeName"><property name="format" value="^(?!.*(Utils?|Manager)$)[A-Z][a-zA-Z0-9]*$"/></module>
     <module name="MethodLength"><property name="max" value="80"/></module>
     <module name="NestedIfDepth"><property name="max" value="2"/></module>
+    <!-- The public API: every member has Javadoc that starts with a sentence, and names its parameters and what it throws. -->
+    <module name="MissingJavadocType"/>
+    <module name="MissingJavadocMethod"/>
+    <module name="JavadocMethod">
+      <property name="accessModifiers" value="public"/>
+      <property name="allowMissingReturnTag" value="true"/>
+      <property name="validateThrows" value="true"/>
+    </module>
+  </module>
+  <module name="RegexpMultiline">
+    <property name="id" value="JavadocSentence"/>
+    <property name="format" value="/\*\*[\s*]+(The|An?|As|Whether|This) ([^*]|\*(?!/))*+\*/\s+public (?!(static |final |abstract |sealed )*(class|record|enum|interface) )[^=;{]*\("/>
+    <property name="message" value="Start a method's Javadoc with a verb, such as Returns."/>
+  </module>
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="Javadoc|RegexpMultiline"/>
+    <property name="files" value="^(?!.*/(core|kzg|groth16)/src/main/java/io/fieldforge/((algebra|codegen|compute|poly|kzg|groth16)/)?\w+\.java$)"/>
   </module>
 </module>

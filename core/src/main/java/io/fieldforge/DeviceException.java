@@ -2,12 +2,21 @@ package io.fieldforge;
 
 /** A device is missing, is out of memory, failed to compile a kernel, or failed while running one. */
 public final class DeviceException extends RuntimeException {
-    /** A failure that {@code message} explains. */
+    /**
+     * Makes a failure that {@code message} explains.
+     *
+     * @param message what failed, and what the user can do about it
+     */
     public DeviceException(String message) {
         super(message);
     }
 
-    /** A failure that {@code cause} led to. */
+    /**
+     * Makes a failure that {@code cause} led to.
+     *
+     * @param message what failed, and what the user can do about it
+     * @param cause the failure behind this one
+     */
     public DeviceException(String message, Throwable cause) {
         super(message, cause);
     }

@@ -9,26 +9,35 @@ public final class InvalidInputException extends IllegalArgumentException {
     private final String reason;
     private final long index;
 
-    /** Input that is wrong as a whole. */
+    /**
+     * Refuses input that is wrong as a whole.
+     *
+     * @param reason what is wrong with the input
+     */
     public InvalidInputException(String reason) {
         super(reason);
         this.reason = reason;
         this.index = NO_INDEX;
     }
 
-    /** Input whose first bad element is at {@code index}. */
+    /**
+     * Refuses input whose first bad element is at {@code index}.
+     *
+     * @param index the index of the first bad element
+     * @param reason what is wrong with the input
+     */
     public InvalidInputException(long index, String reason) {
         super("at index " + index + ": " + reason);
         this.reason = reason;
         this.index = index;
     }
 
-    /** What is wrong, without the index. */
+    /** Returns what is wrong, without the index. */
     public String reason() {
         return reason;
     }
 
-    /** The index of the first bad element, if one element is to blame. */
+    /** Returns the index of the first bad element, if one element is to blame. */
     public OptionalLong index() {
         return index == NO_INDEX ? OptionalLong.empty() : OptionalLong.of(index);
     }

@@ -157,6 +157,7 @@ public final class Main {
         return open(Engine.builder().device(chosen));
     }
 
+    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     private Engine open(EngineBuilder builder) {
         if (budgetMebibytes != null) {
             builder.memoryBudget((long) budgetMebibytes << 20);

@@ -44,19 +44,20 @@ public final class Catalogue {
 
     private Catalogue() {}
 
-    /** The names of all fields, sorted. */
+    /** Returns the names of all fields, sorted. */
     public static List<String> fieldNames() {
         return List.copyOf(FIELDS.keySet());
     }
 
-    /** The names of all curves, sorted. */
+    /** Returns the names of all curves, sorted. */
     public static List<String> curveNames() {
         return List.copyOf(CURVES.keySet());
     }
 
     /**
-     * The field of that name, or the scalar or base field of a curve, as "pallas-fr" or "pallas-fp".
+     * Returns the field of that name, or the scalar or base field of a curve, as "pallas-fr" or "pallas-fp".
      *
+     * @param name a name from the catalogue's list, in lower case
      * @throws InvalidInputException if there is none
      */
     public static Field field(String name) {
@@ -68,8 +69,9 @@ public final class Catalogue {
     }
 
     /**
-     * The curve of that name.
+     * Returns the curve of that name.
      *
+     * @param name a name from the catalogue's list, in lower case
      * @throws InvalidInputException if there is none
      */
     public static Curve curve(String name) {

@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A subgroup of prime order on the short Weierstrass curve y² = x³ + a·x + b. Two curves are equal if their fields,
  * coefficients and generators are.
+ *
+ * {@snippet :
+ * Point point = Bls12381.G1.generator().mul(5);
+ * byte[] compressed = point.toBytes(Encoding.ZCASH);
+ * Point checked = Bls12381.G1.fromBytes(compressed, Encoding.ZCASH);
+ * }
  */
 public final class Curve {
     /** Scalar multiplication tabulates small multiples, which must not wrap around. */
@@ -40,8 +46,13 @@ public final class Curve {
     }
 
     /**
-     * The subgroup that the point (x, y) generates, whose order is the modulus of {@code scalarField}.
+     * Returns the subgroup that the point (x, y) generates, whose order is the modulus of {@code scalarField}.
      *
+     * @param a the coefficient of x in the curve's equation
+     * @param b the constant term of the equation
+     * @param x the point's affine x, in the base field
+     * @param y the point's affine y, in the base field
+     * @param scalarField the field whose modulus is the generator's order
      * @throws InvalidInputException if the curve is singular, the generator is off it or has another order, or that
      *     order is under 32
      */
@@ -75,44 +86,46 @@ public final class Curve {
         return curve;
     }
 
-    /** The catalogue's name, or one derived from the parameters. */
+    /** Returns the catalogue's name, or one derived from the parameters. */
     public String name() {
         return name;
     }
 
-    /** The field of the coordinates. */
+    /** Returns the field of the coordinates. */
     public Field baseField() {
         return a.field();
     }
 
-    /** The field of the scalars, whose modulus is the order of the subgroup. */
+    /** Returns the field of the scalars, whose modulus is the order of the subgroup. */
     public PrimeField scalarField() {
         return scalarField;
     }
 
-    /** The coefficient of x. */
+    /** Returns the coefficient of x. */
     public FieldElement a() {
         return a;
     }
 
-    /** The constant term. */
+    /** Returns the constant term. */
     public FieldElement b() {
         return b;
     }
 
-    /** The point that spans the subgroup. */
+    /** Returns the point that spans the subgroup. */
     public Point generator() {
         return generator;
     }
 
-    /** The neutral element. */
+    /** Returns the neutral element. */
     public Point infinity() {
         return new Point(this, new long[plainModel.pointWords()]);
     }
 
     /**
-     * The point (x, y).
+     * Returns the point (x, y).
      *
+     * @param x the point's affine x, in the base field
+     * @param y the point's affine y, in the base field
      * @throws InvalidInputException if it is off the curve or outside the subgroup
      */
     public Point point(FieldElement x, FieldElement y) {
@@ -124,20 +137,27 @@ public final class Curve {
     /**
      * Reads one point.
      *
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
      * @throws InvalidInputException if the bytes are malformed, or the point is off the curve or outside the subgroup
      */
     public Point fromBytes(byte[] bytes, Encoding encoding) {
         return new Point(this, new PointCodec(this, encoding).decode(bytes));
     }
 
-    /** The size of one point in the given encoding. */
+    /**
+     * Returns the size of one point in the given encoding.
+     *
+     * @param encoding the layout of the bytes
+     */
     public int byteLength(Encoding encoding) {
         return new PointCodec(this, encoding).length();
     }
 
     /**
-     * The usual compressed encoding, by how many bits of a coordinate's top byte are spare: {@link Encoding#ZCASH} for
-     * three or more, {@link Encoding#GNARK} for two, {@link Encoding#PASTA} for one if no point has x = 0, and else {@link Encoding#SEC1}.
+     * Returns the usual compressed encoding, by how many bits of a coordinate's top byte are spare:
+     * {@link Encoding#ZCASH} for three or more, {@link Encoding#GNARK} for two, {@link Encoding#PASTA} for one if no
+     * point has x = 0, and else {@link Encoding#SEC1}.
      */
     public Encoding compressedEncoding() {
         return switch (-baseField().primeField().bits() & 7) {

@@ -5,7 +5,15 @@ import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The points shift·rootⁱ for i below a power of two, which is the order of root: a subgroup, or a coset of one. */
+/**
+ * The points shift·rootⁱ for i below a power of two, which is the order of root: a subgroup, or a coset of one.
+ *
+ * {@snippet :
+ * Domain subgroup = Domain.of(Bn254.FR, 1024);
+ * Domain coset = subgroup.coset(Bn254.FR.generator());
+ * FieldVector values = scope.random(Bn254.FR, 1024, 1).ntt(coset);
+ * }
+ */
 public final class Domain {
     private static final int MAX_LOG_SIZE = 62;
 
@@ -23,12 +31,14 @@ public final class Domain {
     }
 
     /**
-     * The subgroup of the default root, g^((p−1)/size) for the prime field's generator g.
+     * Returns the subgroup of the default root, g^((p−1)/size) for the prime field's generator g.
      *
      * <p>Equal fields can have different generators, and so different roots: {@code PrimeField.of(r)} has 5 where
      * {@code Bls12381.FR} has 7. Transforming a vector with the default of one and back with that of the other is
      * refused.
      *
+     * @param field the field of the elements
+     * @param size the number of points, a power of two
      * @throws InvalidInputException unless size is a power of two that divides p − 1
      */
     public static Domain of(Field field, long size) {
@@ -40,8 +50,10 @@ public final class Domain {
     }
 
     /**
-     * The subgroup of the caller's own root.
+     * Returns the subgroup of the caller's own root.
      *
+     * @param root a root of unity whose order is {@code size}
+     * @param size the number of points, a power of two
      * @throws InvalidInputException unless size is a power of two, and exactly the order of root
      */
     public static Domain ofRoot(FieldElement root, long size) {
@@ -61,8 +73,9 @@ public final class Domain {
     }
 
     /**
-     * This domain with every point multiplied by {@code factor}.
+     * Returns this domain with every point multiplied by {@code factor}.
      *
+     * @param factor an element of the domain's field
      * @throws InvalidInputException if factor is zero
      */
     public Domain coset(FieldElement factor) {
@@ -72,37 +85,44 @@ public final class Domain {
         return new Domain(size, root, shift.mul(factor), defaultRoot);
     }
 
-    /** The field of the points. */
+    /** Returns the field of the points. */
     public Field field() {
         return root.field();
     }
 
-    /** The number of points. */
+    /** Returns the number of points. */
     public long size() {
         return size;
     }
 
-    /** log₂ of the size. */
+    /** Returns log₂ of the size. */
     public int logSize() {
         return Long.numberOfTrailingZeros(size);
     }
 
-    /** The ratio of each point to the one before. */
+    /** Returns the ratio of each point to the one before. */
     public FieldElement root() {
         return root;
     }
 
-    /** Whether the root is its field's default, and not one that the caller named, or whose generator the caller named. */
+    /**
+     * Returns whether the root is its field's default, and not one that the caller named, or whose generator the
+     * caller named.
+     */
     public boolean hasDefaultRoot() {
         return defaultRoot;
     }
 
-    /** The first point: 1, except in a coset. */
+    /** Returns the first point: 1, except in a coset. */
     public FieldElement shift() {
         return shift;
     }
 
-    /** The point shift·root^index. */
+    /**
+     * Returns the point shift·root^index.
+     *
+     * @param index the index of the point, from 0
+     */
     public FieldElement element(long index) {
         return shift.mul(root.pow(index));
     }

@@ -45,7 +45,7 @@ public enum Encoding {
      */
     EIP_2537;
 
-    /** The order of each integer's bytes. */
+    /** Returns the order of each integer's bytes. */
     public ByteOrder order() {
         return switch (this) {
             case LITTLE_ENDIAN, MONTGOMERY, ARKWORKS, PASTA -> ByteOrder.LITTLE_ENDIAN;
@@ -53,7 +53,7 @@ public enum Encoding {
         };
     }
 
-    /** Whether a point is x and a sign, rather than x and y. */
+    /** Returns whether a point is x and a sign, rather than x and y. */
     public boolean isCompressed() {
         return switch (this) {
             case ZCASH, GNARK, ARKWORKS, PASTA, SEC1 -> true;

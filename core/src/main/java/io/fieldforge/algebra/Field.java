@@ -9,7 +9,15 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
 
-/** A finite field. Two fields are equal if their arithmetic is, whatever their names. */
+/**
+ * A finite field. Two fields are equal if their arithmetic is, whatever their names.
+ *
+ * {@snippet :
+ * Field field = PrimeField.of(BigInteger.valueOf(65_537));
+ * FieldElement half = field.element(2).inverse();
+ * byte[] encoded = half.toBytes(Encoding.BIG_ENDIAN);
+ * }
+ */
 public abstract sealed class Field permits PrimeField, QuadraticField {
 
     private final String name;
@@ -20,40 +28,49 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
         this.name = name;
     }
 
-    /** The catalogue's name, or one derived from the parameters. */
+    /** Returns the catalogue's name, or one derived from the parameters. */
     public final String name() {
         return name;
     }
 
-    /** This field if it is prime, else the field that it extends. */
+    /** Returns this field if it is prime, else the field that it extends. */
     public abstract PrimeField primeField();
 
-    /** How many elements of the prime field make one of this field: 1 or 2. */
+    /** Returns how many elements of the prime field make one of this field: 1 or 2. */
     public abstract int degree();
 
-    /** The size of one element in the given encoding. */
+    /**
+     * Returns the size of one element in the given encoding.
+     *
+     * @param encoding the layout of the bytes
+     */
     public final int byteLength(Encoding encoding) {
         return new ElementCodec(this, encoding).length();
     }
 
-    /** The element 0. */
+    /** Returns the element 0. */
     public final FieldElement zero() {
         return new FieldElement(this, arithmetic().zero());
     }
 
-    /** The element 1. */
+    /** Returns the element 1. */
     public final FieldElement one() {
         return new FieldElement(this, arithmetic().one());
     }
 
-    /** The element {@code value} modulo p; it may be negative. */
+    /**
+     * Returns the element {@code value} modulo p; it may be negative.
+     *
+     * @param value the integer
+     */
     public final FieldElement element(long value) {
         return reduce(BigInteger.valueOf(value));
     }
 
     /**
-     * The element {@code value}, where −k stands for p − k.
+     * Returns the element {@code value}, where −k stands for p − k.
      *
+     * @param value the integer
      * @throws InvalidInputException unless −p &lt; value &lt; p; {@link #reduce} takes any integer
      */
     public final FieldElement element(BigInteger value) {
@@ -63,7 +80,11 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
         return reduce(value);
     }
 
-    /** The element {@code value} modulo p. */
+    /**
+     * Returns the element {@code value} modulo p.
+     *
+     * @param value the integer
+     */
     public final FieldElement reduce(BigInteger value) {
         return new FieldElement(this, arithmetic().valueOf(value));
     }
@@ -71,13 +92,19 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
     /**
      * Reads one element.
      *
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
      * @throws InvalidInputException if the length is wrong or the value is past the modulus
      */
     public final FieldElement fromBytes(byte[] bytes, Encoding encoding) {
         return new FieldElement(this, new ElementCodec(this, encoding).decode(bytes));
     }
 
-    /** A uniform element drawn from {@code random}. */
+    /**
+     * Returns a uniform element drawn from {@code random}.
+     *
+     * @param random the source of randomness
+     */
     public abstract FieldElement random(Random random);
 
     @Override

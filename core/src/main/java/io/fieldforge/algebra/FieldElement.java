@@ -25,52 +25,65 @@ public final class FieldElement {
         this.words = words;
     }
 
-    /** The field that this element is in. */
+    /** Returns the field that this element is in. */
     public Field field() {
         return field;
     }
 
-    /** This + other. */
+    /**
+     * Returns this + other.
+     *
+     * @param other the other operand
+     */
     public FieldElement add(FieldElement other) {
         return with(Recipe.ADD, other);
     }
 
-    /** This − other. */
+    /**
+     * Returns this − other.
+     *
+     * @param other the other operand
+     */
     public FieldElement sub(FieldElement other) {
         return with(Recipe.SUBTRACT, other);
     }
 
-    /** This · other. */
+    /**
+     * Returns this · other.
+     *
+     * @param other the other operand
+     */
     public FieldElement mul(FieldElement other) {
         return with(Recipe.MULTIPLY, other);
     }
 
     /**
-     * This / other.
+     * Returns this / other.
      *
+     * @param other the other operand
      * @throws ArithmeticException if other is zero
      */
     public FieldElement div(FieldElement other) {
         return mul(other.inverse());
     }
 
-    /** −this. */
+    /** Returns −this. */
     public FieldElement neg() {
         return with(Recipe.NEGATE, this);
     }
 
-    /** 2 · this. */
+    /** Returns 2 · this. */
     public FieldElement doubled() {
         return add(this);
     }
 
-    /** This². */
+    /** Returns this · this. */
     public FieldElement square() {
         return with(Recipe.SQUARE, this);
     }
 
     /**
-     * 1 / this.
+     * Returns 1 / this.
      *
      * @throws ArithmeticException if this is zero
      */
@@ -83,7 +96,11 @@ public final class FieldElement {
         return new FieldElement(field, result);
     }
 
-    /** This to a power, which may be negative unless this is zero. 0⁰ is 1. */
+    /**
+     * Returns this to a power, which may be negative unless this is zero. 0⁰ is 1.
+     *
+     * @param exponent the power to raise this to
+     */
     public FieldElement pow(BigInteger exponent) {
         long[] result = new long[words.length];
         field.arithmetic()
@@ -91,12 +108,16 @@ public final class FieldElement {
         return new FieldElement(field, result);
     }
 
-    /** As {@link #pow(BigInteger)}. */
+    /**
+     * Returns this to a power, as {@link #pow(BigInteger)} does.
+     *
+     * @param exponent the power to raise this to
+     */
     public FieldElement pow(long exponent) {
         return pow(BigInteger.valueOf(exponent));
     }
 
-    /** The smaller of the two square roots (comparing c1 first in an extension), if there are any. */
+    /** Returns the smaller of the two square roots (comparing c1 first in an extension), if there are any. */
     public Optional<FieldElement> sqrt() {
         long[] root = words.clone();
         return field.arithmetic()
@@ -107,17 +128,17 @@ public final class FieldElement {
                 : Optional.empty();
     }
 
-    /** Whether this is 0. */
+    /** Returns whether this is 0. */
     public boolean isZero() {
         return Rows.of(words).isZero(0, words.length);
     }
 
-    /** Whether this is 1. */
+    /** Returns whether this is 1. */
     public boolean isOne() {
         return Arrays.equals(words, field.arithmetic().one());
     }
 
-    /** The elements of the prime field that make up this one: itself, or c0 and c1. */
+    /** Returns the elements of the prime field that make up this one: itself, or c0 and c1. */
     public List<FieldElement> coefficients() {
         if (field.degree() == 1) {
             return List.of(this);
@@ -130,7 +151,7 @@ public final class FieldElement {
     }
 
     /**
-     * The integer from 0 to p − 1.
+     * Returns the integer from 0 to p − 1.
      *
      * @throws IllegalStateException in an extension field, where {@link #coefficients} are integers
      */
@@ -141,7 +162,11 @@ public final class FieldElement {
         return prime.toBigInteger(words);
     }
 
-    /** The bytes that {@link Field#fromBytes} reads. */
+    /**
+     * Returns the bytes that {@link Field#fromBytes} reads.
+     *
+     * @param encoding the layout of the bytes
+     */
     public byte[] toBytes(Encoding encoding) {
         return new ElementCodec(field, encoding).encode(words);
     }
@@ -158,7 +183,9 @@ public final class FieldElement {
         return Arrays.hashCode(words);
     }
 
-    /** Fixed-width hex with 0x; in an extension, c0 and c1 with a space between. */
+    /**
+     * Returns hex digits of a fixed width, after 0x. In an extension, those of c0 and c1 have a space between them.
+     */
     @Override
     public String toString() {
         return coefficients().stream()

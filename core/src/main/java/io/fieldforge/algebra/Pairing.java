@@ -11,6 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bilinear map from two curves, on the host: {@link Bls12381#PAIRING} or {@link Bn254#PAIRING}. It is a fixed power
  * of the optimal ate pairing, so its values compare with each other, and not with another library's.
+ *
+ * {@snippet :
+ * Pairing e = Bn254.PAIRING;
+ * Point p = e.g1().generator();
+ * Point q = e.g2().generator();
+ * boolean holds = e.product(List.of(p.mul(6), p.mul(-2)), List.of(q, q.mul(3))).isOne();
+ * }
  */
 public final class Pairing {
     private final Curve g1;
@@ -41,19 +48,27 @@ public final class Pairing {
             this.element = element;
         }
 
-        /** The group operation. */
+        /**
+         * Returns the product of this and another value.
+         *
+         * @param other the other operand
+         */
         public Value mul(Value other) {
             return new Value(pairing, element.mul(other.element));
         }
 
-        /** This to the power of a scalar. */
+        /**
+         * Returns this to the power of a scalar.
+         *
+         * @param scalar the exponent, in the pairing's scalar field
+         */
         public Value pow(FieldElement scalar) {
             return new Value(
                     pairing,
                     element.cyclotomicPow(scalar.in(pairing.g1.scalarField()).toBigInteger()));
         }
 
-        /** Whether this is the neutral element. */
+        /** Returns whether this is the neutral element. */
         public boolean isOne() {
             return element.equals(Fp12.one(pairing.xi));
         }
@@ -78,27 +93,38 @@ public final class Pairing {
         this.fp2 = xi.field();
     }
 
-    /** The curve of the first argument. */
+    /** Returns the curve of the first argument. */
     public Curve g1() {
         return g1;
     }
 
-    /** The curve of the second argument. */
+    /** Returns the curve of the second argument. */
     public Curve g2() {
         return g2;
     }
 
-    /** The scalar field of both. */
+    /** Returns the scalar field of both. */
     public PrimeField scalarField() {
         return g1.scalarField();
     }
 
-    /** e(p, q). */
+    /**
+     * Returns e(p, q).
+     *
+     * @param p a point of G1
+     * @param q a point of G2
+     */
     public Value apply(Point p, Point q) {
         return product(List.of(p), List.of(q));
     }
 
-    /** The product of e(first[i], second[i]), with one Miller loop and one final exponentiation. */
+    /**
+     * Returns the product of e(first[i], second[i]), with one Miller loop and one final exponentiation.
+     *
+     * @param first points of G1
+     * @param second as many points of G2
+     * @throws InvalidInputException if the lists differ in length, or a point is on another curve
+     */
     public Value product(List<Point> first, List<Point> second) {
         if (first.size() != second.size()) {
             throw new InvalidInputException("the lengths differ: " + first.size() + " and " + second.size());

@@ -25,18 +25,18 @@ public final class Point {
         this.words = words;
     }
 
-    /** The curve that this point is on. */
+    /** Returns the curve that this point is on. */
     public Curve curve() {
         return curve;
     }
 
-    /** Whether this is the neutral element. */
+    /** Returns whether this is the neutral element. */
     public boolean isInfinity() {
         return Rows.of(words).isZero(0, words.length);
     }
 
     /**
-     * The affine x.
+     * Returns the affine x.
      *
      * @throws IllegalStateException at infinity
      */
@@ -45,7 +45,7 @@ public final class Point {
     }
 
     /**
-     * The affine y.
+     * Returns the affine y.
      *
      * @throws IllegalStateException at infinity
      */
@@ -53,29 +53,41 @@ public final class Point {
         return coordinate(1);
     }
 
-    /** This + other. */
+    /**
+     * Returns this + other.
+     *
+     * @param other the other operand
+     */
     public Point add(Point other) {
         JacobianBlock sum =
                 new JacobianBlock(curve.model(), 1).add(Rows.of(words)).add(Rows.of(other.on(curve).words));
         return new Point(curve, sum.normalized().words());
     }
 
-    /** This − other. */
+    /**
+     * Returns this − other.
+     *
+     * @param other the other operand
+     */
     public Point sub(Point other) {
         return add(other.neg());
     }
 
-    /** −this. */
+    /** Returns −this. */
     public Point neg() {
         return isInfinity() ? this : new Point(curve, FieldElement.join(x(), y().neg()));
     }
 
-    /** 2 · this. */
+    /** Returns 2 · this. */
     public Point doubled() {
         return add(this);
     }
 
-    /** This times an element of the curve's scalar field. */
+    /**
+     * Returns this times an element of the curve's scalar field.
+     *
+     * @param scalar the factor
+     */
     public Point mul(FieldElement scalar) {
         long[] product = words.clone();
         new PointMultiplier(curve.model())
@@ -86,12 +98,20 @@ public final class Point {
         return new Point(curve, product);
     }
 
-    /** This times an integer, which may be negative. */
+    /**
+     * Returns this times an integer, which may be negative.
+     *
+     * @param scalar the factor
+     */
     public Point mul(long scalar) {
         return mul(curve.scalarField().element(scalar));
     }
 
-    /** The bytes that {@link Curve#fromBytes} reads. */
+    /**
+     * Returns the bytes that {@link Curve#fromBytes} reads.
+     *
+     * @param encoding the layout of the bytes
+     */
     public byte[] toBytes(Encoding encoding) {
         return new PointCodec(curve, encoding).encode(words);
     }
@@ -106,7 +126,7 @@ public final class Point {
         return Arrays.hashCode(words);
     }
 
-    /** "infinity", or x and y with a space between. */
+    /** Returns "infinity", or x and y with a space between them. */
     @Override
     public String toString() {
         return isInfinity() ? "infinity" : x() + " " + y();

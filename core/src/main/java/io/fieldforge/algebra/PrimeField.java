@@ -28,8 +28,9 @@ public final class PrimeField extends Field {
     }
 
     /**
-     * The field of a modulus, with the least non-residue as its {@link #generator}.
+     * Returns the field of a modulus, with the least non-residue as its {@link #generator}.
      *
+     * @param modulus the prime p
      * @throws InvalidInputException unless the modulus is an odd prime of at most {@value #MAX_BITS} bits
      */
     public static PrimeField of(BigInteger modulus) {
@@ -49,8 +50,9 @@ public final class PrimeField extends Field {
     }
 
     /**
-     * An equal field whose roots of unity come from another generator.
+     * Returns an equal field whose roots of unity come from another generator.
      *
+     * @param generator an element of this field that is not a square
      * @throws InvalidInputException if {@code generator} is a square, whose powers miss the largest roots
      */
     public PrimeField withGenerator(FieldElement generator) {
@@ -61,22 +63,22 @@ public final class PrimeField extends Field {
         return new PrimeField(name(), modulus, generator.toBigInteger(), true);
     }
 
-    /** The prime p. */
+    /** Returns the prime p. */
     public BigInteger modulus() {
         return modulus;
     }
 
-    /** The bit length of p. */
+    /** Returns the bit length of p. */
     public int bits() {
         return modulus.bitLength();
     }
 
-    /** The largest k for which 2^k divides p − 1. */
+    /** Returns the largest k for which 2^k divides p − 1. */
     public int twoAdicity() {
         return modulus.subtract(BigInteger.ONE).getLowestSetBit();
     }
 
-    /** The non-residue g that gives the default root of unity of order n, g^((p−1)/n). */
+    /** Returns the non-residue g that gives the default root of unity of order n, g^((p−1)/n). */
     public FieldElement generator() {
         return reduce(generator);
     }

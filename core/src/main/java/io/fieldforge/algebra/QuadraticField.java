@@ -21,8 +21,9 @@ public final class QuadraticField extends Field {
     }
 
     /**
-     * The extension in which u² = {@code nonResidue}.
+     * Returns the extension in which u² = {@code nonResidue}.
      *
+     * @param nonResidue an element of a prime field that is not a square
      * @throws InvalidInputException if that is a square, or not in a prime field
      */
     public static QuadraticField of(FieldElement nonResidue) {
@@ -36,12 +37,17 @@ public final class QuadraticField extends Field {
         return new QuadraticField(base.name() + "-ext-" + fingerprint(value), base, value);
     }
 
-    /** The value of u². */
+    /** Returns the value of u². */
     public FieldElement nonResidue() {
         return base.reduce(nonResidue);
     }
 
-    /** The element c0 + c1·u. */
+    /**
+     * Returns the element c0 + c1·u.
+     *
+     * @param c0 the constant coefficient, in the prime field
+     * @param c1 the coefficient of u, in the prime field
+     */
     public FieldElement element(FieldElement c0, FieldElement c1) {
         return new FieldElement(this, FieldElement.join(c0.in(base), c1));
     }

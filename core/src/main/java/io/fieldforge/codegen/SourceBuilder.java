@@ -15,98 +15,160 @@ import org.jspecify.annotations.Nullable;
  * Collects fields, curves, kernels and the caller's own source, and prints them as one self-contained file.
  *
  * <p>A thing's own name is its catalogue name with underscores, such as {@code bls12_381_fr}. A field or curve that
- * something else needs is used under the first name that it was added with, and otherwise added under its own. Adding a
- * thing twice emits it once. A name that is not a C identifier, or that clashes with anything else in the source,
+ * something else needs is used under the first name that it was added with, and otherwise added under its own. Adding
+ * a thing twice emits it once. A name that is not a C identifier, or that clashes with anything else in the source,
  * throws {@link InvalidInputException}. Not thread-safe.
+ *
+ * {@snippet :
+ * SourceBuilder source = new SourceBuilder().addField("F", Bn254.FR)
+ *         .append("KERNEL void square(GLOBAL F* x) { x[GET_GLOBAL_ID()] = F_sqr(x[GET_GLOBAL_ID()]); }");
+ * Kernel square = engine.compile(source).kernel("square");
+ * scope.launch(square, new Grid(1, 64), scope.random(Bn254.FR, 64, 1));
+ * }
  */
 public final class SourceBuilder {
     private final Definitions definitions = new Definitions();
     private final Set<Fragment> fragments = new LinkedHashSet<>();
 
-    /** An empty builder. */
+    /** Makes an empty builder. */
     public SourceBuilder() {}
 
-    /** The name that a field gets in source unless the caller gives another. */
+    /**
+     * Returns the name that a field gets in source unless the caller gives another.
+     *
+     * @param field the field
+     */
     public static String nameOf(Field field) {
         return field.name().replace('-', '_');
     }
 
-    /** The name that a curve gets in source unless the caller gives another. */
+    /**
+     * Returns the name that a curve gets in source unless the caller gives another.
+     *
+     * @param curve the curve
+     */
     public static String nameOf(Curve curve) {
         return curve.name().replace('-', '_');
     }
 
-    /** Adds a field under its own name. An extension brings its base field. */
+    /**
+     * Adds a field under its own name. An extension brings its base field.
+     *
+     * @param field the field
+     */
     public SourceBuilder addField(Field field) {
         return addField(nameOf(field), field);
     }
 
-    /** Adds a field under the caller's name. */
+    /**
+     * Adds a field under the caller's name.
+     *
+     * @param name the C identifier that its type gets, and that its functions start with
+     * @param field the field
+     */
     public SourceBuilder addField(String name, Field field) {
         definitions.add(definitionOf(name, field, null));
         return this;
     }
 
-    /** Adds a prime field with its own limb width, whatever {@link #build} is given. */
+    /**
+     * Adds a prime field with its own limb width, whatever {@link #build} is given.
+     *
+     * @param name the C identifier that its type gets, and that its functions start with
+     * @param field the field
+     * @param width the size of a limb
+     */
     public SourceBuilder addField(String name, PrimeField field, LimbWidth width) {
         definitions.add(definitionOf(name, field, width));
         return this;
     }
 
-    /** Adds a curve under its own name, with both its fields. */
+    /**
+     * Adds a curve under its own name, with both its fields.
+     *
+     * @param curve the curve
+     */
     public SourceBuilder addCurve(Curve curve) {
         return addCurve(nameOf(curve), curve);
     }
 
-    /** Adds a curve under the caller's name. */
+    /**
+     * Adds a curve under the caller's name.
+     *
+     * @param name the C identifier that its type gets, and that its functions start with
+     * @param curve the curve
+     */
     public SourceBuilder addCurve(String name, Curve curve) {
         definitions.add(new Definition.Group(name, curve, require(curve.baseField()), require(curve.scalarField())));
         return this;
     }
 
-    /** Adds the kernels {@code F_radix_fft} and {@code F_mul_by_field}. */
+    /**
+     * Adds the kernels {@code F_radix_fft} and {@code F_mul_by_field}.
+     *
+     * @param field the field
+     */
     public SourceBuilder addFft(Field field) {
         definitions.add(Definition.Kernels.fft(require(field)));
         return this;
     }
 
-    /** Adds the kernel {@code P_multiexp}. */
+    /**
+     * Adds the kernel {@code P_multiexp}.
+     *
+     * @param curve the curve
+     */
     public SourceBuilder addMsm(Curve curve) {
         definitions.add(Definition.Kernels.msm(require(curve), require(curve.scalarField())));
         return this;
     }
 
-    /** Adds the kernels {@code P_radix_fft} and {@code P_mul_by_field}, on Jacobian points. */
+    /**
+     * Adds the kernels {@code P_radix_fft} and {@code P_mul_by_field}, on Jacobian points.
+     *
+     * @param curve the curve
+     */
     public SourceBuilder addPointFft(Curve curve) {
         definitions.add(Definition.Kernels.pointFft(require(curve), require(curve.scalarField())));
         return this;
     }
 
-    /** Adds source after all that is generated, in call order. Compile errors call it "appended-1" and so on. */
+    /**
+     * Adds source after all that is generated, in call order. Compile errors call it "appended-1" and so on.
+     *
+     * @param source kernel source in the dialect that both APIs understand
+     */
     public SourceBuilder append(String source) {
         boolean present = fragments.stream().anyMatch(fragment -> fragment.source.equals(source));
         return present ? this : append("appended-" + (fragments.size() + 1), source);
     }
 
-    /** As {@link #append(String)}, with the file name that compile errors should show. */
+    /**
+     * Adds source as {@link #append(String)} does, under the file name that compile errors should show.
+     *
+     * @param fileName the name that compile errors give this source
+     * @param source kernel source in the dialect that both APIs understand
+     */
     public SourceBuilder append(String fileName, String source) {
         fragments.add(new Fragment(fileName, source));
         return this;
     }
 
-    /** The fields added so far, directly or not. */
+    /** Returns the fields added so far, directly or not. */
     public Set<Field> fields() {
         return definitions.fields();
     }
 
-    /** The curves added so far. */
+    /** Returns the curves added so far. */
     public Set<Curve> curves() {
         return definitions.curves();
     }
 
     /**
-     * The source. Equal requests give identical text.
+     * Returns the source. Equal requests give identical text.
      *
+     * @param target the API to print for
+     * @param width the size of a limb
      * @throws InvalidInputException if appended source uses LOCAL in a way that CUDA has no counterpart of
      */
     public String build(Target target, LimbWidth width) {

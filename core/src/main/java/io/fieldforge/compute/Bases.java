@@ -21,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Points that stay on the device for many MSMs. They are read-only and belong to the engine, so any thread may use
  * them; an MSM runs in the scope of its scalars.
+ *
+ * {@snippet :
+ * FieldVector scalars = scope.random(Bn254.FR, 1024, 1);
+ * try (Bases bases = scope.multiples(Bn254.G1.generator(), scalars).toBases()) {
+ *     Point sum = bases.msm(scalars);
+ * }
+ * }
  */
 public final class Bases implements AutoCloseable {
     /** A digit refers to its base in 31 bits. */
@@ -44,45 +51,60 @@ public final class Bases implements AutoCloseable {
         this.table = table;
     }
 
-    /** The curve of the points. */
+    /** Returns the curve of the points. */
     public Curve curve() {
         return points.curve();
     }
 
-    /** The number of points. */
+    /** Returns the number of points. */
     public long length() {
         return length;
     }
 
-    /** The points, as a shared vector. */
+    /** Returns the points, as a shared vector. */
     public PointVector points() {
         return points.slice(0, length);
     }
 
-    /** A view of the bases from {@code from} up to {@code to}, with their precomputed multiples. */
+    /**
+     * Returns a view of the bases from {@code from} up to {@code to}, with their precomputed multiples.
+     *
+     * @param from the first index, inclusive
+     * @param to the last index, exclusive
+     */
     public Bases slice(long from, long to) {
         Operands.requireRange(from, to, length);
         return new Bases(points.slice(from, points.length()), to - from, table);
     }
 
-    /** As {@link #precomputed(long, long)}, for MSMs over all the bases. */
+    /**
+     * Returns bases with a table, as {@link #precomputed(long, long)} does, for MSMs over all of them.
+     *
+     * @param budgetBytes the most device memory that the table may take
+     */
     public Bases precomputed(long budgetBytes) {
         return precomputed(budgetBytes, Math.max(1, length));
     }
 
     /**
-     * New bases with the same points, and as many of their multiples as help and fit in the budget, which always
-     * allows the points themselves. These bases stay open.
+     * Returns new bases with the same points, and with as many of their multiples as help and fit in the budget. The
+     * points themselves always fit. These bases stay open.
      *
+     * @param budgetBytes the most device memory that the table may take
      * @param termsPerMsm the usual length of one MSM, which decides which multiples help
+     * @throws InvalidInputException if the budget is negative, or an MSM would have no terms
      */
     public Bases precomputed(long budgetBytes, long termsPerMsm) {
         return tabulated(budgetBytes, termsPerMsm, null);
     }
 
     /**
-     * As {@link #precomputed(long, long)}, for bases that every run uses. Without a GPU, a table of up to 128 MiB is kept in the
-     * engine's cache folder.
+     * Returns what {@link #precomputed(long, long)} does. Without a GPU, a table of up to 128 MiB is also kept in the
+     * cache folder.
+     *
+     * @param budgetBytes the most device memory that the table may take
+     * @param termsPerMsm the usual length of one MSM, which decides which multiples help
+     * @deprecated This serves the library's own setups. Use {@link #precomputed(long, long)}.
      */
     @Deprecated
     public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) {
@@ -121,22 +143,37 @@ public final class Bases implements AutoCloseable {
         });
     }
 
-    /** Σ scalars[i]·bases[i]; infinity if there are none. Small scalars, negative ones too, cost less. */
+    /**
+     * Returns Σ scalars[i]·bases[i], which is infinity if there are no terms. Small scalars, negative ones too, cost
+     * less.
+     *
+     * @param scalars elements of the curve's scalar field
+     * @throws InvalidInputException if there is not one scalar of the right field for each base
+     */
     public Point msm(FieldVector scalars) {
         Operands.requireSameLength(length, scalars.length());
         Region host = scalars.region().scope() == null ? points.region() : scalars.region();
         return host.query(call -> call.lane().curve(curve()).msm(job(call, scalars, 1, length)));
     }
 
-    /** One MSM over all the bases for each row of scalars. */
+    /**
+     * Returns one MSM over all the bases for each row of scalars.
+     *
+     * @param scalars elements of the curve's scalar field
+     * @throws InvalidInputException if the scalars are not a whole number of rows
+     */
     public PointVector msmBatch(FieldVector scalars) {
         return msmBatch(scalars, length);
     }
 
     /**
-     * One MSM for each row of {@code terms} scalars. The bases are rows of that length too, taken in turn and over
-     * again: so a batch may have separate bases, shared bases, or several sets of scalars for each group of bases.
-     * The result is in the scope of the scalars; if they are shared and in none, it is shared too.
+     * Returns one MSM for each row of {@code terms} scalars. The bases are rows of that length too, taken in turn and
+     * over again: so a batch may have separate bases, shared bases, or several sets of scalars for each group of
+     * bases. The result is in the scope of the scalars; if they are shared and in none, it is shared too.
+     *
+     * @param scalars elements of the curve's scalar field
+     * @param terms the number of terms in each MSM
+     * @throws InvalidInputException if the bases or the scalars are not a whole number of rows
      */
     public PointVector msmBatch(FieldVector scalars, long terms) {
         long groups = Operands.rows(length, terms);

@@ -61,7 +61,7 @@ public final class Device {
         return new Device(Kind.CPU, "cpu", described("Java, " + Workers.THREADS + " threads"), null, null);
     }
 
-    /** Every device, with an unusable entry for each API that has none. This loads the drivers. */
+    /** Returns every device, with an unusable entry for each API that has none. This loads the drivers. */
     public static List<Device> list() {
         return Stream.of(cudaDevices(), openClDevices(false), List.of(cpu()))
                 .flatMap(List::stream)
@@ -69,8 +69,9 @@ public final class Device {
     }
 
     /**
-     * The device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. It never falls back to another.
+     * Returns the device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. It never falls back to another.
      *
+     * @param id the device's name
      * @throws InvalidInputException if the name has another form
      * @throws DeviceException if the device is missing or unusable
      */
@@ -110,32 +111,32 @@ public final class Device {
         return open.apply(cpu());
     }
 
-    /** The back end. */
+    /** Returns the back end. */
     public Kind kind() {
         return kind;
     }
 
-    /** The name that {@link #named} takes, such as "cuda:0". */
+    /** Returns the name that {@link #named} takes, such as "cuda:0". */
     public String id() {
         return id;
     }
 
-    /** The model, such as "NVIDIA H100 80GB HBM3". */
+    /** Returns the model, such as "NVIDIA H100 80GB HBM3". */
     public String name() {
         return name;
     }
 
-    /** The size of the device's memory; 0 for Java, which uses the host's. */
+    /** Returns the size of the device's memory; 0 for Java, which uses the host's. */
     public long memoryBytes() {
         return memoryBytes;
     }
 
-    /** False for Java, and for an OpenCL device that is a CPU. */
+    /** Returns false for Java, and for an OpenCL device that is a CPU. */
     public boolean isGpu() {
         return gpu;
     }
 
-    /** Why the device cannot be used, if it cannot. */
+    /** Returns why the device cannot be used, if it cannot. */
     public Optional<String> problem() {
         return Optional.ofNullable(problem);
     }

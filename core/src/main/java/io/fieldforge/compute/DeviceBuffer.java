@@ -12,25 +12,33 @@ public final class DeviceBuffer implements AutoCloseable {
         this.region = region;
     }
 
-    /** The size in bytes. */
+    /** Returns the size in bytes. */
     public long byteSize() {
         return region.length();
     }
 
-    /** Overwrites the buffer from a segment of its size, and returns it. */
+    /**
+     * Overwrites the buffer from a segment of its size, and returns it.
+     *
+     * @param source the bytes to copy to the device
+     */
     public DeviceBuffer setInPlace(MemorySegment source) {
         Operands.requireSameLength(byteSize(), source.byteSize());
         region.inspect(call -> call.lane().upload(call.write(region), source));
         return this;
     }
 
-    /** Writes the content to a segment of its size. */
+    /**
+     * Writes the content to a segment of its size.
+     *
+     * @param target the memory to write to
+     */
     public void copyTo(MemorySegment target) {
         Operands.requireSameLength(byteSize(), target.byteSize());
         region.inspect(call -> call.lane().download(target, call.read(region)));
     }
 
-    /** The content. */
+    /** Returns the content. */
     public byte[] toBytes() {
         byte[] bytes = Operands.newBytes(byteSize(), 1);
         copyTo(MemorySegment.ofArray(bytes));

@@ -16,9 +16,18 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work whose data is on the host, cut into pieces that fit the memory budgets of one or more engines. Each engine takes a
- * piece when it has finished one. If an engine fails, that is logged and the others do its share; if the last does, the
- * job throws. Thread-safe. With several engines, segments must not be confined to a thread.
+ * Work whose data is on the host, cut into pieces that fit the memory budgets of one or more engines. Each engine
+ * takes a piece when it has finished one. If an engine fails, that is logged and the others do its share; if the last
+ * does, the job throws. Thread-safe. With several engines, segments must not be confined to a thread.
+ *
+ * {@snippet :
+ * DeviceGroup group = DeviceGroup.of(List.of(engine));
+ * List<FieldElement> sums = group.map(8, (member, piece) -> {
+ *     try (Scope own = member.scope()) {
+ *         return own.random(Bn254.FR, 1024, piece).sum();
+ *     }
+ * });
+ * }
  */
 public final class DeviceGroup {
 
@@ -32,7 +41,12 @@ public final class DeviceGroup {
                 .toList());
     }
 
-    /** A group of open engines, which stay the caller's to close. */
+    /**
+     * Returns a group of open engines, which stay the caller's to close.
+     *
+     * @param engines one or more open engines
+     * @throws InvalidInputException if the list is empty
+     */
     public static DeviceGroup of(List<Engine> engines) {
         if (engines.isEmpty()) {
             throw new InvalidInputException("a group needs at least one engine");
@@ -40,22 +54,31 @@ public final class DeviceGroup {
         return new DeviceGroup(List.copyOf(engines));
     }
 
-    /** The engines, in the order given. */
+    /** Returns the engines, in the order given. */
     public List<Engine> engines() {
         return engines;
     }
 
     /**
-     * The result of {@code work}, which may be null, for each index below {@code pieces}. A piece may be run again: on another engine
-     * if its own fails, or alone if the pieces of other jobs left it too little memory.
+     * Returns the result of {@code work}, which may be null, for each index below {@code pieces}. A piece may be run
+     * again: on another engine if its own fails, or alone if the pieces of other jobs left it too little memory.
+     *
+     * @param <T> the type of the result
+     * @param pieces the number of pieces
+     * @param work computes the piece with the given index on the given engine
      */
     public <T extends @Nullable Object> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) {
         return cutter.map(pieces, work, Watch.current()::progressed);
     }
 
     /**
-     * Σ scalars[i]·points[i]. The points are checked.
+     * Returns Σ scalars[i]·points[i]. The points are checked.
      *
+     * @param curve the curve of the points
+     * @param points the encoded points, one after another
+     * @param pointEncoding the layout of the points
+     * @param scalars as many encoded scalars
+     * @param scalarEncoding the layout of the scalars
      * @throws InvalidInputException with the index of a bad term, and a reason that starts with "points" or "scalars"
      */
     public Point msm(
@@ -91,14 +114,27 @@ public final class DeviceGroup {
     }
 
     /**
-     * As {@link FieldVector#ntt(Domain)}, from one segment to another of its size, which it must not overlap. A transform
-     * that is too long for the devices is done in two passes over the target.
+     * Transforms from one segment into another of its size, as {@link FieldVector#ntt(Domain)} does. A transform that
+     * is too long for the devices takes two passes over the target.
+     *
+     * @param target the memory to write to
+     * @param source the encoded elements, in rows of the domain's size
+     * @param encoding the layout of the bytes
+     * @param domain the points that the values are on
+     * @throws InvalidInputException if the segments overlap or differ in size, or an element is past the modulus
      */
     public void ntt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) {
         new HostNtt(cutter, target, source, encoding, domain, Transform.Way.FORWARD).run();
     }
 
-    /** Undoes {@link #ntt}. */
+    /**
+     * Undoes {@link #ntt}.
+     *
+     * @param target the memory to write to
+     * @param source the encoded elements, in rows of the domain's size
+     * @param encoding the layout of the bytes
+     * @param domain the points that the values are on
+     */
     public void inverseNtt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) {
         new HostNtt(cutter, target, source, encoding, domain, Transform.Way.INVERSE).run();
     }

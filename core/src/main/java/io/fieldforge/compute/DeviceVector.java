@@ -27,13 +27,13 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         this.region = region;
     }
 
-    /** The number of items. */
+    /** Returns the number of items. */
     public final long length() {
         return region.length();
     }
 
     /**
-     * The scope that results go to.
+     * Returns the scope that results go to.
      *
      * @throws IllegalStateException if the vector is shared, and not {@link #in} a scope
      */
@@ -41,18 +41,29 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return region.call(Call::scope);
     }
 
-    /** A view of the items from {@code from} up to {@code to}. It sees, and can make, changes to this vector. */
+    /**
+     * Returns a view of the items from {@code from} up to {@code to}. It sees, and can make, changes to this vector.
+     *
+     * @param from the first index, inclusive
+     * @param to the last index, exclusive
+     * @throws IndexOutOfBoundsException if the range is not within the vector
+     */
     public final V slice(long from, long to) {
         Operands.requireRange(from, to, length());
         return wrap(region.view(region.span().slice(from, to - from)));
     }
 
-    /** A new vector with the same items. */
+    /** Returns a new vector with the same items. */
     public final V copy() {
         return derive(length(), (call, out) -> call.lane().copy(out, call.read(region)));
     }
 
-    /** Overwrites the items with those of a vector of the same length, and returns this. */
+    /**
+     * Overwrites the items with those of a vector of the same length, and returns this.
+     *
+     * @param source the vector to copy from
+     * @throws InvalidInputException if the source has another field, curve or length
+     */
     public final V setInPlace(V source) {
         requireLike(source);
         Operands.requireSameLength(length(), source.length());
@@ -62,7 +73,11 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         });
     }
 
-    /** This vector followed by another. */
+    /**
+     * Returns this vector followed by another.
+     *
+     * @param other the other operand
+     */
     public final V concat(V other) {
         requireLike(other);
         return derive(length() + other.length(), (call, out) -> {
@@ -71,7 +86,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         });
     }
 
-    /** This vector followed by zeros, to a length that is no less than its own. */
+    /**
+     * Returns this vector followed by zeros, to a length that is no less than its own.
+     *
+     * @param newLength the length of the result
+     * @throws InvalidInputException if the new length is shorter
+     */
     public final V pad(long newLength) {
         if (newLength < length()) {
             throw new InvalidInputException(
@@ -83,7 +103,14 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         });
     }
 
-    /** x */
+    /**
+     * Returns this vector with zeros after each row. On rows of coefficients, that prepares a transform on a larger
+     * domain.
+     *
+     * @param rowLength the number of items in each row, which must divide the length
+     * @param newRowLength the number of items in each row of the result
+     * @throws InvalidInputException if the new rows are shorter, or the length is not a whole number of rows
+     */
     public final V extendRows(long rowLength, long newRowLength) {
         if (newRowLength < rowLength) {
             throw new InvalidInputException(
@@ -92,7 +119,11 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return Operands.rows(length(), rowLength) == 1 ? pad(newRowLength) : columns(rowLength, 0, newRowLength);
     }
 
-    /** x */
+    /**
+     * Returns the vector whose item i is item i + {@code rows} of this one, counted cyclically.
+     *
+     * @param rows how far to rotate; it may be negative, or larger than the length
+     */
     public final V rotate(long rows) {
         long start = length() == 0 ? 0 : Math.floorMod(rows, length());
         return map((call, out, in) -> {
@@ -101,35 +132,56 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         });
     }
 
-    /** This vector, {@code times} over. */
+    /**
+     * Returns this vector, {@code times} over.
+     *
+     * @param times the number of copies
+     */
     public final V repeat(long times) {
         return rearrange(times < 0 ? times : Operands.times(times, length()), Moves.Layout.repeating(length()));
     }
 
-    /** The items in reverse order. */
+    /** Returns the items in reverse order. */
     public final V reverse() {
         return rearrange(length(), Moves.Layout.reversing(length()));
     }
 
-    /** Columns {@code from} up to {@code to} of each row. Those outside the row are zeros, so this also pads rows. */
+    /**
+     * Returns columns {@code from} up to {@code to} of each row. Those outside the row are zeros, so this also pads
+     * rows.
+     *
+     * @param rowLength the number of items in each row, which must divide the length
+     * @param from the first column, which may be negative
+     * @param to the end of the columns, exclusive, which may be past the row
+     */
     public final V columns(long rowLength, long from, long to) {
         long rows = Operands.rows(length(), rowLength);
         long width = Math.subtractExact(to, from);
         return rearrange(width < 0 ? width : Operands.times(rows, width), Moves.Layout.columns(rowLength, from, to));
     }
 
-    /** Transposes each matrix of {@code rows} rows and {@code columns} columns that this vector holds. */
+    /**
+     * Transposes each matrix of {@code rows} rows and {@code columns} columns that this vector holds.
+     *
+     * @param rows the number of rows of each matrix
+     * @param columns the number of columns of each matrix
+     */
     public final V transpose(long rows, long columns) {
         Operands.rows(Operands.rows(length(), columns), rows);
         return rearrange(length(), Moves.Layout.transposing(rows, columns));
     }
 
-    /** The items in bit-reversed order. The length must be a power of two. */
+    /** Returns the items in bit-reversed order. The length must be a power of two. */
     public final V bitReverse() {
         return bitReverse(length());
     }
 
-    /** Each row in bit-reversed order. The row length must be a power of two. */
+    /**
+     * Returns each row in bit-reversed order. The row length must be a power of two.
+     *
+     * @param rowLength the number of items in each row, which must divide the length
+     * @throws InvalidInputException if the row length is not a power of two that divides the length
+     */
     public final V bitReverse(long rowLength) {
         if (Long.bitCount(rowLength) != 1) {
             throw new InvalidInputException("bit reversal needs a power of two, not " + rowLength);
@@ -141,7 +193,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
                         call.lane().moves().bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
     }
 
-    /** The items at the given indices. */
+    /**
+     * Returns the items at the given indices.
+     *
+     * @param indices for each item of the result, its index in this vector
+     * @throws InvalidInputException if an index is past the end
+     */
     public final V gather(IndexVector indices) {
         indices.requireBelow(length());
         return derive(
@@ -149,7 +206,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
                 (call, out) -> call.lane().moves().gather(out, call.read(region), call.read(indices.region())));
     }
 
-    /** The first index at which the two differ; the shorter length if one is a prefix of the other; or empty. */
+    /**
+     * Returns the first index at which the two vectors differ. If one is a prefix of the other, that is the shorter
+     * length. It is empty if they are equal.
+     *
+     * @param other the other operand
+     */
     public final OptionalLong firstDifference(V other) {
         requireLike(other);
         long common = Math.min(length(), other.length());
@@ -166,26 +228,40 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return length() == other.length() ? OptionalLong.empty() : OptionalLong.of(common);
     }
 
-    /** Whether the two hold the same items. ({@code equals} compares identity.) */
+    /**
+     * Returns whether the two hold the same items. ({@code equals} compares identity.)
+     *
+     * @param other the other operand
+     */
     public final boolean contentEquals(V other) {
         return firstDifference(other).isEmpty();
     }
 
-    /** Makes this vector read-only, the engine's rather than its scope's, and an operand for any thread. Returns it. */
+    /**
+     * Makes this vector read-only, the engine's rather than its scope's, and an operand for any thread. Returns it.
+     */
     public final V share() {
         region.share();
         return self();
     }
 
-    /** A view of this shared vector whose results go to {@code scope}; a vector of that scope is returned as it is. */
+    /**
+     * Returns a view of this shared vector whose results go to {@code scope}; a vector of that scope is returned as it
+     * is.
+     *
+     * @param scope the scope that the result goes to
+     */
     public final V in(Scope scope) {
         scope.state().run(call -> call.read(region));
         return region.scope() == scope.state() ? self() : wrap(region.in(scope.state()));
     }
 
     /**
-     * Runs work on this vector in its scope. A shared vector that is in no scope gets one for just this call, so the work must
-     * return a host value or shared data.
+     * Runs work on this vector in its scope. A shared vector that is in no scope gets one for just this call, so the
+     * work must return a host value or shared data.
+     *
+     * @param <T> the type of the result
+     * @param work gets this vector, in a scope
      */
     public final <T> T withScope(Function<V, T> work) {
         if (region.scope() != null) {
@@ -196,7 +272,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         }
     }
 
-    /** Hands this vector, and its views, to another scope of the same engine. Returns it. */
+    /**
+     * Hands this vector, and its views, to another scope of the same engine. Returns it.
+     *
+     * @param target the new owner
+     * @throws IllegalStateException if this is a view, or is shared
+     */
     public final V moveTo(Scope target) {
         ScopeState owner = region.requireOwner("moved").owner();
         if (owner == null) {

@@ -19,9 +19,16 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * One open device, with its compiled kernels and its memory. It is thread-safe, and meant to live long. Work happens in
- * a {@link Scope}. Closing the engine waits for running calls and frees everything; any later use throws
+ * One open device, with its compiled kernels and its memory. It is thread-safe, and meant to live long. Work happens
+ * in a {@link Scope}. Closing the engine waits for running calls and frees everything; any later use throws
  * {@link IllegalStateException}.
+ *
+ * {@snippet :
+ * try (Engine best = Engine.open(); Scope work = best.scope()) {
+ *     FieldVector a = work.vector(Bn254.FR, 1, 2, 3);
+ *     FieldElement fourteen = a.innerProduct(a);
+ * }
+ * }
  */
 public final class Engine implements AutoCloseable {
 
@@ -44,55 +51,78 @@ public final class Engine implements AutoCloseable {
         return builder().open();
     }
 
-    /** Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". */
+    /**
+     * Opens a device by its name: "auto", "cpu", "cuda[:N]" or "opencl[:N]".
+     *
+     * @param device the device's name
+     * @throws InvalidInputException if the name has another form
+     * @throws DeviceException if the device is missing or unusable
+     */
     public static Engine open(String device) {
         return builder().device(device).open();
     }
 
-    /** For an engine with settings. */
+    /** Returns a builder, for an engine with settings. */
     public static EngineBuilder builder() {
         return new EngineBuilder();
     }
 
-    /** The device in use. */
+    /** Returns the device in use. */
     public Device device() {
         return device;
     }
 
-    /** Whether "auto" chose the device, rather than the caller. */
+    /**
+     * Returns whether "auto" chose the device, rather than the caller.
+     *
+     * @deprecated This serves the library's own failover. A caller knows whether it named a device.
+     */
     @Deprecated
     public boolean isAutomatic() {
         return automatic;
     }
 
-    /** The most device memory that this engine will take. */
+    /** Returns the most device memory that this engine will take. */
     public long memoryBudget() {
         return backend.budget().limit();
     }
 
-    /** The bytes of device memory that vectors, tables and temporaries take now. */
+    /** Returns the bytes of device memory that vectors, tables and temporaries take now. */
     public long memoryInUse() {
         return backend.budget().used();
     }
 
-    /** The highest {@link #memoryInUse} since the last call of this method. */
+    /** Returns the highest {@link #memoryInUse} since the last call of this method. */
     public long takePeakMemory() {
         return backend.budget().takePeak();
     }
 
-    /** A new stream of work, which the caller must close. */
+    /** Returns a new stream of work, which the caller must close. */
     public Scope scope() {
         return state.openScope().scope();
     }
 
-    /** Uploads points for any number of MSMs. */
+    /**
+     * Uploads points for any number of MSMs.
+     *
+     * @param curve the curve of the points
+     * @param points the points
+     */
     public Bases bases(Curve curve, List<Point> points) {
         try (Scope scope = scope()) {
             return new Bases(scope.points(curve, points).share());
         }
     }
 
-    /** Uploads encoded points, and checks them as {@link Scope#points(Curve, MemorySegment, Encoding)} does. */
+    /**
+     * Uploads encoded points, and checks them as {@link Scope#points(Curve, MemorySegment, Encoding)} does.
+     *
+     * @param curve the curve of the points
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException with the index of the first point that is malformed, off the curve or outside the
+     *     subgroup
+     */
     public Bases bases(Curve curve, byte[] bytes, Encoding encoding) {
         try (Scope scope = scope()) {
             return new Bases(scope.points(curve, bytes, encoding).share());
@@ -102,6 +132,7 @@ public final class Engine implements AutoCloseable {
     /**
      * Compiles the caller's own kernels for this device, or takes them from the cache.
      *
+     * @param source the kernels, with the fields and curves that they use
      * @param options more options for NVRTC or the OpenCL compiler
      * @throws DeviceException with the compiler's log if the source does not compile, or if this is the Java back end
      */
@@ -110,10 +141,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * Loads a fatbin that nvcc made from {@code source}, as {@code fieldforge generate --fatbin} does. The builder only
-     * tells which fields and curves the kernels take. It needs CUDA.
+     * Loads a fatbin that nvcc made from {@code source}, as {@code fieldforge generate --fatbin} does. The builder
+     * only tells which fields and curves the kernels take. It needs CUDA.
      *
+     * @param source the kernels, with the fields and curves that they use
+     * @param fatbin the content of the fatbin file
      * @throws InvalidInputException if the bytes are not a whole fatbin
+     * @throws DeviceException if the engine does not run on CUDA
      */
     public KernelModule load(SourceBuilder source, byte[] fatbin) {
         KernelModule.checkFatbin(fatbin);
@@ -124,8 +158,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * What {@code build} returned for this key before, from the cache folder, or else its result now, which is kept
-     * there. Entries are checksummed and written atomically. The key must name everything that the bytes depend on.
+     * Returns what {@code build} gave for this key before, from the cache folder. Otherwise it runs {@code build} and
+     * keeps the result there. Entries are checksummed and written atomically.
+     *
+     * @param key names everything that the bytes depend on
+     * @param build computes the bytes
+     * @deprecated This serves the library's own tables. The cache may be emptied at any time, so keep your data
+     *     elsewhere.
      */
     @Deprecated
     public byte[] cached(String key, Supplier<byte[]> build) {
@@ -136,6 +175,8 @@ public final class Engine implements AutoCloseable {
     /**
      * Runs {@code work} with a wait after each kernel and transfer of this engine, from any thread, and returns their
      * times by name. Take one profile at a time.
+     *
+     * @param work the work to run
      */
     public Map<String, Duration> profile(Runnable work) {
         Map<String, Duration> times = Collections.synchronizedMap(new LinkedHashMap<>());

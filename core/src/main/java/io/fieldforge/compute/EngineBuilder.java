@@ -31,21 +31,36 @@ public final class EngineBuilder {
         device(named.isEmpty() ? AUTO : named.split(",", -1)[0].strip());
     }
 
-    /** "auto", or a name for {@link Device#named}. The default is FIELDFORGE_DEVICE, else "auto". */
+    /**
+     * Chooses the device: "auto", or a name for {@link Device#named}. The default is FIELDFORGE_DEVICE, or else
+     * "auto".
+     *
+     * @param id the device's name
+     */
     public EngineBuilder device(String id) {
         automatic = id.equals(AUTO);
         choice = automatic ? Device::openBest : open -> open.apply(Device.named(id));
         return this;
     }
 
-    /** One of {@link Device#list}. */
+    /**
+     * Chooses one of the devices of {@link Device#list}.
+     *
+     * @param device the device to open
+     */
     public EngineBuilder device(Device device) {
         automatic = false;
         choice = open -> open.apply(device);
         return this;
     }
 
-    /** The most memory that vectors, tables and temporaries may take. The default is 90% of what is free on the device; Java has none. */
+    /**
+     * Sets the most memory that vectors, tables and temporaries may take. The default is 90% of what is free on the
+     * device, and Java has no limit.
+     *
+     * @param bytes the budget, in bytes
+     * @throws InvalidInputException unless the budget is positive
+     */
     public EngineBuilder memoryBudget(long bytes) {
         if (bytes <= 0) {
             throw new InvalidInputException("a memory budget must be positive, not " + bytes);
@@ -54,19 +69,32 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** The limbs of generated kernels. The default is 32 bits on a GPU, and 64 on an OpenCL CPU. */
+    /**
+     * Sets the limbs of generated kernels. The default is 32 bits on a GPU, and 64 on an OpenCL CPU.
+     *
+     * @param width the size of a limb
+     */
     public EngineBuilder limbWidth(LimbWidth width) {
         limbWidth = width;
         return this;
     }
 
-    /** Where compiled kernels are kept. The default is FIELDFORGE_CACHE, else fieldforge in the user's cache folder. */
+    /**
+     * Sets where compiled kernels are kept. The default is FIELDFORGE_CACHE, or else fieldforge in the user's cache
+     * folder.
+     *
+     * @param directory the folder, which is made when it is first needed
+     */
     public EngineBuilder cacheDirectory(Path directory) {
         cacheDirectory = directory;
         return this;
     }
 
-    /** More options for NVRTC or the OpenCL compiler, for every kernel. */
+    /**
+     * Sets more compiler options, for every kernel.
+     *
+     * @param options more options for NVRTC or the OpenCL compiler
+     */
     public EngineBuilder compilerOptions(List<String> options) {
         compilerOptions = List.copyOf(options);
         return this;

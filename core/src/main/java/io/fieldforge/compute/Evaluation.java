@@ -20,7 +20,22 @@ import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** x */
+/**
+ * One or more expressions, and the values of their names. Each {@code with} method adds a value or replaces one, and
+ * returns this. It can be run any number of times, by one thread at a time.
+ *
+ * <p>Every name needs a value, and at least one must be a column. Columns must have equally many rows, and all values
+ * must be in one field. Otherwise the methods that run it throw {@link InvalidInputException}, before any work.
+ * Results go to the scope of the first column.
+ *
+ * {@snippet :
+ * Evaluation both = Evaluation.of(List.of(Expression.parse("a * b"), Expression.parse("a + c * b")))
+ *         .with("a", scope.vector(Bn254.FR, 1, 2))
+ *         .with("b", scope.vector(Bn254.FR, 3, 4));
+ * List<FieldVector> values = both.with("c", Bn254.FR.element(10)).evaluateAll();
+ * List<FieldElement> sums = both.with("c", Bn254.FR.element(20)).sums();
+ * }
+ */
 public final class Evaluation {
     private final List<Tree> roots;
     private final Translator translator;
@@ -41,7 +56,12 @@ public final class Evaluation {
         translator = expressions.getFirst().translator();
     }
 
-    /** x */
+    /**
+     * Starts an evaluation of several expressions in one pass.
+     *
+     * @param expressions one or more expressions, which share their common parts
+     * @throws InvalidInputException if the list is empty
+     */
     public static Evaluation of(List<Expression> expressions) {
         if (expressions.isEmpty()) {
             throw new InvalidInputException("an evaluation needs at least one expression");
@@ -49,7 +69,13 @@ public final class Evaluation {
         return new Evaluation(expressions);
     }
 
-    /** x */
+    /**
+     * Gives a column its values.
+     *
+     * @param column the result of {@link Expression#column}
+     * @param values the column's value in each row
+     * @throws InvalidInputException if the expression is not a column
+     */
     public Evaluation with(Expression column, FieldVector values) {
         if (column.tree().label() instanceof Tree.Name name) {
             return with(name.text(), values);
@@ -57,19 +83,37 @@ public final class Evaluation {
         throw new InvalidInputException("only a column can be given values, and " + column + " is none");
     }
 
-    /** x */
+    /**
+     * Gives the column of this name its values.
+     *
+     * @param name the name, as the expression has it
+     * @param values the column's value in each row
+     */
     public Evaluation with(String name, FieldVector values) {
         return withStride(name, values, 1);
     }
 
-    /** x */
+    /**
+     * Gives the parameter of this name its value. A new value compiles nothing.
+     *
+     * @param name the name, as the expression has it
+     * @param value the value in every row
+     */
     public Evaluation with(String name, FieldElement value) {
         columns.remove(name);
         parameters.put(name, value);
         return this;
     }
 
-    /** x */
+    /**
+     * Gives a column every {@code stride}-th element of a vector, from the first on. With a slice, that reads one
+     * column of a matrix that is stored row by row.
+     *
+     * @param name the name, as the expression has it
+     * @param values the column's value in each row
+     * @param stride the distance from each row's element to the next, at least 1
+     * @throws InvalidInputException if the stride is under 1
+     */
     public Evaluation withStride(String name, FieldVector values, int stride) {
         if (stride < 1) {
             throw new InvalidInputException("a stride must be at least 1, not " + stride);
@@ -79,18 +123,25 @@ public final class Evaluation {
         return this;
     }
 
-    /** x */
+    /**
+     * Sets the domain whose points {@link Expression#x} takes, one in each row.
+     *
+     * @param points a subgroup or coset with a point for each row
+     */
     public Evaluation over(Domain points) {
         domain = points;
         return this;
     }
 
-    /** x */
+    /**
+     * Returns the value in each row, as a new vector. With several expressions, all rows of the first are followed by
+     * all rows of the second, and so on.
+     */
     public FieldVector evaluate() {
         return evaluateAndSum(roots.size()).values;
     }
 
-    /** x */
+    /** Returns a new vector of values for each expression. */
     public List<FieldVector> evaluateAll() {
         ExpressionJob job = job();
         return job.home().call(call -> {
@@ -103,7 +154,13 @@ public final class Evaluation {
         });
     }
 
-    /** x */
+    /**
+     * Writes each expression's values to an existing vector. A target may be one of the columns, and every row then
+     * sees the old values. That costs a copy only where such a column is rotated or has a stride.
+     *
+     * @param targets a vector for each expression, with an element for each row
+     * @throws InvalidInputException if the targets do not fit the expressions, or overlap each other
+     */
     public void evaluateInto(List<FieldVector> targets) {
         ExpressionJob job = job();
         if (targets.size() != roots.size()) {
@@ -126,7 +183,11 @@ public final class Evaluation {
         });
     }
 
-    /** x */
+    /**
+     * Returns the sum of the expression over all rows. No vector of values is made.
+     *
+     * @throws IllegalStateException if there are several expressions
+     */
     public FieldElement sum() {
         if (roots.size() > 1) {
             throw new IllegalStateException("there are " + roots.size() + " expressions; use sums()");
@@ -134,13 +195,18 @@ public final class Evaluation {
         return sums().getFirst();
     }
 
-    /** x */
+    /** Returns the sum of each expression over all rows. No vector of values is made. */
     public List<FieldElement> sums() {
         ExpressionJob job = job();
         return job.home().query(call -> job.run(call, List.of()));
     }
 
-    /** x */
+    /**
+     * Returns the values of the first expressions and the sums of the others, from one pass.
+     *
+     * @param kept how many of the expressions, from the first on, give values and not a sum
+     * @throws InvalidInputException if there are not that many expressions
+     */
     public ValuesAndSums evaluateAndSum(int kept) {
         if (kept < 0 || kept > roots.size()) {
             throw new InvalidInputException(

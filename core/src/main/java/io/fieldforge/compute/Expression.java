@@ -10,7 +10,25 @@ import io.fieldforge.formula.Node;
 import java.math.BigInteger;
 import java.util.List;
 
-/** x */
+/**
+ * A formula over the rows of some columns, such as a constraint of a proof system. Expressions are immutable and
+ * belong to no field or engine. An {@link Evaluation} gives their names values, and runs them in one pass with no
+ * temporary vectors.
+ *
+ * <p>Equal parts are computed once, and parts that no column is in are computed once for all rows. The generated code
+ * depends on the shape alone, so new parameters and constants reuse it. Keep an expression that you run often, since
+ * it remembers its translation.
+ *
+ * {@snippet :
+ * Expression a = Expression.column("a");
+ * Expression z = Expression.column("z");
+ * Expression gate = a.mul(z).sub(z.rotate(1)).mul(Expression.parameter("alpha"));
+ * FieldVector values = gate.with(a, scope.vector(Bn254.FR, 2, 3, 4))
+ *         .with(z, scope.vector(Bn254.FR, 1, 2, 6))
+ *         .with("alpha", Bn254.FR.element(5))
+ *         .evaluate();
+ * }
+ */
 public final class Expression {
     /** The most characters that {@link #parse} reads. */
     public static final int MAX_TEXT_LENGTH = Parser.MAX_LENGTH;
@@ -27,57 +45,98 @@ public final class Expression {
         this.tree = tree;
     }
 
-    /** x */
+    /**
+     * Returns a column, which has a value in each row. Columns of one name are the same column.
+     *
+     * @param name any text; it never reaches kernel source
+     */
     public static Expression column(String name) {
         return leaf(new Tree.Name(name, Tree.Role.COLUMN));
     }
 
-    /** x */
+    /**
+     * Returns a parameter, which has one value for all rows, such as a challenge.
+     *
+     * @param name any text; it never reaches kernel source
+     */
     public static Expression parameter(String name) {
         return leaf(new Tree.Name(name, Tree.Role.PARAMETER));
     }
 
-    /** x */
+    /**
+     * Returns an integer, which stands for its residue in whichever field is used.
+     *
+     * @param value the value in every row
+     */
     public static Expression constant(long value) {
         return leaf(new Tree.Whole(BigInteger.valueOf(value)));
     }
 
-    /** x */
+    /**
+     * Returns a constant of one field.
+     *
+     * @param value the value in every row
+     */
     public static Expression constant(FieldElement value) {
         return leaf(new Tree.Element(value));
     }
 
-    /** x */
+    /** Returns the domain's point in each row. {@link Evaluation#over} says which domain that is. */
     public static Expression x() {
         return leaf(new Tree.DomainPoint());
     }
 
-    /** x */
+    /**
+     * Reads an expression of names, integers, {@code + - * ^} and brackets. {@code a[k]} is {@code a}, k rows further
+     * on. Integers are decimal, or hex after 0x. A name is a column or a parameter, by the value that it gets. The
+     * name {@code x} is the domain's point unless it gets a value.
+     *
+     * @param text the expression
+     * @throws InvalidInputException with the position of the first mistake, counted from 1, or if the text is past
+     *     {@link #MAX_TEXT_LENGTH} or {@link #MAX_TEXT_NESTING}
+     */
     public static Expression parse(String text) {
         return new Expression(Parser.parse(text));
     }
 
-    /** x */
+    /**
+     * Returns this + other.
+     *
+     * @param other the other operand
+     */
     public Expression add(Expression other) {
         return new Expression(Tree.of(Node.Op.ADD, tree, other.tree));
     }
 
-    /** x */
+    /**
+     * Returns this − other.
+     *
+     * @param other the other operand
+     */
     public Expression sub(Expression other) {
         return new Expression(Tree.of(Node.Op.SUBTRACT, tree, other.tree));
     }
 
-    /** x */
+    /**
+     * Returns this · other.
+     *
+     * @param other the other operand
+     */
     public Expression mul(Expression other) {
         return new Expression(Tree.of(Node.Op.MULTIPLY, tree, other.tree));
     }
 
-    /** x */
+    /** Returns −this. */
     public Expression neg() {
         return new Expression(Tree.of(Node.Op.NEGATE, tree));
     }
 
-    /** x */
+    /**
+     * Returns this to a power. Any value to the power 0 is 1.
+     *
+     * @param exponent the power to raise this to
+     * @throws InvalidInputException if the exponent is negative
+     */
     public Expression pow(long exponent) {
         if (exponent < 0) {
             throw new InvalidInputException(
@@ -86,12 +145,16 @@ public final class Expression {
         return new Expression(Tree.of(new Tree.Power(exponent), tree));
     }
 
-    /** x */
+    /**
+     * Returns the expression whose value in row i is that of this one in row i + {@code rows}, counted cyclically.
+     *
+     * @param rows how many rows further on; a negative number looks back
+     */
     public Expression rotate(long rows) {
         return new Expression(Tree.of(new Tree.Rotation(rows), tree));
     }
 
-    /** x */
+    /** Returns the names in this expression, each once, from left to right. */
     public List<String> names() {
         return Tree.names(List.of(tree)).stream()
                 .map(Tree.Name::text)
@@ -99,17 +162,33 @@ public final class Expression {
                 .toList();
     }
 
-    /** x */
+    /**
+     * Starts an evaluation of this expression, with the values of one column.
+     *
+     * @param column the result of {@link Expression#column}
+     * @param values the column's value in each row
+     * @throws InvalidInputException if {@code column} is not a column
+     */
     public Evaluation with(Expression column, FieldVector values) {
         return Evaluation.of(List.of(this)).with(column, values);
     }
 
-    /** x */
+    /**
+     * Starts an evaluation of this expression, with the values of the column of this name.
+     *
+     * @param name the name, as the expression has it
+     * @param values the column's value in each row
+     */
     public Evaluation with(String name, FieldVector values) {
         return Evaluation.of(List.of(this)).with(name, values);
     }
 
-    /** x */
+    /**
+     * Starts an evaluation of this expression, with the value of the parameter of this name.
+     *
+     * @param name the name, as the expression has it
+     * @param value the value in every row
+     */
     public Evaluation with(String name, FieldElement value) {
         return Evaluation.of(List.of(this)).with(name, value);
     }

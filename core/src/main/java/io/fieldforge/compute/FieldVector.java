@@ -21,6 +21,12 @@ import java.util.List;
 /**
  * Elements of one field on a device. Operands must be over the same field and, unless a method says otherwise, of the
  * same length; they may be this vector, or overlap it.
+ *
+ * {@snippet :
+ * Domain domain = Domain.of(Bn254.FR, 4);
+ * FieldVector values = scope.vector(Bn254.FR, 1, 2, 0, 0).ntt(domain);
+ * long[] square = values.mulInPlace(values).inverseNttInPlace(domain).toLongs(); // 1, 4, 4, 0
+ * }
  */
 public final class FieldVector extends DeviceVector<FieldVector> {
     private static final long MAX_COUNTED = (1L << Integer.SIZE) - 1;
@@ -32,36 +38,51 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         this.field = field;
     }
 
-    /** The field of the elements. */
+    /** Returns the field of the elements. */
     public Field field() {
         return field;
     }
 
-    /** One element. */
+    /**
+     * Returns one element, which takes a trip to the host.
+     *
+     * @param index the index, from 0
+     * @throws IndexOutOfBoundsException if the index is not within the vector
+     */
     public FieldElement get(long index) {
         return slice(index, index + 1).toList().getFirst();
     }
 
-    /** All elements, as host values. */
+    /** Returns all elements, as host values. */
     public List<FieldElement> toList() {
         return region().query(call -> new FieldTransfer(call, field).toList(call.read(region())));
     }
 
-    /** All elements, encoded one after another. */
+    /**
+     * Returns all elements, encoded one after another.
+     *
+     * @param encoding the layout of the bytes
+     */
     public byte[] toBytes(Encoding encoding) {
         byte[] bytes = Operands.newBytes(length(), field.byteLength(encoding));
         copyTo(MemorySegment.ofArray(bytes), encoding);
         return bytes;
     }
 
-    /** Writes all elements to a segment of exactly their size. */
+    /**
+     * Writes all elements to a segment of exactly their size.
+     *
+     * @param target the memory to write to
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException if the segment has another size
+     */
     public void copyTo(MemorySegment target, Encoding encoding) {
         Operands.requireSameLength(length() * field.byteLength(encoding), target.byteSize());
         region().inspect(call -> new FieldTransfer(call, field).download(target, call.read(region()), encoding));
     }
 
     /**
-     * The elements as signed integers, where p − k is −k for k under p/2.
+     * Returns the elements as signed integers, where p − k is −k for k under p/2.
      *
      * @throws ArithmeticException with the index of the first that does not fit
      */
@@ -69,7 +90,11 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return region().query(call -> new FieldTransfer(call, field).toLongs(call.read(region())));
     }
 
-    /** As {@link #toLongs}. */
+    /**
+     * Returns the elements as signed ints, as {@link #toLongs} does for longs.
+     *
+     * @throws ArithmeticException with the index of the first that does not fit
+     */
     public int[] toInts() {
         long[] longs = toLongs();
         int[] ints = new int[longs.length];
@@ -82,87 +107,161 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return ints;
     }
 
-    /** The element-wise sum. */
+    /**
+     * Returns the element-wise sum.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector add(FieldVector other) {
         return map(combining(Operation.ADD, other));
     }
 
-    /** Adds to this vector, and returns it. */
+    /**
+     * Adds to this vector, and returns it.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector addInPlace(FieldVector other) {
         return mapInPlace(combining(Operation.ADD, other));
     }
 
-    /** The element-wise difference. */
+    /**
+     * Returns the element-wise difference.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector sub(FieldVector other) {
         return map(combining(Operation.SUBTRACT, other));
     }
 
-    /** Subtracts from this vector, and returns it. */
+    /**
+     * Subtracts from this vector, and returns it.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector subInPlace(FieldVector other) {
         return mapInPlace(combining(Operation.SUBTRACT, other));
     }
 
-    /** The element-wise product. */
+    /**
+     * Returns the element-wise product.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector mul(FieldVector other) {
         return map(combining(Operation.MULTIPLY, other));
     }
 
-    /** Multiplies this vector, and returns it. */
+    /**
+     * Multiplies this vector, and returns it.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector mulInPlace(FieldVector other) {
         return mapInPlace(combining(Operation.MULTIPLY, other));
     }
 
-    /** The element-wise quotient. Throws as {@link #inverse} does. */
+    /**
+     * Returns the element-wise quotient.
+     *
+     * @param other the other operand
+     * @throws ArithmeticException with the index of the first zero divisor
+     */
     public FieldVector div(FieldVector other) {
         return map(dividing(other));
     }
 
-    /** Divides this vector, and returns it. If that throws, nothing has changed. */
+    /**
+     * Divides this vector, and returns it. If that throws, nothing has changed.
+     *
+     * @param other the other operand
+     * @throws ArithmeticException with the index of the first zero divisor
+     */
     public FieldVector divInPlace(FieldVector other) {
         return mapInPlace(dividing(other));
     }
 
-    /** Each element plus a scalar. */
+    /**
+     * Returns each element plus a scalar.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector add(FieldElement scalar) {
         return map(affine(field.one(), scalar));
     }
 
-    /** Adds a scalar to each element, and returns this. */
+    /**
+     * Adds a scalar to each element, and returns this.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector addInPlace(FieldElement scalar) {
         return mapInPlace(affine(field.one(), scalar));
     }
 
-    /** Each element less a scalar. */
+    /**
+     * Returns each element less a scalar.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector sub(FieldElement scalar) {
         return add(scalar.neg());
     }
 
-    /** Subtracts a scalar from each element, and returns this. */
+    /**
+     * Subtracts a scalar from each element, and returns this.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector subInPlace(FieldElement scalar) {
         return addInPlace(scalar.neg());
     }
 
-    /** Each element times a scalar. */
+    /**
+     * Returns each element times a scalar.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector mul(FieldElement scalar) {
         return map(affine(scalar, field.zero()));
     }
 
-    /** Multiplies each element by a scalar, and returns this. */
+    /**
+     * Multiplies each element by a scalar, and returns this.
+     *
+     * @param scalar an element of the same field
+     */
     public FieldVector mulInPlace(FieldElement scalar) {
         return mapInPlace(affine(scalar, field.zero()));
     }
 
-    /** Each element over a scalar that is not zero. */
+    /**
+     * Returns each element over a scalar that is not zero.
+     *
+     * @param scalar an element of the same field
+     * @throws ArithmeticException if the scalar is zero
+     */
     public FieldVector div(FieldElement scalar) {
         return mul(scalar.inverse());
     }
 
-    /** Divides each element by a scalar that is not zero, and returns this. */
+    /**
+     * Divides each element by a scalar that is not zero, and returns this.
+     *
+     * @param scalar an element of the same field
+     * @throws ArithmeticException if the scalar is zero
+     */
     public FieldVector divInPlace(FieldElement scalar) {
         return mulInPlace(scalar.inverse());
     }
 
-    /** The negation of each element. */
+    /** Returns the negation of each element. */
     public FieldVector neg() {
         return mul(field.element(-1));
     }
@@ -172,14 +271,24 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return mulInPlace(field.element(-1));
     }
 
-    /** Adds other·scalar to this vector in one pass, and returns it. */
+    /**
+     * Adds other·scalar to this vector in one pass, and returns it.
+     *
+     * @param other the other operand
+     * @param scalar an element of the same field
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
         requireMatching(other);
         Operands.requireIn(field, scalar);
         return update((call, out) -> ops(call).addScaled(out, out, call.readBeside(out, other.region()), scalar));
     }
 
-    /** Each row times {@code row}, element by element. */
+    /**
+     * Returns each row times {@code row}, element by element.
+     *
+     * @param row the factors, whose number must divide this vector's length
+     */
     public FieldVector mulRows(FieldVector row) {
         requireLike(row);
         Operands.rows(length(), row.length());
@@ -187,7 +296,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     /**
-     * The inverse of each element, at about three products for one.
+     * Returns the inverse of each element, at about three products for one.
      *
      * @throws ArithmeticException with the index of the first zero
      */
@@ -200,28 +309,37 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return update((call, out) -> invert(call, out, call.temporary().copyOf(out)));
     }
 
-    /** x */
+    /** Returns the inverse of each element, and zero for each zero. */
     public FieldVector inverseOrZero() {
         return map((call, out, in) -> ops(call).invert(out, in));
     }
 
-    /** The sum of all elements. */
+    /** Returns the sum of all elements. */
     public FieldElement sum() {
         return reduce(Operation.ADD, this);
     }
 
-    /** The product of all elements. */
+    /** Returns the product of all elements. */
     public FieldElement product() {
         return reduce(Operation.MULTIPLY, this);
     }
 
-    /** Σ this[i]·other[i]. */
+    /**
+     * Returns Σ this[i]·other[i].
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the other vector has another field or length
+     */
     public FieldElement innerProduct(FieldVector other) {
         requireMatching(other);
         return reduce(Operation.MULTIPLY_ADD, other);
     }
 
-    /** The sum of each row. */
+    /**
+     * Returns the sum of each row.
+     *
+     * @param rowLength the number of items in each row, which must divide the length
+     */
     public FieldVector rowSums(long rowLength) {
         return derive(Operands.rows(length(), rowLength), (call, out) -> {
             Span in = call.read(region());
@@ -229,27 +347,37 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         });
     }
 
-    /** Element i is the sum of elements 0 to i, inclusive. */
+    /** Returns the vector whose element i is the sum of elements 0 to i, inclusive. */
     public FieldVector prefixSums() {
         return map(scanning(Operation.ADD));
     }
 
-    /** Element i is the product of elements 0 to i, inclusive. */
+    /** Returns the vector whose element i is the product of elements 0 to i, inclusive. */
     public FieldVector prefixProducts() {
         return map(scanning(Operation.MULTIPLY));
     }
 
-    /** x */
+    /** Returns the vector whose element i is the sum of the elements before i. It starts with 0. */
     public FieldVector exclusivePrefixSums() {
         return map(scanningAfter(field.zero(), Operation.ADD));
     }
 
-    /** x */
+    /**
+     * Returns the vector whose element i is the product of the elements before i. It starts with 1, as the grand
+     * product of a permutation argument does.
+     */
     public FieldVector exclusivePrefixProducts() {
         return map(scanningAfter(field.one(), Operation.MULTIPLY));
     }
 
-    /** x */
+    /**
+     * Returns the vector y with y[i] = this[i] + factor·y[i + step], where y is zero past the end. For coefficients,
+     * that is the remainder by X^step − factor, followed by the quotient.
+     *
+     * @param factor the weight of each step
+     * @param step the distance between the elements of one sum, at least 1
+     * @throws InvalidInputException if the step is under 1
+     */
     public FieldVector suffixSums(FieldElement factor, long step) {
         if (step < 1) {
             throw new InvalidInputException("the step must be at least 1, not " + step);
@@ -262,7 +390,14 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return map((call, out, in) -> ops(call).scan(scan, out, in));
     }
 
-    /** x */
+    /**
+     * Returns the vector whose element v is the number of elements here that equal the integer v. Those are the
+     * multiplicities of a lookup argument.
+     *
+     * @param size the number of counters
+     * @throws InvalidInputException with the index of the first element that is not under {@code size}, or if the
+     *     field is an extension, or if there are 2^32 elements or more
+     */
     public FieldVector histogram(int size) {
         if (field.degree() > 1) {
             throw new InvalidInputException("a histogram counts integers, which the elements of " + field + " are not");
@@ -281,7 +416,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         });
     }
 
-    /** x */
+    /** Returns the length without the zeros at the end. */
     public long trimmedLength() {
         return region().query(call -> {
             Span span = call.read(region());
@@ -289,47 +424,92 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         });
     }
 
-    /** As {@link #ntt(Domain, Ordering)}, in natural order. */
+    /**
+     * Returns the values on the domain of each row of coefficients, in natural order.
+     *
+     * @param domain the points that the values are on
+     */
     public FieldVector ntt(Domain domain) {
         return ntt(domain, Ordering.NATURAL);
     }
 
-    /** Takes each row of the domain's size as coefficients, lowest first, and gives its values on the domain. */
+    /**
+     * Takes each row of the domain's size as coefficients, lowest first, and gives its values on the domain.
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     * @throws InvalidInputException if the domain is in another field, or the length is not a whole number of rows
+     */
     public FieldVector ntt(Domain domain, Ordering ordering) {
         return map(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
-    /** As {@link #ntt(Domain)}, and returns this. */
+    /**
+     * Replaces each row of coefficients by its values on the domain, in natural order, and returns this.
+     *
+     * @param domain the points that the values are on
+     */
     public FieldVector nttInPlace(Domain domain) {
         return nttInPlace(domain, Ordering.NATURAL);
     }
 
-    /** As {@link #ntt(Domain, Ordering)}, and returns this. */
+    /**
+     * Replaces each row of coefficients by its values on the domain, and returns this.
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     */
     public FieldVector nttInPlace(Domain domain, Ordering ordering) {
         return mapInPlace(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
-    /** As {@link #inverseNtt(Domain, Ordering)}, in natural order. */
+    /**
+     * Returns the coefficients of each row of values on the domain, in natural order.
+     *
+     * @param domain the points that the values are on
+     */
     public FieldVector inverseNtt(Domain domain) {
         return inverseNtt(domain, Ordering.NATURAL);
     }
 
-    /** Takes each row as values on the domain, and gives the coefficients. */
+    /**
+     * Takes each row as values on the domain, and gives the coefficients.
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     * @throws InvalidInputException if the domain is in another field, or the length is not a whole number of rows
+     */
     public FieldVector inverseNtt(Domain domain, Ordering ordering) {
         return map(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
-    /** As {@link #inverseNtt(Domain)}, and returns this. */
+    /**
+     * Replaces each row of values on the domain by its coefficients, in natural order, and returns this.
+     *
+     * @param domain the points that the values are on
+     */
     public FieldVector inverseNttInPlace(Domain domain) {
         return inverseNttInPlace(domain, Ordering.NATURAL);
     }
 
-    /** As {@link #inverseNtt(Domain, Ordering)}, and returns this. */
+    /**
+     * Replaces each row of values on the domain by its coefficients, and returns this.
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     */
     public FieldVector inverseNttInPlace(Domain domain, Ordering ordering) {
         return mapInPlace(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
-    /** x */
+    /**
+     * Takes each row as a polynomial's values on one domain, and returns its values on another. That is the low-degree
+     * extension.
+     *
+     * @param from the domain that the values are on
+     * @param to a domain that is at least as large
+     * @throws InvalidInputException if the second domain is smaller, or the length is not a whole number of rows
+     */
     public FieldVector extend(Domain from, Domain to) {
         return scope().tidy(() ->
                 inverseNtt(from).extendRows(from.size(), to.size()).nttInPlace(to));

@@ -18,7 +18,11 @@ public record Grid(long groups, int groupSize) {
         }
     }
 
-    /** Enough groups of 128 for {@code threads}. The kernel must let the surplus threads of the last one return. */
+    /**
+     * Returns enough groups of 128 for {@code threads}. The kernel must let the surplus threads of the last one return.
+     *
+     * @param threads the number of threads that are needed
+     */
     public static Grid covering(long threads) {
         return new Grid(threads < 0 ? threads : Math.ceilDiv(threads, DEFAULT_GROUP_SIZE), DEFAULT_GROUP_SIZE);
     }

@@ -28,7 +28,7 @@ public final class IndexVector implements AutoCloseable {
         return new IndexVector(region, Arrays.stream(copy).max().orElse(-1));
     }
 
-    /** The number of indices. */
+    /** Returns the number of indices. */
     public long length() {
         return region.length();
     }

@@ -20,7 +20,7 @@ public final class Kernel {
         this.function = function;
     }
 
-    /** The name in the source. */
+    /** Returns the name in the source. */
     public String name() {
         return function.name();
     }

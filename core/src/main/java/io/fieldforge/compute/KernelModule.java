@@ -25,8 +25,9 @@ public final class KernelModule {
     }
 
     /**
-     * The kernel of that name, for {@link Scope#launch}.
+     * Returns the kernel of that name, for {@link Scope#launch}.
      *
+     * @param name the kernel's name in the source
      * @throws InvalidInputException if the source has none
      */
     public Kernel kernel(String name) {

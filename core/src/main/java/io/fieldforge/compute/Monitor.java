@@ -14,17 +14,26 @@ public final class Monitor {
     private final DoubleConsumer listener;
     private volatile boolean cancelled;
 
-    /** One that only cancels. */
+    /** Makes a monitor that only cancels. */
     public Monitor() {
         this(_ -> {});
     }
 
-    /** The listener hears, one call at a time, what fraction of a {@link DeviceGroup}'s job is done. */
+    /**
+     * Makes a monitor whose listener hears, one call at a time, how much of a {@link DeviceGroup}'s job is done.
+     *
+     * @param listener gets the fraction that is done, from 0 to 1
+     */
     public Monitor(DoubleConsumer listener) {
         this.listener = listener;
     }
 
-    /** Runs work that neither an interrupt nor a monitor cancels. */
+    /**
+     * Runs work that neither an interrupt nor a monitor cancels.
+     *
+     * @param <T> the type of the result
+     * @param work the work to run
+     */
     public static <T> T uninterruptibly(Supplier<T> work) {
         return ScopedValue.where(Watch.CURRENT, () -> false).call(work::get);
     }
@@ -34,7 +43,12 @@ public final class Monitor {
         cancelled = true;
     }
 
-    /** Runs work on this thread, under this monitor. */
+    /**
+     * Runs work on this thread, under this monitor.
+     *
+     * @param <T> the type of the result
+     * @param work the work to run
+     */
     public <T> T run(Supplier<T> work) {
         Watch outer = Watch.current();
         Watch watch = new Watch() {

@@ -1,5 +1,6 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
@@ -22,6 +23,11 @@ import java.util.List;
  * Points of one curve on a device. They are always affine, so there is nothing to normalise, and always in the
  * subgroup. Operands must be over the same curve or its scalar field, and of the same length unless a method says
  * otherwise.
+ *
+ * {@snippet :
+ * PointVector points = scope.multiples(Bn254.G1.generator(), scope.vector(Bn254.FR, 1, 2));
+ * Point elevenTimes = points.msm(scope.vector(Bn254.FR, 3, 4));
+ * }
  */
 public final class PointVector extends DeviceVector<PointVector> {
     private final Curve curve;
@@ -31,70 +37,104 @@ public final class PointVector extends DeviceVector<PointVector> {
         this.curve = curve;
     }
 
-    /** The curve of the points. */
+    /** Returns the curve of the points. */
     public Curve curve() {
         return curve;
     }
 
-    /** One point. */
+    /**
+     * Returns one point, which takes a trip to the host.
+     *
+     * @param index the index, from 0
+     * @throws IndexOutOfBoundsException if the index is not within the vector
+     */
     public Point get(long index) {
         return slice(index, index + 1).toList().getFirst();
     }
 
-    /** All points, as host values. */
+    /** Returns all points, as host values. */
     public List<Point> toList() {
         return region().query(call -> new PointTransfer(call, curve).toList(call.read(region())));
     }
 
-    /** All points, encoded one after another. */
+    /**
+     * Returns all points, encoded one after another.
+     *
+     * @param encoding the layout of the bytes
+     */
     public byte[] toBytes(Encoding encoding) {
         byte[] bytes = Operands.newBytes(length(), curve.byteLength(encoding));
         copyTo(MemorySegment.ofArray(bytes), encoding);
         return bytes;
     }
 
-    /** Writes all points to a segment of exactly their size. */
+    /**
+     * Writes all points to a segment of exactly their size.
+     *
+     * @param target the memory to write to
+     * @param encoding the layout of the bytes
+     */
     public void copyTo(MemorySegment target, Encoding encoding) {
         Operands.requireSameLength(length() * curve.byteLength(encoding), target.byteSize());
         region().inspect(call -> new PointTransfer(call, curve).download(target, call.read(region()), encoding));
     }
 
-    /** The point-wise sum. */
+    /**
+     * Returns the point-wise sum.
+     *
+     * @param other the other operand
+     */
     public PointVector add(PointVector other) {
         return combine(FieldOps.Operation.ADD, other);
     }
 
-    /** The point-wise difference. */
+    /**
+     * Returns the point-wise difference.
+     *
+     * @param other the other operand
+     */
     public PointVector sub(PointVector other) {
         return combine(FieldOps.Operation.SUBTRACT, other);
     }
 
-    /** The negation of each point. */
+    /** Returns the negation of each point. */
     public PointVector neg() {
         return map((call, out, in) -> ops(call)
                 .combine(FieldOps.Operation.SUBTRACT, out, call.temporary().zeroed(in.length(), in.itemBytes()), in));
     }
 
-    /** Each point times one scalar. */
+    /**
+     * Returns each point times one scalar.
+     *
+     * @param scalar an element of the curve's scalar field
+     */
     public PointVector mul(FieldElement scalar) {
         try (FieldVector scalars = scope().vector(curve.scalarField(), List.of(scalar))) {
             return mulRows(scalars);
         }
     }
 
-    /** Each point times its own scalar. */
+    /**
+     * Returns each point times its own scalar.
+     *
+     * @param scalars elements of the curve's scalar field
+     */
     public PointVector mul(FieldVector scalars) {
         Operands.requireSameLength(length(), scalars.length());
         return scale(scalars);
     }
 
-    /** Each row times the scalars of {@code row}, point by point. */
+    /**
+     * Returns each row times the scalars of {@code row}, point by point.
+     *
+     * @param row the factors, whose number must divide this vector's length
+     */
     public PointVector mulRows(FieldVector row) {
         Operands.rows(length(), row.length());
         return scale(row);
     }
 
-    /** The sum of all points. */
+    /** Returns the sum of all points. */
     public Point sum() {
         FieldElement one = curve.scalarField().one();
         return region().query(call -> {
@@ -104,45 +144,77 @@ public final class PointVector extends DeviceVector<PointVector> {
         });
     }
 
-    /** Σ scalars[i]·this[i]. For many MSMs on the same points, see {@link #toBases}. */
+    /**
+     * Returns Σ scalars[i]·this[i]. For many MSMs on the same points, see {@link #toBases}.
+     *
+     * @param scalars elements of the curve's scalar field
+     * @throws InvalidInputException if there is not one scalar of the right field for each point
+     */
     public Point msm(FieldVector scalars) {
         return new Bases(this).msm(scalars);
     }
 
-    /** The MSM of each row of points with the same row of scalars. */
+    /**
+     * Returns the MSM of each row of points with the same row of scalars.
+     *
+     * @param scalars elements of the curve's scalar field
+     * @param rowLength the number of items in each row, which must divide the length
+     */
     public PointVector msmRows(FieldVector scalars, long rowLength) {
         Operands.requireSameLength(length(), scalars.length());
         return new Bases(this).msmBatch(scalars.in(scope()), rowLength);
     }
 
-    /** A copy of these points that belongs to the engine, for MSMs from any thread. */
+    /** Returns a copy of these points that belongs to the engine, for MSMs from any thread. */
     public Bases toBases() {
         return region().query(call -> new Bases(in(call.scope()).copy().share()));
     }
 
-    /** As {@link #fft(Domain, Ordering)}, in natural order. */
+    /**
+     * Transforms each row as {@link #fft(Domain, Ordering)} does, in natural order.
+     *
+     * @param domain the points that the values are on
+     */
     public PointVector fft(Domain domain) {
         return fft(domain, Ordering.NATURAL);
     }
 
-    /** For each row of the domain's size, output i is Σ domain.element(i)ʲ·row[j]. The domain is in the scalar field. */
+    /**
+     * Transforms each row of the domain's size: output i is Σ domain.element(i)ʲ·row[j].
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     * @throws InvalidInputException if the domain is not in the scalar field, or the length is not a whole number of
+     *     rows
+     */
     public PointVector fft(Domain domain, Ordering ordering) {
         return fft(ordering.on(domain, Transform.Way.FORWARD));
     }
 
-    /** As {@link #inverseFft(Domain, Ordering)}, in natural order. */
+    /**
+     * Undoes {@link #fft(Domain)}.
+     *
+     * @param domain the points that the values are on
+     */
     public PointVector inverseFft(Domain domain) {
         return inverseFft(domain, Ordering.NATURAL);
     }
 
-    /** Undoes {@link #fft(Domain, Ordering)}. */
+    /**
+     * Undoes {@link #fft(Domain, Ordering)}.
+     *
+     * @param domain the points that the values are on
+     * @param ordering the order of the input and of the output
+     */
     public PointVector inverseFft(Domain domain, Ordering ordering) {
         return fft(ordering.on(domain, Transform.Way.INVERSE));
     }
 
     /**
-     * The cyclic convolution of each row with fixed scalars: output i is Σ taps[(i − j) mod n]·row[j]. The number of
-     * taps, n, must be the size of a domain of the scalar field.
+     * Returns the cyclic convolution of each row with fixed scalars: output i is Σ taps[(i − j) mod n]·row[j]. The
+     * number of taps, n, must be the size of a domain of the scalar field.
+     *
+     * @param taps the fixed scalars
      */
     public PointVector convolve(FieldVector taps) {
         Operands.requireOver(curve.scalarField(), taps);

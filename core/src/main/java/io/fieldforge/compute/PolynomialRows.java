@@ -5,7 +5,9 @@ import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.compute.internal.Call;
 import io.fieldforge.compute.internal.Operands;
 
-/** x */
+/**
+ * A vector, read as a batch of polynomials with equally many coefficients. It copies nothing, and needs no closing.
+ */
 public final class PolynomialRows {
     private final FieldVector coefficients;
     private final long rows;
@@ -20,12 +22,23 @@ public final class PolynomialRows {
         }
     }
 
-    /** x */
+    /**
+     * Reads a vector as rows of coefficients.
+     *
+     * @param coefficients the coefficients, lowest first
+     * @param rows the number of polynomials
+     * @throws InvalidInputException if the vector is not that many equal rows
+     */
     public static PolynomialRows of(FieldVector coefficients, long rows) {
         return new PolynomialRows(coefficients, rows);
     }
 
-    /** x */
+    /**
+     * Returns the value of each row at its own point, in the points' scope. A single row is evaluated at every point.
+     *
+     * @param points the points to evaluate at
+     * @throws InvalidInputException if there are several rows, and not one point for each
+     */
     public FieldVector evaluate(FieldVector points) {
         points.requireLike(coefficients);
         if (rows != 1) {
@@ -35,7 +48,13 @@ public final class PolynomialRows {
                 ops(call).evaluate(out, call.read(coefficients.region()), rowLength, rows == 1 ? 0 : rowLength, in));
     }
 
-    /** x */
+    /**
+     * Returns the product of each row with the same row of another batch. The work is the product of the rows'
+     * lengths, so this suits short factors.
+     *
+     * @param other the other operand
+     * @throws InvalidInputException if the batches differ in field or in their number of rows, or a row is empty
+     */
     public FieldVector schoolbookProduct(PolynomialRows other) {
         coefficients.requireLike(other.coefficients);
         Operands.requireSameLength(rows, other.rows);

@@ -24,8 +24,16 @@ import java.util.function.Supplier;
 
 /**
  * One ordered stream of work, for one thread at a time, and the owner of the data made in it. A result belongs to its
- * receiver's scope, so {@code a.mul(b).add(c)} leaks nothing: closing the scope frees it all. Work may run after a call
- * returns; a call that gives a host value waits for it.
+ * receiver's scope, so {@code a.mul(b).add(c)} leaks nothing: closing the scope frees it all. Work may run after a
+ * call returns; a call that gives a host value waits for it.
+ *
+ * {@snippet :
+ * try (Scope work = engine.scope()) {
+ *     FieldVector a = work.random(Bn254.FR, 1024, 1);
+ *     FieldVector cubes = work.tidy(() -> a.mul(a).mul(a)); // The squares are freed here.
+ *     FieldElement total = cubes.sum();
+ * }
+ * }
  */
 public final class Scope implements AutoCloseable {
     private final Engine engine;
@@ -36,17 +44,28 @@ public final class Scope implements AutoCloseable {
         this.state = state;
     }
 
-    /** The engine that this scope works on. */
+    /** Returns the engine that this scope works on. */
     public Engine engine() {
         return engine;
     }
 
-    /** A vector of host elements. */
+    /**
+     * Uploads host elements as a new vector.
+     *
+     * @param field the field of the elements
+     * @param elements the elements
+     * @throws InvalidInputException if an element is in another field
+     */
     public FieldVector vector(Field field, List<FieldElement> elements) {
         return newVector(field, elements.size(), (call, out) -> new FieldTransfer(call, field).upload(out, elements));
     }
 
-    /** A vector of signed integers, each taken modulo p. */
+    /**
+     * Returns a vector of signed integers, each taken modulo p.
+     *
+     * @param field the field of the elements
+     * @param values the integers
+     */
     public FieldVector vector(Field field, long... values) {
         return newVector(
                 field,
@@ -54,12 +73,22 @@ public final class Scope implements AutoCloseable {
                 (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.SIGNED));
     }
 
-    /** A vector of signed integers, each taken modulo p. */
+    /**
+     * Returns a vector of signed integers, each taken modulo p.
+     *
+     * @param field the field of the elements
+     * @param values the integers
+     */
     public FieldVector vector(Field field, int[] values) {
         return vector(field, Arrays.stream(values).asLongStream().toArray());
     }
 
-    /** A vector of unsigned. */
+    /**
+     * Returns a vector of unsigned 64-bit integers, each taken modulo p.
+     *
+     * @param field the field of the elements
+     * @param values the integers
+     */
     public FieldVector unsignedVector(Field field, long... values) {
         return newVector(
                 field,
@@ -67,14 +96,24 @@ public final class Scope implements AutoCloseable {
                 (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.UNSIGNED));
     }
 
-    /** As {@link #vector(Field, MemorySegment, Encoding)}. */
+    /**
+     * Decodes elements as {@link #vector(Field, MemorySegment, Encoding)} does.
+     *
+     * @param field the field of the elements
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException with the index of the first that is past the modulus
+     */
     public FieldVector vector(Field field, byte[] bytes, Encoding encoding) {
         return vector(field, MemorySegment.ofArray(bytes), encoding);
     }
 
     /**
-     * A vector of encoded elements, one after another.
+     * Returns a vector of encoded elements, one after another.
      *
+     * @param field the field of the elements
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
@@ -82,18 +121,36 @@ public final class Scope implements AutoCloseable {
         return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
     }
 
-    /** A vector of zeros. */
+    /**
+     * Returns a vector of zeros.
+     *
+     * @param field the field of the elements
+     * @param length the number of elements
+     */
     public FieldVector zeros(Field field, long length) {
         return newVector(field, length, (call, out) -> call.lane().zero(out));
     }
 
-    /** The vector first, first·ratio, first·ratio², and so on. */
+    /**
+     * Returns the vector first, first·ratio, first·ratio², and so on.
+     *
+     * @param first the element at index 0
+     * @param ratio the ratio of each element to the one before
+     * @param length the number of elements
+     */
     public FieldVector powers(FieldElement first, FieldElement ratio, long length) {
         Field field = Operands.requireIn(first.field(), ratio).field();
         return newVector(field, length, (call, out) -> call.lane().field(field).powers(out, first, ratio));
     }
 
-    /** Uniform elements that depend on the seed and their index alone, on every device. They are not for secrets. */
+    /**
+     * Returns uniform elements that depend on the seed and their index alone, on every device. They are not for
+     * secrets.
+     *
+     * @param field the field of the elements
+     * @param length the number of elements
+     * @param seed chooses the elements
+     */
     public FieldVector random(Field field, long length, long seed) {
         PrimeField prime = field.primeField();
         return newVector(
@@ -102,42 +159,72 @@ public final class Scope implements AutoCloseable {
                 (call, out) -> call.lane().field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
     }
 
-    /** A vector of host points. */
+    /**
+     * Returns a vector of host points.
+     *
+     * @param curve the curve of the points
+     * @param points the points
+     */
     public PointVector points(Curve curve, List<Point> points) {
         return newPoints(curve, points.size(), (call, out) -> new PointTransfer(call, curve).upload(out, points));
     }
 
-    /** As {@link #points(Curve, MemorySegment, Encoding)}. */
+    /**
+     * Decodes points as {@link #points(Curve, MemorySegment, Encoding)} does.
+     *
+     * @param curve the curve of the points
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the
+     *     subgroup
+     */
     public PointVector points(Curve curve, byte[] bytes, Encoding encoding) {
         return points(curve, MemorySegment.ofArray(bytes), encoding);
     }
 
     /**
-     * A vector of encoded points, decompressed and checked on the device.
+     * Returns a vector of encoded points, decompressed and checked on the device.
      *
-     * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the subgroup
+     * @param curve the curve of the points
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the
+     *     subgroup
      */
     public PointVector points(Curve curve, MemorySegment bytes, Encoding encoding) {
         return decodePoints(curve, bytes, encoding, PointChecks.SUBGROUP);
     }
 
     /**
-     * As {@link #points(Curve, MemorySegment, Encoding)}, without the costly subgroup check. Results are undefined if a point
-     * would have failed it.
+     * Decodes points without the costly subgroup check. Results are undefined if a point would have failed it.
+     *
+     * @param curve the curve of the points
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException with the index of the first that is malformed or off the curve
      */
     public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, Encoding encoding) {
         return decodePoints(curve, bytes, encoding, PointChecks.CURVE);
     }
 
     /**
-     * As {@link #points(Curve, MemorySegment, Encoding)}, without the curve and subgroup checks: only for bytes that
-     * the caller trusts. Results are undefined if a point would have failed them.
+     * Decodes points without the curve and subgroup checks, so it is only for bytes that the caller trusts. Results
+     * are undefined if a point would have failed them.
+     *
+     * @param curve the curve of the points
+     * @param bytes the encoded bytes
+     * @param encoding the layout of the bytes
      */
     public PointVector uncheckedPoints(Curve curve, MemorySegment bytes, Encoding encoding) {
         return decodePoints(curve, bytes, encoding, PointChecks.NONE);
     }
 
-    /** The point {@code base} times each scalar. */
+    /**
+     * Returns the point {@code base} times each scalar.
+     *
+     * @param base the point to multiply
+     * @param scalars elements of the curve's scalar field
+     */
     public PointVector multiples(Point base, FieldVector scalars) {
         Curve curve = base.curve();
         Operands.requireOver(curve.scalarField(), scalars);
@@ -149,21 +236,34 @@ public final class Scope implements AutoCloseable {
                         .multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
     }
 
-    /** Indices on the device, for {@link DeviceVector#gather}. */
+    /**
+     * Uploads indices, for {@link DeviceVector#gather}.
+     *
+     * @param indices the indices, none of them negative
+     * @throws InvalidInputException if an index is negative
+     */
     public IndexVector indices(long... indices) {
         return IndexVector.upload(this, indices);
     }
 
-    /** Zeroed bytes on the device, for custom kernels. */
+    /**
+     * Returns zeroed bytes on the device, for custom kernels.
+     *
+     * @param bytes the size of the buffer
+     */
     public DeviceBuffer buffer(long bytes) {
         return new DeviceBuffer(state.call(call -> call.result(bytes, 1, call.lane()::zero)));
     }
 
     /**
-     * Queues one of the caller's kernels. An argument is a {@link FieldVector}, {@link PointVector}, {@link IndexVector}
-     * or {@link DeviceBuffer}, for a global pointer; a {@link FieldElement}, an affine {@link Point}, an Integer or a
-     * Long, by value; or a {@link LocalMemory}. The kernel must not write to shared vectors.
+     * Queues one of the caller's kernels. An argument is a {@link FieldVector}, {@link PointVector},
+     * {@link IndexVector} or {@link DeviceBuffer}, for a global pointer; a {@link FieldElement}, an affine
+     * {@link Point}, an Integer or a Long, by value; or a {@link LocalMemory}. The kernel must not write to shared
+     * vectors.
      *
+     * @param kernel a kernel that was compiled for this scope's engine
+     * @param grid the groups of threads to run
+     * @param arguments a value for each of the kernel's parameters
      * @throws InvalidInputException if the arguments do not match the kernel, or are of a field that its source lacks
      */
     public void launch(Kernel kernel, Grid grid, Object... arguments) {
@@ -171,8 +271,12 @@ public final class Scope implements AutoCloseable {
     }
 
     /**
-     * Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. A vector that
-     * the work puts into an older {@link VectorHolder}, as a polynomial does that changes in place, stays too.
+     * Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. A
+     * vector that the work puts into an older {@link VectorHolder}, as a polynomial does that changes in place, stays
+     * too.
+     *
+     * @param <V> the kind of vector
+     * @param work the work to run
      */
     public <V extends DeviceVector<V>> V tidy(Supplier<V> work) {
         state.enterTidy();

@@ -47,9 +47,14 @@ public final class SparseMatrix implements AutoCloseable {
     }
 
     /**
-     * The matrix with {@code values[k]} at row {@code entryRows[k]} and column {@code entryColumns[k]}. Entries come in
-     * any order, and those at one place add up. The values are copied.
+     * Returns the matrix with {@code values[k]} at row {@code entryRows[k]} and column {@code entryColumns[k]}.
+     * Entries come in any order, and those at one place add up. The values are copied.
      *
+     * @param rows the number of rows
+     * @param columns the number of columns
+     * @param entryRows the row of each entry
+     * @param entryColumns the column of each entry
+     * @param values the value of each entry
      * @throws InvalidInputException with the index of the first entry outside the matrix
      */
     public static SparseMatrix of(int rows, int columns, int[] entryRows, int[] entryColumns, FieldVector values) {
@@ -89,17 +94,21 @@ public final class SparseMatrix implements AutoCloseable {
         });
     }
 
-    /** The number of rows. */
+    /** Returns the number of rows. */
     public long rows() {
         return rows;
     }
 
-    /** The number of columns. */
+    /** Returns the number of columns. */
     public long columns() {
         return columns;
     }
 
-    /** This matrix times a vector with an element for each column. The result is in that vector's scope. */
+    /**
+     * Returns this matrix times a vector with an element for each column. The result is in that vector's scope.
+     *
+     * @param vector an element for each column
+     */
     public FieldVector mul(FieldVector vector) {
         Operands.requireOver(values.field(), vector);
         Operands.requireSameLength(columns, vector.length());

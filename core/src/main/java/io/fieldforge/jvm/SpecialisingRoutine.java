@@ -33,7 +33,7 @@ final class SpecialisingRoutine extends Routine {
                 .mapToInt(place -> 1 << place.operand())
                 .reduce(0, (a, b) -> a | b);
         this.print = print;
-        this.loops = new AtomicReferenceArray<>(1 << MOTION_BITS * operands);
+        this.loops = new AtomicReferenceArray<>(1 << (MOTION_BITS * operands));
     }
 
     @Override
@@ -42,7 +42,7 @@ final class SpecialisingRoutine extends Routine {
         Routine loop = loops.get(key);
         if (loop == null) {
             loop = print.apply(IntStream.range(0, operands)
-                    .mapToObj(operand -> MOTIONS.get((key >> MOTION_BITS * operand) % MOTIONS.size()))
+                    .mapToObj(operand -> MOTIONS.get((key >> (MOTION_BITS * operand)) % MOTIONS.size()))
                     .toList());
             loops.set(key, loop);
         }
@@ -52,11 +52,12 @@ final class SpecialisingRoutine extends Routine {
     private int keyOf(Rows... rows) {
         int key = 0;
         for (int operand = 0; operand < operands; operand++) {
-            key |= motionOf(rows[operand], rows).ordinal() << MOTION_BITS * operand;
+            key |= motionOf(rows[operand], rows).ordinal() << (MOTION_BITS * operand);
         }
         return key;
     }
 
+    @SuppressWarnings("ReferenceEquality") // What matters is whether they are the same array.
     private RowLoop.Motion motionOf(Rows operand, Rows[] all) {
         if (operand.step() == 1) {
             return operand.at() == all[0].at() ? RowLoop.Motion.ALONGSIDE : RowLoop.Motion.UNIT;

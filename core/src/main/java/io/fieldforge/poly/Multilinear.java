@@ -25,7 +25,12 @@ public final class Multilinear implements AutoCloseable {
         this.values = values;
     }
 
-    /** The polynomial with these values, which are not copied. Their number must be a power of two. */
+    /**
+     * Returns the polynomial with these values, which are not copied. Their number must be a power of two.
+     *
+     * @param values the value at each corner of the cube
+     * @throws InvalidInputException if it is not
+     */
     public static Multilinear of(FieldVector values) {
         if (Long.bitCount(values.length()) != 1) {
             throw new InvalidInputException(
@@ -34,7 +39,14 @@ public final class Multilinear implements AutoCloseable {
         return new Multilinear(values);
     }
 
-    /** The table of eq(point, x) = Π eq(pointᵢ, xᵢ) over all x. */
+    /**
+     * Returns the table of eq(point, x) = Π eq(pointᵢ, xᵢ) over all x.
+     *
+     * @param scope the scope that the result goes to
+     * @param field the field of the elements
+     * @param point a coordinate for each of the variables in question
+     * @throws InvalidInputException if there are over 62 coordinates
+     */
     public static Multilinear eq(Scope scope, Field field, List<FieldElement> point) {
         if (point.size() > MAX_VARIABLES) {
             throw new InvalidInputException("a table cannot have " + point.size() + " variables");
@@ -51,7 +63,14 @@ public final class Multilinear implements AutoCloseable {
         }));
     }
 
-    /** eq(u, v) = Π eq(uᵢ, vᵢ), on the host, as a verifier needs it. */
+    /**
+     * Returns eq(u, v) = Π eq(uᵢ, vᵢ), on the host, as a verifier needs it.
+     *
+     * @param field the field of the elements
+     * @param u the first point
+     * @param v the second point
+     * @throws InvalidInputException if the points differ in length
+     */
     public static FieldElement eq(Field field, List<FieldElement> u, List<FieldElement> v) {
         if (u.size() != v.size()) {
             throw new InvalidInputException("the points have " + u.size() + " and " + v.size() + " coordinates");
@@ -61,27 +80,40 @@ public final class Multilinear implements AutoCloseable {
                 .reduce(field.one(), FieldElement::mul);
     }
 
-    /** The number of variables. */
+    /** Returns the number of variables. */
     public int variables() {
         return Long.numberOfTrailingZeros(values.length());
     }
 
-    /** The vector of values itself. */
+    /** Returns the vector of values itself. */
     public FieldVector values() {
         return values;
     }
 
-    /** The polynomial in the other variables, with the first ones set to {@code point}. */
+    /**
+     * Returns the polynomial in the other variables, with the first ones set to {@code point}.
+     *
+     * @param point a coordinate for each of the variables in question
+     */
     public Multilinear fixFirst(List<FieldElement> point) {
         return fix(point, VariableOrder.FIRST_TO_LAST);
     }
 
-    /** The polynomial in the other variables, with the last ones set to {@code point}. */
+    /**
+     * Returns the polynomial in the other variables, with the last ones set to {@code point}.
+     *
+     * @param point a coordinate for each of the variables in question
+     */
     public Multilinear fixLast(List<FieldElement> point) {
         return fix(point.reversed(), VariableOrder.LAST_TO_FIRST);
     }
 
-    /** The value at a point with a coordinate for each variable. */
+    /**
+     * Returns the value at a point with a coordinate for each variable.
+     *
+     * @param point a coordinate for each of the variables in question
+     * @throws InvalidInputException if there is another number of coordinates
+     */
     public FieldElement evaluate(List<FieldElement> point) {
         if (point.size() != variables()) {
             throw new InvalidInputException(

@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  * A polynomial in one variable. One made from host elements is a host value, which needs no engine and suits a few
  * coefficients. One made from a vector lives in that vector's scope, as does any result that it is an operand of. Only
  * methods named {@code ...InPlace} change their receiver.
+ *
+ * {@snippet :
+ * Polynomial f = Polynomial.of(scope.vector(Bn254.FR, -1, 0, 1)); // X² − 1
+ * Polynomial.Division division = f.divideByLinear(Bn254.FR.one());
+ * FieldElement six = division.quotient().evaluate(Bn254.FR.element(5));
+ * }
  */
 public final class Polynomial implements AutoCloseable {
     private static final int SHOWN_TERMS = 4;
@@ -43,34 +49,62 @@ public final class Polynomial implements AutoCloseable {
         keep(coefficients);
     }
 
-    /** The polynomial 0, on the host. */
+    /**
+     * Returns the polynomial 0, on the host.
+     *
+     * @param field the field of the elements
+     */
     public static Polynomial zero(Field field) {
         return of(field, List.of());
     }
 
-    /** A constant, on the host. */
+    /**
+     * Returns a constant, on the host.
+     *
+     * @param value the constant
+     */
     public static Polynomial constant(FieldElement value) {
         return of(value.field(), List.of(value));
     }
 
-    /** From coefficients, lowest first, on the host. */
+    /**
+     * Returns the polynomial with these coefficients, on the host.
+     *
+     * @param field the field of the elements
+     * @param coefficients the coefficients, lowest first
+     */
     public static Polynomial of(Field field, List<FieldElement> coefficients) {
         return new Polynomial(field, Coefficients.OnHost.of(field, coefficients));
     }
 
-    /** From a copy of these coefficients, lowest first. There may be zeros on top. */
+    /**
+     * Returns the polynomial with a copy of these coefficients. There may be zeros on top.
+     *
+     * @param coefficients the coefficients, lowest first
+     */
     public static Polynomial of(FieldVector coefficients) {
         return owning(coefficients.copy());
     }
 
-    /** x */
+    /**
+     * Returns the polynomial with these coefficients, without a copy. The vector must stay open and unchanged while
+     * the polynomial is in use. The polynomial never changes or closes it.
+     *
+     * @param coefficients the coefficients, lowest first
+     */
     public static Polynomial wrap(FieldVector coefficients) {
         Polynomial polynomial = owning(coefficients.slice(0, coefficients.length()));
         polynomial.borrowed = true;
         return polynomial;
     }
 
-    /** The polynomial of lower degree than the domain's size that takes these values on it, in natural order. */
+    /**
+     * Returns the polynomial of lower degree than the domain's size that takes these values on it, in natural order.
+     *
+     * @param values the value at each of the domain's points, in natural order
+     * @param domain the points that the values are on
+     * @throws InvalidInputException if there is not one value for each point
+     */
     public static Polynomial fromEvaluations(FieldVector values, Domain domain) {
         if (values.length() != domain.size()) {
             throw new InvalidInputException(values.length() + " values do not fit a domain of " + domain.size());
@@ -78,93 +112,151 @@ public final class Polynomial implements AutoCloseable {
         return owning(values.inverseNtt(domain));
     }
 
-    /** The polynomial of least degree through a few points, on the host, in quadratic time. The xs must differ. */
+    /**
+     * Returns the polynomial of least degree through a few points, on the host, in quadratic time. The xs must differ.
+     *
+     * @param xs the points
+     * @param ys the value at each point
+     * @throws InvalidInputException if an x repeats, or there is not one y for each x
+     */
     public static Polynomial interpolate(List<FieldElement> xs, List<FieldElement> ys) {
         return new Interpolation(xs).through(ys);
     }
 
-    /** The line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}. */
+    /**
+     * Returns the line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}.
+     *
+     * @param u the first argument
+     */
     public static Polynomial eq(FieldElement u) {
         FieldElement one = u.field().one();
         return of(u.field(), List.of(one.sub(u), u.doubled().sub(one)));
     }
 
-    /** 2uv − u − v + 1: for bits, 1 if they are equal and else 0. */
+    /**
+     * Returns 2uv − u − v + 1. For bits, that is 1 if they are equal and 0 if not.
+     *
+     * @param u the first argument
+     * @param v the second argument
+     */
     public static FieldElement eq(FieldElement u, FieldElement v) {
         return eq(u).evaluate(v);
     }
 
-    /** For a batch of polynomials, as equal rows of coefficients: the value of each at its own point. */
+    /**
+     * Returns the value of each of a batch of polynomials at its own point.
+     *
+     * @param coefficients the coefficients, lowest first
+     * @param points the points to evaluate at
+     * @throws InvalidInputException if the coefficients are not one equal row for each point
+     */
     public static FieldVector evaluateRows(FieldVector coefficients, FieldVector points) {
         return PolynomialRows.of(coefficients, points.length()).evaluate(points);
     }
 
-    /** The field of the coefficients. */
+    /** Returns the field of the coefficients. */
     public Field field() {
         return field;
     }
 
-    /** The highest power whose coefficient is not zero; −1 for the zero polynomial. */
+    /** Returns the highest power whose coefficient is not zero; −1 for the zero polynomial. */
     public long degree() {
         return coefficients.trimmedLength() - 1;
     }
 
-    /** Whether this is the zero polynomial. */
+    /** Returns whether this is the zero polynomial. */
     public boolean isZero() {
         return degree() < 0;
     }
 
-    /** The coefficient of X^power, which is zero above the degree. */
+    /**
+     * Returns the coefficient of X^power, which is zero above the degree.
+     *
+     * @param power the exponent, from 0
+     */
     public FieldElement coefficient(long power) {
         return power < coefficients.length() ? coefficients.get(power) : field.zero();
     }
 
-    /** The coefficients up to the degree, lowest first; none for the zero polynomial. */
+    /** Returns the coefficients up to the degree, lowest first. The zero polynomial has none. */
     public List<FieldElement> coefficients() {
         return coefficients.trimmed();
     }
 
-    /** As {@link #coefficients}, in a new vector of the scope, which must be this polynomial's if it has one. */
+    /**
+     * Returns the {@link #coefficients} as a new vector of the scope, which must be this polynomial's if it has one.
+     *
+     * @param scope the scope that the result goes to
+     */
     public FieldVector toVector(Scope scope) {
         return scope.tidy(() -> coefficients.in(scope).slice(0, degree() + 1).copy());
     }
 
-    /** This + other. */
+    /**
+     * Returns this + other.
+     *
+     * @param other the other operand
+     */
     public Polynomial add(Polynomial other) {
         return with(other, (a, b) -> plusScaled(a, b, field.one()));
     }
 
-    /** This − other. */
+    /**
+     * Returns this − other.
+     *
+     * @param other the other operand
+     */
     public Polynomial sub(Polynomial other) {
         return with(other, (a, b) -> plusScaled(a, b, field.element(-1)));
     }
 
-    /** −this. */
+    /** Returns −this. */
     public Polynomial neg() {
         return map(FieldVector::neg);
     }
 
-    /** This times a scalar. */
+    /**
+     * Returns this times a scalar.
+     *
+     * @param scalar an element of the same field
+     */
     public Polynomial mul(FieldElement scalar) {
         return map(a -> a.mul(scalar));
     }
 
-    /** This · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity. */
+    /**
+     * Returns this · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity.
+     *
+     * @param other the other operand
+     */
     public Polynomial mul(Polynomial other) {
         return with(other, Multiplication::product);
     }
 
-    /** Adds other to this, and returns this. */
+    /**
+     * Adds other to this, and returns this.
+     *
+     * @param other the other operand
+     */
     public Polynomial addInPlace(Polynomial other) {
         return addScaledInPlace(other, field.one());
     }
 
-    /** Subtracts other from this, and returns this. */
+    /**
+     * Subtracts other from this, and returns this.
+     *
+     * @param other the other operand
+     */
     public Polynomial subInPlace(Polynomial other) {
         return addScaledInPlace(other, field.element(-1));
     }
 
-    /** Adds other·scalar to this, and returns this. */
+    /**
+     * Adds other·scalar to this, and returns this.
+     *
+     * @param other the other operand
+     * @param scalar an element of the same field
+     */
     public Polynomial addScaledInPlace(Polynomial other, FieldElement scalar) {
         if (!borrowed
                 && coefficients instanceof Coefficients.OnDevice(FieldVector own)
@@ -176,26 +268,40 @@ public final class Polynomial implements AutoCloseable {
         return become(with(other, (a, b) -> plusScaled(a, b, scalar)));
     }
 
-    /** Adds a·b to this, and returns this. */
+    /**
+     * Adds a·b to this, and returns this.
+     *
+     * @param a the first factor
+     * @param b the second factor
+     */
     public Polynomial addProductInPlace(Polynomial a, Polynomial b) {
         try (Polynomial product = a.mul(b)) {
             return addInPlace(product);
         }
     }
 
-    /** Multiplies this by a scalar, and returns this. */
+    /**
+     * Multiplies this by a scalar, and returns this.
+     *
+     * @param scalar an element of the same field
+     */
     public Polynomial mulInPlace(FieldElement scalar) {
         return become(mul(scalar));
     }
 
-    /** Multiplies this by other, and returns this. */
+    /**
+     * Multiplies this by other, and returns this.
+     *
+     * @param other the other operand
+     */
     public Polynomial mulInPlace(Polynomial other) {
         return become(mul(other));
     }
 
     /**
-     * Division with remainder, at the cost of a few products.
+     * Divides with remainder, at the cost of a few products.
      *
+     * @param divisor the polynomial to divide by
      * @throws ArithmeticException if the divisor is zero
      */
     public Division divide(Polynomial divisor) {
@@ -206,12 +312,22 @@ public final class Polynomial implements AutoCloseable {
         return split(with(divisor, (a, b) -> LongDivision.divide(a, b.slice(0, degree + 1))), degree);
     }
 
-    /** Divides by X − z, in linear time. The remainder is the value at z. */
+    /**
+     * Divides by X − z, in linear time. The remainder is the value at z.
+     *
+     * @param z the divisor's root
+     */
     public Division divideByLinear(FieldElement z) {
         return divideByBinomial(1, z);
     }
 
-    /** Divides by X^n − c, for n ≥ 1, in linear time. */
+    /**
+     * Divides by X^n − c, for n ≥ 1, in linear time.
+     *
+     * @param n the divisor's degree
+     * @param c what the divisor subtracts from X^n
+     * @throws InvalidInputException if n is under 1
+     */
     public Division divideByBinomial(long n, FieldElement c) {
         if (n < 1) {
             throw new InvalidInputException("the degree of X^n - c must be at least 1, not " + n);
@@ -219,12 +335,16 @@ public final class Polynomial implements AutoCloseable {
         return split(map(a -> LongDivision.byBinomial(a, n, Coefficients.requireIn(field, c))), n);
     }
 
-    /** Divides by the polynomial that is zero on exactly the domain: X^n − shift^n. */
+    /**
+     * Divides by the polynomial that is zero on exactly the domain: X^n − shift^n.
+     *
+     * @param domain the points that the values are on
+     */
     public Division divideByVanishing(Domain domain) {
         return divideByBinomial(domain.size(), domain.shift().pow(domain.size()));
     }
 
-    /** The formal derivative. */
+    /** Returns the formal derivative. */
     public Polynomial derivative() {
         return map(a -> {
             FieldVector upper = a.slice(Math.min(1, a.length()), a.length());
@@ -235,7 +355,11 @@ public final class Polynomial implements AutoCloseable {
         });
     }
 
-    /** The value at a point. */
+    /**
+     * Returns the value at a point.
+     *
+     * @param point the point to evaluate at
+     */
     public FieldElement evaluate(FieldElement point) {
         Coefficients.requireIn(field, point);
         if (coefficients instanceof Coefficients.OnHost host) {
@@ -245,7 +369,11 @@ public final class Polynomial implements AutoCloseable {
         return evaluate(List.of(point)).getFirst();
     }
 
-    /** The value at each point. */
+    /**
+     * Returns the value at each point.
+     *
+     * @param points the points to evaluate at
+     */
     public List<FieldElement> evaluate(List<FieldElement> points) {
         if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
             return points.stream().map(this::evaluate).toList();
@@ -255,13 +383,23 @@ public final class Polynomial implements AutoCloseable {
         }
     }
 
-    /** The value at each point, in the points' scope. The work is the product of the two lengths. */
+    /**
+     * Returns the value at each point, in the points' scope. The work is the product of the two lengths.
+     *
+     * @param points the points to evaluate at
+     */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
         return scope.tidy(() -> PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
     }
 
-    /** The values on a domain or coset of any size, in natural order, in the scope, which must be this polynomial's if it has one. */
+    /**
+     * Returns the values on a domain or coset of any size, in natural order, in the scope, which must be this
+     * polynomial's if it has one.
+     *
+     * @param domain the points that the values are on
+     * @param scope the scope that the result goes to
+     */
     public FieldVector evaluateOn(Domain domain, Scope scope) {
         long size = domain.size();
         return scope.tidy(() -> {
@@ -284,7 +422,11 @@ public final class Polynomial implements AutoCloseable {
         storage.close();
     }
 
-    /** Whether the coefficients are the same, wherever they are kept. */
+    /**
+     * Returns whether the coefficients are the same, wherever they are kept.
+     *
+     * @param other the other operand
+     */
     @Override
     public boolean equals(@Nullable Object other) {
         if (!(other instanceof Polynomial that) || !field.equals(that.field) || degree() != that.degree()) {
@@ -304,7 +446,9 @@ public final class Polynomial implements AutoCloseable {
         return Objects.hash(degree(), coefficient(0));
     }
 
-    /** Such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut. */
+    /**
+     * Returns text such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut.
+     */
     @Override
     public String toString() {
         try {

@@ -46,7 +46,7 @@ record Product(FieldElement weight, List<Integer> factors) {
 
     private Product without(Integer table) {
         List<Integer> others = new ArrayList<>(factors);
-        others.remove(table);
+        others.remove(/* index */ factors.indexOf(table));
         return new Product(weight, others);
     }
 }

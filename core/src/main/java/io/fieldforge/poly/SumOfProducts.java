@@ -32,8 +32,10 @@ public final class SumOfProducts {
     }
 
     /**
-     * The empty sum over {@code tables} tables.
+     * Returns the empty sum over {@code tables} tables.
      *
+     * @param field the field of the tables
+     * @param tables the number of tables
      * @throws InvalidInputException if the field has under 120 bits, which is too few for sumcheck to be sound
      */
     public static SumOfProducts over(Field field, int tables) {
@@ -47,37 +49,68 @@ public final class SumOfProducts {
         return new SumOfProducts(field, tables, List.of());
     }
 
-    /** a·b, over the tables a, b. */
+    /**
+     * Returns a·b, over the tables a, b.
+     *
+     * @param field the field of the tables
+     */
     public static SumOfProducts innerProduct(Field field) {
         return over(field, 2).plus(0, 1);
     }
 
-    /** eq·a·b, over the tables eq, a, b: its sum is the Hadamard product's value at eq's point. */
+    /**
+     * Returns eq·a·b, over the tables eq, a, b. Its sum is the Hadamard product's value at eq's point.
+     *
+     * @param field the field of the tables
+     */
     public static SumOfProducts hadamardProduct(Field field) {
         return over(field, 3).plus(0, 1, 2);
     }
 
-    /** eq·(a² − a), over the tables eq, a: its sum is zero if a holds only bits. */
+    /**
+     * Returns eq·(a² − a), over the tables eq, a. Its sum is zero if a holds only bits.
+     *
+     * @param field the field of the tables
+     */
     public static SumOfProducts bitCheck(Field field) {
         return over(field, 2).plus(0, 1, 1).minus(0, 1);
     }
 
-    /** eq·(a·b − c), over the tables eq, a, b, c: its sum is zero if c is the Hadamard product. */
+    /**
+     * Returns eq·(a·b − c), over the tables eq, a, b, c. Its sum is zero if c is the Hadamard product.
+     *
+     * @param field the field of the tables
+     */
     public static SumOfProducts productCheck(Field field) {
         return over(field, 4).plus(0, 1, 2).minus(0, 3);
     }
 
-    /** This sum plus the product of the given tables. */
+    /**
+     * Returns this sum plus the product of the given tables.
+     *
+     * @param factors the indices of the tables, which may repeat; with none, the product is 1
+     */
     public SumOfProducts plus(int... factors) {
         return plus(field.one(), factors);
     }
 
-    /** This sum less the product of the given tables. */
+    /**
+     * Returns this sum less the product of the given tables.
+     *
+     * @param factors the indices of the tables, which may repeat; with none, the product is 1
+     */
     public SumOfProducts minus(int... factors) {
         return plus(field.element(-1), factors);
     }
 
-    /** This sum plus a weighted product of the given tables. */
+    /**
+     * Returns this sum plus a weighted product of the given tables. With no tables, that is a constant term.
+     *
+     * @param weight what the product is multiplied by
+     * @param factors the indices of the tables, which may repeat; with none, the product is 1
+     * @throws InvalidInputException if there is no such table, or the sum would pass {@link #MAX_DEGREE} or
+     *     {@link #MAX_TERMS}
+     */
     public SumOfProducts plus(FieldElement weight, int... factors) {
         if (factors.length > 0) {
             requireFrom1To(MAX_DEGREE, factors.length, "factors in a product");
@@ -94,22 +127,27 @@ public final class SumOfProducts {
                 field, tables, Stream.concat(terms.stream(), Stream.of(term)).toList());
     }
 
-    /** The field of the tables. */
+    /** Returns the field of the tables. */
     public Field field() {
         return field;
     }
 
-    /** The number of tables. */
+    /** Returns the number of tables. */
     public int tables() {
         return tables;
     }
 
-    /** The most factors of any product, which bounds the degree of a round's polynomial. */
+    /** Returns the most factors of any product, which bounds the degree of a round's polynomial. */
     public int degree() {
         return terms.stream().mapToInt(term -> term.factors().size()).max().orElse(0);
     }
 
-    /** The sum, given a value for each table. */
+    /**
+     * Returns the sum, given a value for each table.
+     *
+     * @param values a value for each table
+     * @throws InvalidInputException if there is not one value for each table
+     */
     public FieldElement evaluate(List<FieldElement> values) {
         if (values.size() != tables) {
             throw new InvalidInputException(

@@ -13,6 +13,16 @@ import java.util.stream.IntStream;
 /**
  * The whole sumcheck protocol, made non-interactive by a {@link Transcript}. It binds the field, the shape of the sum
  * and the claim; the caller must first absorb whatever fixes the tables, such as their commitments.
+ *
+ * {@snippet :
+ * FieldVector a = scope.vector(Bn254.FR, 1, 2, 3, 4);
+ * SumOfProducts sum = SumOfProducts.innerProduct(Bn254.FR);
+ * FieldElement claim = Bn254.FR.element(30);
+ * VariableOrder order = VariableOrder.FIRST_TO_LAST;
+ * SumcheckProof proof = Sumcheck.prove(
+ *         sum, List.of(Multilinear.of(a), Multilinear.of(a)), claim, order, Transcript.sha256("demo")).proof();
+ * Sumcheck.Claims left = Sumcheck.verify(sum, 2, claim, order, proof, Transcript.sha256("demo")).orElseThrow();
+ * }
  */
 public final class Sumcheck {
     /**
@@ -36,6 +46,11 @@ public final class Sumcheck {
     /**
      * Proves that the sum over the Boolean cube is {@code claim}.
      *
+     * @param sum the shape of the sum
+     * @param tables the polynomials that the sum names, all with equally many variables
+     * @param claim the claimed sum over the Boolean cube
+     * @param order the order in which the rounds bind the variables
+     * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
      * @throws InvalidInputException if it is not
      */
     public static Result prove(
@@ -66,7 +81,17 @@ public final class Sumcheck {
         }
     }
 
-    /** On the host. Empty if the proof is wrong or of another shape; else the claims that the caller must still check. */
+    /**
+     * Checks a proof, on the host. It returns the claims that the caller must still check, or nothing if the proof is
+     * wrong or of another shape.
+     *
+     * @param sum the shape of the sum
+     * @param variables the number of variables of each table
+     * @param claim the claimed sum over the Boolean cube
+     * @param order the order in which the rounds bind the variables
+     * @param proof the prover's proof
+     * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
+     */
     public static Optional<Claims> verify(
             SumOfProducts sum,
             int variables,

@@ -41,6 +41,8 @@ public final class SumcheckProof {
     /**
      * Reads what {@link #toBytes} wrote.
      *
+     * @param field the field of the elements
+     * @param bytes the encoded bytes
      * @throws InvalidInputException if the bytes are malformed, or of a later version
      */
     public static SumcheckProof fromBytes(Field field, byte[] bytes) {
@@ -82,19 +84,19 @@ public final class SumcheckProof {
                 read.apply(tables));
     }
 
-    /** The polynomial of each round, on the host. */
+    /** Returns the polynomial of each round, on the host. */
     public List<Polynomial> rounds() {
         return rounds.stream()
                 .map(coefficients -> Polynomial.of(field, coefficients))
                 .toList();
     }
 
-    /** The value that the prover claims for each table. */
+    /** Returns the value that the prover claims for each table. */
     public List<FieldElement> finalValues() {
         return finalValues;
     }
 
-    /** The versioned bytes. */
+    /** Returns the versioned bytes. */
     public byte[] toBytes() {
         List<FieldElement> elements = Stream.concat(rounds.stream().flatMap(List::stream), finalValues.stream())
                 .toList();

@@ -40,7 +40,14 @@ public final class SumcheckProver implements AutoCloseable {
     private @Nullable Polynomial round;
     private int remaining;
 
-    /** The tables must have the same number of variables. The work runs in the scope of the first. */
+    /**
+     * Prepares the first round. The work runs in the scope of the first table.
+     *
+     * @param sum the shape of the sum
+     * @param tables the polynomials that the sum names, all with equally many variables
+     * @param order the order in which the rounds bind the variables
+     * @throws InvalidInputException if the tables do not fit the sum, or differ in their number of variables
+     */
     public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
         if (sum.degree() == 0 || tables.size() != sum.tables()) {
             throw new InvalidInputException(
@@ -62,17 +69,25 @@ public final class SumcheckProver implements AutoCloseable {
         this.given = tables.stream().map(table -> table.values().in(scope)).toList();
     }
 
-    /** The number of rounds still to come. */
+    /** Returns the number of rounds still to come. */
     public int remainingVariables() {
         return remaining;
     }
 
-    /** The sum over all free variables but this round's, as a host polynomial in that one. */
+    /**
+     * Returns the sum over all free variables but this round's, as a host polynomial in that one.
+     *
+     * @throws IllegalStateException if every variable is bound
+     */
     public Polynomial roundPolynomial() {
         return Polynomial.of(sum.field(), currentRound().coefficients());
     }
 
-    /** Sets this round's variable, and moves on to the next. */
+    /**
+     * Sets this round's variable, and moves on to the next.
+     *
+     * @param challenge the value of this round's variable
+     */
     public void bind(FieldElement challenge) {
         claim = currentRound().evaluate(challenge);
         pending = challenge;
@@ -80,7 +95,11 @@ public final class SumcheckProver implements AutoCloseable {
         remaining--;
     }
 
-    /** Each table's value at the point of the challenges, once every variable is bound. */
+    /**
+     * Returns each table's value at the point of the challenges, once every variable is bound.
+     *
+     * @throws IllegalStateException if a variable is still free
+     */
     public List<FieldElement> finalValues() {
         if (remaining > 0) {
             throw new IllegalStateException(remaining + " variables are still to be bound");

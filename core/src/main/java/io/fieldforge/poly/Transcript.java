@@ -10,11 +10,11 @@ import java.util.List;
 /** The Fiat-Shamir state of a proof: each challenge depends on all that came before it. One serves one thread. */
 public interface Transcript {
     /**
-     * The default transcript. Its state is 32 bytes, zeros at first, and a step is state ← SHA-256(state ‖ tag ‖
-     * length(label) ‖ label ‖ data), with a one-byte tag, a 4-byte big-endian length and a UTF-8 label. It starts with
-     * tag 0 and the protocol's name as label; absorbing is tag 1. A challenge takes steps with tag 2 and no data, and
-     * joins the states until it has 128 bits more than the modulus; that is a big-endian integer, reduced modulo p. An
-     * extension draws c0 and then c1.
+     * Returns the default transcript. Its state is 32 bytes, zeros at first, and a step is state ← SHA-256(state ‖ tag
+     * ‖ length(label) ‖ label ‖ data), with a one-byte tag, a 4-byte big-endian length and a UTF-8 label. It starts
+     * with tag 0 and the protocol's name as label; absorbing is tag 1. A challenge takes steps with tag 2 and no data,
+     * and joins the states until it has 128 bits more than the modulus; that is a big-endian integer, reduced modulo
+     * p. An extension draws c0 and then c1.
      *
      * @param protocol keeps this protocol's proofs apart from all others
      */
@@ -22,23 +22,43 @@ public interface Transcript {
         return new Sha256Transcript(protocol);
     }
 
-    /** Takes in a message, such as a commitment. */
+    /**
+     * Takes in a message, such as a commitment.
+     *
+     * @param label names the message or the challenge, and is hashed with it
+     * @param data the message
+     */
     void absorb(String label, byte[] data);
 
-    /** Takes in elements, as one message of their {@link Encoding#BIG_ENDIAN} bytes. */
+    /**
+     * Takes in elements, as one message of their {@link Encoding#BIG_ENDIAN} bytes.
+     *
+     * @param label names the message or the challenge, and is hashed with it
+     * @param elements the elements
+     */
     default void absorb(String label, List<FieldElement> elements) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         elements.forEach(element -> bytes.writeBytes(element.toBytes(Encoding.BIG_ENDIAN)));
         absorb(label, bytes.toByteArray());
     }
 
-    /** x */
+    /**
+     * Takes in points, as one message of their {@link Encoding#BIG_ENDIAN} bytes: x and y, or zeros for infinity.
+     *
+     * @param label names the message or the challenge, and is hashed with it
+     * @param points the points
+     */
     default void absorbPoints(String label, List<Point> points) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         points.forEach(point -> bytes.writeBytes(point.toBytes(Encoding.BIG_ENDIAN)));
         absorb(label, bytes.toByteArray());
     }
 
-    /** Draws an element. Two draws in a row differ. */
+    /**
+     * Draws an element. Two draws in a row differ.
+     *
+     * @param label names the message or the challenge, and is hashed with it
+     * @param field the field to draw from
+     */
     FieldElement challenge(String label, Field field);
 }

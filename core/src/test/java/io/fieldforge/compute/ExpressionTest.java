@@ -128,7 +128,6 @@ class ExpressionTest extends OnEveryDevice {
     }
 
     @Test
-    @SuppressWarnings("deprecation")
     void aFormulaNeedsNoTemporaries() {
         FieldVector a = scope.random(FIELD, 1 << 12, 1);
         Evaluation evaluation = Expression.parse("(a*a[1] + a[2]) * (a - a[3])").with("a", a);

@@ -22,8 +22,11 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
     }
 
     /**
-     * From snarkjs's proof.json, with inputs such as {@link VerifyingKey#publicInputsFromJson} reads.
+     * Reads snarkjs's proof.json, with inputs such as {@link VerifyingKey#publicInputsFromJson} reads.
      *
+     * @param pairing the curves
+     * @param json the text of the file
+     * @param publicInputs the circuit's outputs, and then its public inputs
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static Proof fromJson(Pairing pairing, String json, List<FieldElement> publicInputs) {
@@ -39,7 +42,7 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
                 publicInputs);
     }
 
-    /** As snarkjs's proof.json. */
+    /** Returns the text of snarkjs's proof.json. */
     public String toJson() {
         return """
                 {
@@ -56,7 +59,7 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
                         KnownCurve.withOrder(a.curve().scalarField().modulus()).jsonName);
     }
 
-    /** As snarkjs's public.json. */
+    /** Returns the text of snarkjs's public.json. */
     public String publicInputsToJson() {
         return SnarkJson.print(publicInputs) + "\n";
     }

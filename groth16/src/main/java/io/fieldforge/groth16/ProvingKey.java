@@ -21,7 +21,16 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** A circuit's key on one engine's device. It serves any number of proofs, from any number of threads. */
+/**
+ * A circuit's key on one engine's device. It serves any number of proofs, from any number of threads.
+ *
+ * {@snippet :
+ * try (ProvingKey key = ProvingKey.load(engine, Path.of("circuit.zkey"))) {
+ *     Proof proof = key.prove(Witness.read(Path.of("witness.wtns")));
+ *     Files.writeString(Path.of("proof.json"), proof.toJson());
+ * }
+ * }
+ */
 public final class ProvingKey implements AutoCloseable {
     private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -63,6 +72,8 @@ public final class ProvingKey implements AutoCloseable {
     /**
      * Maps a .zkey file, and uploads and checks its content.
      *
+     * @param engine the engine that does the work
+     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a Groth16 key
      * @throws IOException if it cannot be read
      */
@@ -72,25 +83,40 @@ public final class ProvingKey implements AutoCloseable {
         }
     }
 
-    /** As {@link #load(Engine, Path)}, from the file's bytes, which are not kept. */
+    /**
+     * Uploads and checks a key from the bytes of its file, which are not kept.
+     *
+     * @param engine the engine that does the work
+     * @param zkey the .zkey file
+     * @throws InvalidInputException if it is damaged, or not a Groth16 key
+     */
     public static ProvingKey load(Engine engine, MemorySegment zkey) {
         return new ProvingKey(engine, new Zkey(zkey), true);
     }
 
     /**
-     * As {@link #load(Engine, MemorySegment)}, but checks only that points are on their curves; the rest costs more than a
-     * proof. The points of each proof are still checked.
+     * Loads a key, but checks only that its points are on their curves, since the rest costs more than a proof. The
+     * points of each proof are still checked.
+     *
+     * @param engine the engine that does the work
+     * @param zkey the .zkey file
+     * @throws InvalidInputException if it is damaged, or not a Groth16 key
      */
     public static ProvingKey loadWithoutSubgroupCheck(Engine engine, MemorySegment zkey) {
         return new ProvingKey(engine, new Zkey(zkey), false);
     }
 
-    /** The key that verifies this one's proofs. */
+    /** Returns the key that verifies this one's proofs. */
     public VerifyingKey verifyingKey() {
         return verifyingKey;
     }
 
-    /** As {@link #prove(FieldVector)}. */
+    /**
+     * Proves as {@link #prove(FieldVector)} does, from a witness file.
+     *
+     * @param witness the value of every wire
+     * @throws InvalidInputException if the witness is not one of this circuit
+     */
     public Proof prove(Witness witness) {
         return verified(proveUnverified(witness));
     }
@@ -98,20 +124,29 @@ public final class ProvingKey implements AutoCloseable {
     /**
      * Proves, with fresh blinding, and verifies the proof. The first wire is 1, and the public ones follow it.
      *
+     * @param wires the value of every wire
      * @throws InvalidInputException if the wires are of another number or field, or do not satisfy the circuit
      */
     public Proof prove(FieldVector wires) {
         return verified(proveUnverified(wires));
     }
 
-    /** As {@link #proveUnverified(FieldVector)}. */
+    /**
+     * Proves as {@link #proveUnverified(FieldVector)} does, from a witness file.
+     *
+     * @param witness the value of every wire
+     */
     public Proof proveUnverified(Witness witness) {
         try (Scope scope = engine.scope()) {
             return proveUnverified(witness.toVector(scope));
         }
     }
 
-    /** As {@link #prove(FieldVector)}, but wires that do not satisfy the circuit give a wrong proof, and no error. */
+    /**
+     * Proves without verifying. Wires that do not satisfy the circuit then give a wrong proof, and no error.
+     *
+     * @param wires the value of every wire
+     */
     public Proof proveUnverified(FieldVector wires) {
         return wires.withScope(this::proveInScope);
     }

@@ -35,8 +35,9 @@ public final class VerifyingKey {
     }
 
     /**
-     * From snarkjs's verification_key.json.
+     * Reads snarkjs's verification_key.json.
      *
+     * @param json the text of the file
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static VerifyingKey fromJson(String json) {
@@ -62,12 +63,12 @@ public final class VerifyingKey {
                 SnarkJson.each("IC", key.path("IC"), point -> SnarkJson.point(pairing.g1(), point)));
     }
 
-    /** The curves. */
+    /** Returns the curves. */
     public Pairing pairing() {
         return pairing;
     }
 
-    /** The number of public inputs, outputs included. */
+    /** Returns the number of public inputs, outputs included. */
     public int publicInputCount() {
         return inputBases.size() - 1;
     }
@@ -75,6 +76,7 @@ public final class VerifyingKey {
     /**
      * Reads snarkjs's public.json.
      *
+     * @param json the text of the file
      * @throws InvalidInputException if it is malformed, has another number of values, or one past the modulus
      */
     public List<FieldElement> publicInputsFromJson(String json) {
@@ -88,8 +90,9 @@ public final class VerifyingKey {
     }
 
     /**
-     * Whether e(A, B) = e(α, β)·e(Σ inputᵢ·ICᵢ, γ)·e(C, δ).
+     * Returns whether e(A, B) = e(α, β)·e(Σ inputᵢ·ICᵢ, γ)·e(C, δ).
      *
+     * @param proof the proof, with its public inputs
      * @throws InvalidInputException if the proof is on other curves, or has another number of public inputs
      */
     public boolean verify(Proof proof) {

@@ -27,6 +27,7 @@ public final class Witness {
     /**
      * Maps a .wtns file, until the witness is garbage.
      *
+     * @param wtns the .wtns file
      * @throws InvalidInputException if it is malformed
      * @throws IOException if it cannot be read
      */
@@ -35,8 +36,9 @@ public final class Witness {
     }
 
     /**
-     * From the bytes of a .wtns file, which are not copied.
+     * Reads the bytes of a .wtns file, which are not copied.
      *
+     * @param wtns the .wtns file
      * @throws InvalidInputException if they are malformed
      */
     public static Witness of(MemorySegment wtns) {
@@ -44,8 +46,9 @@ public final class Witness {
     }
 
     /**
-     * The wires, as a new vector.
+     * Returns the wires, as a new vector.
      *
+     * @param scope the scope that the result goes to
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector toVector(Scope scope) {

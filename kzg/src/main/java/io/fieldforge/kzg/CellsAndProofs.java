@@ -13,12 +13,12 @@ public final class CellsAndProofs {
         this.proofs = proofs;
     }
 
-    /** 128 cells of 2,048 bytes. */
+    /** Returns the 128 cells of 2,048 bytes, one after another. */
     public byte[] getCells() {
         return cells;
     }
 
-    /** 128 proofs of 48 bytes. */
+    /** Returns the 128 proofs of 48 bytes, one after another. */
     public byte[] getProofs() {
         return proofs;
     }

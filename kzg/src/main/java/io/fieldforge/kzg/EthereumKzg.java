@@ -25,7 +25,18 @@ import java.util.stream.LongStream;
  *
  * <p>Malformed input throws {@link InvalidInputException}, and a wrong proof gives false. A fault of a device that was
  * asked for by name throws {@link DeviceException}; on an engine that "auto" chose, it is logged and the call is
- * answered in Java. An interrupt or a {@link Monitor} cancels only the calls that take a list. On a GPU, concurrent calls for cell proofs share a batch.
+ * answered in Java. An interrupt or a {@link Monitor} cancels only the calls that take a list. On a GPU, concurrent
+ * calls for cell proofs share a batch.
+ *
+ * {@snippet :
+ * try (Engine best = Engine.open(); EthereumKzg kzg = EthereumKzg.mainnet(best)) {
+ *     byte[] blob = new byte[EthereumKzg.BYTES_PER_BLOB];
+ *     byte[] commitment = kzg.blobToKzgCommitment(blob);
+ *     byte[] proof = kzg.computeBlobKzgProof(blob, commitment);
+ *     boolean valid = kzg.verifyBlobKzgProof(blob, commitment, proof);
+ *     CellsAndProofs cells = kzg.computeCellsAndKzgProofs(blob);
+ * }
+ * }
  */
 public final class EthereumKzg implements AutoCloseable {
     /** A big-endian integer under the order of BLS12-381. */
@@ -81,12 +92,24 @@ public final class EthereumKzg implements AutoCloseable {
         recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
     }
 
-    /** With Ethereum's own setup. It returns at once: tables are built on first need. */
+    /**
+     * Returns an instance with the setup of Ethereum's own ceremony. It returns at once, since tables are built on
+     * first need.
+     *
+     * @param engine the engine that does the work
+     */
     public static EthereumKzg mainnet(Engine engine) {
         return of(engine, Setup.mainnet());
     }
 
-    /** With tables of up to 4 GiB on a GPU and else 64 MiB, or a quarter of the engine's budget if that is less. */
+    /**
+     * Returns an instance with tables of the default size: up to 4 GiB on a GPU and 64 MiB elsewhere, and at most a
+     * quarter of the engine's budget.
+     *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
+     * @throws InvalidInputException unless the setup has 4,096 powers in G1 and 65 in G2, on BLS12-381
+     */
     public static EthereumKzg of(Engine engine, Setup setup) {
         return of(
                 engine,
@@ -94,12 +117,29 @@ public final class EthereumKzg implements AutoCloseable {
                 Math.min(engine.device().isGpu() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES, engine.memoryBudget() / 4));
     }
 
-    /** With tables of up to {@code tableBytes}. Whatever that is, the points themselves take 1.2 MB. */
+    /**
+     * Returns an instance with tables of up to {@code tableBytes}. Whatever that is, the points themselves take 1.2
+     * MB.
+     *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
+     * @param tableBytes the most device memory for precomputed multiples of the setup's points
+     * @throws InvalidInputException if the setup is not one for Ethereum, or the budget is negative
+     */
     public static EthereumKzg of(Engine engine, Setup setup, long tableBytes) {
         return of(DeviceGroup.of(List.of(engine)), setup, tableBytes);
     }
 
-    /** The group shares the calls that take a list, and its first engine serves the others. Each has tables of its own. */
+    /**
+     * Returns an instance on several engines. They share the calls that take a list, and the first serves the others.
+     * Each has tables of its own.
+     *
+     * @param group the engines that do the work
+     * @param setup the trusted setup
+     * @param tableBytes the most device memory for precomputed multiples of the setup's points
+     * @throws InvalidInputException if the setup is not one for Ethereum, or the budget is negative
+     */
+    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
         return new EthereumKzg(
                 group,
@@ -108,14 +148,23 @@ public final class EthereumKzg implements AutoCloseable {
                 engine -> engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
     }
 
-    /** The hash by which a transaction names a blob: 0x01, then the commitment's SHA-256 less its first byte. */
+    /**
+     * Returns the hash by which a transaction names a blob: 0x01, then the commitment's SHA-256 less its first byte.
+     *
+     * @param commitment a compressed G1 point of 48 bytes
+     * @throws InvalidInputException if the commitment does not have 48 bytes
+     */
     public static byte[] kzgToVersionedHash(byte[] commitment) {
         byte[] hash = Challenges.sha256().digest(Inputs.sized("commitment", commitment, 1, BYTES_PER_COMMITMENT));
         hash[0] = VERSIONED_HASH_KZG;
         return hash;
     }
 
-    /** Builds the tables and compiles the kernels now, so that no later call waits for them. */
+    /**
+     * Builds the tables and compiles the kernels now, so that no later call waits for them.
+     *
+     * @throws DeviceException if the device fails
+     */
     public void warmUp() {
         byte[] blob = new byte[BYTES_PER_BLOB];
         Arrays.fill(blob, (byte) 1);
@@ -129,25 +178,50 @@ public final class EthereumKzg implements AutoCloseable {
         }
     }
 
-    /** The commitment to a blob. */
+    /**
+     * Returns the commitment to a blob, a compressed G1 point of 48 bytes.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @throws InvalidInputException if the blob has the wrong size, or an element past the modulus
+     */
     public byte[] blobToKzgCommitment(byte[] blob) {
         byte[] checked = Inputs.blob(blob);
         return devices.run(prover -> prover.commit(checked));
     }
 
-    /** The commitment to each blob. */
+    /**
+     * Returns the 48-byte commitment to each blob, in the same order. One batch is much quicker than single calls.
+     *
+     * @param blobs blobs of 131,072 bytes each
+     * @throws InvalidInputException with the index of the first blob that has the wrong size, or an element past the
+     *     modulus
+     */
     public List<byte[]> blobToKzgCommitment(List<byte[]> blobs) {
         return inBatches(blobs, BlobProver::commitAll);
     }
 
-    /** The blob's value at z, and its proof. */
+    /**
+     * Returns the value at z of the blob's polynomial, and the proof of that value.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @param z the point, a big-endian field element of 32 bytes
+     * @throws InvalidInputException if an argument has the wrong size, or an element is past the modulus
+     */
     public ProofAndY computeKzgProof(byte[] blob, byte[] z) {
         byte[] checked = Inputs.blob(blob);
         FieldElement point = Inputs.element("z", z);
         return devices.run(prover -> prover.open(checked, point));
     }
 
-    /** The proof that a blob matches its commitment. As in c-kzg, the commitment is checked only to be a valid point. */
+    /**
+     * Returns the 48-byte proof that a blob matches its commitment. As in c-kzg, the commitment is checked only to be
+     * a valid point.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @param commitment a compressed G1 point of 48 bytes
+     * @throws InvalidInputException if an argument has the wrong size, an element is past the modulus, or a point is
+     *     not in G1
+     */
     public byte[] computeBlobKzgProof(byte[] blob, byte[] commitment) {
         byte[] checked = Inputs.blob(blob);
         FieldElement point = Challenges.forBlob(
@@ -155,7 +229,16 @@ public final class EthereumKzg implements AutoCloseable {
         return devices.run(prover -> prover.open(checked, point)).getProof();
     }
 
-    /** Whether the committed polynomial is y at z. */
+    /**
+     * Returns whether the proof shows that the committed polynomial is y at z.
+     *
+     * @param commitment a compressed G1 point of 48 bytes
+     * @param z the point, a big-endian field element of 32 bytes
+     * @param y the claimed value, a big-endian field element of 32 bytes
+     * @param proof a compressed G1 point of 48 bytes
+     * @throws InvalidInputException if an argument has the wrong size, an element is past the modulus, or a point is
+     *     not in G1
+     */
     public boolean verifyKzgProof(byte[] commitment, byte[] z, byte[] y, byte[] proof) {
         Point committed = Inputs.point("commitment", commitment);
         FieldElement point = Inputs.element("z", z);
@@ -163,12 +246,30 @@ public final class EthereumKzg implements AutoCloseable {
         return devices.run(prover -> prover.scheme().verify(committed, point, opening));
     }
 
-    /** Whether a blob matches its commitment. */
+    /**
+     * Returns whether the proof shows that the blob matches its commitment.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @param commitment a compressed G1 point of 48 bytes
+     * @param proof a compressed G1 point of 48 bytes
+     * @throws InvalidInputException if an argument has the wrong size, an element is past the modulus, or a point is
+     *     not in G1
+     */
     public boolean verifyBlobKzgProof(byte[] blob, byte[] commitment, byte[] proof) {
         return verifyBlobKzgProofBatch(blob, commitment, proof, 1);
     }
 
-    /** Whether each of {@code count} blobs matches its commitment. Each array holds its items one after another. */
+    /**
+     * Returns whether each of {@code count} blobs matches its commitment, which is true for none. Each array holds its
+     * items one after another.
+     *
+     * @param blobs the blobs, of 131,072 bytes each
+     * @param commitments the commitments, of 48 bytes each
+     * @param proofs the proofs, of 48 bytes each
+     * @param count the number of blobs
+     * @throws InvalidInputException if an argument has the wrong size, an element is past the modulus, or a point is
+     *     not in G1
+     */
     public boolean verifyBlobKzgProofBatch(byte[] blobs, byte[] commitments, byte[] proofs, long count) {
         Inputs.elements("blobs", blobs, count, BYTES_PER_BLOB);
         Inputs.sized("commitments", commitments, count, BYTES_PER_COMMITMENT);
@@ -176,59 +277,118 @@ public final class EthereumKzg implements AutoCloseable {
         return devices.run(prover -> count == 0 || prover.verifier().verifyBlobs(blobs, commitments, proofs));
     }
 
-    /** The 128 cells of a blob, one after another. */
+    /**
+     * Returns the 128 cells of a blob, of 2,048 bytes each, one after another. The first 64 are the blob itself.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @throws InvalidInputException if the blob has the wrong size, or an element past the modulus
+     */
     public byte[] computeCells(byte[] blob) {
         List<byte[]> checked = List.of(Inputs.blob(blob));
         return devices.run(prover -> prover.cells(checked)).getFirst();
     }
 
-    /** The cells of each blob. */
+    /**
+     * Returns the cells of each blob, as {@link #computeCells(byte[])} does, in one batch.
+     *
+     * @param blobs blobs of 131,072 bytes each
+     * @throws InvalidInputException with the index of the first blob that has the wrong size, or an element past the
+     *     modulus
+     */
     public List<byte[]> computeCells(List<byte[]> blobs) {
         return inBatches(blobs, BlobProver::cells);
     }
 
-    /** The cells of a blob, and their proofs. */
+    /**
+     * Returns the 128 cells of a blob, and the proof of each.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @throws InvalidInputException if the blob has the wrong size, or an element past the modulus
+     */
     public CellsAndProofs computeCellsAndKzgProofs(byte[] blob) {
         return provers.submit(Inputs.blob(blob));
     }
 
-    /** The cells and proofs of each blob. */
+    /**
+     * Returns the cells and proofs of each blob, in one batch.
+     *
+     * @param blobs blobs of 131,072 bytes each
+     * @throws InvalidInputException with the index of the first blob that has the wrong size, or an element past the
+     *     modulus
+     */
     public List<CellsAndProofs> computeCellsAndKzgProofs(List<byte[]> blobs) {
         return inBatches(blobs, BlobProver::cellsAndProofs);
     }
 
-    /** The 128 cell proofs of a blob, one after another, without the cells. */
+    /**
+     * Returns the 128 cell proofs of a blob, one after another, without the cells.
+     *
+     * @param blob 131,072 bytes: 4,096 big-endian field elements of 32 bytes
+     * @throws InvalidInputException if the blob has the wrong size, or an element past the modulus
+     */
     public byte[] computeCellKzgProofs(byte[] blob) {
         return computeCellsAndKzgProofs(blob).getProofs();
     }
 
-    /** The cell proofs of each blob. */
+    /**
+     * Returns the 128 cell proofs of each blob, in one batch.
+     *
+     * @param blobs blobs of 131,072 bytes each
+     * @throws InvalidInputException with the index of the first blob that has the wrong size, or an element past the
+     *     modulus
+     */
     public List<byte[]> computeCellKzgProofs(List<byte[]> blobs) {
         return inBatches(blobs, BlobProver::proofs);
     }
 
     /**
-     * All cells of a blob from at least half of them, whose indices ascend. Cells that belong to no one blob are not detected. The
-     * result is then the consensus specification's, the extension of a blob, which differs from c-kzg's.
+     * Returns all 128 cells of a blob from at least half of them. Cells that belong to no one blob are not detected.
+     * The result is then the consensus specification's, the extension of a blob, which differs from c-kzg's.
+     *
+     * @param cellIndices the index of each given cell, from 0 to 127
+     * @param cells the cells, of 2,048 bytes each, one after another
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
      */
     public byte[] recoverCells(long[] cellIndices, byte[] cells) {
         List<PartialBlob> partial = List.of(PartialBlob.of(cellIndices, cells));
         return devices.run(prover -> prover.recover(partial)).getFirst();
     }
 
-    /** As {@link #recoverCells}, with the proofs. */
+    /**
+     * Returns all cells of a blob, as {@link #recoverCells} does, and the proof of each.
+     *
+     * @param cellIndices the index of each given cell, from 0 to 127
+     * @param cells the cells, of 2,048 bytes each, one after another
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
+     */
     public CellsAndProofs recoverCellsAndKzgProofs(long[] cellIndices, byte[] cells) {
         return recoverers.submit(PartialBlob.of(cellIndices, cells));
     }
 
-    /** Recovers many blobs of which the same cells are known, as from a block's columns. */
+    /**
+     * Recovers many blobs of which the same cells are known, as from a block's columns.
+     *
+     * @param cellIndices the index of each given cell, from 0 to 127
+     * @param cellsOfEachBlob for each blob, its known cells one after another
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
+     */
     public List<CellsAndProofs> recoverCellsAndKzgProofs(long[] cellIndices, List<byte[]> cellsOfEachBlob) {
         return inPieces(
                 Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)),
                 BlobProver::recoverWithProofs);
     }
 
-    /** Whether each cell is at its index in the blob of its commitment. Each array holds one item for each index. */
+    /**
+     * Returns whether the proofs show that each cell is at its index in the blob of its commitment. Each array holds
+     * one item for each index.
+     *
+     * @param commitments for each cell, the 48-byte commitment of its blob; these may repeat
+     * @param cellIndices the index of each given cell, from 0 to 127
+     * @param cells the cells, of 2,048 bytes each, one after another
+     * @param proofs the proofs, of 48 bytes each
+     * @throws InvalidInputException if an array has the wrong size, an index is past 127, an element is past the
+     *     modulus, or a point is not in G1
+     */
     public boolean verifyCellKzgProofBatch(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
         long[] indices = Inputs.cellIndices(cellIndices);
         Inputs.sized("commitments", commitments, indices.length, BYTES_PER_COMMITMENT);

@@ -21,6 +21,12 @@ import java.util.stream.LongStream;
  * <p>Proof i is Σ hₘ₊₁·w^(i·m), where hₘ commits to the polynomial's terms from X^(m·L) up, shifted down. The h are a
  * sum of L Toeplitz products, so their transform is one MSM of L terms for each frequency, on bases that depend on the
  * setup alone. Transforming back, dropping the upper half and transforming again is one cyclic convolution.
+ *
+ * {@snippet :
+ * try (Fk20 prover = new Fk20(engine, Setup.mainnet(), 64, 8)) {
+ *     PointVector sixteenProofs = prover.prove(scope.random(Bls12381.FR, 64, 1));
+ * }
+ * }
  */
 public final class Fk20 implements AutoCloseable {
     /** Below this many points, the setup's transform is faster to redo than worth a file. */
@@ -31,7 +37,15 @@ public final class Fk20 implements AutoCloseable {
     private final Domain frequencies;
     private final Bases bases;
 
-    /** With the scalar field's default root, and no precomputed multiples. */
+    /**
+     * Prepares proofs with the scalar field's default root, and no precomputed multiples.
+     *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
+     * @param length n, the number of coefficients of a polynomial, a power of two
+     * @param cosetSize L, a power of two from 1 to n
+     * @throws InvalidInputException if the sizes are not powers of two that the setup allows
+     */
     public Fk20(Engine engine, Setup setup, int length, int cosetSize) {
         this(engine, setup, length, cosetSize, setup.pairing().scalarField().generator(), 0);
     }
@@ -39,11 +53,15 @@ public final class Fk20 implements AutoCloseable {
     /**
      * Transforms the setup, or takes that from the engine's disk cache.
      *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
      * @param length n, a power of two
      * @param cosetSize L, a power of two from 1 to n
      * @param generator g, a non-residue, which gives w = g^((r−1)/(2n/L))
      * @param tableBytes the most device memory for precomputed multiples
+     * @throws InvalidInputException if the sizes are not powers of two that the setup allows
      */
+    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     public Fk20(Engine engine, Setup setup, int length, int cosetSize, FieldElement generator, long tableBytes) {
         if (length < 1
                 || Integer.bitCount(length) != 1
@@ -65,18 +83,27 @@ public final class Fk20 implements AutoCloseable {
         }
     }
 
-    /** The number of proofs of one polynomial: 2n/L. */
+    /** Returns the number of proofs of one polynomial: 2n/L. */
     public int proofCount() {
         return (int) frequencies.size();
     }
 
-    /** The coset that proof {@code index} opens, for {@link KzgScheme#verifyCoset}. */
+    /**
+     * Returns the coset that proof {@code index} opens, for {@link KzgScheme#verifyCoset}.
+     *
+     * @param index the index of the proof, from 0
+     */
     public Domain coset(int index) {
         FieldElement root = Domain.of(frequencies.field(), 2L * length).root();
         return Domain.of(frequencies.field(), cosetSize).coset(root.pow(Objects.checkIndex(index, proofCount())));
     }
 
-    /** The proofs of each row of n coefficients, in natural order, one row after another. */
+    /**
+     * Returns the proofs of each row of n coefficients, in natural order, one row after another.
+     *
+     * @param coefficients rows of n coefficients, lowest first
+     * @throws InvalidInputException if the coefficients are not a whole number of rows
+     */
     public PointVector prove(FieldVector coefficients) {
         if (coefficients.length() % length != 0) {
             throw new InvalidInputException(
@@ -105,6 +132,7 @@ public final class Fk20 implements AutoCloseable {
         bases.close();
     }
 
+    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     private PointVector transformedSetup(Scope scope, Setup setup) {
         long size = frequencies.size();
         if (length > setup.g1Count()) {

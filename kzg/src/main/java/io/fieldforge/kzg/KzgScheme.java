@@ -14,7 +14,18 @@ import io.fieldforge.poly.Transcript;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Commits to polynomials of up to the setup's size, and opens and verifies them. Thread-safe. */
+/**
+ * Commits to polynomials of up to the setup's size, and opens and verifies them. Thread-safe.
+ *
+ * {@snippet :
+ * try (KzgScheme scheme = new KzgScheme(engine, Setup.mainnet())) {
+ *     FieldVector coefficients = scope.vector(Bls12381.FR, 1, 2, 3);
+ *     FieldElement point = Bls12381.FR.element(10);
+ *     KzgScheme.Opening opening = scheme.open(coefficients, point);
+ *     boolean valid = scheme.verify(scheme.commit(coefficients), point, opening);
+ * }
+ * }
+ */
 public final class KzgScheme implements AutoCloseable {
     private final Engine engine;
     private final Setup setup;
@@ -36,12 +47,23 @@ public final class KzgScheme implements AutoCloseable {
      */
     public record BatchOpening(List<FieldElement> values, Point proof) {}
 
-    /** With no precomputed multiples of the powers. */
+    /**
+     * Makes a scheme with no precomputed multiples of the powers.
+     *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
+     */
     public KzgScheme(Engine engine, Setup setup) {
         this(engine, setup, 0);
     }
 
-    /** The powers go to the device on first need, with up to {@code tableBytes} of precomputed multiples. */
+    /**
+     * Makes a scheme whose powers go to the device on first need, with precomputed multiples.
+     *
+     * @param engine the engine that does the work
+     * @param setup the trusted setup
+     * @param tableBytes the most device memory for precomputed multiples of the setup's points
+     */
     public KzgScheme(Engine engine, Setup setup, long tableBytes) {
         this.engine = engine;
         this.setup = setup;
@@ -53,29 +75,51 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
-    /** The setup in use. */
+    /** Returns the setup in use. */
     public Setup setup() {
         return setup;
     }
 
-    /** The commitment to a polynomial, which is on the host or in {@code scope}. */
+    /**
+     * Returns the commitment to a polynomial, which is on the host or in {@code scope}.
+     *
+     * @param polynomial the polynomial
+     * @param scope the scope to work in, which must be the polynomial's if it has one
+     * @throws InvalidInputException if there are more coefficients than the setup has powers
+     */
     public Point commit(Polynomial polynomial, Scope scope) {
         try (FieldVector coefficients = polynomial.toVector(scope)) {
             return commit(coefficients);
         }
     }
 
-    /** The commitment to the polynomial with these coefficients, lowest first. */
+    /**
+     * Returns the commitment to the polynomial with these coefficients, lowest first.
+     *
+     * @param coefficients the coefficients, lowest first
+     * @throws InvalidInputException if there are more coefficients than the setup has powers
+     */
     public Point commit(FieldVector coefficients) {
         return powers(coefficients.length()).msm(coefficients);
     }
 
-    /** The commitment to each row of {@code length} coefficients. */
+    /**
+     * Returns the commitment to each row of {@code length} coefficients.
+     *
+     * @param coefficients the coefficients, lowest first
+     * @param length the number of coefficients of each polynomial
+     * @throws InvalidInputException if there are more coefficients than the setup has powers
+     */
     public PointVector commitRows(FieldVector coefficients, long length) {
         return powers(length).msmBatch(coefficients);
     }
 
-    /** x */
+    /**
+     * Returns the commitment to each polynomial, from one batch of MSMs.
+     *
+     * @param polynomials the coefficients of each polynomial, lowest first; their lengths may differ
+     * @throws InvalidInputException if there are more coefficients than the setup has powers
+     */
     public List<Point> commitAll(List<FieldVector> polynomials) {
         if (polynomials.isEmpty()) {
             return List.of();
@@ -95,7 +139,13 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
-    /** x */
+    /**
+     * Returns the commitment to the polynomial that takes these values on the domain.
+     *
+     * @param values the value at each of the domain's points, in natural order
+     * @param domain the points that the values are on
+     * @throws InvalidInputException if there is not one value for each point, or the domain is larger than the setup
+     */
     public Point commitEvaluations(FieldVector values, Domain domain) {
         requireRoom(domain.size());
         return values.withScope(own -> {
@@ -105,7 +155,13 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
-    /** The value at a point of the polynomial with these coefficients, and its proof. */
+    /**
+     * Returns the value at a point of the polynomial with these coefficients, and its proof.
+     *
+     * @param coefficients the coefficients, lowest first
+     * @param point the point to evaluate at
+     * @throws InvalidInputException if there are more coefficients than the setup has powers
+     */
     public Opening open(FieldVector coefficients, FieldElement point) {
         return coefficients.withScope(own -> {
             try (Polynomial polynomial = Polynomial.wrap(own)) {
@@ -121,7 +177,18 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
-    /** x */
+    /**
+     * Returns the values of several polynomials at one point, with one proof for all. The transcript takes in the
+     * commitments, the point and the values, and gives a challenge γ. The proof opens Σ γⁱ·polynomials[i], and the
+     * transcript takes it in too.
+     *
+     * @param polynomials the coefficients of each polynomial, lowest first; their lengths may differ
+     * @param commitments the commitment to each polynomial
+     * @param point the point to evaluate at
+     * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
+     * @throws InvalidInputException if the batch is empty, lacks a commitment, or has a polynomial that is longer than
+     *     the setup
+     */
     public BatchOpening openAll(
             List<FieldVector> polynomials, List<Point> commitments, FieldElement point, Transcript transcript) {
         if (polynomials.isEmpty() || polynomials.size() != commitments.size()) {
@@ -148,14 +215,28 @@ public final class KzgScheme implements AutoCloseable {
         });
     }
 
-    /** Whether the committed polynomial takes the opening's value at the point. It runs on the host. */
+    /**
+     * Returns whether the committed polynomial takes the opening's value at the point. It runs on the host.
+     *
+     * @param commitment the commitment to the polynomial
+     * @param point the point to evaluate at
+     * @param opening what the prover claims, and its proof
+     */
     public boolean verify(Point commitment, FieldElement point, Opening opening) {
         Point value = setup.pairing().g1().generator().mul(opening.value());
         return setup.isShiftedBy(
                 1, opening.proof(), commitment.sub(value).add(opening.proof().mul(point)));
     }
 
-    /** x */
+    /**
+     * Returns whether each committed polynomial takes its value at the point, by a proof of {@link #openAll}. It runs
+     * on the host.
+     *
+     * @param commitments the commitment to each polynomial
+     * @param point the point to evaluate at
+     * @param opening what the prover claims, and its proof
+     * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
+     */
     public boolean verifyAll(List<Point> commitments, FieldElement point, BatchOpening opening, Transcript transcript) {
         if (commitments.isEmpty() || commitments.size() != opening.values().size()) {
             return false;
@@ -171,7 +252,16 @@ public final class KzgScheme implements AutoCloseable {
         return verify(commitment, point, new Opening(value, opening.proof()));
     }
 
-    /** Whether the committed polynomial takes these values on the coset, in natural order, by a proof of {@link Fk20}. */
+    /**
+     * Returns whether the committed polynomial takes these values on the coset, in natural order, by a proof of
+     * {@link Fk20}.
+     *
+     * @param commitment the commitment to the polynomial
+     * @param coset the points that were opened
+     * @param values the value at each of the domain's points, in natural order
+     * @param proof the proof for that coset
+     * @throws InvalidInputException if there is not one value for each point
+     */
     public boolean verifyCoset(Point commitment, Domain coset, List<FieldElement> values, Point proof) {
         if (values.size() != coset.size()) {
             throw new InvalidInputException(values.size() + " values do not fit a coset of " + coset.size());

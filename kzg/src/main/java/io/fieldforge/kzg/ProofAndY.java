@@ -13,12 +13,12 @@ public final class ProofAndY {
         this.y = y;
     }
 
-    /** 48 bytes. */
+    /** Returns the proof, a compressed G1 point of 48 bytes. */
     public byte[] getProof() {
         return proof;
     }
 
-    /** 32 bytes, big-endian. */
+    /** Returns the value, a big-endian field element of 32 bytes. */
     public byte[] getY() {
         return y;
     }

@@ -51,15 +51,18 @@ public final class Setup {
         this.g2 = g2;
     }
 
-    /** The output of Ethereum's KZG ceremony, which comes with this jar: 4,096 points in G1 and 65 in G2. */
+    /** Returns the output of Ethereum's KZG ceremony, which comes with this jar: 4,096 points in G1 and 65 in G2. */
     public static Setup mainnet() {
         return MAINNET.get();
     }
 
     /**
-     * Reads c-kzg's text form, with both kinds of G1 points or with either, or the consensus specification's JSON. Points are in
-     * their curve's {@link Curve#compressedEncoding}.
+     * Reads c-kzg's text form, with both kinds of G1 points or with either, or the consensus specification's JSON.
+     * Points are in their curve's {@link Curve#compressedEncoding}.
      *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param file the setup file
      * @throws InvalidInputException if the file is malformed or fails the checks
      * @throws IOException if it cannot be read
      */
@@ -70,8 +73,12 @@ public final class Setup {
     }
 
     /**
-     * As {@link #load(Engine, Pairing, Path)}. The stream is left open.
+     * Reads a setup as {@link #load(Engine, Pairing, Path)} does. The stream is left open.
      *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param stream the content of a setup file
+     * @throws InvalidInputException if the content is malformed or fails the checks
      * @throws IOException if it cannot be read
      */
     public static Setup load(Engine engine, Pairing pairing, InputStream stream) throws IOException {
@@ -80,9 +87,14 @@ public final class Setup {
     }
 
     /**
-     * From c-kzg's three arrays of compressed points. One of the two G1 arrays may be empty. Lagrange points are in
-     * natural order.
+     * Makes a setup from c-kzg's three arrays of compressed points. One of the two G1 arrays may be empty. Lagrange
+     * points are in natural order.
      *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param g1Monomial the powers in G1, or an empty array
+     * @param g1Lagrange the Lagrange points in G1, or an empty array
+     * @param g2Monomial the powers in G2
      * @throws InvalidInputException if they fail the checks
      */
     public static Setup of(Engine engine, Pairing pairing, byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
@@ -93,7 +105,15 @@ public final class Setup {
         }
     }
 
-    /** A setup whose secret the caller knows, and so can forge any proof with. It is for tests only. */
+    /**
+     * Returns a setup whose secret the caller knows, and so can forge any proof with. It is for tests only.
+     *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param secret τ, in the pairing's scalar field
+     * @param g1Count the number of powers in G1
+     * @param g2Count the number of powers in G2
+     */
     public static Setup insecure(Engine engine, Pairing pairing, FieldElement secret, int g1Count, int g2Count) {
         SetupCheck.requireCounts(g1Count, g2Count);
         try (Scope scope = engine.scope()) {
@@ -108,29 +128,39 @@ public final class Setup {
         }
     }
 
-    /** The curves. */
+    /** Returns the curves. */
     public Pairing pairing() {
         return pairing;
     }
 
-    /** The number of powers in G1: the most coefficients of a polynomial. */
+    /** Returns the number of powers in G1: the most coefficients of a polynomial. */
     public int g1Count() {
         return g1.length / pairing.g1().byteLength(g1Encoding);
     }
 
-    /** The number of powers in G2. Verifying a coset of L points takes L + 1. */
+    /** Returns the number of powers in G2. Verifying a coset of L points takes L + 1. */
     public int g2Count() {
         return g2.length / pairing.g2().byteLength(pairing.g2().compressedEncoding());
     }
 
-    /** The first {@code count} powers in G1, as a new vector. */
+    /**
+     * Returns the first {@code count} powers in G1, as a new vector.
+     *
+     * @param scope the scope that the result goes to
+     * @param count the number of powers
+     */
     public PointVector g1Powers(Scope scope, int count) {
         requireAtLeast(notNegative(count, "a count"), g1Count(), "G1");
         long bytes = (long) count * pairing.g1().byteLength(g1Encoding);
         return scope.uncheckedPoints(pairing.g1(), MemorySegment.ofArray(g1).asSlice(0, bytes), g1Encoding);
     }
 
-    /** τ^power·G in G2. */
+    /**
+     * Returns τ^power·G in G2.
+     *
+     * @param power the exponent, from 0
+     * @throws InvalidInputException if the setup has no such power
+     */
     public Point g2Power(int power) {
         requireAtLeast(notNegative(power, "a power") + 1L, g2Count(), "G2");
         Encoding encoding = pairing.g2().compressedEncoding();

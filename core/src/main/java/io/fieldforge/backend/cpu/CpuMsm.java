@@ -56,7 +56,7 @@ final class CpuMsm {
         long buckets = Math.clamp(sets * plan.buckets(), plan.buckets(), Math.max(plan.buckets(), BUCKETS_PER_TASK));
         long batch = Math.min(job.scalars().length() * plan.windows(), 4L * AffineSums.MAX_BATCH);
         long points = sets * plan.windowBits() + Math.min(sets, Workers.THREADS) * (buckets + batch);
-        return job.scalars().length() * (Long.BYTES * model.scalars().words() + 1L)
+        return job.scalars().length() * ((long) Long.BYTES * model.scalars().words() + 1)
                 + points * model.pointWords() * Long.BYTES;
     }
 
