@@ -225,6 +225,10 @@
                   <include>io.fieldforge.kzg</include>
                   <include>io.fieldforge.groth16</include>
                 </includes>
+                <!-- A release's own classes may extend internal ones that are gone. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <expression>io\.fieldforge\.\w+\.internal\..*</expression>
+                </ignoreMissingClassesByRegularExpressions>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>

@@ -15,6 +15,7 @@ class LayersTest {
             "formula",
             "routine",
             "jvm",
+            "x86",
             "arithmetic",
             "algebra",
             "expression",

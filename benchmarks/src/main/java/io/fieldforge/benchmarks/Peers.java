@@ -1,9 +1,12 @@
 package io.fieldforge.benchmarks;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import ethereum.ckzg4844.CKZG4844JNI;
 import ethereum.cryptography.LibEthKZG;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -30,36 +33,59 @@ import java.util.stream.Stream;
 public final class Peers {
     private static final String C_KZG = "c-kzg";
     private static final String RUST = "rust-eth-kzg";
+    private static final int BEST_PRECOMPUTE = 8;
     private static final int CELLS = EthereumKzg.CELLS_PER_EXT_BLOB;
 
     private Peers() {}
 
-    /** With an argument, it is a new process that computes one blob's proofs with that library. */
+    /** With --json, it prints each call beside its fastest peer. With a library's name, it is a new process that computes one blob's proofs. */
     public static void main(String[] arguments) throws IOException {
-        if (arguments.length > 0) {
+        boolean json = List.of(arguments).equals(List.of("--json"));
+        if (arguments.length > 0 && !json) {
             System.out.write(arguments[0].equals(C_KZG) ? firstProofsOfPeer() : firstProofs());
             System.out.flush();
             return;
         }
-        loadPeer();
+        loadPeer(BEST_PRECOMPUTE);
         try (Engine engine = Engine.open("cpu");
                 Scope scope = engine.scope();
                 EthereumKzg kzg = EthereumKzg.mainnet(engine);
-                LibEthKZG rust = new LibEthKZG(false)) {
-            blobs(kzg, rust);
+                LibEthKZG rust = new LibEthKZG(true)) {
             FieldVector scalars = scope.random(Bls12381.FR, 1 << 16, 1);
             PointVector points =
                     scope.multiples(Bls12381.G1.generator(), scope.random(Bls12381.FR, scalars.length(), 2));
-            new Race("G1 MSM, 2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH))
-                    .against("blst", new Blst(points, scalars)::msm)
-                    .run();
+            List<Race> races = new ArrayList<>(blobs(kzg, rust));
+            races.add(
+                    new Race("msm/bls12-381-g1/2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH))
+                            .against("blst", new Blst(points, scalars)::msm));
+            races.add(new Race("new process to first proofs", () -> child("ours")).against(C_KZG, () -> child(C_KZG)));
+            List<Race.Result> results = races.stream()
+                    .map(race -> race.run(json ? System.err : System.out))
+                    .toList();
+            if (json) {
+                System.out.println(json(engine, results));
+            }
         }
-        new Race("new process to first proofs", () -> child("ours"))
-                .against(C_KZG, () -> child(C_KZG))
-                .run();
     }
 
-    private static void blobs(EthereumKzg kzg, LibEthKZG rust) {
+    /** A race throws if its results differ, so each of these is verified. */
+    private static String json(Engine engine, List<Race.Result> results) {
+        ObjectNode report = new JsonMapper()
+                .createObjectNode()
+                .put("device", engine.device().name())
+                .put("level", Device.hostArithmetic().startsWith("bytecode") ? "bytecode" : "adx")
+                .put("threads", Integer.getInteger("fieldforge.threads"));
+        results.forEach(result -> report.withArrayProperty("results")
+                .addObject()
+                .put("name", result.name())
+                .put("median_ms", result.millis())
+                .put("peer", result.peer())
+                .put("peer_ms", result.peerMillis())
+                .put("verified", true));
+        return report.toPrettyString();
+    }
+
+    private static List<Race> blobs(EthereumKzg kzg, LibEthKZG rust) {
         byte[] blob = blob();
         byte[] commitment = CKZG4844JNI.blobToKzgCommitment(blob);
         byte[] proof = CKZG4844JNI.computeBlobKzgProof(blob, commitment);
@@ -72,36 +98,39 @@ public final class Peers {
         byte[][] cells = split(whole.getCells(), CELLS);
         byte[][] proofs = split(whole.getProofs(), CELLS);
 
-        new Race("cells and proofs", () -> kzg.computeCellsAndKzgProofs(blob).getProofs())
-                .against(C_KZG, () -> CKZG4844JNI.computeCellsAndKzgProofs(blob).getProofs())
-                .against(RUST, () -> join(rust.computeCellsAndKZGProofs(blob).getProofs()))
-                .run();
-        new Race(
-                        "recovery with proofs",
-                        () -> kzg.recoverCellsAndKzgProofs(upper, half).getProofs())
-                .against(
-                        C_KZG,
-                        () -> CKZG4844JNI.recoverCellsAndKzgProofs(upper, half).getProofs())
-                .against(
-                        RUST,
-                        () -> join(rust.recoverCellsAndKZGProofs(upper, split(half, CELLS / 2))
-                                .getProofs()))
-                .run();
-        new Race("blob commitment", () -> kzg.blobToKzgCommitment(blob))
-                .against(C_KZG, () -> CKZG4844JNI.blobToKzgCommitment(blob))
-                .against(RUST, () -> rust.blobToKZGCommitment(blob))
-                .run();
-        new Race(
-                        "verify 128 cells",
-                        () -> kzg.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
-                .against(
-                        C_KZG,
-                        () -> CKZG4844JNI.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
-                .against(RUST, () -> rust.verifyCellKZGProofBatch(commitments, all, cells, proofs))
-                .run();
-        new Race("verify a blob proof", () -> kzg.verifyBlobKzgProof(blob, commitment, proof))
-                .against(C_KZG, () -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, proof))
-                .run();
+        return List.of(
+                new Race("kzg/cells", () -> kzg.computeCellsAndKzgProofs(blob).getProofs())
+                        .against(
+                                C_KZG,
+                                () -> CKZG4844JNI.computeCellsAndKzgProofs(blob).getProofs())
+                        .against(
+                                RUST,
+                                () -> join(rust.computeCellsAndKZGProofs(blob).getProofs())),
+                new Race(
+                                "kzg/recover",
+                                () -> kzg.recoverCellsAndKzgProofs(upper, half).getProofs())
+                        .against(
+                                C_KZG,
+                                () -> CKZG4844JNI
+                                        .recoverCellsAndKzgProofs(upper, half)
+                                        .getProofs())
+                        .against(
+                                RUST,
+                                () -> join(rust.recoverCellsAndKZGProofs(upper, split(half, CELLS / 2))
+                                        .getProofs())),
+                new Race("kzg/commit", () -> kzg.blobToKzgCommitment(blob))
+                        .against(C_KZG, () -> CKZG4844JNI.blobToKzgCommitment(blob))
+                        .against(RUST, () -> rust.blobToKZGCommitment(blob)),
+                new Race(
+                                "kzg/verify-cells",
+                                () -> kzg.verifyCellKzgProofBatch(joined, all, whole.getCells(), whole.getProofs()))
+                        .against(
+                                C_KZG,
+                                () -> CKZG4844JNI.verifyCellKzgProofBatch(
+                                        joined, all, whole.getCells(), whole.getProofs()))
+                        .against(RUST, () -> rust.verifyCellKZGProofBatch(commitments, all, cells, proofs)),
+                new Race("kzg/verify-blob", () -> kzg.verifyBlobKzgProof(blob, commitment, proof))
+                        .against(C_KZG, () -> CKZG4844JNI.verifyBlobKzgProof(blob, commitment, proof)));
     }
 
     private static byte[] firstProofs() {
@@ -112,13 +141,13 @@ public final class Peers {
     }
 
     private static byte[] firstProofsOfPeer() {
-        loadPeer();
+        loadPeer(0);
         return CKZG4844JNI.computeCellsAndKzgProofs(blob()).getProofs();
     }
 
-    private static void loadPeer() {
+    private static void loadPeer(int precompute) {
         CKZG4844JNI.loadNativeLibrary();
-        CKZG4844JNI.loadTrustedSetupFromResource("trusted_setup.txt", Setup.class, 0);
+        CKZG4844JNI.loadTrustedSetupFromResource("trusted_setup.txt", Setup.class, precompute);
     }
 
     private static byte[] child(String library) {

@@ -1,7 +1,9 @@
 package io.fieldforge.benchmarks;
 
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Runs contestants in turn, round after round, so that a busy machine slows them alike. Their results must agree. */
 final class Race {
@@ -29,22 +32,31 @@ final class Race {
         return this;
     }
 
-    void run() {
+    /** Our median, and that of the fastest peer. */
+    record Result(String name, double millis, String peer, double peerMillis) {}
+
+    /** Reports a line with every contestant. */
+    Result run(PrintStream report) {
         rounds(1, WARM_UP);
         List<long[]> rounds = rounds(MIN_ROUNDS, MEASURING);
         IntToDoubleFunction median =
                 i -> rounds.stream().mapToLong(round -> round[i]).sorted().toArray()[rounds.size() / 2] / 1e6;
         List<String> names = List.copyOf(contestants.keySet());
-        System.out.printf(Locale.ROOT, "%-28s ours %7.1f ms", name, median.applyAsDouble(0));
+        report.printf(Locale.ROOT, "%-28s ours %7.1f ms", name, median.applyAsDouble(0));
         for (int i = 1; i < names.size(); i++) {
-            System.out.printf(
+            report.printf(
                     Locale.ROOT,
                     " | %s %7.1f ms, ratio %.2f",
                     names.get(i),
                     median.applyAsDouble(i),
                     median.applyAsDouble(0) / median.applyAsDouble(i));
         }
-        System.out.println();
+        report.println();
+        int fastest = IntStream.range(1, names.size())
+                .boxed()
+                .min(Comparator.comparingDouble(median::applyAsDouble))
+                .orElseThrow();
+        return new Result(name, median.applyAsDouble(0), names.get(fastest), median.applyAsDouble(fastest));
     }
 
     private List<long[]> rounds(int least, Duration period) {

@@ -22,7 +22,10 @@ final class DevicesCommand extends Subcommand {
                 device.kind() == Device.Kind.OPENCL && !device.isGpu() ? " (not a GPU: used only when named)" : "";
         String description = device.problem()
                 .map(problem -> (device.memoryBytes() == 0 ? "" : device.name() + ", ") + "unusable: " + problem)
-                .orElse(device.name() + memory + note);
+                .orElse(device.name()
+                        + memory
+                        + note
+                        + (device.kind() == Device.Kind.CPU ? "; arithmetic in " + Device.hostArithmetic() : ""));
         return "%-9s %s".formatted(device.id(), description) + "\n";
     }
 }

@@ -1,56 +1,65 @@
 package io.fieldforge.algebra;
 
+import io.fieldforge.formula.Tower;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** even + odd·w over Fp6, where w² = v; so w⁶ = ξ. */
-record Fp12(Fp6 even, Fp6 odd) {
-    /** From the coefficients of 1, w, ..., w⁵. */
-    static Fp12 of(Xi xi, IntFunction<FieldElement> coefficient) {
+/** An immutable element of a pairing's {@link Tower}: the words of its coefficients of 1, w, ..., w⁵. */
+final class Fp12 {
+    private final Xi xi;
+    private final long[] words;
+
+    private Fp12(Xi xi, long[] words) {
+        this.xi = xi;
+        this.words = words;
+    }
+
+    static Fp12 of(Xi xi, List<FieldElement> coefficients) {
+        long[] words = coefficients.stream()
+                .flatMapToLong(coefficient -> LongStream.of(coefficient.words()))
+                .toArray();
         return new Fp12(
-                new Fp6(xi, coefficient.apply(0), coefficient.apply(2), coefficient.apply(4)),
-                new Fp6(xi, coefficient.apply(1), coefficient.apply(3), coefficient.apply(5)));
+                xi, Arrays.copyOf(words, Tower.DEGREE * xi.field().arithmetic().words()));
     }
 
     static Fp12 one(Xi xi) {
-        return of(xi, k -> k == 0 ? xi.field().one() : xi.field().zero());
-    }
-
-    FieldElement coefficient(int power) {
-        Fp6 half = power % 2 == 0 ? even : odd;
-        return power < 2 ? half.c0() : power < 4 ? half.c1() : half.c2();
+        return of(xi, List.of(xi.field().one()));
     }
 
     Fp12 mul(Fp12 other) {
-        Fp6 low = even.mul(other.even);
-        Fp6 high = odd.mul(other.odd);
-        return new Fp12(
-                low.add(high.timesV()),
-                even.add(odd).mul(other.even.add(other.odd)).sub(low).sub(high));
+        return apply(Xi.Operation.MULTIPLY, other.words, words);
     }
 
     Fp12 square() {
-        Fp6 cross = even.mul(odd);
-        return new Fp12(even.add(odd).mul(even.add(odd.timesV())).sub(cross).sub(cross.timesV()), cross.add(cross));
+        return apply(Xi.Operation.SQUARE, words, words);
     }
 
-    /** The power p⁶, which is the inverse in the cyclotomic subgroup. */
     Fp12 conjugate() {
-        return new Fp12(even, odd.neg());
+        return apply(Xi.Operation.CONJUGATE, words, words);
     }
 
     Fp12 inverse() {
-        Fp6 scale = even.mul(even).sub(odd.mul(odd).timesV()).inverse();
-        return new Fp12(even.mul(scale), odd.neg().mul(scale));
+        Fp12 adjugate = apply(Xi.Operation.ADJUGATE, words, words);
+        FieldElement norm =
+                new FieldElement(xi.field(), Arrays.copyOf(mul(adjugate).words, words.length / Tower.DEGREE));
+        return adjugate.mul(of(xi, List.of(norm.inverse())));
+    }
+
+    /** The power p. Coefficient k of the factors is w^(k·(p−1)). */
+    Fp12 frobenius(Fp12 factors) {
+        return apply(Xi.Operation.FROBENIUS, factors.words, words);
     }
 
     /** For an element of the cyclotomic subgroup. */
     Fp12 cyclotomicPow(BigInteger exponent) {
         BigInteger magnitude = exponent.abs();
-        Fp12 power = magnitude.signum() == 0 ? one(even.xi()) : this;
+        Fp12 power = magnitude.signum() == 0 ? one(xi) : this;
         for (int bit = magnitude.bitLength() - 2; bit >= 0; bit--) {
-            power = magnitude.testBit(bit) ? power.cyclotomicSquare().mul(this) : power.cyclotomicSquare();
+            power = power.apply(Xi.Operation.CYCLOTOMIC_SQUARE, words, words);
+            power = magnitude.testBit(bit) ? power.mul(this) : power;
         }
         return exponent.signum() < 0 ? power.conjugate() : power;
     }
@@ -59,27 +68,17 @@ record Fp12(Fp6 even, Fp6 odd) {
         return cyclotomicPow(BigInteger.valueOf(exponent));
     }
 
-    /** Granger and Scott (2010): with s = w³, (A + B·w + C·w²)² = (3A² − 2Ā) + (3s·C² + 2B̄)·w + (3B² − 2C̄)·w². */
-    private Fp12 cyclotomicSquare() {
-        Xi xi = even.xi();
-        FieldElement[] low = new FieldElement[3];
-        FieldElement[] high = new FieldElement[3];
-        for (int k = 0; k < 3; k++) {
-            FieldElement lowSquare = coefficient(k).square();
-            FieldElement highSquare = coefficient(k + 3).square();
-            low[k] = lowSquare.add(xi.times(highSquare));
-            high[k] = coefficient(k)
-                    .add(coefficient(k + 3))
-                    .square()
-                    .sub(lowSquare)
-                    .sub(highSquare);
-        }
-        List<FieldElement> squares = List.of(low[0], xi.times(high[2]), low[1], high[0], low[2], high[1]);
-        return of(xi, k -> {
-            FieldElement square = squares.get(k);
-            return (k % 2 == 0 ? square.sub(coefficient(k)) : square.add(coefficient(k)))
-                    .doubled()
-                    .add(square);
-        });
+    Fp12 apply(Xi.Operation operation, long[] second, long[] third) {
+        return new Fp12(xi, xi.apply(operation, words, second, third));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Fp12 that && Arrays.equals(words, that.words);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(words);
     }
 }

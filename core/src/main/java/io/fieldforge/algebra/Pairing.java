@@ -1,10 +1,12 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.formula.Tower;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +37,8 @@ public final class Pairing {
         BN
     }
 
-    /** y = slope·x − intercept. */
-    record Line(FieldElement slope, FieldElement intercept) {}
+    /** y = slope·x − intercept, as the words of both. */
+    record Line(long[] words) {}
 
     /** An element of the target group. */
     public static final class Value {
@@ -52,8 +54,13 @@ public final class Pairing {
          * Returns the product of this and another value.
          *
          * @param other the other operand
+         * @throws InvalidInputException if it is a value of another pairing
          */
         public Value mul(Value other) {
+            if (other.pairing != pairing) {
+                throw new InvalidInputException(
+                        "expected a value of the " + pairing + ", but got one of the " + other.pairing);
+            }
             return new Value(pairing, element.mul(other.element));
         }
 
@@ -129,14 +136,14 @@ public final class Pairing {
         if (first.size() != second.size()) {
             throw new InvalidInputException("the lengths differ: " + first.size() + " and " + second.size());
         }
-        List<Iterator<Fp12>> walks = new ArrayList<>();
+        List<Iterator<UnaryOperator<Fp12>>> walks = new ArrayList<>();
         for (int i = 0; i < first.size(); i++) {
             Point p = first.get(i).on(g1);
             Point q = second.get(i).on(g2);
             if (!p.isInfinity() && !q.isInfinity()) {
-                FieldElement negatedX = p.x().neg();
+                long[] place = FieldElement.join(p.x().neg(), p.y());
                 walks.add(q.lines(this::linesOf).stream()
-                        .map(line -> valueAt(line, negatedX, p.y()))
+                        .map(line -> timesValueAt(line, place))
                         .iterator());
             }
         }
@@ -148,19 +155,19 @@ public final class Pairing {
         return "pairing of " + g1 + " and " + g2;
     }
 
-    private Fp12 millerLoop(List<Iterator<Fp12>> walks) {
+    private Fp12 millerLoop(List<Iterator<UnaryOperator<Fp12>>> walks) {
         BigInteger count = loopCount();
         Fp12 f = Fp12.one(xi);
         for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
             f = f.square();
-            for (Iterator<Fp12> lines : walks) {
-                f = f.mul(lines.next());
-                f = count.testBit(bit) ? f.mul(lines.next()) : f;
+            for (Iterator<UnaryOperator<Fp12>> lines : walks) {
+                f = lines.next().apply(f);
+                f = count.testBit(bit) ? lines.next().apply(f) : f;
             }
         }
-        for (Iterator<Fp12> lines : walks) {
+        for (Iterator<UnaryOperator<Fp12>> lines : walks) {
             while (lines.hasNext()) {
-                f = f.mul(lines.next());
+                f = lines.next().apply(f);
             }
         }
         return seed.signum() < 0 ? f.conjugate() : f;
@@ -188,17 +195,11 @@ public final class Pairing {
         return List.copyOf(walk.lines);
     }
 
-    /** Up to a factor that the final exponentiation removes. */
-    private Fp12 valueAt(Line line, FieldElement negatedX, FieldElement y) {
-        List<FieldElement> slope = line.slope.coefficients();
-        FieldElement xTerm =
-                fp2.element(slope.getFirst().mul(negatedX), slope.getLast().mul(negatedX));
-        FieldElement yTerm = fp2.element(y, y.field().zero());
-        FieldElement zero = fp2.zero();
-        List<FieldElement> terms = family == Family.BN
-                ? List.of(yTerm, xTerm, zero, line.intercept, zero, zero)
-                : List.of(line.intercept, zero, xTerm, yTerm, zero, zero);
-        return Fp12.of(xi, terms::get);
+    /** Multiplies by a line's value at a point, up to a factor that the final exponentiation removes. */
+    private UnaryOperator<Fp12> timesValueAt(Line line, long[] negatedXAndY) {
+        Xi.Operation operation =
+                family == Family.BN ? Xi.Operation.BY_LINE_OF_DIVIDED_TWIST : Xi.Operation.BY_LINE_OF_MULTIPLIED_TWIST;
+        return f -> f.apply(operation, line.words, negatedXAndY);
     }
 
     private Fp12 finalExponentiation(Fp12 value) {
@@ -238,19 +239,24 @@ public final class Pairing {
     }
 
     private Fp12 frobenius(Fp12 f) {
-        return Fp12.of(xi, k -> frobenius(f.coefficient(k), k));
+        return f.frobenius(Fp12.of(xi, frobeniusFactors()));
     }
 
     /** The coefficient of w^power in (c·w^power)^p. */
     private FieldElement frobenius(FieldElement c, int power) {
+        List<FieldElement> parts = c.coefficients();
+        return fp2.element(parts.get(0), parts.get(1).neg())
+                .mul(frobeniusFactors().get(power));
+    }
+
+    private List<FieldElement> frobeniusFactors() {
         List<FieldElement> factors = frobeniusFactors;
         if (factors == null) {
-            FieldElement step = xi.value().pow(fp2.primeField().modulus().divide(BigInteger.valueOf(6)));
-            factors = Stream.iterate(fp2.one(), step::mul).limit(6).toList();
+            FieldElement step = xi.value().pow(fp2.primeField().modulus().divide(BigInteger.valueOf(Tower.DEGREE)));
+            factors = Stream.iterate(fp2.one(), step::mul).limit(Tower.DEGREE).toList();
             frobeniusFactors = factors;
         }
-        List<FieldElement> parts = c.coefficients();
-        return fp2.element(parts.get(0), parts.get(1).neg()).mul(factors.get(power));
+        return factors;
     }
 
     /** The running multiple (x, y) of q. It is affine, as an inversion costs no more than projective steps would. */
@@ -275,7 +281,7 @@ public final class Pairing {
 
         private void step(FieldElement slope, FieldElement otherX) {
             FieldElement intercept = slope.mul(x).sub(y);
-            lines.add(new Line(slope, intercept));
+            lines.add(new Line(FieldElement.join(slope, intercept)));
             x = slope.square().sub(x).sub(otherX);
             y = intercept.sub(slope.mul(x));
         }

@@ -209,6 +209,6 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
     }
 
     final Routine print(Formula formula, Layout layout) {
-        return prime().printer().print(formula.lowered(), layout.lowered(type.degree()));
+        return prime().printLowered(formula.lowered(), layout.lowered(type.degree()));
     }
 }

@@ -4,13 +4,17 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.formula.FieldType;
+import io.fieldforge.formula.Formula;
+import io.fieldforge.formula.Layout;
 import io.fieldforge.jvm.BytecodePrinter;
 import io.fieldforge.limb.Radix;
+import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A prime field, and the plain integers under its modulus, which have the same words. */
@@ -165,8 +169,10 @@ public final class PrimeArithmetic extends FieldArithmetic {
         return radixSquared;
     }
 
-    BytecodePrinter printer() {
-        return printer;
+    Routine printLowered(Formula formula, Layout layout) {
+        Optional<Routine> machineCode =
+                words() == 1 ? Optional.empty() : CodeLevel.current().machineCode(formula, layout);
+        return machineCode.orElseGet(() -> printer.print(formula, layout));
     }
 
     private static int compare(Rows integers, int row, long[] other) {

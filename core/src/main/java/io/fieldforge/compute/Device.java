@@ -2,6 +2,7 @@ package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.arithmetic.CodeLevel;
 import io.fieldforge.driver.DeviceInfo;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.cuda.Cuda;
@@ -139,6 +140,14 @@ public final class Device {
     /** Returns why the device cannot be used, if it cannot. */
     public Optional<String> problem() {
         return Optional.ofNullable(problem);
+    }
+
+    /**
+     * Returns what the host's arithmetic runs as, for people to read: machine code, or bytecode and the reason for that. It serves the Java
+     * back end, host values, and the host's share of a GPU's work.
+     */
+    public static String hostArithmetic() {
+        return CodeLevel.current().toString();
     }
 
     @Override

@@ -31,7 +31,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Prints formulas of one prime field as loops over rows. In a field of one word, the limb programs are part of the loop, and values
@@ -75,9 +74,7 @@ public final class BytecodePrinter {
                 .filter(Objects::nonNull)
                 .forEach(op -> routine.operations[op.ordinal()] =
                         operations.computeIfAbsent(op, _ -> LimbRoutine.of(operation(op))));
-        routine.constants = schedule.constants().stream()
-                .flatMapToLong(value -> LongStream.of(radix.split(radix.toMontgomery(value))))
-                .toArray();
+        routine.constants = schedule.constantWords(radix);
         return routine;
     }
 

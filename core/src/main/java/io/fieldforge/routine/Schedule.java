@@ -3,6 +3,7 @@ package io.fieldforge.routine;
 import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.formula.Node;
+import io.fieldforge.limb.Radix;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,13 @@ public record Schedule(List<Instruction> instructions, int scratchSlots, List<Bi
 
     public static Schedule of(Formula formula, Layout layout) {
         return new Planner(formula, layout).plan();
+    }
+
+    /** The constants in Montgomery form, one after another. */
+    public long[] constantWords(Radix radix) {
+        return constants.stream()
+                .flatMapToLong(value -> LongStream.of(radix.split(radix.toMontgomery(value))))
+                .toArray();
     }
 
     private static final class Planner {

@@ -99,6 +99,9 @@ public final class Stage implements Callable<Integer> {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(compilation.flags(ownSeed));
+        // Every way of compiling and every number of threads meets both levels, as the seeds count on.
+        String level = ownSeed / 2 % 2 == 0 ? "bytecode" : "auto";
+        command.add("-Dfieldforge.arithmetic=" + level);
         Collections.addAll(
                 command, "--enable-native-access=ALL-UNNAMED", "-Dfieldforge.threads=" + threads, "-cp", classPath);
         Collections.addAll(command, Mix.class.getName(), device, "" + threads, "" + ownSeed, "" + ownCases);
@@ -107,11 +110,12 @@ public final class Stage implements Callable<Integer> {
         String report = new String(jvm.getInputStream().readAllBytes(), UTF_8);
         boolean passed = jvm.waitFor() == 0;
         System.out.printf(
-                "%s %s, %s, %s threads, seed %s: %s",
+                "%s %s, %s, %s threads, %s, seed %s: %s",
                 passed ? "PASS" : "FAIL",
                 names.size() == 1 ? names.getFirst() : "mix",
                 compilation,
                 threads,
+                level,
                 ownSeed,
                 report);
         return passed;

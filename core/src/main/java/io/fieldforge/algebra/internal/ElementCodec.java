@@ -9,6 +9,9 @@ import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -18,6 +21,7 @@ import java.util.List;
  */
 public final class ElementCodec {
     private static final int EVM_WORD_BYTES = 32;
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final Field field;
     private final FieldArithmetic arithmetic;
@@ -154,7 +158,14 @@ public final class ElementCodec {
 
     /** Reverses the order of {@code count} bytes in place. */
     private static void reverse(byte[] bytes, int offset, int count) {
-        for (int low = offset, high = offset + count - 1; low < high; low++, high--) {
+        int low = offset;
+        int high = offset + count;
+        for (; high - low >= 2 * Long.BYTES; low += Long.BYTES, high -= Long.BYTES) {
+            long first = (long) WORD.get(bytes, low);
+            WORD.set(bytes, low, Long.reverseBytes((long) WORD.get(bytes, high - Long.BYTES)));
+            WORD.set(bytes, high - Long.BYTES, Long.reverseBytes(first));
+        }
+        for (high--; low < high; low++, high--) {
             byte first = bytes[low];
             bytes[low] = bytes[high];
             bytes[high] = first;

@@ -14,6 +14,7 @@ import io.fieldforge.routine.Rows;
 import io.fieldforge.routine.Schedule;
 import io.fieldforge.runtime.Workers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -24,10 +25,8 @@ import java.util.stream.LongStream;
  * value that passes between stages; all of them together stay in its cache.
  */
 final class CpuFormula {
-    /** What keeps a stage's method under the size that HotSpot compiles, where an operation is a call and where it is inlined. */
+    /** What keeps a stage's method under the size that HotSpot compiles. */
     private static final int CALLS_PER_STAGE = 160;
-
-    private static final int INLINED_PER_STAGE = 30;
 
     /** The JIT would take longer over more methods than most jobs do. A longer formula runs the field's own loop for each operation. */
     private static final int MAX_STAGES = 8;
@@ -42,12 +41,13 @@ final class CpuFormula {
     private final List<Pass> passes = new ArrayList<>();
     private final Rows uniforms;
     private final Rows totals;
+    private final boolean printed;
     private final int slots;
     private final int blockRows;
 
     /** One loop over a block. */
     private interface Pass {
-        void run(int count, Rows scratch);
+        void run(int count, Rows[] scratch);
     }
 
     CpuFormula(Field field, FormulaJob job) {
@@ -61,8 +61,12 @@ final class CpuFormula {
         totals = f.rows((int) job.sums().length());
         Layout layout = job.layout();
         int degree = field.degree();
-        int perStage = (f.prime().words() == 1 ? INLINED_PER_STAGE : CALLS_PER_STAGE) / (degree * degree);
-        if (job.formula().nodes().size() - job.inputs().size() <= MAX_STAGES * perStage) {
+        int perStage = CALLS_PER_STAGE / (degree * degree);
+        // In a one-word field, a short loop for each operation beats a long one: HotSpot spills less, and can
+        // vectorise.
+        printed = f.prime().words() > 1
+                && job.formula().nodes().size() - job.inputs().size() <= MAX_STAGES * perStage;
+        if (printed) {
             Stages plan = Stages.of(job.formula(), layout, perStage);
             slots = plan.slots();
             blockRows = blockRowsFor(slots);
@@ -100,22 +104,22 @@ final class CpuFormula {
                 new Layout(
                         spread.apply(stage.layout().inputs()),
                         spread.apply(stage.layout().outputs()))));
-        passes.add((count, scratch) -> routine.run(count, scratch, uniforms));
+        passes.add((count, scratch) -> routine.run(count, scratch[0], uniforms));
     }
 
     private void addInterpreted(Schedule.Instruction instruction, Schedule schedule, int givenSlots) {
-        Function<Layout.Place, UnaryOperator<Rows>> finder = place -> switch (place.operand()) {
-            case FormulaJob.SLOTS -> scratch -> slot(scratch, place.offset());
-            case Schedule.SCRATCH -> scratch -> slot(scratch, givenSlots + place.offset());
+        Function<Layout.Place, Function<Rows[], Rows>> finder = place -> switch (place.operand()) {
+            case FormulaJob.SLOTS -> scratch -> scratch[place.offset()];
+            case Schedule.SCRATCH -> scratch -> scratch[givenSlots + place.offset()];
             case FormulaJob.UNIFORMS -> _ -> uniforms.skip(place.offset() * f.words());
             default -> {
                 Rows constant = Rows.of(f.valueOf(schedule.constants().get(place.offset())));
                 yield _ -> constant;
             }
         };
-        UnaryOperator<Rows> target = finder.apply(instruction.target());
-        UnaryOperator<Rows> a = finder.apply(instruction.sources().getFirst());
-        UnaryOperator<Rows> b = finder.apply(instruction.sources().getLast());
+        Function<Rows[], Rows> target = finder.apply(instruction.target());
+        Function<Rows[], Rows> a = finder.apply(instruction.sources().getFirst());
+        Function<Rows[], Rows> b = finder.apply(instruction.sources().getLast());
         Node.Op op = instruction.op();
         if (op == null) {
             passes.add((count, scratch) -> target.apply(scratch).setAll(count, a.apply(scratch), f.words()));
@@ -133,7 +137,10 @@ final class CpuFormula {
     }
 
     private void runRange(long from, long to) {
-        Rows scratch = f.rows(slots * blockRows);
+        // A printed stage finds its slots at fixed distances in one array.
+        Rows joined = f.rows(printed ? slots * blockRows : 0);
+        Rows[] scratch = new Rows[slots];
+        Arrays.setAll(scratch, slot -> printed ? joined.from(slot * blockRows) : f.rows(blockRows));
         Rows sums = f.rows((int) job.sums().length());
         List<Elements> targets =
                 job.targets().stream().map(target -> Elements.of(f, target)).toList();
@@ -142,11 +149,11 @@ final class CpuFormula {
         for (long first = from; first < to; first += blockRows) {
             int count = (int) Math.min(blockRows, to - first);
             for (int i = 0; i < readers.size(); i++) {
-                readers.get(i).read(first, count, slot(scratch, i));
+                readers.get(i).read(first, count, scratch[i]);
             }
             passes.forEach(pass -> pass.run(count, scratch));
             for (int i = 0; i < job.formula().outputs().size(); i++) {
-                Rows result = slot(scratch, readers.size() + i);
+                Rows result = scratch[readers.size() + i];
                 if (i < targets.size()) {
                     targets.get(i).store(first, count, result);
                 } else {
@@ -184,9 +191,5 @@ final class CpuFormula {
             elements.loadEvery(column.stride(), start, beforeWrap, slot);
             elements.loadEvery(column.stride(), 0, count - beforeWrap, slot.from(beforeWrap));
         };
-    }
-
-    private Rows slot(Rows scratch, int index) {
-        return scratch.from(index * blockRows);
     }
 }

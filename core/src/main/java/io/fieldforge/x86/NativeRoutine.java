@@ -1,0 +1,85 @@
+package io.fieldforge.x86;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.fieldforge.formula.Layout;
+import io.fieldforge.routine.Routine;
+import io.fieldforge.routine.Rows;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Calls a printed function directly on Java's arrays. The code checks nothing, so every bound is checked here. */
+final class NativeRoutine extends Routine {
+    /** The garbage collector waits for a call, so one does at most this many products of words: about 0.3 ms. */
+    private static final int MAX_WORD_PRODUCTS = 1 << 18;
+
+    /** The JIT makes a handle quick only if it is a constant, so there is one for all functions. */
+    private static final MethodHandle CALL = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.ofVoid(
+                            ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.critical(true));
+
+    private final MemorySegment function;
+
+    /** For each of the four operands, the words that the function may touch in a row. */
+    private final int[] extents;
+
+    private final int rowsPerCall;
+
+    NativeRoutine(MemorySegment function, Layout layout, int words, int operations) {
+        this.function = function;
+        this.extents = IntStream.range(0, 4)
+                .map(operand -> Math.multiplyExact(layout.extent(operand), words))
+                .toArray();
+        this.rowsPerCall = Math.max(1, MAX_WORD_PRODUCTS / (4 * words * words * Math.max(1, operations)));
+    }
+
+    @Override
+    public void run(int count, Rows a, Rows b, Rows c, Rows d) {
+        for (int first = 0; first < count; ) {
+            int rows = Math.min(rowsPerCall, count - first);
+            MemorySegment atA = checked(extents[0], a, first, rows);
+            MemorySegment atB = checked(extents[1], b, first, rows);
+            MemorySegment atC = checked(extents[2], c, first, rows);
+            MemorySegment atD = checked(extents[3], d, first, rows);
+            try {
+                CALL.invokeExact(
+                        function,
+                        atA,
+                        atB,
+                        atC,
+                        atD,
+                        (long) rows,
+                        stepBytes(a),
+                        stepBytes(b),
+                        stepBytes(c),
+                        stepBytes(d));
+            } catch (Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new LinkageError("a call of generated code failed", e);
+            }
+            first += rows;
+        }
+    }
+
+    /** The memory from a row on. If that row and the last lie within the array, so do all between them. */
+    private static MemorySegment checked(int extent, Rows operand, int first, int rows) {
+        long start = extent == 0 ? 0 : operand.at() + (long) first * operand.step();
+        if (extent > 0) {
+            Objects.checkFromIndexSize(start, extent, operand.words().length);
+            Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
+        }
+        return MemorySegment.ofArray(operand.words()).asSlice(start * Long.BYTES);
+    }
+
+    private static long stepBytes(Rows operand) {
+        return (long) operand.step() * Long.BYTES;
+    }
+}
