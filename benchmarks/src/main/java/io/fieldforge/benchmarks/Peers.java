@@ -17,6 +17,7 @@ import io.fieldforge.kzg.Setup;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -46,6 +47,9 @@ public final class Peers {
             System.out.flush();
             return;
         }
+        PrintStream out = System.out;
+        // A peer prints to standard output as it loads.
+        System.setOut(System.err);
         loadPeer(BEST_PRECOMPUTE);
         try (Engine engine = Engine.open("cpu");
                 Scope scope = engine.scope();
@@ -60,10 +64,10 @@ public final class Peers {
                             .against("blst", new Blst(points, scalars)::msm));
             races.add(new Race("new process to first proofs", () -> child("ours")).against(C_KZG, () -> child(C_KZG)));
             List<Race.Result> results = races.stream()
-                    .map(race -> race.run(json ? System.err : System.out))
+                    .map(race -> race.run(json ? System.err : out))
                     .toList();
             if (json) {
-                System.out.println(json(engine, results));
+                out.println(json(engine, results));
             }
         }
     }

@@ -43,7 +43,7 @@ public final class Device {
         CUDA,
         /** OpenCL 1.2 or later. */
         OPENCL,
-        /** Pure Java, on all cores. */
+        /** The host's processor, on all cores. */
         CPU
     }
 

@@ -15,6 +15,7 @@ import static io.fieldforge.x86.Operand.Register.RCX;
 import static io.fieldforge.x86.Operand.Register.RDI;
 import static io.fieldforge.x86.Operand.Register.RDX;
 import static io.fieldforge.x86.Operand.Register.RSI;
+import static io.fieldforge.x86.Operand.Register.RSP;
 
 import io.fieldforge.formula.Node;
 import io.fieldforge.limb.Radix;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,7 @@ final class AdxOperations {
             case ADD -> add();
             case SUBTRACT -> subtract();
             case MULTIPLY -> sumOfProducts(SOURCES.subList(0, 2));
-            case SQUARE -> sumOfProducts(Collections.nCopies(2, SOURCES.getFirst()));
+            case SQUARE -> square(SOURCES.getFirst());
             case SUM_OF_PRODUCTS -> sumOfProducts(SOURCES);
             case NEGATE -> throw new IllegalArgumentException("a schedule has no negation");
         }
@@ -112,27 +114,57 @@ final class AdxOperations {
     }
 
     private void sumOfProducts(List<Register> factors) {
+        reduceRows((total, i) -> {
+            for (int k = 0; k < factors.size(); k += 2) {
+                code.emit(Op.LOAD, RDX, factors.get(k + 1).word(i));
+                addRow(total, 0, factors.get(k)::word);
+            }
+        });
+    }
+
+    /** Row i is word i times itself and times twice the words above it, so each cross product comes once. The total stays under 3p. */
+    private void square(Register a) {
+        if (!radix.holds(3)) {
+            sumOfProducts(List.of(a, a));
+            return;
+        }
+        // A subroutine that calls no other may use the sixteen words under the stack pointer.
+        IntFunction<Operand> wordOfDouble = j -> RSP.word(j - words);
+        IntFunction<Operand> doubleOfWord = j -> RSP.word(j - 2 * words);
+        for (int j = 1; j < words; j++) {
+            code.emit(Op.LOAD, LOW, a.word(j));
+            code.emit(Op.ADD, LOW, LOW);
+            code.emit(Op.STORE, LOW, doubleOfWord.apply(j));
+        }
+        load(a);
+        chain(Op.ADD, Op.ADC, TOTAL, TOTAL::get);
+        chain(Op.STORE, Op.STORE, TOTAL, wordOfDouble);
+        reduceRows((total, i) -> {
+            code.emit(Op.LOAD, RDX, a.word(i));
+            addRow(total, i, j -> j == i ? RDX : (j == i + 1 ? doubleOfWord : wordOfDouble).apply(j));
+        });
+    }
+
+    /** For each word, has {@code row} add to the total, and then divides that by 2^64 modulo p. It stores what is left. */
+    private void reduceRows(ObjIntConsumer<List<Register>> row) {
         List<Register> total = new ArrayList<>(TOTAL.subList(0, totalWords(radix)));
         total.forEach(word -> code.emit(Op.XOR, word, word));
         for (int i = 0; i < words; i++) {
-            for (int k = 0; k < factors.size(); k += 2) {
-                code.emit(Op.LOAD, RDX, factors.get(k + 1).word(i));
-                addRow(total, factors.get(k)::word);
-            }
+            row.accept(total, i);
             code.emit(Op.LOAD, RDX, total.getFirst());
             code.emit(Op.IMUL, RDX, constant(words));
-            addRow(total, this::constant);
-            // The lowest word is zero now. Making it the highest divides by 2^64 at no cost.
+            addRow(total, 0, this::constant);
+            // The lowest word is zero now. Making it the highest is the division.
             Collections.rotate(total, -1);
         }
         storeReduced(total);
     }
 
-    /** Adds RDX times a number to the total. */
-    private void addRow(List<Register> total, IntFunction<Operand> number) {
+    /** Adds RDX times a number, whose words before the first are zero, to the total. */
+    private void addRow(List<Register> total, int firstWord, IntFunction<Operand> number) {
         // This clears both carries.
         code.emit(Op.XOR, LOW, LOW);
-        for (int j = 0; j < words; j++) {
+        for (int j = firstWord; j < words; j++) {
             code.mulx(HIGH, LOW, number.apply(j));
             code.emit(Op.ADOX, total.get(j), LOW);
             code.emit(Op.ADCX, total.get(j + 1), HIGH);

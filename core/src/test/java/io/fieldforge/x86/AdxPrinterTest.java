@@ -37,7 +37,10 @@ class AdxPrinterTest {
                 .flatMap(words -> IntStream.of(0, 1, 2, 63).map(spare -> 64 * words - spare))
                 .boxed()
                 .flatMap(bits -> Stream.concat(
-                        Samples.primes(bits).stream(), bits == 448 ? Samples.primes(511).stream() : Stream.of()));
+                        Samples.primes(bits).stream(),
+                        bits == 448
+                                ? Stream.of(510, 511).flatMap(wider -> Samples.primes(wider).stream())
+                                : Stream.of()));
     }
 
     @BeforeEach
