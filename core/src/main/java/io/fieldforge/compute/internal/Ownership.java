@@ -2,6 +2,7 @@ package io.fieldforge.compute.internal;
 
 import io.fieldforge.compute.Scope;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -61,6 +62,8 @@ public final class Ownership {
     }
 
     List<Allocation> all() {
-        return levels.stream().flatMap(level -> level.allocations.stream()).toList();
+        List<Allocation> all = new ArrayList<>();
+        levels.forEach(level -> all.addAll(level.allocations));
+        return all;
     }
 }

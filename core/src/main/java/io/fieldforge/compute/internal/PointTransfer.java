@@ -19,7 +19,7 @@ import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -72,13 +72,20 @@ public final class PointTransfer {
 
     public void download(MemorySegment bytes, Span in, Encoding encoding) {
         PointCodec codec = new PointCodec(curve, encoding);
+        ElementCodec packed = new ElementCodec(
+                curve.baseField(), encoding == Encoding.MONTGOMERY ? encoding : Encoding.LITTLE_ENDIAN);
         FieldTransfer.inPieces(in, (piece, first) -> {
-            byte[] words = checkedWords(piece, IntegerForm.of(encoding).repacked());
-            Workers.forRange(bytes, piece.length(), FieldTransfer.GRAIN, (from, to) -> {
-                for (int i = (int) from; i < to; i++) {
-                    MemorySegment.copy(
-                            codec.unpack(words, i), 0, bytes, JAVA_BYTE, (first + i) * codec.length(), codec.length());
+            byte[] words = coordinates.words(piece, IntegerForm.of(encoding).repacked());
+            Workers.forRange(bytes, piece.length(), CHECK_GRAIN, (from, to) -> {
+                int count = (int) (to - from);
+                if (lane instanceof GpuLane) {
+                    checked(packed, words, (int) from, count);
                 }
+                byte[] part = new byte[count * codec.length()];
+                for (int i = 0; i < count; i++) {
+                    System.arraycopy(codec.unpack(words, (int) from + i), 0, part, i * codec.length(), codec.length());
+                }
+                MemorySegment.copy(part, 0, bytes, JAVA_BYTE, (first + from) * codec.length(), part.length);
             });
         });
     }
@@ -86,29 +93,26 @@ public final class PointTransfer {
     public List<Point> toList(Span in) {
         ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
         HostCurve host = HostCurve.of(curve);
-        List<Point> points = new ArrayList<>();
-        FieldTransfer.inPieces(in, (piece, _) -> {
-            Rows rows = read(codec, checkedWords(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length());
-            for (int i = 0; i < piece.length(); i++) {
-                points.add(host.point(rows.get(i, rows.step())));
-            }
+        Point[] points = new Point[Math.toIntExact(in.length())];
+        FieldTransfer.inPieces(in, (piece, first) -> {
+            byte[] words = coordinates.words(piece, IntegerForm.MONTGOMERY);
+            Workers.forRange(piece.length(), CHECK_GRAIN, (from, to) -> {
+                Rows rows = lane instanceof GpuLane
+                        ? checked(codec, words, (int) from, (int) (to - from))
+                        : read(codec, words, (int) from, (int) (to - from));
+                for (int i = 0; i < to - from; i++) {
+                    points[(int) (first + from) + i] = host.point(rows.get(i, rows.step()));
+                }
+            });
         });
-        return Collections.unmodifiableList(points);
+        return Collections.unmodifiableList(Arrays.asList(points));
     }
 
-    /** The words of computed points. Nearly any fault of a device leaves a point off its curve, so the host looks. */
-    private byte[] checkedWords(Span points, IntegerForm form) {
-        byte[] bytes = coordinates.words(points, form);
-        if (lane instanceof GpuLane) {
-            ElementCodec codec = new ElementCodec(
-                    curve.baseField(), form == IntegerForm.MONTGOMERY ? Encoding.MONTGOMERY : Encoding.LITTLE_ENDIAN);
-            Workers.forRange(
-                    points.length(),
-                    CHECK_GRAIN,
-                    (from, to) -> PointCodec.checkResults(
-                            curve, (int) (to - from), read(codec, bytes, (int) from, (int) (to - from))));
-        }
-        return bytes;
+    /** Nearly any fault of a device leaves a point off its curve, so the host looks at each. */
+    private Rows checked(ElementCodec codec, byte[] words, int first, int count) {
+        Rows points = read(codec, words, first, count);
+        PointCodec.checkResults(curve, count, points);
+        return points;
     }
 
     private static Rows read(ElementCodec codec, byte[] words, int first, int count) {

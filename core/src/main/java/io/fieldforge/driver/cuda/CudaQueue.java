@@ -12,6 +12,7 @@ import io.fieldforge.runtime.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -109,8 +110,9 @@ final class CudaQueue implements LaunchQueue {
             }
             checkSizes(entry, arguments, values);
             allowShared(entry, sharedBytes);
-            MemorySegment pointers = arena.allocateFrom(
-                    JAVA_LONG, values.stream().mapToLong(MemorySegment::address).toArray());
+            long[] addresses = new long[values.size()];
+            Arrays.setAll(addresses, i -> values.get(i).address());
+            MemorySegment pointers = arena.allocateFrom(JAVA_LONG, addresses);
             context.check(
                     "cuLaunchKernel",
                     entry.handle(),
@@ -140,15 +142,21 @@ final class CudaQueue implements LaunchQueue {
     /** The driver would read past too few or too short arguments. Local memory may come last with no parameter. */
     private static void checkSizes(CudaProgram.Entry entry, List<Object> arguments, List<MemorySegment> values) {
         List<Long> expected = entry.parameterBytes();
-        List<Long> given = values.stream().map(MemorySegment::byteSize).toList();
-        if (expected == null || expected.equals(given)) {
+        if (expected == null) {
             return;
         }
-        if (arguments.isEmpty()
-                || !(arguments.getLast() instanceof Local)
-                || !expected.equals(given.subList(0, given.size() - 1))) {
+        boolean fits = values.size() == expected.size()
+                || (values.size() == expected.size() + 1 && arguments.getLast() instanceof Local);
+        for (int i = 0; fits && i < expected.size(); i++) {
+            fits = expected.get(i) == values.get(i).byteSize();
+        }
+        if (!fits) {
             throw new InvalidInputException("%s takes %s arguments, of %s bytes, and was given %s"
-                    .formatted(entry.name(), expected.size(), expected, given));
+                    .formatted(
+                            entry.name(),
+                            expected.size(),
+                            expected,
+                            values.stream().map(MemorySegment::byteSize).toList()));
         }
     }
 

@@ -1,22 +1,18 @@
 package io.fieldforge.backend.gpu.program;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.LaunchQueue;
 import io.fieldforge.driver.Span;
+import io.fieldforge.jvm.RecordReader;
 import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Turns a {@link Launch} into the values that a driver takes.
@@ -37,18 +33,14 @@ public final class Arguments {
     private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
         @Override
         protected Shape computeValue(Class<?> type) {
-            return new Shape(
-                    snakeCase(type.getSimpleName()),
-                    Stream.of(type.getRecordComponents())
-                            .map(RecordComponent::getAccessor)
-                            .toList());
+            return new Shape(snakeCase(type.getSimpleName()), RecordReader.of(type));
         }
     };
 
     /** A record that goes by value. Its components are ints, booleans, enums and other such records. */
     public interface Struct {}
 
-    private record Shape(String name, List<Method> accessors) {}
+    private record Shape(String name, RecordReader reader) {}
 
     private Arguments() {}
 
@@ -64,13 +56,13 @@ public final class Arguments {
 
     /** The members of a struct, with those of the structs in it. */
     static int[] words(Struct struct) {
-        List<Object> values = new ArrayList<>();
-        addParts(values, struct);
-        return values.stream()
-                .flatMapToInt(value -> value instanceof byte[] nested
-                        ? IntStream.of(MemorySegment.ofArray(nested).toArray(JAVA_INT_UNALIGNED))
-                        : IntStream.of((Integer) value))
-                .toArray();
+        List<Object> members = new ArrayList<>();
+        addMembers(members, struct);
+        int[] words = new int[members.size()];
+        for (int i = 0; i < words.length; i++) {
+            words[i] = (Integer) members.get(i);
+        }
+        return words;
     }
 
     static String snakeCase(String name) {
@@ -78,12 +70,8 @@ public final class Arguments {
     }
 
     private static void addParts(List<Object> values, Object record) {
-        try {
-            for (Method accessor : SHAPES.get(record.getClass()).accessors) {
-                add(values, accessor.invoke(record));
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot read " + record.getClass(), e);
+        for (Object component : SHAPES.get(record.getClass()).reader.components(record)) {
+            add(values, component);
         }
     }
 
@@ -98,6 +86,16 @@ public final class Arguments {
                 values.add(MemorySegment.ofArray(words(struct)).toArray(JAVA_BYTE));
             case List<?> parts -> parts.forEach(part -> add(values, part));
             default -> addParts(values, argument);
+        }
+    }
+
+    private static void addMembers(List<Object> members, Struct struct) {
+        for (Object component : SHAPES.get(struct.getClass()).reader.components(struct)) {
+            if (component instanceof Struct nested) {
+                addMembers(members, nested);
+            } else {
+                add(members, component);
+            }
         }
     }
 }
