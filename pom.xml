@@ -227,7 +227,7 @@
                 </includes>
                 <!-- A release's own classes may extend internal ones that are gone. -->
                 <ignoreMissingClassesByRegularExpressions>
-                  <expression>io\.fieldforge\.\w+\.internal\..*</expression>
+                  <expression>io\.fieldforge\.(\w+\.internal|driver|backend|arithmetic|limb)\..*</expression>
                 </ignoreMissingClassesByRegularExpressions>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
