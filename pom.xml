@@ -225,6 +225,8 @@
                   <include>io.fieldforge.kzg</include>
                   <include>io.fieldforge.groth16</include>
                 </includes>
+                <!-- Members of an interface are public, but users cannot reach those of this package-private one. -->
+                <excludes><exclude>io.fieldforge.poly.Coefficients$*</exclude></excludes>
                 <!-- A release's own classes may extend internal ones that are gone. -->
                 <ignoreMissingClassesByRegularExpressions>
                   <expression>io\.fieldforge\.(\w+\.internal|driver|backend|arithmetic|limb)\..*</expression>
