@@ -183,6 +183,13 @@ public final class Main {
                 return execute(parsed);
             }
             throw e;
+        } catch (ExceptionInInitializerError e) {
+            // A wrong setting of the arithmetic first shows while a curve's constants are computed.
+            if (e.getCause() instanceof InvalidInputException || e.getCause() instanceof DeviceException) {
+                throw new CommandLine.ExecutionException(
+                        parsed.commandSpec().commandLine(), "a setting is wrong", e.getCause());
+            }
+            throw e;
         } catch (OutOfMemoryError e) {
             streams.err().println("out of memory (" + e.getMessage() + "); raise -Xmx in JAVA_OPTS");
             return DEVICE_FAILED;
