@@ -15,6 +15,7 @@ class LayersTest {
             "formula",
             "routine",
             "jvm",
+"lanes",
             "x86",
             "arithmetic",
             "algebra",

@@ -77,7 +77,7 @@ public final class Peers {
         ObjectNode report = new JsonMapper()
                 .createObjectNode()
                 .put("device", engine.device().name())
-                .put("level", Device.hostArithmetic().startsWith("bytecode") ? "bytecode" : "adx")
+                .put("level", level())
                 .put("threads", Integer.getInteger("fieldforge.threads"));
         results.forEach(result -> report.withArrayProperty("results")
                 .addObject()
@@ -87,6 +87,11 @@ public final class Peers {
                 .put("peer_ms", result.peerMillis())
                 .put("verified", true));
         return report.toPrettyString();
+    }
+
+    /** The levels between ADX and IFMA differ from ADX in one-word fields alone, which no race here has. */
+    private static String level() {
+        return Stream.of("bytecode", "ifma").filter(Device.hostArithmetic()::startsWith).findFirst().orElse("adx");
     }
 
     private static List<Race> blobs(EthereumKzg kzg, LibEthKZG rust) {

@@ -25,7 +25,7 @@ final class DevicesCommand extends Subcommand {
                 .orElse(device.name()
                         + memory
                         + note
-                        + (device.kind() == Device.Kind.CPU ? "; arithmetic in " + Device.hostArithmetic() : ""));
+                        + (device.kind() == Device.Kind.CPU ? "; arithmetic: " + Device.hostArithmetic() : ""));
         return "%-9s %s".formatted(device.id(), description) + "\n";
     }
 }

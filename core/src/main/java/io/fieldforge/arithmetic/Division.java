@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * products for each inverse.
  */
 final class Division {
-    /** Rows take turns among this many running products, so that none waits for its neighbour. */
+    /** Rows take turns among this many running products, or one for each lane, so that none waits for its neighbour. */
     private static final int CHAINS = 8;
 
     /** With fewer rows, inverting several products costs more than it saves. */
@@ -48,7 +48,7 @@ final class Division {
 
     /** No denominator is zero. The output may lie on the input. */
     void run(FieldArithmetic field, int count, Rows out, Rows in) {
-        int chains = count < MIN_ROWS_FOR_CHAINS ? 1 : CHAINS;
+        int chains = count < MIN_ROWS_FOR_CHAINS ? 1 : Math.max(CHAINS, field.lanes());
         Rows products = field.rows(count + chains);
         products.setAll(chains, Rows.of(field.one()), field.words());
         field.routine(up).run(count, products.from(chains), in, products);

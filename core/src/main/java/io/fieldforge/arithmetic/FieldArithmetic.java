@@ -62,6 +62,11 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
         return prime().coefficientBytes() * type.degree();
     }
 
+    /** How many rows go through a formula at once, in the lanes of vector registers; 1 where there are none. */
+    public final int lanes() {
+        return CodeLevel.current().group(prime().radix());
+    }
+
     /** A new zero. */
     public final long[] zero() {
         return new long[words];

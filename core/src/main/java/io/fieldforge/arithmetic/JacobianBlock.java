@@ -32,11 +32,13 @@ public final class JacobianBlock {
     private final FieldArithmetic field;
     private final int words;
     private final int count;
+private final int lanes;
     private final Routine twice;
     private final Rows a;
     private final long[] one;
     private final Rows sums;
-    private boolean anyFinite;
+    /** The sums from this row on are still at infinity. */
+private int started;
 
     // The additions that wait for flush, side by side.
     private final int[] waitingRows;
@@ -49,6 +51,7 @@ public final class JacobianBlock {
         this.count = count;
         field = curve.field();
         words = field.words();
+lanes = field.lanes();
         twice = field.routine(curve.hasA() ? TWICE : TWICE_WITHOUT_A);
         a = Rows.of(curve.coefficients());
         one = field.one();
@@ -81,9 +84,7 @@ public final class JacobianBlock {
 
     /** Doubles every sum. */
     public JacobianBlock twice() {
-        if (anyFinite) {
-            twice.run(count, sums, sums, a);
-        }
+        twice.run(Math.min(count, (started + lanes - 1) & -lanes), sums, sums, a);
         return this;
     }
 
@@ -103,7 +104,7 @@ public final class JacobianBlock {
         if (isInfinity(row)) {
             sums.set(row, points, index, 2 * words);
             sums.skip(2 * words).set(row, one);
-            anyFinite = true;
+            started = Math.max(started, row + 1);
             return;
         }
         waitingRows[waiting] = row;
@@ -113,7 +114,9 @@ public final class JacobianBlock {
 
     public JacobianBlock flush() {
         if (waiting > 0) {
-            field.routine(ADD).run(waiting, waitingSums, waitingSums, waitingTerms);
+            // Filling the last lanes with old rows is quicker than taking the last few rows one by one.
+int rows = waiting % lanes > 1 ? Math.min(count, (waiting + lanes - 1) & -lanes) : waiting;
+field.routine(ADD).run(rows, waitingSums, waitingSums, waitingTerms);
         }
         for (int i = 0; i < waiting; i++) {
             // Zeros all over are what the formula gives for equal points.

@@ -2,7 +2,9 @@ package io.fieldforge.arithmetic;
 
 import io.fieldforge.routine.Rows;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Multiplies a block of points, each by its own scalar. All rows double together, and each adds where its digits say. */
 public final class PointMultiplier {
@@ -54,21 +56,23 @@ public final class PointMultiplier {
         tables.forEach(table -> curve.negate(MULTIPLES * count, table.from(MULTIPLES * count), table));
         int bits = Long.SIZE * scalars.words() + WINDOW;
         byte[][] digits = new byte[parts.size()][bits * count];
-        int top = 0;
-        for (int part = 0; part < parts.size(); part++) {
+        int[] tops = new int[count];
+for (int part = 0; part < parts.size(); part++) {
             for (int row = 0; row < count; row++) {
-                top = Math.max(top, recode(digits[part], count, parts.get(part), row));
+                tops[row] = Math.max(tops[row], recode(digits[part], count, parts.get(part), row));
             }
         }
-        JacobianBlock sums = new JacobianBlock(curve, count);
-        for (int bit = top; bit >= 0; bit--) {
+        // The longest scalars come first among the sums, so that the rows of short ones are not doubled before they start.
+int[] order = longestFirst(tops);
+JacobianBlock sums = new JacobianBlock(curve, count);
+for (int bit = tops[order[0]]; bit >= 0; bit--) {
             sums.twice();
             for (int part = 0; part < parts.size(); part++) {
-                for (int row = 0; row < count; row++) {
-                    int digit = digits[part][bit * count + row];
+                for (int sum = 0; sum < count; sum++) {
+int row = order[sum];
+int digit = digits[part][bit * count + row];
                     if (digit != 0) {
-                        sums.addLater(
-                                row,
+                        sums.addLater(sum,
                                 tables.get(part),
                                 (Math.abs(digit) / 2 + (digit < 0 ? MULTIPLES : 0)) * count + row);
                     }
@@ -76,8 +80,14 @@ public final class PointMultiplier {
                 sums.flush();
             }
         }
-        return sums.normalized();
-    }
+        Rows products = curve.points(count);
+products.scatter(count, order, sums.normalized(), curve.pointWords());
+return products;
+}
+
+private static int[] longestFirst(int[] lengths) {
+    return IntStream.range(0, lengths.length).boxed().sorted(Comparator.comparingInt(row -> -lengths[row])).mapToInt(row -> row).toArray();
+}
 
     /** All rows of P, then all of 3P, and so on; and as much room again. */
     private Rows tabulate(int count, Rows bases) {

@@ -14,7 +14,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A prime field, and the plain integers under its modulus, which have the same words. */
@@ -170,9 +169,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
     }
 
     Routine printLowered(Formula formula, Layout layout) {
-        Optional<Routine> machineCode =
-                words() == 1 ? Optional.empty() : CodeLevel.current().machineCode(formula, layout);
-        return machineCode.orElseGet(() -> printer.print(formula, layout));
+        return CodeLevel.current().print(formula, layout, radix, printer);
     }
 
     private static int compare(Rows integers, int row, long[] other) {

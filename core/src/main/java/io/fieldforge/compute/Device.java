@@ -59,7 +59,11 @@ public final class Device {
     }
 
     private static Device cpu() {
-        return new Device(Kind.CPU, "cpu", described("Java, " + Workers.THREADS + " threads"), null, null);
+return cpu(Workers.DEFAULT_THREADS);
+}
+
+static Device cpu(int threads) {
+        return new Device(Kind.CPU, "cpu", described("Java, " + threads + " threads"), null, null);
     }
 
     /** Returns every device, with an unusable entry for each API that has none. This loads the drivers. */
@@ -143,7 +147,7 @@ public final class Device {
     }
 
     /**
-     * Returns what the host's arithmetic runs as, for people to read: machine code, or bytecode and the reason for that. It serves the Java
+     * Returns what the host's arithmetic runs as, for people to read: the level of code, and why it is no higher. It serves the Java
      * back end, host values, and the host's share of a GPU's work.
      */
     public static String hostArithmetic() {

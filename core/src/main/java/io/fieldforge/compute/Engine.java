@@ -38,12 +38,12 @@ public final class Engine implements AutoCloseable {
     private final DiskCache cache;
     private final EngineState state;
 
-    Engine(Device device, boolean automatic, Backend backend, DiskCache cache) {
+    Engine(Device device, boolean automatic, Backend backend, DiskCache cache, int threads) {
         this.device = device;
         this.automatic = automatic;
         this.backend = backend;
         this.cache = cache;
-        this.state = new EngineState(backend, opened -> new Scope(this, opened));
+        this.state = new EngineState(backend, threads, opened -> new Scope(this, opened));
     }
 
     /** Opens the device that FIELDFORGE_DEVICE names, or else the best: CUDA, an OpenCL GPU, or Java. */

@@ -8,6 +8,7 @@ import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.LimbWidth;
 import io.fieldforge.codegen.Target;
 import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.runtime.Workers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,7 @@ public final class EngineBuilder {
     private Function<Function<Device, Engine>, Engine> choice = Device::openBest;
     private boolean automatic = true;
     private long memoryBudget;
+private int threads = Workers.DEFAULT_THREADS;
     private @Nullable LimbWidth limbWidth;
     private Path cacheDirectory = DiskCache.defaultDirectory();
     private List<String> compilerOptions = List.of();
@@ -70,6 +72,21 @@ public final class EngineBuilder {
     }
 
     /**
+     * Sets how many of the host's threads one call may keep busy, the caller's included. The default is the system property
+     * fieldforge.threads, or else one for each core.
+     *
+     * @param count the number of threads
+     * @throws InvalidInputException unless the count is positive
+     */
+    public EngineBuilder threads(int count) {
+        if (count <= 0) {
+            throw new InvalidInputException("an engine needs at least one thread, not " + count);
+        }
+        threads = count;
+        return this;
+    }
+
+    /**
      * Sets the limbs of generated kernels. The default is 32 bits on a GPU, and 64 on an OpenCL CPU.
      *
      * @param width the size of a limb
@@ -112,8 +129,7 @@ public final class EngineBuilder {
     private Engine open(Device device) {
         DiskCache cache = new DiskCache(cacheDirectory);
         if (device.kind() == Device.Kind.CPU) {
-            return new Engine(
-                    device, automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache);
+            return new Engine(Device.cpu(threads), automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache, threads);
         }
         Compiler compiler = new Compiler(
                 device.kind() == Device.Kind.CUDA ? Target.CUDA : Target.OPENCL,
@@ -128,7 +144,7 @@ public final class EngineBuilder {
             if (automatic) {
                 backend.requireGoodReputation();
             }
-            return new Engine(device, automatic, backend, cache);
+            return new Engine(device, automatic, backend, cache, threads);
         } catch (RuntimeException e) {
             backend.close();
             throw e;

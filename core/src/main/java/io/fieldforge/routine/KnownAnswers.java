@@ -9,39 +9,56 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Holds a newly printed routine against the interpreter of its formula. */
 public final class KnownAnswers {
+    /** So many different rows take turns. No two neighbours are equal, nor two that are a power of two apart. */
+    private static final int DIFFERENT_ROWS = 3;
+
     private KnownAnswers() {}
 
-    /** Tries one row of the largest values, and one of random ones. */
+    /** Tries a row of the largest values, and one of random ones. */
     public static boolean areGivenBy(Routine routine, Formula formula, Layout layout) {
-        BigInteger p = formula.type().modulus();
-        Radix radix = Radix.packed(p, Long.SIZE);
-        Random random = new Random(1);
-        return agrees(routine, formula, layout, radix, () -> p.subtract(BigInteger.ONE))
-                && agrees(routine, formula, layout, radix, () -> new BigInteger(p.bitLength(), random).mod(p));
+        int words = Radix.packed(formula.type().modulus(), Long.SIZE).limbs();
+        return areGivenBy(routine, formula, layout, 2, operand -> layout.extent(operand) * words);
     }
 
-    private static boolean agrees(
-            Routine routine, Formula formula, Layout layout, Radix radix, Supplier<BigInteger> source) {
+    /** Tries that many rows, where {@code steps} gives each operand's step. No row may touch what another writes. */
+    public static boolean areGivenBy(Routine routine, Formula formula, Layout layout, int count, IntUnaryOperator steps) {
+        BigInteger p = formula.type().modulus();
+        Radix radix = Radix.packed(p, Long.SIZE);
+        int words = radix.limbs();
         List<Rows> operands = IntStream.range(0, 4)
-                .mapToObj(operand -> Rows.allocate(layout.extent(operand), radix.limbs()))
+                .mapToObj(i -> new Rows(new long[(count - 1) * steps.applyAsInt(i) + layout.extent(i) * words], 0, steps.applyAsInt(i)))
                 .toList();
-        Map<Layout.Place, BigInteger> values = new HashMap<>();
-        List<BigInteger> inputs = layout.inputs().stream()
-                .map(place -> values.computeIfAbsent(place, _ -> source.get()))
+        Function<Layout.Place, Rows> rowsOf = place -> operands.get(place.operand()).skip(place.offset() * words);
+        Random random = new Random(1);
+        for (Layout.Place place : layout.inputs()) {
+            List<BigInteger> values = List.of(
+                    p.subtract(BigInteger.ONE), new BigInteger(p.bitLength(), random).mod(p), new BigInteger(p.bitLength(), random).mod(p));
+            for (int row = 0; row < count; row++) {
+                rowsOf.apply(place).set(row, radix.split(values.get(row % DIFFERENT_ROWS)));
+            }
+        }
+        IntFunction<List<BigInteger>> inputs = row -> read(layout.inputs(), rowsOf, row, radix);
+        BigInteger unit = radix.toMontgomery(BigInteger.ONE).modInverse(p);
+        Map<List<BigInteger>, List<BigInteger>> answers = new HashMap<>();
+        List<List<BigInteger>> expected = IntStream.range(0, count)
+                .mapToObj(row -> answers.computeIfAbsent(
+                        inputs.apply(row),
+                        given -> formula.evaluate(new Residues(p), i -> given.get(i).multiply(unit).mod(p)).stream()
+                                .map(radix::toMontgomery)
+                                .toList()))
                 .toList();
-        values.forEach((place, value) ->
-                operands.get(place.operand()).set(place.offset(), radix.split(radix.toMontgomery(value))));
-        routine.run(1, operands.get(0), operands.get(1), operands.get(2), operands.get(3));
-        List<BigInteger> actual = layout.outputs().stream()
-                .map(place -> radix.join(operands.get(place.operand()).get(place.offset(), radix.limbs())))
-                .toList();
-        return actual.equals(formula.evaluate(new Residues(radix.modulus()), inputs::get).stream()
-                .map(radix::toMontgomery)
-                .toList());
+        routine.run(count, operands.get(0), operands.get(1), operands.get(2), operands.get(3));
+        return IntStream.range(0, count).allMatch(row -> read(layout.outputs(), rowsOf, row, radix).equals(expected.get(row)));
+    }
+
+    private static List<BigInteger> read(List<Layout.Place> places, Function<Layout.Place, Rows> rowsOf, int row, Radix radix) {
+        return places.stream().map(place -> radix.join(rowsOf.apply(place).get(row, radix.limbs()))).toList();
     }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Unlike a join in the common pool, it never runs an unrelated task while it holds a lock.
  */
 public final class Workers {
-    /** The size of the team, the caller included. The system property fieldforge.threads sets it. */
-    public static final int THREADS = Math.max(
+    /** The size of a team, the caller included, where no engine sets it. The system property fieldforge.threads does. */
+    public static final int DEFAULT_THREADS = Math.max(
             1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
 
-    private static final int PIECES_PER_THREAD = 8;
+    private static final ScopedValue<Integer> TEAM = ScopedValue.newInstance();
+private static final int PIECES_PER_THREAD = 8;
     private static final ExecutorService HELPERS = Executors.newFixedThreadPool(
-            Math.max(1, THREADS - 1),
+            Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1),
             Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
 
     /** One piece of a loop. */
@@ -31,9 +33,19 @@ public final class Workers {
 
     private Workers() {}
 
+    /** The size of the current thread's team. */
+    public static int threads() {
+        return TEAM.orElse(DEFAULT_THREADS);
+    }
+
+    /** Runs work whose loops take that many threads. */
+    public static <T> T withThreads(int threads, Supplier<T> work) {
+        return threads == threads() ? work.get() : ScopedValue.where(TEAM, threads).call(work::get);
+    }
+
     /** Covers 0..count with pieces of at least {@code grain}. Rethrows the first failure once all pieces have ended. */
     public static void forRange(long count, long grain, Range body) {
-        long size = Math.max(grain, Math.ceilDiv(count, (long) PIECES_PER_THREAD * THREADS));
+        long size = Math.max(grain, Math.ceilDiv(count, (long) PIECES_PER_THREAD * threads()));
         forEach(Math.ceilDiv(count, size), piece -> body.run(piece * size, Math.min(count, (piece + 1) * size)));
     }
 
@@ -48,7 +60,8 @@ public final class Workers {
             watch.checkpoint();
             piecework.accept(piece);
         };
-        if (count <= 1 || THREADS == 1) {
+        int threads = threads();
+if (count <= 1 || threads == 1) {
             LongStream.range(0, count).forEach(task);
             return;
         }
@@ -70,8 +83,7 @@ public final class Workers {
                 }
             }
         };
-        for (long helper = 1; helper < Math.min(count, THREADS); helper++) {
-            HELPERS.execute(drain);
+        for (long helper = 1; helper < Math.min(count, threads); helper++) { HELPERS.execute(() -> ScopedValue.where(TEAM, threads).run(drain));
         }
         drain.run();
         done.acquireUninterruptibly();

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Encodes the few x86-64 instructions that the printers use. All work on 64 bits, and the code can run at any address. */
+/** Encodes the few x86-64 instructions that the printers use. Those here work on 64 bits, and the code can run at any address. */
 final class Assembler {
     private static final int REX_WIDE = 0x48;
     private static final int DIRECT = 0xc0;
@@ -15,6 +15,7 @@ final class Assembler {
     private static final int LONG_OFFSET = 0x80;
     private static final int RELATIVE = 5;
     private static final int NO_INDEX = 0x24;
+    private static final int CACHE_LINE = 64;
 
     private final ByteArrayOutputStream code = new ByteArrayOutputStream();
     private final List<Reference> references = new ArrayList<>();
@@ -36,7 +37,8 @@ final class Assembler {
         ADC(0, 0x13),
         SUB(0, 0x2b),
         SBB(0, 0x1b),
-        XOR(0, 0x33),
+        AND(0, 0x23),
+XOR(0, 0x33),
         TEST(0, 0x85),
         IMUL(0, 0x0faf),
         CMOVB(0, 0x0f42),
@@ -113,13 +115,18 @@ final class Assembler {
         opcode(0x0fa2);
     }
 
+    /** Reads the control register that ECX names. */
+    void xgetbv() {
+        opcode(0x0f01d0);
+    }
+
     void bind(Label label) {
         label.position = code.size();
     }
 
-    /** Binds the label to some words of data. */
+    /** Binds the label to some words of data, at the start of a cache line. */
     void data(Label label, long... words) {
-        while (code.size() % Long.BYTES != 0) {
+        while (code.size() % CACHE_LINE != 0) {
             code.write(0);
         }
         bind(label);
@@ -138,25 +145,49 @@ final class Assembler {
         return bytes.array();
     }
 
-    /** The ModRM byte and what follows it. {@code field} is a register's number, or more bits of the opcode. */
+    /** Writes single bytes as they are. */
+    void bytes(int... values) {
+        for (int value : values) {
+            code.write(value);
+        }
+    }
+
     private void operands(int field, Operand operand) {
+        operands(field, operand, 1);
+    }
+
+    /**
+     * The ModRM byte and what follows it. {@code field} is a register's number, or more bits of the opcode. An offset of one byte
+     * counts in {@code unit}s.
+     */
+    void operands(int field, Operand operand, int unit) {
         int middle = (field & 7) << 3;
         switch (operand) {
-            case Operand.Register register -> code.write(DIRECT | middle | (register.ordinal() & 7));
+            case Operand.Register _, Operand.Vector _ -> code.write(DIRECT | middle | (number(operand) & 7));
             case Operand.Memory(Operand.Register base, int offset) -> {
-                boolean isShort = offset == (byte) offset;
+                boolean isShort = offset == (byte) (offset / unit) * unit;
                 code.write((isShort ? SHORT_OFFSET : LONG_OFFSET) | middle | (base.ordinal() & 7));
                 // The number of RSP and R12 announces a second byte here.
                 if ((base.ordinal() & 7) == Operand.Register.RSP.ordinal()) {
                     code.write(NO_INDEX);
                 }
-                littleEndian(offset, isShort ? 1 : Integer.BYTES);
+                littleEndian(isShort ? offset / unit : offset, isShort ? 1 : Integer.BYTES);
             }
             case Operand.Labelled(Label label, int offset) -> {
                 code.write(middle | RELATIVE);
                 reference(label, offset);
             }
         }
+    }
+
+    /** The number of the register that the operand is, or takes its address from. */
+    static int number(Operand operand) {
+        return switch (operand) {
+            case Operand.Register register -> register.ordinal();
+            case Operand.Vector vector -> vector.number();
+            case Operand.Memory memory -> memory.base().ordinal();
+            case Operand.Labelled _ -> 0;
+        };
     }
 
     private void reference(Label label, int byteOffset) {
@@ -187,10 +218,6 @@ final class Assembler {
 
     /** The fourth bit of the register's number, which goes into a prefix. */
     private static int highBit(Operand operand) {
-        return switch (operand) {
-            case Operand.Register register -> register.ordinal() >> 3;
-            case Operand.Memory memory -> highBit(memory.base());
-            case Operand.Labelled _ -> 0;
-        };
+        return number(operand) >> 3;
     }
 }

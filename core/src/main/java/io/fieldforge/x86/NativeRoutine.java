@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 
 /** Calls a printed function directly on Java's arrays. The code checks nothing, so every bound is checked here. */
 final class NativeRoutine extends Routine {
-    /** The garbage collector waits for a call, so one does at most this many products of words: about 0.3 ms. */
-    private static final int MAX_WORD_PRODUCTS = 1 << 18;
+    /** The garbage collector waits for a call, so one does at most this many products of words or vector steps: about 0.3 ms. */
+ private static final int MAX_WORK = 1 << 18;
 
     /** The JIT makes a handle quick only if it is a constant, so there is one for all functions. */
     private static final MethodHandle CALL = Linker.nativeLinker()
@@ -30,19 +30,25 @@ final class NativeRoutine extends Routine {
     /** For each of the four operands, the words that the function may touch in a row. */
     private final int[] extents;
 
-    private final int rowsPerCall;
+    private final int logGroup;
+ private final int rowsPerCall;
 
-    NativeRoutine(MemorySegment function, Layout layout, int words, int operations) {
+    /** For a function whose loop takes {@code group} rows, a power of two, in each turn, at that much work. */
+    NativeRoutine(MemorySegment function, Layout layout, int words, int group, int work) {
         this.function = function;
         this.extents = IntStream.range(0, 4)
                 .map(operand -> Math.multiplyExact(layout.extent(operand), words))
                 .toArray();
-        this.rowsPerCall = Math.max(1, MAX_WORD_PRODUCTS / (4 * words * words * Math.max(1, operations)));
+        this.logGroup = Integer.numberOfTrailingZeros(group);
+        this.rowsPerCall = group * Math.max(1, MAX_WORK / Math.max(1, work));
     }
 
     @Override
     public void run(int count, Rows a, Rows b, Rows c, Rows d) {
-        for (int first = 0; first < count; ) {
+        if (Integer.numberOfTrailingZeros(count) < logGroup) {
+ throw new IllegalArgumentException(count + " rows are not whole groups of " + (1 << logGroup));
+}
+for (int first = 0; first < count; ) {
             int rows = Math.min(rowsPerCall, count - first);
             MemorySegment atA = checked(extents[0], a, first, rows);
             MemorySegment atB = checked(extents[1], b, first, rows);
@@ -55,7 +61,7 @@ final class NativeRoutine extends Routine {
                         atB,
                         atC,
                         atD,
-                        (long) rows,
+                        (long) (rows >> logGroup),
                         stepBytes(a),
                         stepBytes(b),
                         stepBytes(c),

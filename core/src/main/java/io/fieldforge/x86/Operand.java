@@ -1,6 +1,6 @@
 package io.fieldforge.x86;
 
-/** What an instruction reads or writes: 64 bits in a register or in memory. */
+/** What an instruction reads or writes: a register, or memory. */
 sealed interface Operand {
     /** In the order of their numbers in an instruction. */
     enum Register implements Operand {
@@ -26,6 +26,9 @@ sealed interface Operand {
             return new Memory(this, index * Long.BYTES);
         }
     }
+
+    /** A vector register, whose width the instruction gives. */
+    record Vector(int number) implements Operand {}
 
     record Memory(Register base, int byteOffset) implements Operand {}
 

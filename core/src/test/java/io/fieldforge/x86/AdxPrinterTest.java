@@ -45,7 +45,7 @@ class AdxPrinterTest {
 
     @BeforeEach
     void requireAdx() {
-        assumeTrue(Processor.adxProblem().isEmpty(), "needs ADX");
+        assumeTrue(Processor.machineCodeProblem().isEmpty() && Processor.current().problem(Processor.Extension.ADX).isEmpty(), "needs ADX");
     }
 
     @ParameterizedTest
@@ -127,7 +127,7 @@ class AdxPrinterTest {
     @Test
     void withoutNativeAccessArithmeticIsBytecodeAndTheJvmIsQuiet() {
         ProcessBuilder jvm = Machine.java(AdxPrinterTest.class);
-        assertEquals("x86-64 machine code with MULX and ADX 6\n", Machine.succeed(jvm));
+        assertTrue(Machine.succeed(jvm).matches("\\w+ \\(machine code.* 6\n"));
         jvm.command().removeIf(word -> word.startsWith("--enable-native-access"));
         assertEquals("bytecode, because machine code needs --enable-native-access 6\n", Machine.succeed(jvm));
         jvm.command().add(1, "-Dfieldforge.arithmetic=adx");

@@ -2,24 +2,24 @@ package io.fieldforge.x86;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.fieldforge.testing.Machine;
+import io.fieldforge.lanes.LaneOp;
 import io.fieldforge.x86.Operand.Register;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class AssemblerTest {
     private final Assembler code = new Assembler();
     private final List<String> expected = new ArrayList<>();
 
     @Test
-    void objdumpReadsBackEveryInstruction(@TempDir Path folder) throws IOException {
-        Machine.require(Machine.hasProgram("objdump"), "objdump");
+    void objdumpReadsBackEveryInstruction() throws IOException {
         Assembler.Label start = new Assembler.Label();
         code.bind(start);
         for (Register register : Register.values()) {
@@ -35,7 +35,7 @@ class AssemblerTest {
                         name(other),
                         name(register));
             }
-            withOperand(register, new Operand.Labelled(start, 8), "0x8");
+            withOperand(register, new Operand.Labelled(start, 8), "[0x8]");
             expect(() -> code.push(register), "push %s", name(register));
             expect(() -> code.pop(register), "pop %s", name(register));
             expect(() -> code.addConstant(register, 0x1234), "add %s,0x1234", name(register));
@@ -43,31 +43,46 @@ class AssemblerTest {
         expect(() -> code.call(start), "call 0x0");
         expect(() -> code.jumpUnlessZero(start), "jne 0x0");
         expect(code::cpuid, "cpuid");
+expect(code::xgetbv, "xgetbv");
         expect(code::ret, "ret");
 
-        Path file = Files.write(folder.resolve("code"), code.toBytes());
-        String listing = Machine.succeed(new ProcessBuilder(
-                "objdump",
-                "-D",
-                "-b",
-                "binary",
-                "-m",
-                "i386:x86-64",
-                "-M",
-                "intel",
-                "--no-show-raw-insn",
-                file.toString()));
-        assertEquals(
-                expected,
-                listing.lines()
-                        .filter(line -> line.contains(":\t"))
-                        .map(line -> line.split("\t", -1)[1]
-                                .replace("QWORD PTR ", "")
-                                .replaceAll("\\[rip[^]]*](.*?) *# (\\w+)", "$2$1")
-                                .replaceAll(" +", " ")
-                                .strip())
-                        .toList());
+assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
+}
+
+@ParameterizedTest
+@EnumSource(VectorUnit.class)
+void objdumpReadsBackEveryVectorInstruction(VectorUnit unit) throws IOException {
+    VectorAssembler vectors = new VectorAssembler(code, unit);
+    boolean evex = unit == VectorUnit.AVX512;
+    String kind = evex ? "zmm" : "ymm";
+    String move = evex ? "vmovdqu64" : "vmovdqu";
+    String bitwise = evex ? "q" : "";
+    Map<LaneOp, String> binary = new HashMap<>(Map.of(
+            LaneOp.ADD, "vpaddq", LaneOp.SUBTRACT, "vpsubq", LaneOp.AND, "vpand" + bitwise, LaneOp.OR, "vpor" + bitwise,
+            LaneOp.XOR, "vpxor" + bitwise, LaneOp.MULTIPLY_LOWER_HALVES, "vpmuludq", LaneOp.ADD_HALVES, "vpaddd",
+            LaneOp.SUBTRACT_HALVES, "vpsubd", LaneOp.MIN_HALVES, "vpminud", LaneOp.MULTIPLY_HALVES, "vpmulld"));
+    binary.putAll(evex ? Map.of(LaneOp.ADD_LOW_PRODUCT, "vpmadd52luq", LaneOp.ADD_HIGH_PRODUCT, "vpmadd52huq") : Map.of(LaneOp.GREATER, "vpcmpgtq"));
+    Map<LaneOp, String> shifts = Map.of(LaneOp.SHIFT_LEFT, "vpsllq", LaneOp.SHIFT_RIGHT, "vpsrlq", LaneOp.SHIFT_HALVES_RIGHT, "vpsrld");
+    for (int i = 0; i < unit.registers(); i++) {
+        Operand.Vector a = new Operand.Vector(i);
+        Operand.Vector b = new Operand.Vector((5 * i + 3) % unit.registers());
+        Operand.Vector c = new Operand.Vector((11 * i + 9) % unit.registers());
+        String two = kind + i + "," + kind + b.number();
+        binary.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, c), "%s %s,%s%s", name, two, kind, c.number()));
+        shifts.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, 52), "%s %s,0x34", name, two));
+        expect(() -> vectors.apply(LaneOp.SWAP_HALVES, a, b, 0), "vpshufd %s,0xb1", two);
+        for (int offset : new int[] {0, 8, 64, 128, 127 * 64, 128 * 64}) {
+            Operand.Memory memory = new Operand.Memory(Register.values()[i % 16], offset);
+            String address = "[%s+0x%x]".formatted(name(memory.base()), offset);
+            expect(() -> vectors.load(a, memory), "%s %s%s,%s", move, kind, i, address);
+            expect(() -> vectors.store(memory, a), "%s %s,%s%s", move, address, kind, i);
+            expect(() -> vectors.broadcast(a, memory), "vpbroadcastq %s%s,%s", kind, i, address);
+            expect(() -> vectors.apply(LaneOp.ADD, a, b, memory), "vpaddq %s,%s", two, address);
+        }
     }
+    expect(vectors::zeroUpper, "vzeroupper");
+    assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
+}
 
     private void withOperand(Register register, Operand operand, String text) {
         for (Assembler.Op op : Assembler.Op.values()) {

@@ -8,6 +8,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.Ordering;
@@ -28,13 +29,24 @@ import java.util.stream.LongStream;
  * is the sum of those equations, weighted by the powers of a challenge.
  */
 final class BlobVerifier {
-    private final Engine engine;
+    /** From f(x) and f(−x), which are neighbours in a blob, to g(x²), where g has half the degree and g(z²) = 2·f(z). */
+private static final Expression FOLD = Expression.parse("plus + minus + (plus - minus) * inverse * z");
+
+private final Engine engine;
     private final KzgScheme scheme;
     private final Lazy<byte[]> cellPowers;
+
+/** 1/x for each pair of a blob. The pairs of each shorter fold have the first of these. */
+private final Lazy<byte[]> inversePoints;
 
     BlobVerifier(Engine engine, KzgScheme scheme) {
         this.engine = engine;
         this.scheme = scheme;
+this.inversePoints = new Lazy<>(() -> {
+    try (Scope scope = engine.scope()) {
+        return scope.powers(FIELD.one(), Domains.BLOB.root().inverse(), Domains.BLOB.size() / 2).bitReverse().toBytes(Encoding.MONTGOMERY);
+    }
+});
         this.cellPowers = new Lazy<>(() -> {
             try (Scope scope = engine.scope()) {
                 return scheme.setup()
@@ -74,14 +86,26 @@ final class BlobVerifier {
     private boolean verifyBlob(byte[] blob, byte[] commitment, byte[] proof) {
         FieldElement point = Challenges.forBlob(blob, 0, commitment, 0);
         try (Scope scope = engine.scope()) {
-            FieldElement value = Polynomial.evaluateRows(
-                            Domains.coefficients(scope, List.of(blob)), scope.vector(FIELD, List.of(point)))
-                    .get(0);
+            FieldElement value = evaluate(Domains.upload(scope, List.of(blob)), point);
             return scheme.verify(
                     Inputs.point("commitment", commitment),
                     point,
                     new KzgScheme.Opening(value, Inputs.point("proof", proof)));
         }
+    }
+
+    /** A blob's value at any point, from two products an element and no division. */
+    private FieldElement evaluate(FieldVector blob, FieldElement point) {
+        FieldVector inverses = blob.scope().vector(FIELD, inversePoints.get(), Encoding.MONTGOMERY);
+        FieldVector values = blob;
+        for (FieldElement z = point; values.length() > 1; z = z.square()) {
+            values = FOLD.with("z", z)
+                    .withStride("plus", values, 2)
+                    .withStride("minus", values.slice(1, values.length()), 2)
+                    .with("inverse", inverses.slice(0, values.length() / 2))
+                    .evaluate();
+        }
+        return values.get(0).div(FIELD.element(blob.length()));
     }
 
     boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {

@@ -6,7 +6,11 @@ import io.fieldforge.formula.Layout;
 import io.fieldforge.formula.Term;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /** The stages of an NTT on values in an array. A butterfly turns (u, v) into (u + t·v, u − t·v), and a block's butterflies share t. */
@@ -17,7 +21,10 @@ final class Butterflies {
     /** With fewer butterflies to a twiddle, one loop takes a butterfly of each twiddle instead. */
     private static final int MIN_RUN = 8;
 
-    private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
+    /** A routine has an operand for the twiddles of each. */
+private static final int MAX_FUSED_STAGES = 3;
+
+private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
     private static final Recipe PLAIN = plain(PAIR);
     private static final Recipe TWIDDLED = Recipe.of(
             new Layout(List.of(PAIR.get(0), PAIR.get(1), new Layout.Place(2, 0)), PAIR),
@@ -28,15 +35,71 @@ final class Butterflies {
             .mapToObj(k -> plain(List.of(new Layout.Place(0, 0), new Layout.Place(0, 1 << k))))
             .toList();
 
+    /** By the number of stages, and the distance between a row's elements. */
+    private static final Map<List<Integer>, Recipe> FUSED = new ConcurrentHashMap<>();
+
     private Butterflies() {}
 
-    /** Whether HotSpot can turn the field's products into vector instructions. */
+    /** How many stages should share a pass over the values, which lanes keep in registers meanwhile. */
+    static int stagesAtOnce(FieldArithmetic f) {
+        return f.words() == 1 && f.lanes() > 1 ? MAX_FUSED_STAGES : 1;
+    }
+
+    /**
+     * Runs some stages, of which the first has {@code blocks} blocks of {@code half} butterflies. The twiddles of a stage of n blocks
+     * start at row n.
+     */
+    static void stages(FieldArithmetic f, Rows values, int stages, int blocks, int half, Rows twiddles) {
+        if (stages == 1) {
+            stage(f, values, blocks, half, twiddles.from(blocks));
+            return;
+        }
+        int distance = half >> (stages - 1);
+        Routine routine = f.routine(FUSED.computeIfAbsent(List.of(stages, distance), _ -> fused(stages, distance)));
+        Rows first = twiddles.from(blocks);
+        Rows second = twiddles.from(2 * blocks).every(2);
+        Rows third = twiddles.from(4 * blocks).every(4);
+        if (distance < f.lanes() && blocks > distance) {
+            for (int j = 0; j < distance; j++) {
+                routine.run(blocks, values.from(j).every(2 * half), first, second, third);
+            }
+        } else {
+            for (int block = 0; block < blocks; block++) {
+                routine.run(distance, values.from(2 * half * block), first.repeat(block), second.repeat(block), third.repeat(block));
+            }
+        }
+    }
+
+    /** Operand 0 has the values, and each further one the twiddles of a stage. */
+    private static Recipe fused(int stages, int distance) {
+        int size = 1 << stages;
+        List<Layout.Place> values = IntStream.range(0, size).mapToObj(i -> new Layout.Place(0, i * distance)).toList();
+        List<Layout.Place> inputs = new ArrayList<>(values);
+        IntStream.range(0, stages).forEach(stage -> inputs.addAll(Layout.row(stage + 1, 1 << stage)));
+        return Recipe.of(new Layout(inputs, values), in -> {
+            List<Term> terms = new ArrayList<>(in.subList(0, size));
+            Iterator<Term> twiddles = in.listIterator(size);
+            for (int half = size / 2; half > 0; half /= 2) {
+                for (int start = 0; start < size; start += 2 * half) {
+                    Term twiddle = twiddles.next();
+                    for (int low = start; low < start + half; low++) {
+                        List<Term> pair = butterfly(terms.get(low), terms.get(low + half).mul(twiddle));
+                        terms.set(low, pair.getFirst());
+                        terms.set(low + half, pair.getLast());
+                    }
+                }
+            }
+            return terms;
+        });
+    }
+
+    /** Whether the field's short products run as vector instructions, HotSpot's or our own. Those need long loops. */
     static boolean areVectorised(FieldArithmetic f) {
-        return f.bytes() == Integer.BYTES;
+        return f.bytes() == Integer.BYTES || stagesAtOnce(f) > 1;
     }
 
     /** Runs {@code blocks} blocks of {@code half} butterflies each. */
-    static void stage(FieldArithmetic f, Rows values, int blocks, int half, Rows twiddles) {
+    private static void stage(FieldArithmetic f, Rows values, int blocks, int half, Rows twiddles) {
         Routine twiddled = f.routine(TWIDDLED);
         int firstTwiddled = twiddles.matches(0, Rows.of(f.one()), 0, f.words()) ? 1 : 0;
         if (half < MIN_RUN && blocks > half) {

@@ -11,7 +11,7 @@ import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.runtime.Workers;
 
-/** Runs each operation at once, on all cores. It calls no native code. */
+/** Runs each operation at once, on the engine's threads. */
 public final class CpuBackend extends Backend {
     public CpuBackend(long budget) {
         super(new MemoryBudget(budget, Long.MAX_VALUE, budget));
@@ -47,7 +47,7 @@ public final class CpuBackend extends Backend {
 
     @Override
     public int parallelism() {
-        return Workers.THREADS;
+        return Workers.threads();
     }
 
     @Override

@@ -31,6 +31,11 @@ final class CpuFormula {
     /** The JIT would take longer over more methods than most jobs do. A longer formula runs the field's own loop for each operation. */
     private static final int MAX_STAGES = 8;
 
+    /** Lanes keep values in registers, so their stages are long. One must still fit a method, in case the system refuses its code. */
+    private static final int OPERATIONS_PER_LANE_STAGE = 1000;
+
+    private static final int MAX_LANE_STAGES = 64;
+
     private static final int SCRATCH_WORDS = 16 << 10;
     private static final int MIN_BLOCK_ROWS = 32;
 
@@ -61,11 +66,11 @@ final class CpuFormula {
         totals = f.rows((int) job.sums().length());
         Layout layout = job.layout();
         int degree = field.degree();
-        int perStage = CALLS_PER_STAGE / (degree * degree);
-        // In a one-word field, a short loop for each operation beats a long one: HotSpot spills less, and can
-        // vectorise.
-        printed = f.prime().words() > 1
-                && job.formula().nodes().size() - job.inputs().size() <= MAX_STAGES * perStage;
+        boolean inLanes = f.prime().words() == 1 && f.lanes() > 1;
+        int perStage = Math.max(1, (inLanes ? OPERATIONS_PER_LANE_STAGE : CALLS_PER_STAGE) / (degree * degree));
+        // In a one-word field's bytecode, a short loop for each operation beats a long one: HotSpot spills less, and can vectorise.
+        printed = (inLanes || f.prime().words() > 1)
+                && job.formula().nodes().size() - job.inputs().size() <= (inLanes ? MAX_LANE_STAGES : MAX_STAGES) * perStage;
         if (printed) {
             Stages plan = Stages.of(job.formula(), layout, perStage);
             slots = plan.slots();
@@ -104,7 +109,9 @@ final class CpuFormula {
                 new Layout(
                         spread.apply(stage.layout().inputs()),
                         spread.apply(stage.layout().outputs()))));
-        passes.add((count, scratch) -> routine.run(count, scratch[0], uniforms));
+        // The rows past the count hold elements too, so filling the last lanes does no harm.
+        int lanes = f.lanes();
+        passes.add((count, scratch) -> routine.run((count + lanes - 1) & -lanes, scratch[0], uniforms));
     }
 
     private void addInterpreted(Schedule.Instruction instruction, Schedule schedule, int givenSlots) {

@@ -55,7 +55,7 @@ final class CpuMsm {
         long sets = job.rows() * plan.bucketSets();
         long buckets = Math.clamp(sets * plan.buckets(), plan.buckets(), Math.max(plan.buckets(), BUCKETS_PER_TASK));
         long batch = Math.min(job.scalars().length() * plan.windows(), 4L * AffineSums.MAX_BATCH);
-        long points = sets * plan.windowBits() + Math.min(sets, Workers.THREADS) * (buckets + batch);
+        long points = sets * plan.windowBits() + Math.min(sets, Workers.threads()) * (buckets + batch);
         return job.scalars().length() * ((long) Long.BYTES * model.scalars().words() + 1)
                 + points * model.pointWords() * Long.BYTES;
     }
@@ -69,7 +69,7 @@ final class CpuMsm {
     Rows run(MsmPlan plan) {
         int rows = (int) job.rows();
         int sets = rows * plan.bucketSets();
-        int wanted = Workers.THREADS > 1 ? TASKS_PER_THREAD * Workers.THREADS : 1;
+        int wanted = Workers.threads() > 1 ? TASKS_PER_THREAD * Workers.threads() : 1;
         long additions = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
         long worthwhile = additions / Math.max(MIN_ADDITIONS_PER_TASK, (long) TERMS_PER_BUCKET * plan.buckets());
         int cuts = Math.clamp(Math.min(worthwhile, job.terms()), 1, Math.ceilDiv(wanted, sets));

@@ -285,7 +285,7 @@ final class CpuPointOps extends PointOps {
 
     /** One thread takes whole blocks, which are cheaper; several take smaller ones where that gives each some. */
     private void inBlocks(String name, long count, int grain, Body body) {
-        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.THREADS - 1), Math.min(grain, BLOCK), BLOCK);
+        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.threads() - 1), Math.min(grain, BLOCK), BLOCK);
         lane.step(
                 name,
                 () -> Workers.forRange(Math.ceilDiv(count, share), Math.ceilDiv(grain, share), (from, to) -> {

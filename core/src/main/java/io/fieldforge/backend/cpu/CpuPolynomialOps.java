@@ -75,7 +75,7 @@ final class CpuPolynomialOps extends PolynomialOps {
     protected NttPass.Tiling tiling(int logSize, Span batch) {
         long length = batch.length();
         long words = Math.clamp(
-                length * f.words() / (Workers.THREADS == 1 ? 1 : 2L * Workers.THREADS), MIN_TILE_WORDS, TILE_WORDS);
+                length * f.words() / (Workers.threads() == 1 ? 1 : 2L * Workers.threads()), MIN_TILE_WORDS, TILE_WORDS);
         int logTile = Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(words / f.words(), 2 * length - 1)));
         return Butterflies.areVectorised(f) && logTile > VECTOR_COLUMN_BITS + 2
                 ? new NttPass.Tiling(logTile, logTile - VECTOR_COLUMN_BITS)

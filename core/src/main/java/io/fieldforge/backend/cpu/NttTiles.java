@@ -66,17 +66,19 @@ final class NttTiles {
         if (untwists && pass.rowBits() < pass.logSize()) {
             untwist(origin, values, table, spare);
         }
-        long loaded = -1;
+        int stagesAtOnce = Butterflies.stagesAtOnce(f);
+long loaded = -1;
         for (int start = 0; start < count; start += 1 << (pass.rowBits() + lowBits)) {
             long index = untwists ? 0 : (origin + offsetOf(start)) & indexMask;
-            for (int bit = pass.rowBits() - 1; bit >= 0; bit--) {
-                int blocks = 1 << (pass.rowBits() - 1 - bit);
-                Rows twiddles = spare.from(blocks);
-                if (index != loaded) {
-                    table.load(index >> (pass.rowShift() + bit + 1), blocks, twiddles);
-                }
-                Butterflies.stage(f, values.from(start), blocks, 1 << (bit + lowBits), twiddles);
-            }
+for (int stage = 0; stage < pass.rowBits() && index != loaded; stage++) {
+    table.load(index >> (pass.rowShift() + pass.rowBits() - stage), 1 << stage, spare.from(1 << stage));
+}
+for (int done = 0; done < pass.rowBits(); ) {
+    int left = pass.rowBits() - done;
+    int stages = Math.ceilDiv(left, Math.ceilDiv(left, stagesAtOnce));
+    Butterflies.stages(f, values.from(start), stages, 1 << done, 1 << (left - 1 + lowBits), spare);
+    done += stages;
+}
             loaded = index;
         }
     }

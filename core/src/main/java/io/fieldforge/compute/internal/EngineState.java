@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 /** The lifetime of a back end: its open scopes, the memory that they share, and the order in which all of that closes. */
 public final class EngineState {
     private final Backend backend;
+private final int threads;
     private final Function<ScopeState, Scope> wrap;
     private final SharedMemory shared;
     private final PieceGate pieces = new PieceGate(this::freeMemory);
@@ -21,7 +22,8 @@ public final class EngineState {
 
     private volatile boolean closed;
 
-    public EngineState(Backend backend, Function<ScopeState, Scope> wrap) {
+    public EngineState(Backend backend, int threads, Function<ScopeState, Scope> wrap) {
+this.threads = threads;
         this.backend = backend;
         this.wrap = wrap;
         this.shared = new SharedMemory(backend.openLane());
@@ -66,7 +68,12 @@ public final class EngineState {
         }
     }
 
-    SharedMemory shared() {
+    /** The most host threads that one call takes. */
+int threads() {
+return threads;
+}
+
+SharedMemory shared() {
         return shared;
     }
 

@@ -4,6 +4,7 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.runtime.Workers;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -40,7 +41,7 @@ public final class ScopeState implements AutoCloseable {
             Call call = new Call(this, lane);
             boolean succeeded = false;
             try {
-                T result = work.apply(call);
+                T result = Workers.withThreads(engine.threads(), () -> work.apply(call));
                 succeeded = true;
                 return result;
             } finally {
