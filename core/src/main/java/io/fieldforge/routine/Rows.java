@@ -70,12 +70,7 @@ public record Rows(long[] words, int at, int step) {
         }
     }
 
-    /** Copies row {@code indices[k]} of the source to row k. */
-    public void gather(int count, Rows source, int[] indices, int width) {
-        for (int row = 0; row < count; row++) {
-            set(row, source, indices[row], width);
-        }
-    }
+
 
     /** Copies row k of the source to row {@code indices[k]}. */
     public void scatter(int count, int[] indices, Rows source, int width) {

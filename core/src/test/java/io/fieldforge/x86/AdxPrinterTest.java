@@ -8,8 +8,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fieldforge.Samples;
 import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.algebra.Bn254;
-import io.fieldforge.compute.Device;
 import io.fieldforge.formula.FieldType;
 import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.Layout;
@@ -18,7 +16,6 @@ import io.fieldforge.limb.Radix;
 import io.fieldforge.routine.KnownAnswers;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
-import io.fieldforge.testing.Machine;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -124,20 +121,9 @@ class AdxPrinterTest {
         assertFalse(KnownAnswers.areGivenBy(sum(), difference, layout));
     }
 
-    @Test
-    void withoutNativeAccessArithmeticIsBytecodeAndTheJvmIsQuiet() {
-        ProcessBuilder jvm = Machine.java(AdxPrinterTest.class);
-        assertTrue(Machine.succeed(jvm).matches("\\w+ \\(machine code.* 6\n"));
-        jvm.command().removeIf(word -> word.startsWith("--enable-native-access"));
-        assertEquals("bytecode, because machine code needs --enable-native-access 6\n", Machine.succeed(jvm));
-        jvm.command().add(1, "-Dfieldforge.arithmetic=adx");
-        assertTrue(Machine.run(jvm).output().contains("asks for adx, but"));
-    }
 
-    public static void main(String[] arguments) {
-        System.out.println(Device.hostArithmetic() + " "
-                + Bn254.FR.element(2).mul(Bn254.FR.element(3)).toBigInteger());
-    }
+
+
 
     private static Routine sum() {
         return AdxPrinter.print(

@@ -2,6 +2,7 @@ package io.fieldforge.hot;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fieldforge.compute.Device;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -99,8 +101,8 @@ public final class Stage implements Callable<Integer> {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(compilation.flags(ownSeed));
-        // Every way of compiling and every number of threads meets both levels, as the seeds count on.
-        String level = ownSeed / 2 % 2 == 0 ? "bytecode" : "auto";
+        // Every way of compiling and every number of threads meets bytecode and machine code, as the seeds count on.
+        String level = ownSeed / 2 % 2 == 0 ? "bytecode" : machineLevel(ownSeed / 4 * 2 + ownSeed % 2);
         command.add("-Dfieldforge.arithmetic=" + level);
         Collections.addAll(
                 command, "--enable-native-access=ALL-UNNAMED", "-Dfieldforge.threads=" + threads, "-cp", classPath);
@@ -119,5 +121,13 @@ public final class Stage implements Callable<Integer> {
                 ownSeed,
                 report);
         return passed;
+    }
+
+    /** The levels of machine code that this processor has take turns, from the highest down. */
+    private static String machineLevel(int turn) {
+        List<String> levels = Stream.of("ifma", "avx512", "avx2", "adx")
+                .dropWhile(level -> !Device.hostArithmetic().startsWith(level))
+                .toList();
+        return levels.isEmpty() ? "bytecode" : levels.get(Math.floorMod(turn, levels.size()));
     }
 }

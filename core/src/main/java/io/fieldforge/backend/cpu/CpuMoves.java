@@ -14,6 +14,9 @@ import java.util.function.LongUnaryOperator;
 final class CpuMoves implements Moves {
     private static final long ZERO_ITEM = -1;
 
+/** Items in runs that are worth waking a thread for. */
+private static final long RUN_GRAIN = 64L * Loops.GRAIN;
+
     private final Lane lane;
 
     CpuMoves(Lane lane) {
@@ -22,16 +25,15 @@ final class CpuMoves implements Moves {
 
     @Override
     public void rearrange(Span out, Span in, Layout layout) {
+        if (layout.steps().columnStep() == 1 && out.length() > 0 && out.length() % layout.columns() == 0) {
+            copyRuns(out, in, layout);
+            return;
+        }
         permute("rearrange", out, in, index -> {
             long column = index % layout.columns();
-            long row = index / layout.columns();
-            return column < layout.window().firstColumn()
-                            || column >= layout.window().endColumn()
+            return column < layout.window().firstColumn() || column >= layout.window().endColumn()
                     ? ZERO_ITEM
-                    : layout.start()
-                            + row / layout.rows() * layout.steps().planeStep()
-                            + row % layout.rows() * layout.steps().rowStep()
-                            + column * layout.steps().columnStep();
+                    : startOfRow(layout, index / layout.columns()) + column * layout.steps().columnStep();
         });
     }
 
@@ -64,7 +66,31 @@ final class CpuMoves implements Moves {
         return -1;
     }
 
-    private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
+    /** Each row is zeros, a run of the input, and zeros again. */
+private void copyRuns(Span out, Span in, Layout layout) {
+    MemorySegment target = HostMemory.of(out);
+    MemorySegment source = HostMemory.of(in);
+    int size = out.itemBytes();
+    long columns = layout.columns();
+    long first = Math.clamp(layout.window().firstColumn(), 0, columns);
+    long end = Math.clamp(layout.window().endColumn(), first, columns);
+    long rows = out.length() / columns;
+    lane.step("rearrange", () -> Workers.forRange(rows, Math.ceilDiv(RUN_GRAIN, columns + 1), (from, to) -> {
+        for (long row = from; row < to; row++) {
+            Memory.zero(target, row * columns * size, first * size);
+            if (first < end) {
+                Memory.copy(source, (startOfRow(layout, row) + first) * size, target, (row * columns + first) * size, (end - first) * size);
+            }
+            Memory.zero(target, (row * columns + end) * size, (columns - end) * size);
+        }
+    }));
+}
+
+private static long startOfRow(Layout layout, long row) {
+    return layout.start() + row / layout.rows() * layout.steps().planeStep() + row % layout.rows() * layout.steps().rowStep();
+}
+
+private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
         MemorySegment target = HostMemory.of(out);
         MemorySegment source = HostMemory.of(in);
         int size = out.itemBytes();

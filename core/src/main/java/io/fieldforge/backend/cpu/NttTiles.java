@@ -125,8 +125,8 @@ for (int done = 0; done < pass.rowBits(); ) {
         private final int runLength;
         private final long[] runOffsets;
 
-        /** The position of the element with the k-th address; null if that is k. */
-        private final int @Nullable [] positions;
+        /** From the order of the addresses to that of the tile; null if they are the same. */
+private final @Nullable BitShuffle toPositions;
 
         /** What each position is multiplied by, but for a factor of the tile's. */
         private final Rows factors;
@@ -150,32 +150,28 @@ for (int done = 0; done < pass.rowBits(); ) {
                 runOffsets[run] = runOffsets[run & (run - 1)]
                         + weight.applyAsLong(bits[runBits + Integer.numberOfTrailingZeros(run)]);
             }
-            int[] order = IntStream.range(0, bits.length).allMatch(k -> bits[k] == k) ? null : new int[size];
-            for (int k = 1; order != null && k < size; k++) {
-                order[k] = order[k & (k - 1)] | 1 << bits[Integer.numberOfTrailingZeros(k)];
-            }
-            positions = order;
+toPositions = IntStream.range(0, bits.length).allMatch(k -> bits[k] == k) ? null : new BitShuffle(bits);
             factors = scaling.ratio().isOne() ? host.row(scaling.constant()) : tabulateFactors();
         }
 
         void load(Elements in, long origin, int count, Rows values, Rows spare) {
-            Rows byAddress = positions == null ? values : spare;
+            Rows byAddress = toPositions == null ? values : spare;
             long base = addressOf.applyAsLong(origin);
             for (int k = 0; k < count; k += runLength) {
                 in.load(base + runOffsets[k / runLength], Math.min(runLength, count - k), byAddress.from(k));
             }
-            if (positions != null) {
-                values.scatter(count, positions, spare, f.words());
+            if (toPositions != null) {
+                toPositions.shuffle(values, spare, f.words());
             }
             scale(origin, untwists ? size : count, values);
         }
 
         void store(Elements out, long origin, int count, Rows values, Rows spare) {
             scale(origin, untwists ? size : count, values);
-            if (positions != null) {
-                spare.gather(count, values, positions, f.words());
+            if (toPositions != null) {
+                toPositions.unshuffle(spare, values, f.words());
             }
-            Rows byAddress = positions == null ? values : spare;
+            Rows byAddress = toPositions == null ? values : spare;
             long base = addressOf.applyAsLong(origin);
             for (int k = 0; k < count; k += runLength) {
                 out.store(base + runOffsets[k / runLength], Math.min(runLength, count - k), byAddress.from(k));
