@@ -115,7 +115,9 @@ public final class Main {
                         + Optional.ofNullable(Main.class.getModule().getDescriptor())
                                 .flatMap(module -> module.rawVersion())
                                 .orElse("(unpackaged)"));
-        return command.execute(arguments);
+        try (WaitNotice _ = streams.terminal() ? new WaitNotice(streams.err(), WaitNotice.PATIENCE) : null) {
+    return command.execute(arguments);
+}
     }
 
     static Main of(CommandSpec command) {

@@ -43,7 +43,7 @@ public final class DiskCache {
     /** The content under this key, which is built and kept if there is none. */
     public byte[] get(List<String> key, Supplier<byte[]> build) {
         return find(key).orElseGet(() -> {
-            byte[] content = build.get();
+            byte[] content = Waits.during("building tables, which are kept for later runs", build);
             put(key, content);
             return content;
         });

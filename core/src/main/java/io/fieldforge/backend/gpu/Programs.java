@@ -17,6 +17,7 @@ import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
+import io.fieldforge.runtime.Waits;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +33,9 @@ final class Programs {
 
     private static final Pattern PROBE = Pattern.compile("KERNEL void (\\w+_known_answer)\\(");
 
-    private final GpuContext context;
+    private static final String COMPILING = "compiling and checking kernels, which are kept for later runs";
+
+private final GpuContext context;
     private final Compiler compiler;
     private final Reputation reputation;
     private final Once<EngineProgram, Built> built = new Once<>();
@@ -54,7 +57,7 @@ final class Programs {
     /** For the exercises themselves. They reach each other's programs, so waiting for verdicts there could deadlock. */
     Built unchecked(EngineProgram program) {
         return built.get(program, _ -> {
-            GpuContext.Build build = compiler.build(context, compiler.print(program.source()), List.of());
+            GpuContext.Build build = Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), List.of()));
             int most = Math.min(context.info().maxGroupSize(), build.program().maxGroupSize());
             return new Built(build, Math.min(program.groupSize(), Integer.highestOneBit(most)));
         });
@@ -100,8 +103,7 @@ final class Programs {
         if (build.isKnown()) {
             return Optional.empty();
         }
-        Optional<String> failure = firstWrong
-                .get()
+        Optional<String> failure = Waits.during(COMPILING, firstWrong)
                 .map(operation ->
                         "%s gave a wrong answer in the check of a newly compiled program (%s), so its driver or compiler is faulty"
                                 .formatted(context.info().name(), operation));
