@@ -1,5 +1,6 @@
 package io.fieldforge;
 
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
@@ -19,12 +20,14 @@ import java.util.stream.Stream;
 public final class Naive {
     private Naive() {}
 
-    public static NaiveField field(Field field) {
-        BigInteger beta = field instanceof QuadraticField extension
-                ? extension.nonResidue().toBigInteger()
-                : BigInteger.ZERO;
-        return new NaiveField(field.primeField().modulus(), beta);
-    }
+public static NaiveField field(Field field) {
+FieldElement beta = switch (field) {
+    case PrimeField prime -> prime.zero();
+    case QuadraticField extension -> extension.nonResidue();
+    case BinomialField extension -> extension.nonResidue();
+};
+return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
+}
 
     public static NaiveCurve curve(Curve curve) {
         return new NaiveCurve(field(curve.baseField()), of(curve.a()));

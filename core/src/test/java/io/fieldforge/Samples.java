@@ -5,7 +5,6 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.reference.NaiveCurve;
 import io.fieldforge.reference.NaivePolynomials;
 import java.io.ByteArrayOutputStream;
@@ -74,18 +73,16 @@ public final class Samples {
     }
 
     public static List<FieldElement> elements(Field field, int randomCount) {
-        List<FieldElement> base =
-                Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
-        if (!(field instanceof QuadraticField extension)) {
-            return base;
-        }
+        List<FieldElement> base = Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
         return IntStream.range(0, base.size())
-                .mapToObj(i -> extension.element(base.get(i), base.get(i * i % 3 == 1 ? i - 1 : i / 2)))
+                .mapToObj(i -> field.fromCoefficients(IntStream.range(0, field.degree())
+                        .mapToObj(k -> base.get(k == 0 ? i : i * i % 3 == 1 ? Math.max(0, i - k) : i / (k + 1)))
+                        .toList()))
                 .toList();
     }
 
     public static List<Field> fields() {
-        return Catalogue.fieldNames().stream().map(Catalogue::field).toList();
+        return Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream()).map(Catalogue::field).toList();
     }
 
     public static List<Curve> curves() {

@@ -9,7 +9,11 @@ import java.util.function.Supplier;
 /** The well-known fields and curves, by name. A family's constants load only when one of them is asked for. */
 public final class Catalogue {
     private static final Map<String, Supplier<Field>> FIELDS = new TreeMap<>();
-    private static final Map<String, Supplier<Curve>> CURVES = new TreeMap<>();
+    
+/** They are listed apart, since a program may expect each of {@link #fieldNames} to be prime or quadratic. */
+private static final Map<String, Supplier<Field>> BINOMIAL_FIELDS = new TreeMap<>();
+
+private static final Map<String, Supplier<Curve>> CURVES = new TreeMap<>();
 
     static {
         FIELDS.put("bls12-381-fr", () -> Bls12381.FR);
@@ -29,6 +33,11 @@ public final class Catalogue {
         FIELDS.put("p256-fp", () -> P256.FP);
         FIELDS.put("goldilocks", () -> SmallFields.GOLDILOCKS);
         FIELDS.put("babybear", () -> SmallFields.BABY_BEAR);
+FIELDS.put("koalabear", () -> SmallFields.KOALA_BEAR);
+FIELDS.put("mersenne31", () -> SmallFields.MERSENNE_31);
+FIELDS.put("goldilocks2", () -> SmallFields.GOLDILOCKS_2);
+BINOMIAL_FIELDS.put("babybear4", () -> SmallFields.BABY_BEAR_4);
+BINOMIAL_FIELDS.put("koalabear4", () -> SmallFields.KOALA_BEAR_4);
 
         CURVES.put("bls12-381-g1", () -> Bls12381.G1);
         CURVES.put("bls12-381-g2", () -> Bls12381.G2);
@@ -36,7 +45,8 @@ public final class Catalogue {
         CURVES.put("bn254-g2", () -> Bn254.G2);
         CURVES.put("bls12-377-g1", () -> Bls12377.G1);
         CURVES.put("bls12-377-g2", () -> Bls12377.G2);
-        CURVES.put("pallas", () -> Pasta.PALLAS);
+        CURVES.put("grumpkin", () -> Grumpkin.CURVE);
+CURVES.put("pallas", () -> Pasta.PALLAS);
         CURVES.put("vesta", () -> Pasta.VESTA);
         CURVES.put("secp256k1", () -> Secp256k1.CURVE);
         CURVES.put("p256", () -> P256.CURVE);
@@ -44,9 +54,14 @@ public final class Catalogue {
 
     private Catalogue() {}
 
-    /** Returns the names of all fields, sorted. */
+    /** Returns the names of the prime fields and their quadratic extensions, sorted. */
     public static List<String> fieldNames() {
         return List.copyOf(FIELDS.keySet());
+    }
+
+    /** Returns the names of the extensions of higher degree, sorted. */
+    public static List<String> binomialFieldNames() {
+        return List.copyOf(BINOMIAL_FIELDS.keySet());
     }
 
     /** Returns the names of all curves, sorted. */
@@ -64,7 +79,13 @@ public final class Catalogue {
         return switch (name) {
             case "pallas-fp", "vesta-fr" -> Pasta.FP;
             case "pallas-fr", "vesta-fp" -> Pasta.FQ;
-            default -> find(FIELDS, "field", name);
+            case "grumpkin-fp" -> Bn254.FR;
+case "grumpkin-fr" -> Bn254.FP;
+default -> {
+    Map<String, Supplier<Field>> all = new TreeMap<>(FIELDS);
+    all.putAll(BINOMIAL_FIELDS);
+    yield find(all, "field", name);
+}
         };
     }
 

@@ -4,9 +4,11 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.internal.ElementCodec;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 
 /**
@@ -18,7 +20,7 @@ import java.util.Random;
  * byte[] encoded = half.toBytes(Encoding.BIG_ENDIAN);
  * }
  */
-public abstract sealed class Field permits PrimeField, QuadraticField {
+public abstract sealed class Field permits PrimeField, QuadraticField, BinomialField {
 
     private final String name;
     private final HostField host = new HostField(
@@ -36,7 +38,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
     /** Returns this field if it is prime, else the field that it extends. */
     public abstract PrimeField primeField();
 
-    /** Returns how many elements of the prime field make one of this field: 1 or 2. */
+    /** Returns how many elements of the prime field make one of this field. */
     public abstract int degree();
 
     /**
@@ -87,6 +89,34 @@ public abstract sealed class Field permits PrimeField, QuadraticField {
      */
     public final FieldElement reduce(BigInteger value) {
         return new FieldElement(this, arithmetic().valueOf(value));
+    }
+
+    /**
+     * Returns the element that has these {@link FieldElement#coefficients}.
+     *
+     * @param coefficients as many elements of the prime field as the degree, lowest first
+     * @throws InvalidInputException if there are more or fewer, or one is in another field
+     */
+    public final FieldElement fromCoefficients(List<FieldElement> coefficients) {
+        if (coefficients.size() != degree()) {
+            throw new InvalidInputException("an element of " + this + " has " + degree() + " coefficients, not " + coefficients.size());
+        }
+        Rows parts = primeField().arithmetic().rows(degree());
+        for (int i = 0; i < degree(); i++) {
+            parts.set(i, coefficients.get(i).in(primeField()).words());
+        }
+        return new FieldElement(this, parts.words());
+    }
+
+    /**
+     * Returns an element of the prime field, or of this field, as one of this field.
+     *
+     * @param element the element
+     * @throws InvalidInputException if it is in neither
+     */
+    public final FieldElement lift(FieldElement element) {
+        FieldElement own = element.field().equals(primeField()) ? element : element.in(this);
+        return new FieldElement(this, Arrays.copyOf(own.words(), arithmetic().words()));
     }
 
     /**

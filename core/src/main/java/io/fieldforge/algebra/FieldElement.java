@@ -117,7 +117,7 @@ public final class FieldElement {
         return pow(BigInteger.valueOf(exponent));
     }
 
-    /** Returns the smaller of the two square roots (comparing c1 first in an extension), if there are any. */
+    /** Returns the smaller of the two square roots (comparing the highest coefficients first), if there are any. */
     public Optional<FieldElement> sqrt() {
         long[] root = words.clone();
         return field.arithmetic()
@@ -138,7 +138,7 @@ public final class FieldElement {
         return Arrays.equals(words, field.arithmetic().one());
     }
 
-    /** Returns the elements of the prime field that make up this one: itself, or c0 and c1. */
+    /** Returns the elements of the prime field that make up this one: itself, or c0, c1 and so on. */
     public List<FieldElement> coefficients() {
         if (field.degree() == 1) {
             return List.of(this);
@@ -184,7 +184,7 @@ public final class FieldElement {
     }
 
     /**
-     * Returns hex digits of a fixed width, after 0x. In an extension, those of c0 and c1 have a space between them.
+     * Returns hex digits of a fixed width, after 0x. In an extension, those of the coefficients have a space between them.
      */
     @Override
     public String toString() {

@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A finite field. Results may lie on operands. Thread-safe. */
-public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticArithmetic {
+public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticArithmetic, BinomialArithmetic {
     private static final int POWER_WINDOW = 5;
 
     /** The routines of callers' own formulas that are kept. One that is dropped is freed, with its code. */

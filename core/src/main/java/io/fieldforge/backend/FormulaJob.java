@@ -14,8 +14,9 @@ import java.util.stream.Stream;
  * {@code sums}. A target overlaps no column, unless it is that column, unrotated and with no stride.
  *
  * @param inputs one for each input of the formula
+ * @param targetWidth how many results, side by side, make a row of one target
  */
-public record FormulaJob(Formula formula, List<Input> inputs, List<Span> targets, Span sums, long rows) {
+public record FormulaJob(Formula formula, List<Input> inputs, List<Span> targets, int targetWidth, Span sums, long rows) {
     /** In {@link #layout}: the operand of the values that differ from row to row. */
     public static final int SLOTS = 0;
 
@@ -33,7 +34,12 @@ public record FormulaJob(Formula formula, List<Input> inputs, List<Span> targets
     /** Row i is the domain's point i. */
     public record DomainPoint(Domain domain) implements Input {}
 
-    public List<FieldElement> uniforms() {
+    /** How many results go to targets. */
+public int keptResults() {
+    return targets.size() * targetWidth;
+}
+
+public List<FieldElement> uniforms() {
         return inputs.stream()
                 .flatMap(input -> input instanceof Uniform(FieldElement value) ? Stream.of(value) : Stream.of())
                 .toList();

@@ -1,5 +1,6 @@
 package io.fieldforge.codegen;
 
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
@@ -49,6 +50,18 @@ sealed interface Definition {
         @Override
         public Set<String> symbols() {
             return Template.symbols(name, "FIELD", "field_quadratic", "field_common");
+        }
+    }
+
+    record Binomial(String name, BinomialField subject, String base) implements Definition {
+        @Override
+        public String print(Target target, LimbWidth width) {
+            return Template.fill(FieldSource.extension(subject), Map.of("FIELD", name, "BASE", base));
+        }
+
+        @Override
+        public Set<String> symbols() {
+            return Template.symbols(name, "FIELD", "field_binomial", "field_common");
         }
     }
 

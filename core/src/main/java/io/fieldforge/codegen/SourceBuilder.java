@@ -1,6 +1,7 @@
 package io.fieldforge.codegen;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.PrimeField;
@@ -185,7 +186,8 @@ public final class SourceBuilder {
         return switch (field) {
             case PrimeField prime -> new Definition.Prime(name, prime, width);
             case QuadraticField extension -> new Definition.Extension(name, extension, require(field.primeField()));
-        };
+case BinomialField extension -> new Definition.Binomial(name, extension, require(field.primeField()));
+};
     }
 
     private String require(Field field) {

@@ -3,6 +3,7 @@ package io.fieldforge.compute;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.internal.Call;
 import io.fieldforge.compute.internal.ExpressionJob;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * returns this. It can be run any number of times, by one thread at a time.
  *
  * <p>Every name needs a value, and at least one must be a column. Columns must have equally many rows, and all values
- * must be in one field. Otherwise the methods that run it throw {@link InvalidInputException}, before any work.
+ * must be in one field or in its prime field, where they cost less. Results are in the larger. Otherwise the methods that run it throw {@link InvalidInputException}, before any work.
  * Results go to the scope of the first column.
  *
  * {@snippet :
@@ -42,6 +43,7 @@ public final class Evaluation {
     private final SequencedMap<String, ExpressionJob.Column> columns = new LinkedHashMap<>();
     private final Map<String, FieldElement> parameters = new HashMap<>();
     private @Nullable Domain domain;
+private @Nullable Field field;
 
     /**
      * What {@link #evaluateAndSum} gives.
@@ -130,6 +132,16 @@ public final class Evaluation {
      */
     public Evaluation over(Domain points) {
         domain = points;
+        return this;
+    }
+
+    /**
+     * Has the results in an extension, even if all values are in its prime field.
+     *
+     * @param extension the field of the results
+     */
+    public Evaluation in(Field extension) {
+        field = extension;
         return this;
     }
 
@@ -223,7 +235,7 @@ public final class Evaluation {
     }
 
     private ExpressionJob job() {
-        return new ExpressionJob(roots, translator, new ExpressionJob.Bindings(columns, parameters, domain));
+        return new ExpressionJob(roots, translator, new ExpressionJob.Bindings(columns, parameters, domain, field));
     }
 
     private static Region allocate(Call call, ExpressionJob job, long length) {

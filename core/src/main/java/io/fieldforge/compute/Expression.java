@@ -1,7 +1,9 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.internal.Interpretation;
 import io.fieldforge.expression.Parser;
 import io.fieldforge.expression.Translator;
 import io.fieldforge.expression.Tree;
@@ -40,6 +42,52 @@ public final class Expression {
 
     /** Kept for the next evaluation that starts with this expression, as a prover runs the same one over and over. */
     private final Translator translator = new Translator();
+
+    /**
+     * A meaning for the parts of an expression, such as their degree or their value on the host.
+     *
+     * @param <T> what a part stands for
+     */
+    public interface Interpreter<T> {
+        /**
+         * Returns the meaning of a column or a parameter.
+         *
+         * @param name the name
+         * @param rotation how many rows further on a column is read
+         */
+        T name(String name, long rotation);
+
+        /**
+         * Returns the meaning of a constant.
+         *
+         * @param value the constant
+         */
+        T constant(FieldElement value);
+
+        /**
+         * Returns a + b.
+         *
+         * @param a the first operand
+         * @param b the second operand
+         */
+        T add(T a, T b);
+
+        /**
+         * Returns a − b.
+         *
+         * @param a the first operand
+         * @param b the second operand
+         */
+        T sub(T a, T b);
+
+        /**
+         * Returns a · b.
+         *
+         * @param a the first operand
+         * @param b the second operand
+         */
+        T mul(T a, T b);
+    }
 
     private Expression(Tree tree) {
         this.tree = tree;
@@ -160,6 +208,19 @@ public final class Expression {
                 .map(Tree.Name::text)
                 .distinct()
                 .toList();
+    }
+
+    /**
+     * Returns what some expressions mean to an interpreter, on the host. It meets each shared part once.
+     *
+     * @param <T> what a part stands for
+     * @param expressions the expressions
+     * @param field the field of their constants
+     * @param interpreter gives each part its meaning
+     * @throws InvalidInputException if an expression has {@link #x}, or a constant of another field
+     */
+    public static <T> List<T> interpret(List<Expression> expressions, Field field, Interpreter<T> interpreter) {
+        return Interpretation.of(expressions.stream().map(Expression::tree).toList(), field, interpreter);
     }
 
     /**

@@ -43,6 +43,11 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return field;
     }
 
+    /** Returns a view of the elements' coefficients in the prime field: those of the first element, then of the second, and so on. */
+    public FieldVector coefficients() {
+        return new FieldVector(field.primeField(), region().view(region().span().split(region().itemBytes() / field.degree())));
+    }
+
     /**
      * Returns one element, which takes a trip to the host.
      *

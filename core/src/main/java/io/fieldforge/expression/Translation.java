@@ -22,6 +22,8 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Trees as one formula over a field. Rotations move down to the columns, and equal subexpressions become one. */
 public final class Translation {
@@ -52,27 +54,55 @@ public final class Translation {
     /** The domain's root to this power, which takes the domain's point that many rows on. */
     public record RootPower(long exponent) implements Uniform {}
 
-    /** The formula, split, and what its inputs stand for. */
-    public record Result(List<Input> inputs, Hoisting hoisting) {}
+/** An input, or one of its coefficients where the formula is over the prime field. */
+public record Part(Input input, int coefficient) {}
 
-    private record Visit(Tree tree, long rotation) {}
+/**
+ * The names that have values, and their field.
+ *
+ * @param inPrimeField the columns, the parameters and the domain's point that are only in the prime field of an extension
+ */
+public record Signature(Field field, Set<String> columns, Set<String> parameters, Set<Input> inPrimeField) {}
 
-    private Translation(Field field, Set<String> columns, Set<String> parameters) {
-        this.field = field;
-        this.columns = columns;
-        this.parameters = parameters;
-        this.builder = new FormulaBuilder(HostField.of(field).arithmetic().type());
-    }
+/** The formula, split, and what its inputs stand for. Its field is the prime field if some inputs are only in that. */
+public record Result(Field field, List<Part> inputs, Hoisting hoisting) {}
 
-    /** It throws unless the names in the trees are exactly the given ones, in their roles. */
-    public static Result of(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
-        Translation translation = new Translation(field, columns, parameters);
-        translation.checkNames(Tree.names(roots));
-        Formula formula = translation.builder.build(
-                roots.stream().map(translation::translate).toList());
-        List<Input> inputs = List.copyOf(translation.inputs.keySet());
-        return new Result(inputs, Hoisting.of(formula, index -> inputs.get(index) instanceof Uniform));
-    }
+/** A formula, and what its inputs stand for. */
+public record Whole(Formula formula, List<Input> inputs) {}
+
+private record Visit(Tree tree, long rotation) {}
+
+private Translation(Field field, Set<String> columns, Set<String> parameters) {
+    this.field = field;
+    this.columns = columns;
+    this.parameters = parameters;
+    this.builder = new FormulaBuilder(HostField.of(field).arithmetic().type());
+}
+
+/** It throws unless the names in the trees are exactly the given ones, in their roles. */
+public static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
+    Translation translation = new Translation(field, columns, parameters);
+    translation.checkNames(Tree.names(roots));
+    Formula formula = translation.builder.build(roots.stream().map(translation::translate).toList());
+    return new Whole(formula, List.copyOf(translation.inputs.keySet()));
+}
+
+/** As {@link #whole}, and ready to run. */
+static Result of(List<Tree> roots, Signature signature) {
+    Field field = signature.field;
+    Whole whole = whole(roots, field, signature.columns, signature.parameters);
+    boolean mixed = !signature.inPrimeField.isEmpty();
+    Predicate<Input> isSingle = input -> !mixed || signature.inPrimeField.contains(switch (input) {
+        case Column column -> new Column(column.name, 0);
+        case RootPower _ -> new DomainPoint();
+        default -> input;
+    });
+    List<Part> parts = whole.inputs.stream()
+            .flatMap(input -> IntStream.range(0, isSingle.test(input) ? 1 : field.degree()).mapToObj(k -> new Part(input, k)))
+            .toList();
+    Formula formula = mixed ? whole.formula.lowered(index -> isSingle.test(whole.inputs.get(index))) : whole.formula;
+    return new Result(mixed ? field.primeField() : field, parts, Hoisting.of(formula, index -> parts.get(index).input instanceof Uniform));
+}
 
     private void checkNames(Set<Tree.Name> names) {
         Set<String> unused = new TreeSet<>(columns);
@@ -157,7 +187,7 @@ public final class Translation {
 
     /** A formula's own constants are in the prime field. */
     private Term constant(FieldElement value) {
-        if (!value.field().equals(field)) {
+        if (!value.field().equals(field) && !value.field().equals(field.primeField())) {
             throw new InvalidInputException(
                     "the expression has a constant of " + value.field() + ", but its values are in " + field);
         }

@@ -1,30 +1,19 @@
 package io.fieldforge.expression;
 
-import io.fieldforge.algebra.Field;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers the last {@link Translation}, which holds for any values of the same names. Thread-safe. */
 public final class Translator {
     private volatile @Nullable Known last;
 
-    private record Known(
-            List<Tree> roots, Field field, Set<String> columns, Set<String> parameters, Translation.Result result) {}
+    private record Known(List<Tree> roots, Translation.Signature signature, Translation.Result result) {}
 
-    public Translation.Result translate(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
+    /** The signature's sets must not change afterwards. */
+    public Translation.Result translate(List<Tree> roots, Translation.Signature signature) {
         Known known = last;
-        if (known == null
-                || !known.roots.equals(roots)
-                || !known.field.equals(field)
-                || !known.columns.equals(columns)
-                || !known.parameters.equals(parameters)) {
-            known = new Known(
-                    roots,
-                    field,
-                    Set.copyOf(columns),
-                    Set.copyOf(parameters),
-                    Translation.of(roots, field, columns, parameters));
+        if (known == null || !known.roots.equals(roots) || !known.signature.equals(signature)) {
+            known = new Known(roots, signature, Translation.of(roots, signature));
             last = known;
         }
         return known.result;

@@ -24,4 +24,7 @@ public sealed interface FieldType {
             return 2;
         }
     }
+
+    /** The field of polynomials in u of a lower degree, where u to this degree is the non-residue. The degree is above two. */
+    record Binomial(BigInteger modulus, int degree, BigInteger nonResidue) implements FieldType {}
 }

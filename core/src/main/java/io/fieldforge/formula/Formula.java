@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,18 +85,27 @@ public final class Formula {
 
     /** The same function over the prime field: each input and each result becomes its coefficients, lowest first. */
     public Formula lowered() {
-        if (!(type instanceof FieldType.Quadratic(BigInteger modulus, BigInteger nonResidue))) {
-            return this;
-        }
-        FormulaBuilder builder = new FormulaBuilder(new FieldType.Prime(modulus));
-        QuadraticExtension extension = new QuadraticExtension(builder, nonResidue);
-        List<QuadraticExtension.Element> pairs = Stream.generate(
-                        () -> new QuadraticExtension.Element(builder.input(), builder.input()))
-                .limit(inputs)
+        return type.degree() == 1 ? this : lowered(_ -> false);
+    }
+
+    /** As {@link #lowered()}, where some inputs are in the prime field already, and so stay one. What their zeros would cost falls away. */
+    public Formula lowered(IntPredicate isInPrimeField) {
+        FormulaBuilder builder = new FormulaBuilder(new FieldType.Prime(type.modulus()));
+        List<List<Term>> given = IntStream.range(0, inputs)
+                .mapToObj(input -> IntStream.range(0, type.degree())
+                        .mapToObj(k -> k > 0 && isInPrimeField.test(input) ? builder.constant(BigInteger.ZERO) : builder.input())
+                        .toList())
                 .toList();
-        return builder.build(evaluate(extension, pairs::get).stream()
-                .flatMap(pair -> pair.coefficients().stream())
-                .toList());
+        Stream<List<Term>> results = switch (type) {
+            case FieldType.Prime _ -> Stream.of(evaluate(builder, input -> given.get(input).getFirst()));
+            case FieldType.Quadratic quadratic -> evaluate(
+                            new QuadraticExtension(builder, quadratic.nonResidue()),
+                            input -> new QuadraticExtension.Element(given.get(input).getFirst(), given.get(input).getLast()))
+                    .stream()
+                    .map(QuadraticExtension.Element::coefficients);
+            case FieldType.Binomial binomial -> evaluate(new BinomialExtension(builder, binomial), given::get).stream();
+        };
+        return builder.build(results.flatMap(List::stream).toList());
     }
 
     /** The same function, where each sum or difference of two products that nothing else reads is one operation. */

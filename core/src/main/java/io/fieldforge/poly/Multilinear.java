@@ -109,7 +109,7 @@ public final class Multilinear implements AutoCloseable {
     }
 
     /**
-     * Returns the value at a point with a coordinate for each variable.
+     * Returns the value at a point with a coordinate for each variable. The point may be in an extension of the values' field.
      *
      * @param point a coordinate for each of the variables in question
      * @throws InvalidInputException if there is another number of coordinates
@@ -145,7 +145,7 @@ public final class Multilinear implements AutoCloseable {
             FieldVector table = challenges.isEmpty() ? values.copy() : values;
             for (FieldElement challenge : challenges) {
                 Table.Halves halves = Table.of(table).split(order);
-                Evaluation folding = FOLD.with("point", Coefficients.requireIn(values.field(), challenge));
+                Evaluation folding = FOLD.with("point", challenge);
                 table = halves.high()
                         .bind(halves.low().bind(folding, "low"), "high")
                         .evaluate();

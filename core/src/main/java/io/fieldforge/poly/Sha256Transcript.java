@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.runtime.DiskCache;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.util.stream.Stream;
 
 /** {@link Transcript#sha256} specifies it. */
 final class Sha256Transcript implements Transcript {
@@ -34,11 +35,12 @@ final class Sha256Transcript implements Transcript {
 
     @Override
     public FieldElement challenge(String label, Field field) {
-        if (field instanceof QuadraticField extension) {
-            return extension.element(challenge(label, field.primeField()), challenge(label, field.primeField()));
-        }
+        return field.fromCoefficients(Stream.generate(() -> draw(label, field.primeField())).limit(field.degree()).toList());
+}
+
+private FieldElement draw(String label, PrimeField field) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        while (Byte.SIZE * bytes.size() < field.primeField().bits() + SURPLUS_BITS) {
+        while (Byte.SIZE * bytes.size() < field.bits() + SURPLUS_BITS) {
             step(SQUEEZE, label, new byte[0]);
             bytes.writeBytes(state);
         }

@@ -44,7 +44,7 @@ public final class SumcheckProver implements AutoCloseable {
      * Prepares the first round. The work runs in the scope of the first table.
      *
      * @param sum the shape of the sum
-     * @param tables the polynomials that the sum names, all with equally many variables
+     * @param tables the polynomials that the sum names, all with equally many variables, in its field or in that field's prime field
      * @param order the order in which the rounds bind the variables
      * @throws InvalidInputException if the tables do not fit the sum, or differ in their number of variables
      */
@@ -55,7 +55,7 @@ public final class SumcheckProver implements AutoCloseable {
         }
         remaining = tables.getFirst().variables();
         for (Multilinear table : tables) {
-            if (table.variables() != remaining || !table.values().field().equals(sum.field())) {
+            if (table.variables() != remaining || !List.of(sum.field(), sum.field().primeField()).contains(table.values().field())) {
                 throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field()
                         + ", but one is a " + table);
             }
@@ -106,11 +106,11 @@ public final class SumcheckProver implements AutoCloseable {
         }
         FieldElement last = pending;
         if (last == null) {
-            return given.stream().map(values -> values.get(0)).toList();
+            return given.stream().map(values -> sum.field().lift(values.get(0))).toList();
         }
         List<FieldElement> ends = lastFolded != null
                 ? lastFolded.toList()
-                : given.stream().flatMap(values -> values.toList().stream()).toList();
+                : given.stream().flatMap(values -> values.toList().stream()).map(sum.field()::lift).toList();
         return IntStream.range(0, given.size())
                 .mapToObj(table -> ends.get(2 * table + 1)
                         .sub(ends.get(2 * table))
@@ -161,7 +161,7 @@ public final class SumcheckProver implements AutoCloseable {
                 addColumns(evaluation, tables.get(table), table, 0);
             }
         }
-        return evaluation.sums();
+        return evaluation.in(sum.field()).sums();
     }
 
     private List<FieldElement> foldAndSum(FieldElement challenge) {

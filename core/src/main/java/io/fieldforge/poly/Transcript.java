@@ -14,7 +14,7 @@ public interface Transcript {
      * ‖ length(label) ‖ label ‖ data), with a one-byte tag, a 4-byte big-endian length and a UTF-8 label. It starts
      * with tag 0 and the protocol's name as label; absorbing is tag 1. A challenge takes steps with tag 2 and no data,
      * and joins the states until it has 128 bits more than the modulus; that is a big-endian integer, reduced modulo
-     * p. An extension draws c0 and then c1.
+     * p. An extension draws its coefficients, lowest first.
      *
      * @param protocol keeps this protocol's proofs apart from all others
      */

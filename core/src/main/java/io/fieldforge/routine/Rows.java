@@ -65,9 +65,13 @@ public record Rows(long[] words, int at, int step) {
             set(0, source, 0, count * width);
             return;
         }
-        for (int row = 0; row < count; row++) {
-            set(row, source, row, width);
-        }
+        if (width == 1) {
+    for (int row = 0, to = at, from = source.at; row < count; row++, to += step, from += source.step) {
+        words[to] = source.words[from];
+    }
+    return;
+}
+for (int row = 0; row < count; row++) { set(row, source, row, width); }
     }
 
 

@@ -1,5 +1,6 @@
 package io.fieldforge.hot;
 
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
@@ -32,10 +33,13 @@ final class Integers {
                 .toList();
     }
 
-    static NaiveField reference(Field field) {
-        BigInteger beta = field instanceof QuadraticField extension
-                ? extension.nonResidue().toBigInteger()
-                : BigInteger.ZERO;
-        return new NaiveField(field.primeField().modulus(), beta);
-    }
+static NaiveField reference(Field field) {
+BigInteger beta = BigInteger.ZERO;
+if (field instanceof QuadraticField extension) {
+    beta = extension.nonResidue().toBigInteger();
+} else if (field.degree() > 2) {
+    beta = ((BinomialField) field).nonResidue().toBigInteger();
+}
+return new NaiveField(field.primeField().modulus(), field.degree(), beta);
+}
 }

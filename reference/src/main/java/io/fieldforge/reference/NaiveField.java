@@ -1,38 +1,47 @@
 package io.fieldforge.reference;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 
-/** Fp, or Fp[u]/(u² − β). An element is the list of its coefficients: one, or c0 and c1. */
-public record NaiveField(BigInteger modulus, BigInteger beta) {
+/** Fp, or Fp[u]/(u^degree − β). An element is the list of its coefficients, lowest first. */
+public record NaiveField(BigInteger modulus, int degree, BigInteger beta) {
     public NaiveField(BigInteger modulus) {
-        this(modulus, BigInteger.ZERO);
+        this(modulus, 1, BigInteger.ZERO);
     }
 
     public List<BigInteger> of(long value) {
-        return element(BigInteger.valueOf(value), BigInteger.ZERO);
+        return element(k -> BigInteger.valueOf(k == 0 ? value : 0));
     }
 
     public List<BigInteger> add(List<BigInteger> a, List<BigInteger> b) {
-        return element(a.getFirst().add(b.getFirst()), high(a).add(high(b)));
+        return element(k -> a.get(k).add(b.get(k)));
     }
 
     public List<BigInteger> sub(List<BigInteger> a, List<BigInteger> b) {
-        return element(a.getFirst().subtract(b.getFirst()), high(a).subtract(high(b)));
+        return element(k -> a.get(k).subtract(b.get(k)));
     }
 
     public List<BigInteger> mul(List<BigInteger> a, List<BigInteger> b) {
-        return element(
-                a.getFirst()
-                        .multiply(b.getFirst())
-                        .add(high(a).multiply(high(b)).multiply(beta)),
-                a.getFirst().multiply(high(b)).add(high(a).multiply(b.getFirst())));
+        BigInteger[] product = new BigInteger[2 * degree];
+        Arrays.fill(product, BigInteger.ZERO);
+        for (int i = 0; i < degree; i++) {
+            for (int j = 0; j < degree; j++) {
+                product[i + j] = product[i + j].add(a.get(i).multiply(b.get(j)));
+            }
+        }
+        return element(k -> product[k].add(product[k + degree].multiply(beta)));
     }
 
+    /** By the norm up to degree 2, and above that by Fermat's little theorem. */
     public List<BigInteger> div(List<BigInteger> a, List<BigInteger> b) {
-        BigInteger scale =
-                b.getFirst().pow(2).subtract(high(b).pow(2).multiply(beta)).modInverse(modulus);
-        return mul(a, element(b.getFirst().multiply(scale), high(b).negate().multiply(scale)));
+        if (degree > 2) {
+            return mul(a, pow(b, modulus.pow(degree).subtract(BigInteger.TWO)));
+        }
+        List<BigInteger> conjugate = element(k -> k == 0 ? b.get(k) : b.get(k).negate());
+        BigInteger scale = mul(b, conjugate).getFirst().modInverse(modulus);
+        return mul(a, element(k -> conjugate.get(k).multiply(scale)));
     }
 
     public List<BigInteger> pow(List<BigInteger> a, BigInteger exponent) {
@@ -44,11 +53,9 @@ public record NaiveField(BigInteger modulus, BigInteger beta) {
         return power;
     }
 
-    private List<BigInteger> element(BigInteger c0, BigInteger c1) {
-        return beta.signum() == 0 ? List.of(c0.mod(modulus)) : List.of(c0.mod(modulus), c1.mod(modulus));
-    }
-
-    private static BigInteger high(List<BigInteger> a) {
-        return a.size() > 1 ? a.get(1) : BigInteger.ZERO;
+    private List<BigInteger> element(IntFunction<BigInteger> coefficient) {
+        BigInteger[] coefficients = new BigInteger[degree];
+        Arrays.setAll(coefficients, k -> coefficient.apply(k).mod(modulus));
+        return List.of(coefficients);
     }
 }

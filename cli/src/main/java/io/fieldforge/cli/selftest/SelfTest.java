@@ -70,7 +70,7 @@ public final class SelfTest {
 
     private static List<Check> checks(Device device) {
         List<Field> fields =
-                Catalogue.fieldNames().stream().map(Catalogue::field).toList();
+                Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream()).map(Catalogue::field).toList();
         List<PrimeField> primes = fields.stream()
                 .filter(field -> field.degree() == 1)
                 .map(Field::primeField)

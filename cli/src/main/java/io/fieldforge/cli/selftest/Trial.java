@@ -1,6 +1,7 @@
 package io.fieldforge.cli.selftest;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
@@ -101,11 +102,12 @@ final class Trial {
                 .toList();
     }
 
-    static NaiveField reference(Field field) {
-        return new NaiveField(
-                field.primeField().modulus(),
-                field instanceof QuadraticField extension
-                        ? extension.nonResidue().toBigInteger()
-                        : BigInteger.ZERO);
-    }
+static NaiveField reference(Field field) {
+FieldElement beta = switch (field) {
+    case PrimeField prime -> prime.zero();
+    case QuadraticField extension -> extension.nonResidue();
+    case BinomialField extension -> extension.nonResidue();
+};
+return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
+}
 }

@@ -35,7 +35,7 @@ public final class ElementCodec {
         arithmetic = HostField.of(field).arithmetic();
         prime = arithmetic.prime();
         form = IntegerForm.of(encoding);
-        highFirst = field.degree() == 2
+        highFirst = field.degree() > 1
                 && switch (encoding) {
                     case EVM, ZCASH, ZCASH_UNCOMPRESSED, GNARK -> true;
                     default -> false;
@@ -182,7 +182,7 @@ public final class ElementCodec {
     }
 
     private int position(int coefficient) {
-        return (highFirst ? 1 - coefficient : coefficient) * integerBytes;
+        return (highFirst ? field.degree() - 1 - coefficient : coefficient) * integerBytes;
     }
 
     private void copyInteger(byte[] from, int fromOffset, byte[] to, int toOffset) {

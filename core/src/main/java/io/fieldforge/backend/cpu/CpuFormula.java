@@ -1,6 +1,5 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.FieldArithmetic;
@@ -18,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -95,7 +95,7 @@ final class CpuFormula {
 
     private int blockRowsFor(int slotCount) {
         return Math.clamp(
-                Integer.highestOneBit(SCRATCH_WORDS / f.words() / slotCount), MIN_BLOCK_ROWS, Loops.blockRows(f));
+                Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)), MIN_BLOCK_ROWS, Loops.blockRows(f));
     }
 
     private void addPrinted(Stages.Stage stage) {
@@ -148,55 +148,38 @@ final class CpuFormula {
         Rows joined = f.rows(printed ? slots * blockRows : 0);
         Rows[] scratch = new Rows[slots];
         Arrays.setAll(scratch, slot -> printed ? joined.from(slot * blockRows) : f.rows(blockRows));
-        Rows sums = f.rows((int) job.sums().length());
+        // Each sum has a running total for each row of a block.
+Rows sums = f.rows((int) job.sums().length() * blockRows);
         List<Elements> targets =
                 job.targets().stream().map(target -> Elements.of(f, target)).toList();
-        List<Reader> readers =
-                varying.stream().map(input -> readerOf(input, from)).toList();
-        for (long first = from; first < to; first += blockRows) {
-            int count = (int) Math.min(blockRows, to - first);
-            for (int i = 0; i < readers.size(); i++) {
-                readers.get(i).read(first, count, scratch[i]);
-            }
-            passes.forEach(pass -> pass.run(count, scratch));
-            for (int i = 0; i < job.formula().outputs().size(); i++) {
-                Rows result = scratch[readers.size() + i];
-                if (i < targets.size()) {
-                    targets.get(i).store(first, count, result);
-                } else {
-                    f.fold(Recipe.ADD, count, result);
-                    f.add(1, sums.from(i - targets.size()), sums.from(i - targets.size()), result);
-                }
-            }
+List<BlockReader> readers = BlockReader.of(host, job, scratch, blockRows, from);
+int width = job.targetWidth();
+Rows interleaved = f.rows(width == 1 ? 0 : width * blockRows);
+for (long first = from; first < to; first += blockRows) {
+    int count = (int) Math.min(blockRows, to - first);
+    for (BlockReader reader : readers) {
+        reader.read(first, count);
+    }
+    passes.forEach(pass -> pass.run(count, scratch));
+    int slot = varying.size();
+    for (Elements target : targets) {
+        for (int k = 0; k < width && width > 1; k++) {
+            interleaved.from(k).every(width).setAll(count, scratch[slot + k], f.words());
         }
+        target.store(first * width, count * width, width > 1 ? interleaved : scratch[slot]);
+        slot += width;
+    }
+    for (int i = 0; i < job.sums().length(); i++) {
+        f.add(count, sums.from(i * blockRows), sums.from(i * blockRows), scratch[slot + i]);
+    }
+}
+IntStream.range(0, (int) job.sums().length()).forEach(i -> f.fold(Recipe.ADD, (int) Math.min(blockRows, to - from), sums.from(i * blockRows)));
         synchronized (totals) {
-            f.add((int) job.sums().length(), totals, totals, sums);
+            f.add((int) job.sums().length(), totals, totals, sums.every(blockRows));
         }
     }
 
-    /** Fills a slot with one block after another. The slot keeps its content in between. */
-    private interface Reader {
-        void read(long first, int count, Rows slot);
-    }
 
-    private Reader readerOf(FormulaJob.Input input, long from) {
-        if (input instanceof FormulaJob.DomainPoint(Domain domain)) {
-            Rows leap = host.row(domain.root().pow(blockRows));
-            return (first, count, slot) -> {
-                if (first == from) {
-                    f.powers(count, slot, host.words(domain.element(from)), host.words(domain.root()));
-                } else {
-                    f.multiply(count, slot, slot, leap);
-                }
-            };
-        }
-        FormulaJob.Column column = (FormulaJob.Column) input;
-        Elements elements = Elements.of(f, column.elements());
-        return (first, count, slot) -> {
-            long start = (first + column.shift()) % job.rows();
-            int beforeWrap = (int) Math.min(count, job.rows() - start);
-            elements.loadEvery(column.stride(), start, beforeWrap, slot);
-            elements.loadEvery(column.stride(), 0, count - beforeWrap, slot.from(beforeWrap));
-        };
-    }
+
+
 }

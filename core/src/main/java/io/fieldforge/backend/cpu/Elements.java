@@ -13,8 +13,7 @@ import java.util.stream.IntStream;
  * @param coefficients the elements of the prime field in one item
  */
 record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int coefficients) {
-    /** Up to here, one copy with the gaps is quicker than a copy for each item. */
-    private static final int MAX_SHORT_STRIDE = 4;
+
 
     static Elements of(FieldArithmetic field, Span span) {
         return new Elements(
@@ -45,10 +44,8 @@ record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int co
 
     /** Copies the items first·stride, (first + 1)·stride, and so on. */
     void loadEvery(int stride, long first, int count, Rows target) {
-        if (stride == 1 || count == 0) {
+        if (stride == 1) {
             load(first, count, target);
-        } else if (stride <= MAX_SHORT_STRIDE) {
-            target.setAll(count, get(first * stride, (count - 1) * stride + 1).every(stride), target.step());
         } else {
             IntStream.range(0, count).forEach(row -> load((first + row) * stride, 1, target.from(row)));
         }

@@ -1,5 +1,6 @@
 package io.fieldforge.codegen.internal;
 
+import io.fieldforge.algebra.BinomialField;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
@@ -7,6 +8,7 @@ import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.SquareRoots;
 import io.fieldforge.codegen.Target;
+import io.fieldforge.formula.BinomialExtension;
 import io.fieldforge.formula.FieldType;
 import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.QuadraticExtension;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -78,6 +81,32 @@ public final class FieldSource {
         values.put("norm", base.print(QuadraticExtension.norm(type), "a.c0, a.c1", "return"));
         values.put("inverse", base.print(QuadraticExtension.inverse(type), "a.c0, a.c1, scale", "a.c0, a.c1"));
         return Template.render(values, "field_quadratic", "field_common");
+    }
+
+    public static String extension(BinomialField field) {
+        FieldType.Binomial type = (FieldType.Binomial) HostField.of(field).arithmetic().type();
+        BinaryOperator<String> each = (form, separator) ->
+                IntStream.range(0, field.degree()).mapToObj(i -> form.replace("#", "c" + i)).collect(Collectors.joining(separator));
+        String a = each.apply("a.#", ", ");
+        FormulaPrinter inlined = FormulaPrinter.over("BASE");
+        FormulaPrinter called = inlined.withCalledProducts();
+        Function<BinaryOperator<Term>, String> binary = operation -> (field.primeField().bits() <= Long.SIZE ? inlined : called)
+                .print(Formula.of(type, 2, in -> List.of(operation.apply(in.get(0), in.get(1)))).lowered(), a + ", " + each.apply("b.#", ", "), a);
+        Map<String, Object> values = common(field);
+        values.put("degree", field.degree());
+        values.put("nonResidue", Literals.element("BASE", field.nonResidue()));
+        values.put("members", each.apply("#", ", "));
+        values.put("parameters", each.apply("BASE #", ", "));
+        values.put("assignments", each.apply("r.# = #;", " "));
+        values.put("equal", each.apply("BASE_eq(a.#, b.#)", " && "));
+        values.put("mont", each.apply("BASE_mont(a.#)", ", "));
+        values.put("unmont", each.apply("BASE_unmont(a.#)", ", "));
+        values.put("add", binary.apply(Term::add));
+        values.put("sub", binary.apply(Term::sub));
+        values.put("mul", binary.apply(Term::mul));
+        values.put("adjugateAndNorm", called.print(BinomialExtension.adjugateAndNorm(type), a, a + ", scale"));
+        values.put("scaled", called.print(BinomialExtension.scaled(type), a + ", scale", a));
+        return Template.render(values, "field_binomial", "field_common");
     }
 
     private static Map<String, Object> common(Field field) {

@@ -26,7 +26,7 @@ public final class Template {
     private static final Pattern HOLE = Pattern.compile("\\$(\\w+)");
     private static final Pattern WORD = Pattern.compile("(?<![$\\w])[A-Za-z_]\\w*");
     private static final Pattern PLACEHOLDER = Pattern.compile("FIELD|BASE|POINT|SCALAR|GROUP|ELEMENT|SCALE");
-    private static final Pattern PRINTED_VARIABLE = Pattern.compile("t\\d+");
+    private static final Pattern PRINTED_VARIABLE = Pattern.compile("t\\d+|c[2-7]");
     private static final List<String> PUBLIC_FILES = List.of(
             "dialect_cuda",
             "dialect_opencl",
@@ -35,6 +35,7 @@ public final class Template {
             "field_looped",
             "field_inverse",
             "field_quadratic",
+"field_binomial",
             "field_common",
             "ec",
             "ec_multiply",

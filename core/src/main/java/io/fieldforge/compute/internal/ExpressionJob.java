@@ -13,13 +13,16 @@ import io.fieldforge.expression.Translation;
 import io.fieldforge.expression.Translator;
 import io.fieldforge.expression.Tree;
 import io.fieldforge.formula.Hoisting;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions with all their values, checked and ready to run. */
@@ -30,6 +33,8 @@ public final class ExpressionJob {
     private final @Nullable Domain domain;
     private final Translation.Result translation;
     private final long rows;
+private final int workingBytes;
+private final Set<Translation.Input> inPrimeField = new HashSet<>();
 
     /** Every {@code stride}-th element of a vector. */
     public record Column(Field field, Region region, int stride) {
@@ -38,11 +43,11 @@ public final class ExpressionJob {
         }
     }
 
-    /** The values of the names, and the domain if there is one. The first column comes first. */
+    /** The values of the names, the domain, and the field of the results if it is given. The first column comes first. */
     public record Bindings(
             SequencedMap<String, Column> columns,
             Map<String, FieldElement> parameters,
-            @Nullable Domain domain) {}
+            @Nullable Domain domain, @Nullable Field field) {}
 
     public ExpressionJob(List<Tree> roots, Translator translator, Bindings bindings) {
         columns = bindings.columns;
@@ -53,19 +58,22 @@ public final class ExpressionJob {
                     "an evaluation needs at least one column, which says how many rows there are");
         }
         Map.Entry<String, Column> first = bindings.columns.firstEntry();
-        field = first.getValue().field;
+        field = widestField(bindings);
         rows = first.getValue().rows();
         columns.forEach((name, column) -> {
-            requireField("the column '", name, column.field);
+            note(new Translation.Column(name, 0), "the column '", name, column.field);
             if (column.rows() != rows) {
                 throw new InvalidInputException("the lengths differ: '%s' has %s rows, and '%s' has %s"
                         .formatted(first.getKey(), rows, name, column.rows()));
             }
         });
-        parameters.forEach((name, value) -> requireField("the parameter '", name, value.field()));
-        translation = translator.translate(roots, field, columns.keySet(), parameters.keySet());
-        if (domain != null || translation.inputs().contains(new Translation.DomainPoint())) {
-            requireField("the domain's point '", Parser.DOMAIN_POINT, domain().field());
+        parameters.forEach((name, value) -> note(new Translation.Parameter(name), "the parameter '", name, value.field()));
+if (domain != null) {
+    note(new Translation.DomainPoint(), "the domain's point '", Parser.DOMAIN_POINT, domain.field());
+}
+translation = translator.translate(roots, new Translation.Signature(field, Set.copyOf(columns.keySet()), Set.copyOf(parameters.keySet()), inPrimeField));
+workingBytes = translation.field().byteLength(Encoding.MONTGOMERY);
+if (domain != null || translation.inputs().contains(new Translation.Part(new Translation.DomainPoint(), 0))) {
             if (domain().size() != rows) {
                 throw new InvalidInputException(
                         "the columns have " + rows + " rows, and the domain has " + domain().size() + " points");
@@ -98,61 +106,77 @@ public final class ExpressionJob {
         Map<String, Span> spans = new HashMap<>();
         columns.forEach((name, column) -> spans.put(name, call.read(column.region)));
         Hoisting hoisting = translation.hoisting();
-        int sumCount = hoisting.perRow().outputs().size() - targets.size();
+        Field working = translation.field();
+        int width = field.degree() / working.degree();
+        int sumCount = hoisting.perRow().outputs().size() / width - targets.size();
         if (rows == 0) {
             return Collections.nCopies(sumCount, field.zero());
         }
-        List<FieldElement> shared = hoisting.shared()
-                .evaluate(
-                        new ElementAlgebra(field),
-                        index -> valueOf(
-                                (Translation.Uniform) translation.inputs().get(index)));
-        Map<Span, Span> copies = new HashMap<>();
-        List<FormulaJob.Input> inputs = new ArrayList<>();
-        for (Hoisting.Source source : hoisting.sources()) {
-            inputs.add(
-                    switch (source) {
-                        case Hoisting.Shared(int result) -> new FormulaJob.Uniform(shared.get(result));
-                        case Hoisting.Varying(int index)
-                        when translation.inputs().get(index)
-                                instanceof Translation.Column(String name, long rotation) -> {
-                            Span span = Objects.requireNonNull(spans.get(name));
-                            FormulaJob.Column column = new FormulaJob.Column(
-                                    span,
-                                    Objects.requireNonNull(columns.get(name)).stride,
-                                    Math.floorMod(rotation, rows));
-                            yield isOverwrittenEarly(column, targets)
-                                    ? new FormulaJob.Column(
-                                            copies.computeIfAbsent(span, call.temporary()::copyOf),
-                                            column.stride(),
-                                            column.shift())
-                                    : column;
-                        }
-                        case Hoisting.Varying _ -> new FormulaJob.DomainPoint(domain());
-                    });
-        }
+        List<FieldElement> shared = hoisting.shared().evaluate(new ElementAlgebra(working), index -> valueOf(translation.inputs().get(index)));
+        Sources sources = new Sources(call, spans, targets);
+        List<FormulaJob.Input> inputs = hoisting.sources().stream()
+                .map(source -> switch (source) {
+                    case Hoisting.Shared(int result) -> new FormulaJob.Uniform(shared.get(result));
+                    case Hoisting.Varying(int index) -> sources.of(translation.inputs().get(index));
+                })
+                .toList();
         Span sums = call.temporary().allocate(sumCount, field.byteLength(Encoding.MONTGOMERY));
-        call.lane().field(field).evaluate(new FormulaJob(hoisting.perRow(), inputs, targets, sums, rows));
+        call.lane().field(working).evaluate(
+                new FormulaJob(hoisting.perRow(), inputs, targets.stream().map(this::asWorking).toList(), width, asWorking(sums), rows));
         return new FieldTransfer(call, field).toList(sums);
     }
 
-    /** Whether one row's result could land on what another row still has to read. */
-    private static boolean isOverwrittenEarly(FormulaJob.Column column, List<Span> targets) {
-        boolean plain = column.stride() == 1 && column.shift() == 0;
-        for (Span target : targets) {
-            if (target.overlaps(column.elements()) && !(plain && target.equals(column.elements()))) {
-                return true;
-            }
+    /** Finds the memory of the inputs that differ from row to row. */
+    private final class Sources {
+        private final Call call;
+        private final Map<String, Span> spans;
+        private final List<Span> targets;
+        private final Map<Span, Span> copies = new HashMap<>();
+        private @Nullable Span points;
+
+        Sources(Call call, Map<String, Span> spans, List<Span> targets) {
+            this.call = call;
+            this.spans = spans;
+            this.targets = targets;
         }
-        return false;
+
+        FormulaJob.Input of(Translation.Part part) {
+            if (part.input() instanceof Translation.Column(String name, long rotation)) {
+                return columnOf(Objects.requireNonNull(spans.get(name)), Objects.requireNonNull(columns.get(name)).stride, rotation, part);
+            }
+            if (domain().field().equals(translation.field())) {
+                return new FormulaJob.DomainPoint(domain());
+            }
+            if (points == null) {
+                points = call.temporary().allocate(rows, field.byteLength(Encoding.MONTGOMERY));
+                call.lane().field(field).powers(points, domain().shift(), domain().root());
+            }
+            return columnOf(points, 1, 0, part);
+        }
+
+        private FormulaJob.Column columnOf(Span span, int stride, long rotation, Translation.Part part) {
+            long shift = Math.floorMod(rotation, rows);
+            boolean plain = stride == 1 && shift == 0;
+            // One row's result must not land on what another row still has to read.
+            boolean safe = targets.stream().noneMatch(target -> target.overlaps(span) && !(plain && target.equals(span)));
+            Span elements = asWorking(safe ? span : copies.computeIfAbsent(span, call.temporary()::copyOf));
+            int coefficients = span.itemBytes() / elements.itemBytes();
+            return new FormulaJob.Column(elements.from(part.coefficient()), Math.multiplyExact(stride, coefficients), shift);
+        }
     }
 
-    private FieldElement valueOf(Translation.Uniform input) {
-        return switch (input) {
+    /** The same memory, as elements of the formula's field. */
+    private Span asWorking(Span span) {
+        return span.split(workingBytes);
+    }
+
+    private FieldElement valueOf(Translation.Part part) {
+        FieldElement value = switch ((Translation.Uniform) part.input()) {
             case Translation.Parameter(String name) -> Objects.requireNonNull(parameters.get(name));
-            case Translation.Constant(FieldElement value) -> value;
+            case Translation.Constant(FieldElement constant) -> constant;
             case Translation.RootPower(long exponent) -> domain().root().pow(Math.floorMod(exponent, rows));
         };
+        return inPrimeField.isEmpty() ? value : value.coefficients().get(part.coefficient());
     }
 
     private Domain domain() {
@@ -163,10 +187,24 @@ public final class ExpressionJob {
         return domain;
     }
 
-    private void requireField(String kind, String name, Field given) {
-        if (!given.equals(field)) {
-            throw new InvalidInputException(
-                    "the first column is over " + field + ", but " + kind + name + "' is over " + given);
+    /** The field that was asked for, or else the first of the highest degree. */
+    private static Field widestField(Bindings bindings) {
+        return bindings.field != null ? bindings.field : Stream.of(
+                        bindings.columns.values().stream().map(Column::field),
+                        bindings.parameters.values().stream().map(FieldElement::field),
+                        Stream.ofNullable(bindings.domain).map(Domain::field))
+                .flatMap(Function.identity())
+                .reduce((first, next) -> next.degree() > first.degree() ? next : first)
+                .orElseThrow();
+    }
+
+    private void note(Translation.Input input, String kind, String name, Field given) {
+        if (given.equals(field)) {
+            return;
         }
+        if (!given.equals(field.primeField())) {
+            throw new InvalidInputException("the evaluation is over " + field + ", but " + kind + name + "' is over " + given);
+        }
+        inPrimeField.add(input);
     }
 }

@@ -53,7 +53,10 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
     /** One of the columns that lie in a vector one after another, each of the launch's {@code rows}. Slot 0 is a plain vector. */
     public record Slot(int vector, int index) implements Source, Sink {}
 
-    /** One of the sums. */
+    /** Every {@code stride}-th element of a vector. */
+public record Strided(int vector, int stride) implements Sink {}
+
+/** One of the sums. */
     public record Sum(int index) implements Sink {}
 
     /** The parameters that differ from formula to formula. */
@@ -120,7 +123,8 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
                 switch (sinks.get(k)) {
                     case Slot(int vector, int index) ->
                         after.get(vector).set(index * CHECKED_ROWS + row, results.get(k));
-                    case Sum(int index) -> sums.set(index, sums.get(index).add(results.get(k)));
+                    case Strided(int vector, int stride) -> after.get(vector).set(row * stride, results.get(k));
+case Sum(int index) -> sums.set(index, sums.get(index).add(results.get(k)));
                 }
             }
         }
@@ -149,6 +153,7 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
             case Column column -> column.vector;
             case Element element -> element.vector;
             case Slot slot -> slot.vector;
+case Strided strided -> strided.vector;
             default -> -1;
         });
     }
@@ -169,7 +174,8 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
     private int lengthOf(int vector) {
         return count(place -> switch (place) {
             case Column column when column.vector == vector -> (CHECKED_ROWS - 1) * column.stride;
-            case Element element when element.vector == vector -> element.index;
+            case Strided strided when strided.vector == vector -> (CHECKED_ROWS - 1) * strided.stride;
+case Element element when element.vector == vector -> element.index;
             case Slot slot when slot.vector == vector -> (slot.index + 1) * CHECKED_ROWS - 1;
             default -> 0;
         });
@@ -203,6 +209,7 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
     private static String write(Sink sink) {
         return switch (sink) {
             case Slot slot -> read(slot) + " = %s;";
+case Strided(int vector, int stride) -> read(new Column(vector, stride, -1)) + " = %s;";
             case Sum(int index) -> "sums[" + index + "] = FIELD_add(sums[" + index + "], %s);";
         };
     }

@@ -1,0 +1,113 @@
+package io.fieldforge.backend.cpu;
+
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.internal.HostField;
+import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.backend.FormulaJob;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.routine.Rows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the slots of some of a formula's inputs, with one block of rows after another. One serves one thread. */
+interface BlockReader {
+    /** The slots keep their content in between. */
+    void read(long first, int count);
+
+    /** Readers for all varying inputs, whose first block starts at row {@code from}. */
+    static List<BlockReader> of(HostField host, FormulaJob job, Rows[] slots, int blockRows, long from) {
+        List<BlockReader> readers = new ArrayList<>();
+        List<FormulaJob.Input> inputs = job.varying();
+        Map<Interleaved.Key, Interleaved> groups = new HashMap<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            if (inputs.get(i) instanceof FormulaJob.Column column) {
+                groups.computeIfAbsent(Interleaved.Key.of(column), _ -> new Interleaved(host.arithmetic(), job.rows(), blockRows))
+                        .add(column, slots[i]);
+            } else if (inputs.get(i) instanceof FormulaJob.DomainPoint(Domain domain)) {
+                readers.add(ofDomain(host, domain, slots[i], blockRows, from));
+            }
+        }
+        readers.addAll(groups.values());
+        return readers;
+    }
+
+    private static BlockReader ofDomain(HostField host, Domain domain, Rows slot, int blockRows, long from) {
+        Rows leap = host.row(domain.root().pow(blockRows));
+        return (first, count) -> {
+            if (first == from) {
+                host.arithmetic().powers(count, slot, host.words(domain.element(from)), host.words(domain.root()));
+            } else {
+                host.arithmetic().multiply(count, slot, slot, leap);
+            }
+        };
+    }
+
+    /** Columns whose elements take turns in memory, as the coefficients of an extension do. One copy serves them all. */
+    final class Interleaved implements BlockReader {
+        /** With more elements than this for each that is needed, a copy of each alone is quicker. */
+        private static final int MAX_WASTE = 8;
+
+        private final FieldArithmetic f;
+        private final long rows;
+        private final int blockRows;
+        private final List<FormulaJob.Column> columns = new ArrayList<>();
+        private final List<Elements> sources = new ArrayList<>();
+        private final List<Rows> slots = new ArrayList<>();
+
+        /** The column that starts first in memory. */
+        private int lowest;
+
+        private @Nullable Rows copy;
+
+        /** Columns with equal keys start within one stride. */
+        record Key(Buffer buffer, int stride, long shift, long start) {
+            static Key of(FormulaJob.Column column) {
+                return new Key(column.elements().buffer(), column.stride(), column.shift(), column.elements().offset() / column.stride());
+            }
+        }
+
+        Interleaved(FieldArithmetic f, long rows, int blockRows) {
+            this.f = f;
+            this.rows = rows;
+            this.blockRows = blockRows;
+        }
+
+        void add(FormulaJob.Column column, Rows slot) {
+            columns.add(column);
+            sources.add(Elements.of(f, column.elements()));
+            slots.add(slot);
+            lowest = distance(columns.size() - 1) < 0 ? columns.size() - 1 : lowest;
+        }
+
+        @Override
+        public void read(long first, int count) {
+            long start = (first + columns.getFirst().shift()) % rows;
+            int beforeWrap = (int) Math.min(count, rows - start);
+            load(start, beforeWrap, 0);
+            load(0, count - beforeWrap, beforeWrap);
+        }
+
+        private void load(long first, int count, int firstSlotRow) {
+            int stride = columns.getFirst().stride();
+            // The gaps after the last row may lie past the memory, so that row is copied alone.
+            int together = stride == 1 || stride > MAX_WASTE * columns.size() ? 0 : (int) Math.min(count, rows - 1 - first);
+            if (together > 0) {
+                Rows all = copy != null ? copy : f.rows(blockRows * stride);
+                copy = sources.get(lowest).load(first * stride, together * stride, all);
+                for (int i = 0; i < slots.size(); i++) {
+                    slots.get(i).from(firstSlotRow).setAll(together, all.from(distance(i)).every(stride), f.words());
+                }
+            }
+            for (int i = 0; i < slots.size() && together < count; i++) {
+                sources.get(i).loadEvery(stride, first + together, count - together, slots.get(i).from(firstSlotRow + together));
+            }
+        }
+
+        private int distance(int column) {
+            return (int) (columns.get(column).elements().offset() - columns.get(lowest).elements().offset());
+        }
+    }
+}
