@@ -20,6 +20,7 @@
     <module>core</module>
     <module>kzg</module>
     <module>groth16</module>
+    <module>stark</module>
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -34,6 +35,8 @@
     <junit.version>6.1.3</junit.version>
     <!-- False in the modules that users depend on. -->
     <internal>true</internal>
+    <!-- True in a module that no release has had, whose API there is nothing to compare with. -->
+    <unreleased>${internal}</unreleased>
   </properties>
 
   <dependencies>
@@ -210,7 +213,7 @@
             <artifactId>japicmp-maven-plugin</artifactId>
             <version>0.27.0</version>
             <configuration>
-              <skip>${internal}</skip>
+              <skip>${unreleased}</skip>
               <oldVersion>
                 <file><path>${api.baseline}/${project.basedir.name}/target/${project.build.finalName}.jar</path></file>
               </oldVersion>
@@ -221,6 +224,7 @@
                   <include>io.fieldforge.algebra</include>
                   <include>io.fieldforge.codegen</include>
                   <include>io.fieldforge.compute</include>
+                  <include>io.fieldforge.hash</include>
                   <include>io.fieldforge.poly</include>
                   <include>io.fieldforge.kzg</include>
                   <include>io.fieldforge.groth16</include>

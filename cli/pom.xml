@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-stark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-kzg</artifactId>
       <version>${project.version}</version>
     </dependency>

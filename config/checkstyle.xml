@@ -39,6 +39,6 @@
   </module>
   <module name="SuppressionSingleFilter">
     <property name="checks" value="Javadoc|RegexpMultiline"/>
-    <property name="files" value="^(?!.*/(core|kzg|groth16)/src/main/java/io/fieldforge/((algebra|codegen|compute|poly|kzg|groth16)/)?\w+\.java$)"/>
+    <property name="files" value="^(?!.*/(core|kzg|groth16|stark)/src/main/java/io/fieldforge/((algebra|codegen|compute|poly|hash|kzg|groth16|stark)/)?\w+\.java$)"/>
   </module>
 </module>

@@ -2,6 +2,7 @@
 module io.fieldforge.cli {
     requires io.fieldforge.groth16;
     requires io.fieldforge.kzg;
+    requires io.fieldforge.stark;
     requires io.fieldforge.reference;
     requires com.fasterxml.jackson.databind;
     requires info.picocli;

@@ -6,6 +6,7 @@ module io.fieldforge.core {
     exports io.fieldforge.algebra;
     exports io.fieldforge.codegen;
     exports io.fieldforge.compute;
+    exports io.fieldforge.hash;
     exports io.fieldforge.poly;
     exports io.fieldforge.runtime to
             io.fieldforge.cli;

@@ -2,5 +2,6 @@
 module io.fieldforge.examples {
     requires io.fieldforge.groth16;
     requires io.fieldforge.kzg;
+    requires io.fieldforge.stark;
     requires static org.jspecify;
 }

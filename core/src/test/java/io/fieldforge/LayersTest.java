@@ -10,8 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class LayersTest {
     private static final List<String> LAYERS = List.of(
-            "runtime",
-            "limb",
+            "runtime", "digest", "limb",
             "formula",
             "routine",
             "jvm",
@@ -24,7 +23,7 @@ class LayersTest {
             "driver",
             "backend",
             "compute",
-            "poly");
+            "poly", "hash");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.fieldforge");

@@ -28,6 +28,8 @@ public abstract class Lane implements AutoCloseable {
 
     public abstract PointOps curve(Curve curve);
 
+public abstract HashOps hashes();
+
     public final Backend backend() {
         return backend;
     }

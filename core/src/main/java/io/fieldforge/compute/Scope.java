@@ -292,6 +292,21 @@ public final class Scope implements AutoCloseable {
         return madeHere ? result.wrap(result.region().asOwner()) : result;
     }
 
+    /**
+     * Runs work that returns a host value, and then frees all that it made in this scope.
+     *
+     * @param <T> the type of the result
+     * @param work the work to run
+     */
+    public <T> T tidyAll(Supplier<T> work) {
+        state.enterTidy();
+        try {
+            return work.get();
+        } finally {
+            state.leaveTidy(null);
+        }
+    }
+
     /** Waits for all work queued so far. */
     public void finish() {
         state.run(call -> call.lane().finish());

@@ -26,7 +26,7 @@ class SnippetsTest {
                     "io.fieldforge.algebra",
                     "io.fieldforge.codegen",
                     "io.fieldforge.compute",
-                    "io.fieldforge.poly",
+                    "io.fieldforge.poly", "io.fieldforge.hash", "io.fieldforge.stark",
                     "io.fieldforge.kzg",
                     "io.fieldforge.groth16")
             .map(name -> "import " + name + ".*;")
@@ -36,7 +36,7 @@ class SnippetsTest {
     @Test
     void everySnippetOfTheJavadocCompiles(@TempDir Path folder) throws IOException {
         List<String> methods = new ArrayList<>();
-        for (String module : List.of("core", "kzg", "groth16")) {
+        for (String module : List.of("core", "kzg", "groth16", "stark")) {
             try (Stream<Path> files = Files.walk(Machine.root().resolve(module + "/src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     SNIPPET.matcher(Files.readString(file))

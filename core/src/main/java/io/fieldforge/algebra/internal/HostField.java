@@ -57,7 +57,7 @@ public final class HostField {
         return wrap.apply(words);
     }
 
-    static VarHandle privateField(Class<?> owner, String name, Class<?> type) {
+    public static VarHandle privateField(Class<?> owner, String name, Class<?> type) {
         try {
             return MethodHandles.privateLookupIn(owner, MethodHandles.lookup()).findVarHandle(owner, name, type);
         } catch (ReflectiveOperationException e) {

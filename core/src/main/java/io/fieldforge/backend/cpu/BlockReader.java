@@ -102,7 +102,7 @@ interface BlockReader {
                 }
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
-                sources.get(i).loadEvery(stride, first + together, count - together, slots.get(i).from(firstSlotRow + together));
+                sources.get(i).loadEvery((first + together) * stride, stride, count - together, slots.get(i).from(firstSlotRow + together));
             }
         }
 

@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.HashOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MemoryBudget;
 import io.fieldforge.backend.Moves;
@@ -39,6 +40,11 @@ public final class CpuBackend extends Backend {
             public PointOps curve(Curve curve) {
                 return new CpuPointOps(this, curve);
             }
+
+@Override
+public HashOps hashes() {
+return new CpuHashOps(this);
+}
         };
     }
 

@@ -1,5 +1,6 @@
 package io.fieldforge.backend.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.arithmetic.Bits;
@@ -9,7 +10,9 @@ import io.fieldforge.driver.Span;
 import io.fieldforge.runtime.Memory;
 import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 final class CpuMoves implements Moves {
     private static final long ZERO_ITEM = -1;
@@ -17,7 +20,10 @@ final class CpuMoves implements Moves {
 /** Items in runs that are worth waking a thread for. */
 private static final long RUN_GRAIN = 64L * Loops.GRAIN;
 
-    private final Lane lane;
+    /** A run of small items fills a few cache lines. */
+private static final int SQUARE_BITS = 6;
+
+private final Lane lane;
 
     CpuMoves(Lane lane) {
         this.lane = lane;
@@ -39,7 +45,36 @@ private static final long RUN_GRAIN = 64L * Loops.GRAIN;
 
     @Override
     public void bitReverse(Span out, Span in, int logRow) {
-        permute("bit_reverse", out, in, index -> (index >> logRow << logRow) | Bits.reverse(index, logRow));
+        if (logRow < 2 * SQUARE_BITS || out.itemBytes() > Long.BYTES) {
+            permute("bit_reverse", out, in, index -> (index >> logRow << logRow) | Bits.reverse(index, logRow));
+            return;
+        }
+        // An index is its top bits, its middle and its low bits. Those with one middle make a square, which is read and written in runs.
+        int middleBits = logRow - 2 * SQUARE_BITS;
+        int side = 1 << SQUARE_BITS;
+        int width = out.itemBytes() / Integer.BYTES;
+        MemorySegment target = HostMemory.of(out);
+        MemorySegment source = HostMemory.of(in);
+        int[] sources = IntStream.range(0, side * side * width)
+                .map(word -> (int) Bits.reverse(word / width, 2 * SQUARE_BITS) * width + word % width)
+                .toArray();
+        lane.step("bit_reverse", () -> Workers.forRange(out.length() >> (2 * SQUARE_BITS), side, (from, to) -> {
+            int[] square = new int[sources.length];
+            int[] reversed = new int[sources.length];
+            for (long index = from; index < to; index++) {
+                long row = index >> middleBits << logRow;
+                long middle = index & ((1L << middleBits) - 1);
+                for (int top = 0; top < side; top++) {
+                    long start = row + (((long) top << middleBits | middle) << SQUARE_BITS);
+                    MemorySegment.copy(source, JAVA_INT_UNALIGNED, start * in.itemBytes(), square, top * side * width, side * width);
+                }
+                Arrays.setAll(reversed, word -> square[sources[word]]);
+                for (int top = 0; top < side; top++) {
+                    long start = row + (((long) top << middleBits | Bits.reverse(middle, middleBits)) << SQUARE_BITS);
+                    MemorySegment.copy(reversed, top * side * width, target, JAVA_INT_UNALIGNED, start * in.itemBytes(), side * width);
+                }
+            }
+        }));
     }
 
     @Override

@@ -42,12 +42,12 @@ record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int co
         return target;
     }
 
-    /** Copies the items first·stride, (first + 1)·stride, and so on. */
-    void loadEvery(int stride, long first, int count, Rows target) {
+    /** Copies the items first, first + stride, and so on. */
+    void loadEvery(long first, long stride, int count, Rows target) {
         if (stride == 1) {
             load(first, count, target);
         } else {
-            IntStream.range(0, count).forEach(row -> load((first + row) * stride, 1, target.from(row)));
+            IntStream.range(0, count).forEach(row -> load(first + row * stride, 1, target.from(row)));
         }
     }
 

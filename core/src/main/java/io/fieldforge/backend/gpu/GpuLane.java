@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.HashOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.Moves;
 import io.fieldforge.backend.PointOps;
@@ -66,6 +67,11 @@ public final class GpuLane extends Lane implements Trial.Launcher {
     public PointOps curve(Curve curve) {
         return new GpuPointOps(this, curve);
     }
+
+@Override
+public HashOps hashes() {
+return new GpuHashOps(this);
+}
 
     public void launch(Program.Function function, long groups, int groupSize, List<Object> arguments) {
         if (groups > 0) {

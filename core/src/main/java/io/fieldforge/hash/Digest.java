@@ -1,0 +1,26 @@
+package io.fieldforge.hash;
+
+import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+
+/** A node of a Merkle tree. */
+public sealed interface Digest {
+    /**
+     * The digest of a hash over a field.
+     *
+     * @param values its elements
+     */
+    record Elements(List<FieldElement> values) implements Digest {
+        /** Keeps a copy of the list. */
+        public Elements {
+            values = List.copyOf(values);
+        }
+    }
+
+    /**
+     * The digest of a {@link ByteHash}.
+     *
+     * @param hex its bytes, as two digits each in lower case
+     */
+    record Bytes(String hex) implements Digest {}
+}

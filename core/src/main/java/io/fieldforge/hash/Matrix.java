@@ -1,0 +1,152 @@
+package io.fieldforge.hash;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.backend.HashOps;
+import io.fieldforge.backend.Moves;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.IndexVector;
+import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Region;
+import io.fieldforge.compute.internal.Regions;
+import io.fieldforge.driver.Span;
+import java.util.List;
+import java.util.stream.Gatherers;
+import java.util.stream.LongStream;
+
+/** A vector, read as a matrix over its prime field whose height is a power of two. It copies nothing, and closing it closes the vector. */
+public final class Matrix implements AutoCloseable {
+    private final FieldVector values;
+    private final Shape shape;
+    private final boolean byColumns;
+
+    /**
+     * The size of a matrix.
+     *
+     * @param height the number of rows
+     * @param width the number of columns
+     */
+    public record Shape(long height, int width) {
+        /**
+         * Checks the size.
+         *
+         * @throws InvalidInputException unless the height is a power of two, and there is a column
+         */
+        public Shape {
+            if (height < 1 || Long.bitCount(height) != 1 || width < 1) {
+                throw new InvalidInputException("a matrix has a power of two of rows and at least one column, not " + height + " by " + width);
+            }
+        }
+    }
+
+    private Matrix(FieldVector values, int width, boolean byColumns) {
+        this.values = values;
+        this.shape = new Shape(Operands.rows(values.length(), width), Math.multiplyExact(width, values.field().degree()));
+        this.byColumns = byColumns;
+    }
+
+    /**
+     * Reads a vector as one row after another. An element of an extension fills a column with each coefficient.
+     *
+     * @param values the elements
+     * @param width the elements of the vector in each row
+     * @throws InvalidInputException unless they make a power of two of whole rows
+     */
+    public static Matrix ofRows(FieldVector values, int width) {
+        return new Matrix(values, width, false);
+    }
+
+    /**
+     * Reads a vector as one column after another, which is quicker on a GPU.
+     *
+     * @param values elements of a prime field
+     * @param width the number of columns
+     * @throws InvalidInputException unless they make a power of two of whole rows, in a prime field
+     */
+    public static Matrix ofColumns(FieldVector values, int width) {
+        Operands.requireOver(values.field().primeField(), values);
+        return new Matrix(values, width, true);
+    }
+
+    /** Returns the size. */
+    public Shape shape() {
+        return shape;
+    }
+
+    /** Returns the field of the entries. */
+    public PrimeField field() {
+        return values.field().primeField();
+    }
+
+    /** Returns the entries, one column after another: a view if they lie that way, and else a new vector. Either may be closed. */
+    public FieldVector columns() {
+        return byColumns ? values.slice(0, values.length()) : values.coefficients().transpose(shape.height, shape.width);
+    }
+
+    /**
+     * Returns the low-degree extension of each column, as Plonky3 commits to it: on the coset of the field's generator, with the rows
+     * in bit-reversed order.
+     *
+     * @param domain the points that the rows are on
+     * @param blowup how many times as high the result is, a power of two
+     * @throws InvalidInputException if the domain does not fit the rows, or the field has no domain that large
+     */
+    public Matrix extend(Domain domain, int blowup) {
+        Operands.requireSameLength(shape.height, domain.size());
+        Domain larger = Domain.of(field(), Operands.times(shape.height, blowup)).coset(field().generator());
+        FieldVector extended = values.scope().tidy(() -> {
+            FieldVector coefficients = values.scope().tidy(() -> columns().inverseNtt(domain));
+            try (coefficients) {
+                return coefficients.extendRows(shape.height, larger.size()).nttInPlace(larger, Ordering.NATURAL_TO_REVERSED);
+            }
+        });
+        return ofColumns(extended, shape.width);
+    }
+
+    @Override
+    public void close() {
+        values.close();
+    }
+
+    /** Some rows, from one trip to the host. */
+    List<List<FieldElement>> rows(long[] indices) {
+        long[] positions = LongStream.of(indices)
+                .flatMap(row -> LongStream.range(0, shape.width).map(column -> row * rowStep() + column * columnStep()))
+                .toArray();
+        return values.withScope(own -> {
+            try (IndexVector chosen = own.scope().indices(positions);
+                    FieldVector gathered = own.coefficients().gather(chosen)) {
+                return gathered.toList().stream().gather(Gatherers.windowFixed(shape.width)).toList();
+            }
+        });
+    }
+
+    Region region() {
+        return Regions.of(values);
+    }
+
+    HashOps.Table read(Call call) {
+        return new HashOps.Table(call.read(Regions.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
+    }
+
+    /** Copies the entries, one column after another. */
+    void copyColumns(Call call, Span target) {
+        if (byColumns) {
+            call.lane().copy(target, read(call).items());
+        } else {
+            call.lane().moves().rearrange(target, read(call).items(), Moves.Layout.transposing(shape.height, shape.width));
+        }
+    }
+
+    private long rowStep() {
+        return byColumns ? 1 : shape.width;
+    }
+
+    private long columnStep() {
+        return byColumns ? shape.height : 1;
+    }
+}

@@ -1,0 +1,104 @@
+package io.fieldforge.hash;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.backend.HashOps;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Region;
+import io.fieldforge.driver.Span;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** A Merkle tree on a device, from {@link Merkle#commit}. It belongs to a scope, as a vector does. */
+public final class MerkleTree implements AutoCloseable {
+    private final TreeHash hash;
+    private final Levels levels;
+    private final List<Matrix> matrices;
+    private final Region digests;
+    private final List<Digest> cap;
+
+    MerkleTree(TreeHash hash, Levels levels, List<Matrix> matrices) {
+        this.hash = hash;
+        this.levels = levels;
+        this.matrices = matrices;
+        digests = matrices.getFirst().region().call(call ->
+                call.result(levels.start(levels.cap()) + levels.cap(), hash.digestBytes(), all -> build(call, all)));
+        cap = digests.query(call -> hash.download(call, level(call.read(digests), levels.cap())));
+    }
+
+    /** Returns the commitment: the root alone, unless the tree has a {@link Merkle#withCapHeight cap}. */
+    public List<Digest> cap() {
+        return cap;
+    }
+
+    /**
+     * Returns some rows with their proof.
+     *
+     * @param indices rows of the highest matrix, in any order, and repeated or not
+     * @throws InvalidInputException if there are none, or one is past the rows
+     */
+    public Merkle.Opening open(long... indices) {
+        levels.requireRows(indices);
+        List<List<List<FieldElement>>> byMatrix = matrices.stream()
+                .map(matrix -> matrix.rows(LongStream.of(indices).map(leaf -> levels.above(leaf, matrix.shape().height())).toArray()))
+                .toList();
+        long[] positions = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
+                .flatMap(nodes -> LongStream.of(levels.missingSiblings(indices, nodes)).map(node -> levels.start(nodes) + node))
+                .toArray();
+        return new Merkle.Opening(
+                IntStream.range(0, indices.length).mapToObj(i -> byMatrix.stream().map(rows -> rows.get(i)).toList()).toList(),
+                positions.length == 0 ? List.of() : gather(positions));
+    }
+
+    /** Frees the digests, and leaves the matrices. */
+    @Override
+    public void close() {
+        digests.close();
+    }
+
+    private List<Digest> gather(long[] positions) {
+        return digests.query(call -> {
+            Span indices = call.temporary().allocate(positions.length, Long.BYTES);
+            Span chosen = call.temporary().allocate(positions.length, hash.digestBytes());
+            call.lane().upload(indices, MemorySegment.ofArray(positions));
+            call.lane().moves().gather(chosen, call.read(digests), indices);
+            return hash.download(call, chosen);
+        });
+    }
+
+    private void build(Call call, Span all) {
+        hashRows(call, all, 1, levels.leaves());
+        for (long nodes = levels.leaves() / 2; nodes >= levels.cap(); nodes /= 2) {
+            Span pairs = level(all, 2 * nodes);
+            if (levels.joining(nodes).length > 0) {
+                Span joined = call.temporary().like(pairs);
+                hash.compress(call, joined, 2, pairs);
+                hashRows(call, joined.from(1), 2, nodes);
+                pairs = joined;
+            }
+            hash.compress(call, level(all, nodes), 1, pairs);
+        }
+    }
+
+    /** Several matrices of one height are first copied into one. */
+    private void hashRows(Call call, Span out, int step, long height) {
+        List<Matrix> joining = IntStream.of(levels.joining(height)).mapToObj(matrices::get).toList();
+        HashOps.Table rows = joining.getFirst().read(call);
+        if (joining.size() > 1) {
+            long width = levels.width(height);
+            rows = new HashOps.Table(call.temporary().allocate(width * height, rows.items().itemBytes()), height, width, 1, height);
+            long done = 0;
+            for (Matrix matrix : joining) {
+                matrix.copyColumns(call, rows.items().slice(done, matrix.shape().width() * height));
+                done += matrix.shape().width() * height;
+            }
+        }
+        hash.hashRows(call, out, step, joining.getFirst().field(), rows);
+    }
+
+    private Span level(Span all, long nodes) {
+        return all.slice(levels.start(nodes), nodes);
+    }
+}

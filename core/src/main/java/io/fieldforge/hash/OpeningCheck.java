@@ -1,0 +1,79 @@
+package io.fieldforge.hash;
+
+import io.fieldforge.algebra.FieldElement;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Recomputes a tree's nodes above some rows, a level at a time. Nothing of the opening is trusted. */
+record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening opening) {
+    boolean leadsTo(List<Digest> cap) {
+        if (cap.size() != levels.cap() || !hasItsShape()) {
+            return false;
+        }
+        Iterator<Digest> siblings = opening.siblings().iterator();
+        NavigableMap<Long, Digest> known = hashedRows(levels.leaves());
+        for (long nodes = levels.leaves(); nodes > levels.cap(); nodes /= 2) {
+            for (long missing : levels.missingSiblings(indices, nodes)) {
+                known.put(missing, siblings.next());
+            }
+            known = compressed(known);
+            if (levels.joining(nodes / 2).length > 0) {
+                NavigableMap<Long, Digest> pairs = new TreeMap<>();
+                known.forEach((node, digest) -> pairs.put(2 * node, digest));
+                hashedRows(nodes / 2).forEach((node, digest) -> pairs.put(2 * node + 1, digest));
+                known = compressed(pairs);
+            }
+        }
+        return known.entrySet().stream().allMatch(node -> node.getValue().equals(cap.get(node.getKey().intValue())));
+    }
+
+    private boolean hasItsShape() {
+        long siblings = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
+                .map(nodes -> levels.missingSiblings(indices, nodes).length)
+                .sum();
+        return opening.siblings().size() == siblings
+                && opening.siblings().stream().allMatch(hash::gives)
+                && opening.rows().size() == indices.length
+                && opening.rows().stream().allMatch(rows -> rows.size() == levels.shapes().size())
+                && IntStream.range(0, levels.shapes().size()).allMatch(this::hasRowsOf);
+    }
+
+    /** A row that two indices lead to is hashed once, so they must agree on it. */
+    private boolean hasRowsOf(int matrix) {
+        Matrix.Shape shape = levels.shapes().get(matrix);
+        Map<Long, List<FieldElement>> seen = new HashMap<>();
+        return IntStream.range(0, indices.length).allMatch(i -> {
+            List<FieldElement> row = opening.rows().get(i).get(matrix);
+            return row.size() == shape.width()
+                    && row.stream().allMatch(value -> hash.takes(value.field()))
+                    && seen.computeIfAbsent(levels.above(indices[i], shape.height()), _ -> row).equals(row);
+        });
+    }
+
+    private NavigableMap<Long, Digest> hashedRows(long nodes) {
+        int[] joining = levels.joining(nodes);
+        NavigableMap<Long, List<FieldElement>> rows = new TreeMap<>();
+        for (int i = 0; i < indices.length; i++) {
+            rows.put(levels.above(indices[i], nodes), IntStream.of(joining).mapToObj(opening.rows().get(i)::get).flatMap(List::stream).toList());
+        }
+        return zip(rows.keySet(), hash.hashRows(List.copyOf(rows.values())));
+    }
+
+    /** Every node comes with its sibling. */
+    private NavigableMap<Long, Digest> compressed(NavigableMap<Long, Digest> pairs) {
+        return zip(pairs.keySet().stream().filter(node -> node % 2 == 0).map(node -> node / 2).toList(), hash.compress(List.copyOf(pairs.values())));
+    }
+
+    private static NavigableMap<Long, Digest> zip(Collection<Long> nodes, List<Digest> digests) {
+        NavigableMap<Long, Digest> level = new TreeMap<>();
+        nodes.forEach(node -> level.put(node, digests.get(level.size())));
+        return level;
+    }
+}

@@ -1,0 +1,96 @@
+package io.fieldforge.hash;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.HostField;
+import io.fieldforge.arithmetic.Permutation;
+import io.fieldforge.backend.HashOps;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.internal.Call;
+import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.compute.internal.Regions;
+import io.fieldforge.driver.Span;
+import io.fieldforge.formula.Rounds;
+import io.fieldforge.routine.Rows;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A permutation as a sponge, on the host and on a device. Its rounds are made when they are first needed. Thread-safe. */
+final class Sponge {
+    private final PrimeField field;
+    private final Supplier<Rounds> rounds;
+    private volatile @Nullable Permutation permutation;
+
+    Sponge(PrimeField field, Supplier<Rounds> rounds) {
+        this.field = field;
+        this.rounds = rounds;
+    }
+
+    PrimeField field() {
+        return field;
+    }
+
+    /** The rows must be equally long. */
+    List<List<FieldElement>> absorb(Permutation.Mode mode, List<List<FieldElement>> rows) {
+        HostField host = HostField.of(field);
+        Permutation own = permutation();
+        Rows block = own.newBlock();
+        List<List<FieldElement>> results = new ArrayList<>();
+        for (int first = 0; first < rows.size(); first += own.blockRows()) {
+            List<List<FieldElement>> part = rows.subList(first, Math.min(rows.size(), first + own.blockRows()));
+            own.absorb(mode, block, part.size(), part.getFirst().size(), (column, slot) -> {
+                for (int row = 0; row < part.size(); row++) {
+                    slot.set(row, host.words(part.get(row).get((int) column)));
+                }
+            });
+            for (int row = 0; row < part.size(); row++) {
+                List<FieldElement> result = new ArrayList<>();
+                for (int i = 0; i < mode.outputs(); i++) {
+                    result.add(host.element(own.slot(block, i).get(row, block.step())));
+                }
+                results.add(Collections.unmodifiableList(result));
+            }
+        }
+        return results;
+    }
+
+    /** One row of exactly the mode's rate. */
+    List<FieldElement> absorbOne(Permutation.Mode mode, List<FieldElement> row) {
+        if (row.size() != mode.rate()) {
+            throw new InvalidInputException("expected " + mode.rate() + " elements, but got " + row.size());
+        }
+        return absorb(mode, List.of(row)).getFirst();
+    }
+
+    /** Each row of the mode's rate, into a new vector of the same scope. */
+    FieldVector absorbRows(Permutation.Mode mode, FieldVector rows) {
+        Operands.requireOver(field, rows);
+        long count = Operands.rows(rows.length(), mode.rate());
+        return rows.scope().tidy(() -> {
+            FieldVector results = rows.scope().zeros(field, count * mode.outputs());
+            if (count > 0) {
+                Regions.of(results).inspect(call -> absorb(
+                        call, mode, call.write(Regions.of(results)), mode.outputs(), HashOps.Table.ofRows(call.read(Regions.of(rows)), mode.rate())));
+            }
+            return results;
+        });
+    }
+
+    void absorb(Call call, Permutation.Mode mode, Span out, long outStep, HashOps.Table in) {
+        call.lane().hashes().absorb(field, permutation(), mode, out, outStep, in);
+    }
+
+    /** Two threads may each make one, which does no harm. */
+    private Permutation permutation() {
+        Permutation known = permutation;
+        if (known == null) {
+            known = new Permutation(HostField.of(field).arithmetic(), rounds.get());
+            permutation = known;
+        }
+        return known;
+    }
+}

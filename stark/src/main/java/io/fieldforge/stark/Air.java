@@ -1,0 +1,125 @@
+package io.fieldforge.stark;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Expression;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A statement about a trace: its columns, its public values, and constraints that are zero in every row. A constraint may read the
+ * next row of a column, by {@code rotate(1)} or {@code a[1]}; after the last row, that is the first. Thread-safe.
+ *
+ * {@snippet :
+ * Air doubling = Air.of(SmallFields.BABY_BEAR, List.of("a"), List.of("start"), List.of(
+ *         Expression.parse("is_first * (a - start)"),
+ *         Expression.parse("is_transition * (a[1] - 2 * a)")));
+ * }
+ */
+public final class Air {
+    /** The most columns, and the most public values. */
+    public static final int MAX_NAMES = 1 << 14;
+
+    /** The highest degree of a constraint. */
+    public static final int MAX_DEGREE = 65;
+
+    /** Zero in every row but the first, where it is not 1 but the number of rows. */
+    public static final Expression IS_FIRST = Expression.column(Selector.IS_FIRST.text());
+
+    /** Zero in every row but the last, where it is not 1. */
+    public static final Expression IS_LAST = Expression.column(Selector.IS_LAST.text());
+
+    /** Zero in the last row alone. It differs from row to row. */
+    public static final Expression IS_TRANSITION = Expression.column(Selector.IS_TRANSITION.text());
+
+    private final PrimeField field;
+    private final List<String> columns;
+    private final List<String> publicNames;
+    private final List<Expression> constraints;
+    private final int quotientChunks;
+
+    private Air(PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
+        this.field = field;
+        this.columns = List.copyOf(columns);
+        this.publicNames = List.copyOf(publicNames);
+        this.constraints = List.copyOf(constraints);
+        checkNames();
+        quotientChunks = Degree.quotientChunks(this);
+    }
+
+    /**
+     * Returns the statement.
+     *
+     * @param field the field of the trace
+     * @param columns the names of the trace's columns, in order
+     * @param publicNames the names of the public values, in order
+     * @param constraints expressions of those and of the three selectors
+     * @throws InvalidInputException if a name is unknown or given twice, a constraint reads another row than its own and the next, or
+     *     a limit of this class is passed
+     */
+    public static Air of(PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
+        return new Air(field, columns, publicNames, constraints);
+    }
+
+    /** Returns the field of the trace. */
+    public PrimeField field() {
+        return field;
+    }
+
+    /** Returns the names of the columns. */
+    public List<String> columns() {
+        return columns;
+    }
+
+    /** Returns the names of the public values. */
+    public List<String> publicNames() {
+        return publicNames;
+    }
+
+    /** Returns the constraints. */
+    public List<Expression> constraints() {
+        return constraints;
+    }
+
+    /** Into how many polynomials of the trace's degree the quotient is cut: a power of two. */
+    int quotientChunks() {
+        return quotientChunks;
+    }
+
+    /** The public values by name. */
+    Map<String, FieldElement> named(List<FieldElement> publicValues) {
+        if (publicValues.size() != publicNames.size() || !publicValues.stream().allMatch(value -> value.field().equals(field))) {
+            throw new InvalidInputException("expected %s public values of %s, %s, but got %s".formatted(publicNames.size(), field, publicNames, publicValues.size()));
+        }
+        return IntStream.range(0, publicNames.size()).boxed().collect(Collectors.toMap(publicNames::get, publicValues::get));
+    }
+
+    private void checkNames() {
+        if (columns.isEmpty() || constraints.isEmpty() || Math.max(columns.size(), publicNames.size()) > MAX_NAMES) {
+            throw new InvalidInputException("an AIR has a constraint, 1 to " + MAX_NAMES + " columns, and at most as many public values");
+        }
+        Set<String> publicSet = Set.copyOf(publicNames);
+Set<String> known = new HashSet<>(Stream.of(Selector.values()).map(Selector::text).toList());
+        for (String name : Stream.concat(columns.stream(), publicNames.stream()).toList()) {
+            if (name.isEmpty() || !known.add(name)) {
+                throw new InvalidInputException("the name '" + name + "' is empty, given twice, or that of a selector");
+            }
+        }
+        for (int i = 0; i < constraints.size(); i++) {
+if (publicSet.containsAll(constraints.get(i).names())) {
+    throw new InvalidInputException("constraint " + i + " reads no column or selector; multiply it by is_first");
+}
+            for (String name : constraints.get(i).names()) {
+                if (!known.contains(name)) {
+                    throw new InvalidInputException("constraint " + i + " uses '" + name + "', which is no column, public value or selector");
+                }
+            }
+        }
+    }
+}

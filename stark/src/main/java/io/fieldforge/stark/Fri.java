@@ -1,0 +1,243 @@
+package io.fieldforge.stark;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.hash.Challenger;
+import io.fieldforge.hash.Digest;
+import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.Merkle;
+import io.fieldforge.hash.MerkleTree;
+import io.fieldforge.hash.Poseidon2;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * FRI as a commitment to the columns of matrices, each of which is the values of a polynomial: Plonky3's {@code TwoAdicFriPcs}. The
+ * caller must have its challenger observe each commitment before it draws the points. Thread-safe.
+ *
+ * {@snippet :
+ * Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, SmallFields.BABY_BEAR_4, FriParameters.DEFAULT);
+ * Matrix values = Matrix.ofColumns(scope.random(SmallFields.BABY_BEAR, 3 * 1024, 1), 3);
+ * Fri.Committed committed = fri.commit(List.of(values), List.of(Domain.of(SmallFields.BABY_BEAR, 1024)));
+ * Challenger challenger = fri.challenger();
+ * Fri.observe(challenger, committed.cap());
+ * List<FieldElement> points = List.of(challenger.sample(SmallFields.BABY_BEAR_4));
+ * Fri.Opened opened = fri.open(scope, List.of(new Fri.Request(committed, List.of(points))), challenger);
+ * }
+ */
+public final class Fri {
+    /** Half of a digest's bits. */
+    private static final int COLLISION_BITS = 123;
+
+    private final Poseidon2 permutation;
+    private final Field extension;
+    private final FriParameters parameters;
+    private final Merkle merkle;
+
+    /** The extended matrices and their tree, on the device. */
+    public static final class Committed implements AutoCloseable {
+        private final List<Matrix> extended;
+        private final MerkleTree tree;
+
+        Committed(List<Matrix> extended, MerkleTree tree) {
+            this.extended = extended;
+            this.tree = tree;
+        }
+
+        /** Returns the commitment. */
+        public List<Digest> cap() {
+            return tree.cap();
+        }
+
+        @Override
+        public void close() {
+            tree.close();
+            extended.forEach(Matrix::close);
+        }
+
+        List<Matrix> extended() {
+            return extended;
+        }
+
+        MerkleTree tree() {
+            return tree;
+        }
+    }
+
+    /**
+     * Where to open one commitment.
+     *
+     * @param committed the commitment
+     * @param points for each of its matrices, one or more points of the extension
+     */
+    public record Request(Committed committed, List<List<FieldElement>> points) {}
+
+    /**
+     * What is claimed of one matrix.
+     *
+     * @param shape its size, before it was extended
+     * @param points the points
+     * @param values for each point, the value of each column
+     */
+    public record Evaluations(Matrix.Shape shape, List<FieldElement> points, List<List<FieldElement>> values) {}
+
+    /**
+     * What is claimed of one commitment.
+     *
+     * @param cap the commitment
+     * @param matrices the claim of each matrix
+     */
+    public record Claim(List<Digest> cap, List<Evaluations> matrices) {}
+
+    /**
+     * What the prover ends with.
+     *
+     * @param claims a claim for each request
+     * @param proof the proof of all
+     */
+    public record Opened(List<Claim> claims, FriProof proof) {}
+
+    private Fri(Poseidon2 permutation, Field extension, FriParameters parameters) {
+        this.permutation = permutation;
+        this.extension = extension;
+        this.parameters = parameters;
+        this.merkle = Merkle.of(permutation).withCapHeight(parameters.capHeight());
+    }
+
+    /**
+     * Returns the commitment scheme.
+     *
+     * @param permutation the permutation of the trees and of the challenger
+     * @param extension the field of the points and the challenges
+     * @param parameters the parameters
+     * @throws InvalidInputException if the extension is not of the permutation's field
+     */
+    public static Fri of(Poseidon2 permutation, Field extension, FriParameters parameters) {
+        if (!extension.primeField().equals(permutation.field())) {
+            throw new InvalidInputException(extension + " does not extend the field of " + permutation);
+        }
+        return new Fri(permutation, extension, parameters);
+    }
+
+    /**
+     * Returns the bits of security by the conjecture of ethSTARK (2021): the queries times log₂ of the blowup, plus the work before
+     * them, but no more than the extension and the hash give. What is proven is about half of that.
+     */
+    public int conjecturedSecurityBits() {
+        int fieldBits = field().modulus().pow(extension.degree()).bitLength() - 1;
+        return Math.min(parameters.logBlowup() * parameters.queries() + parameters.queryWorkBits(), Math.min(fieldBits, COLLISION_BITS));
+    }
+
+    /** Returns a new challenger on this scheme's permutation. */
+    public Challenger challenger() {
+        return new Challenger(permutation);
+    }
+
+    /**
+     * Has a challenger observe a commitment.
+     *
+     * @param challenger the challenger
+     * @param cap the commitment
+     * @throws InvalidInputException if its digests are not elements of the challenger's field
+     */
+    public static void observe(Challenger challenger, List<Digest> cap) {
+        for (Digest digest : cap) {
+            if (!(digest instanceof Digest.Elements(List<FieldElement> values))) {
+                throw new InvalidInputException("a challenger observes digests of elements, not of bytes");
+            }
+            challenger.observe(values);
+        }
+    }
+
+    /**
+     * Extends each matrix, and builds one tree over all, in their scope.
+     *
+     * @param matrices the values of the polynomials
+     * @param domains for each matrix, the points of its rows
+     * @throws InvalidInputException if a matrix has no domain of its height, or no more rows than the final polynomial has coefficients
+     */
+    public Committed commit(List<Matrix> matrices, List<Domain> domains) {
+        if (matrices.size() != domains.size()) {
+            throw new InvalidInputException("there are " + matrices.size() + " matrices and " + domains.size() + " domains");
+        }
+        matrices.forEach(matrix -> requireHeight(matrix.shape().height()));
+        List<Matrix> extended = IntStream.range(0, matrices.size())
+                .mapToObj(i -> matrices.get(i).extend(domains.get(i), 1 << parameters.logBlowup()))
+                .toList();
+        return new Committed(extended, merkle.commit(extended.toArray(Matrix[]::new)));
+    }
+
+    /**
+     * Evaluates the polynomials, and proves their values.
+     *
+     * @param scope the scope of the commitments
+     * @param requests the commitments, and where to open them
+     * @param challenger the Fiat-Shamir state
+     * @throws InvalidInputException if a matrix has no point, or a point is one of those that it was extended to
+     */
+    public Opened open(Scope scope, List<Request> requests, Challenger challenger) {
+        if (requests.isEmpty() || requests.stream().anyMatch(request ->
+                request.points.size() != request.committed.extended.size() || request.points.stream().anyMatch(List::isEmpty))) {
+            throw new InvalidInputException("an opening needs a commitment, and one or more points for each of its matrices");
+        }
+        return scope.tidyAll(() -> new FriProver(this, scope, requests, challenger).open());
+    }
+
+    /**
+     * Returns whether a proof is one of these claims. It runs on the host.
+     *
+     * @param claims the commitments and values, with shapes and points that the verifier itself has fixed
+     * @param proof what the prover gave, which may be anything
+     * @param challenger the Fiat-Shamir state, as the prover had it
+     * @throws InvalidInputException if there is no claim, or a shape is too low or too high for the parameters
+     */
+    public boolean verify(List<Claim> claims, FriProof proof, Challenger challenger) {
+        if (claims.isEmpty() || claims.stream().anyMatch(claim -> claim.matrices.isEmpty())) {
+            throw new InvalidInputException("there is no claim to verify");
+        }
+        claims.forEach(claim -> claim.matrices.forEach(matrix -> requireHeight(matrix.shape.height())));
+        return new FriVerifier(this, claims, proof, challenger).verify();
+    }
+
+    PrimeField field() {
+        return permutation.field();
+    }
+
+    Field extension() {
+        return extension;
+    }
+
+    FriParameters parameters() {
+        return parameters;
+    }
+
+    Merkle merkle() {
+        return merkle;
+    }
+
+    boolean takesHeight(int logHeight) {
+        return logHeight > parameters.logFinalLength() && logHeight <= field().twoAdicity() - parameters.logBlowup();
+    }
+
+    void requireHeight(long height) {
+        if (!takesHeight(Long.numberOfTrailingZeros(height))) {
+            throw new InvalidInputException("these parameters take 2^%s to 2^%s rows, not %s"
+                    .formatted(parameters.logFinalLength() + 1, field().twoAdicity() - parameters.logBlowup(), height));
+        }
+    }
+
+    /** The last steps of the transcript, which prover and verifier share. */
+    void observeEnd(Challenger challenger, List<FieldElement> finalPolynomial, List<Integer> logArities) {
+        challenger.observe(finalPolynomial);
+        challenger.observe(logArities.stream().map(field()::element).toList());
+    }
+
+    long[] drawQueries(Challenger challenger, int logHeight) {
+        return LongStream.generate(() -> challenger.sampleBits(logHeight)).limit(parameters.queries()).toArray();
+    }
+}

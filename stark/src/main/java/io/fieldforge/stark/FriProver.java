@@ -1,0 +1,143 @@
+package io.fieldforge.stark;
+
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Expression;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.hash.Challenger;
+import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.Merkle;
+import io.fieldforge.hash.MerkleTree;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+
+/** One opening. It sums the quotients of each height, and folds the highest sum down, taking in each of the others as it gets there. */
+final class FriProver {
+    /** From f(x) and f(−x) to the even part of f plus β times its odd part, at x². */
+    private static final Expression FOLD = Expression.parse("(plus + minus) * half + (plus - minus) * halfInverse * beta");
+
+    private final Fri fri;
+    private final Scope scope;
+    private final List<Fri.Request> requests;
+    private final Challenger challenger;
+    private final int logHeight;
+
+    /** A folding, before the queries are known. */
+    private record Round(MerkleTree tree, FieldElement witness, int logArity) {}
+
+    FriProver(Fri fri, Scope scope, List<Fri.Request> requests, Challenger challenger) {
+        this.fri = fri;
+        this.scope = scope;
+        this.requests = requests;
+        this.challenger = challenger;
+        logHeight = requests.stream().mapToInt(FriProver::logHeightOf).max().orElseThrow();
+    }
+
+    Fri.Opened open() {
+        Quotients quotients = new Quotients(fri, scope, 1L << logHeight);
+        List<Fri.Claim> claims = requests.stream()
+                .map(request -> new Fri.Claim(request.committed().cap(), IntStream.range(0, request.points().size())
+                        .mapToObj(i -> quotients.evaluate(request.committed().extended().get(i), request.points().get(i)))
+                        .toList()))
+                .toList();
+        claims.forEach(claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
+        FieldElement alpha = challenger.sample(fri.extension());
+        NavigableMap<Integer, FieldVector> sums = new TreeMap<>();
+        Map<Integer, FieldElement> weights = new HashMap<>();
+        for (int i = 0; i < claims.size(); i++) {
+            Iterator<Fri.Evaluations> evaluations = claims.get(i).matrices().iterator();
+            for (Matrix matrix : requests.get(i).committed().extended()) {
+                int height = Long.numberOfTrailingZeros(matrix.shape().height());
+                FieldVector sum = sums.computeIfAbsent(height, _ -> scope.zeros(fri.extension(), 1L << height));
+                weights.put(height, quotients.addTo(sum, matrix, evaluations.next(), alpha, weights.getOrDefault(height, fri.extension().one())));
+            }
+        }
+        return new Fri.Opened(claims, prove(sums));
+    }
+
+    private FriProof prove(NavigableMap<Integer, FieldVector> sums) {
+        FriParameters parameters = fri.parameters();
+        FieldElement half = fri.field().element(2).inverse();
+        Domain highest = Domain.of(fri.field(), 1L << logHeight);
+        FieldVector halfInverses = scope.tidy(() -> scope.powers(half, highest.root().inverse(), highest.size() / 2).bitReverse());
+        List<Integer> logArities = parameters.logArities(sums.navigableKeySet());
+        List<Round> rounds = new ArrayList<>();
+        FieldVector values = sums.lastEntry().getValue();
+        for (int logArity : logArities) {
+            MerkleTree tree = fri.merkle().commit(Matrix.ofRows(values, 1 << logArity));
+            Fri.observe(challenger, tree.cap());
+            rounds.add(new Round(tree, challenger.proveWork(scope, parameters.commitWorkBits()), logArity));
+            FieldElement beta = challenger.sample(fri.extension());
+            for (int step = 0; step < logArity; step++, beta = beta.square()) {
+                values = FOLD.with("half", half)
+                        .with("beta", beta)
+                        .withStride("plus", values, 2)
+                        .withStride("minus", values.slice(1, values.length()), 2)
+                        .with("halfInverse", halfInverses.slice(0, values.length() / 2))
+                        .evaluate();
+            }
+            FieldVector joining = sums.get(Long.numberOfTrailingZeros(values.length()));
+            if (joining != null) {
+                values.addScaledInPlace(joining, beta);
+            }
+        }
+        List<FieldElement> finalPolynomial = interpolate(values.slice(0, 1L << parameters.logFinalLength()));
+        fri.observeEnd(challenger, finalPolynomial, logArities);
+        FieldElement witness = challenger.proveWork(scope, parameters.queryWorkBits());
+        long[] queries = fri.drawQueries(challenger, logHeight);
+        List<Merkle.Opening> inputs = requests.stream()
+                .map(request -> request.committed().tree().open(FriVerifier.shifted(queries, logHeight - logHeightOf(request))))
+                .toList();
+        return new FriProof(answer(rounds, queries), inputs, finalPolynomial, witness);
+    }
+
+    /** Each coefficient of the extension is transformed alone, by the kernels of the prime field. */
+    private List<FieldElement> interpolate(FieldVector reversedValues) {
+        int degree = fri.extension().degree();
+        long length = reversedValues.length();
+        return reversedValues
+                .coefficients()
+                .transpose(length, degree)
+                .inverseNtt(Domain.of(fri.field(), length), Ordering.REVERSED_TO_NATURAL)
+                .transpose(degree, length)
+                .toList()
+                .stream()
+                .gather(Gatherers.windowFixed(degree))
+                .map(fri.extension()::fromCoefficients)
+                .toList();
+    }
+
+    private List<FriProof.Folding> answer(List<Round> rounds, long[] queries) {
+        List<FriProof.Folding> foldings = new ArrayList<>();
+        long[] indices = queries;
+        for (Round round : rounds) {
+            long[] rows = FriVerifier.shifted(indices, round.logArity);
+            Merkle.Opening opening = round.tree.open(rows);
+            List<List<FieldElement>> neighbours = new ArrayList<>();
+            for (int query = 0; query < rows.length; query++) {
+                neighbours.add(opening.rows().get(query).getFirst().stream()
+                        .gather(Gatherers.windowFixed(fri.extension().degree()))
+                        .map(fri.extension()::fromCoefficients)
+                        .collect(Collectors.toCollection(ArrayList::new)));
+                neighbours.getLast().remove((int) (indices[query] - (rows[query] << round.logArity)));
+            }
+            foldings.add(new FriProof.Folding(round.tree.cap(), round.witness, round.logArity, neighbours, opening.siblings()));
+            indices = rows;
+        }
+        return foldings;
+    }
+
+    private static int logHeightOf(Fri.Request request) {
+        return request.committed().extended().stream().mapToInt(matrix -> Long.numberOfTrailingZeros(matrix.shape().height())).max().orElseThrow();
+    }
+}

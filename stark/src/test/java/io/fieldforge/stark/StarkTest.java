@@ -1,0 +1,221 @@
+package io.fieldforge.stark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Catalogue;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.compute.Expression;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.Poseidon2;
+import io.fieldforge.poly.Polynomial;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class StarkTest extends OnEachDevice {
+    private static final PrimeField FIELD = SmallFields.BABY_BEAR;
+    private static final Field QUARTIC = SmallFields.BABY_BEAR_4;
+    private static final FriParameters SMALL = new FriParameters(1, 3, 4, 2, 1, 2, 1);
+
+    static Stream<String> proofs() {
+        return Stream.of("babybear-", "koalabear-").flatMap(field ->
+                Stream.of("fib8-pow0", "fib8-pow8", "cube64-pow0", "fib1024-pow0", "fib1024-pow8", "fib1024-arity8").map(field::concat));
+    }
+
+    @ParameterizedTest
+    @MethodSource("proofs")
+    void plonky3sProofsAreAcceptedAndOursAreTheSameBytes(String name) throws IOException {
+        JsonNode meta = Plonky3.json("proofs/" + name + ".meta.json");
+        ToIntFunction<String> parameter = key -> meta.get("parameters").get(key).intValue();
+        PrimeField field = Catalogue.field(meta.get("field").asText()).primeField();
+        int power = name.contains("cube") ? 3 : 1;
+        Stark stark = Stark.of(Plonky3.recurrence(field, power), new FriParameters(
+                parameter.applyAsInt("log_blowup"), parameter.applyAsInt("num_queries"), parameter.applyAsInt("query_proof_of_work_bits"),
+                parameter.applyAsInt("commit_proof_of_work_bits"), parameter.applyAsInt("log_final_poly_len"), parameter.applyAsInt("max_log_arity"),
+                parameter.applyAsInt("cap_height")));
+        String theirs = Files.readString(Plonky3.file("proofs/" + name + ".json")).strip();
+        List<FieldElement> publicValues = Plonky3.elements(field, meta.get("public_values"));
+        assertTrue(stark.verify(read(stark, theirs), publicValues));
+        FieldVector trace = scope.vector(field, Plonky3.trace(field, power, meta.get("log_rows").intValue()));
+        assertEquals(theirs, stark.prove(Matrix.ofRows(trace, 2), publicValues).toJson());
+    }
+
+    /** A degree of six needs more cosets than the extension has. */
+    @ParameterizedTest
+    @CsvSource({"1,1", "6,4", "2,13"})
+    void theDefaultsProveAndLeaveNothingBehind(int power, int logRows) {
+        Stark stark = Stark.of(Plonky3.recurrence(FIELD, power));
+        List<FieldElement> rows = Plonky3.trace(FIELD, power, logRows);
+        Matrix trace = Matrix.ofRows(scope.vector(FIELD, rows), 2);
+        StarkProof proof = stark.prove(trace, Plonky3.publicValues(rows));
+        long used = scope.engine().memoryInUse();
+        assertEquals(proof, stark.prove(trace, Plonky3.publicValues(rows)));
+        assertEquals(used, scope.engine().memoryInUse());
+        assertTrue(stark.verify(proof, Plonky3.publicValues(rows)));
+        assertEquals(116, stark.conjecturedSecurityBits());
+    }
+
+    @Test
+    void aBrokenTraceIsRefusedWithItsFirstRow() {
+        Stark stark = Stark.of(Plonky3.recurrence(FIELD, 1), SMALL);
+        List<FieldElement> rows = new ArrayList<>(Plonky3.trace(FIELD, 1, 4));
+        List<FieldElement> publicValues = List.of(FIELD.zero(), FIELD.one(), FIELD.one());
+        assertRefused("row 15 breaks constraint 4, is_last * (right - x)", () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
+        rows.set(2 * 9 + 1, FIELD.zero());
+        assertRefused("row 8 breaks constraint 3", () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a * b,uses 'b'", "a[2],only in the next", "p[1] * a,reads p[1]", "a^66,past the limit", "p - 1,reads no column"})
+    void aWrongConstraintIsRefused(String constraint, String cause) {
+        assertRefused(cause, () -> Air.of(FIELD, List.of("a"), List.of("p"), List.of(Expression.parse(constraint))));
+    }
+
+    /** Every number goes up by one, and past the modulus. Every list gains an item, and loses one. */
+    @Test
+    void everyChangeToAProofFailsCleanly() throws IOException {
+        assumeTrue(deviceName.equals("cpu"));
+        Stark stark = Stark.of(Plonky3.recurrence(FIELD, 3), SMALL);
+        List<FieldElement> rows = Plonky3.trace(FIELD, 3, 4);
+        List<FieldElement> publicValues = Plonky3.publicValues(rows);
+        StarkProof proof = stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues);
+        for (int i = 0; i < publicValues.size(); i++) {
+            List<FieldElement> changed = new ArrayList<>(publicValues);
+            changed.set(i, changed.get(i).add(FIELD.one()));
+            assertFalse(stark.verify(proof, changed));
+        }
+        JsonNode json = new JsonMapper().readTree(proof.toJson());
+        assertTrue(accepts(stark, json.toString(), publicValues));
+        AtomicInteger changes = new AtomicInteger();
+        changeEach(json, () -> assertFalse(accepts(stark, json.toString(), publicValues), "change " + changes.incrementAndGet()));
+        assertTrue(changes.get() > 1000, changes + " changes");
+        assertFalse(accepts(stark, proof.toJson().replace("\"degree_bits\":4", "\"degree_bits\":40"), publicValues));
+        assertRefused("larger or deeper", () -> read(stark, "[" + "0,".repeat(1 << 20) + "0]"));
+        Random random = new Random(1);
+        for (int trial = 0; trial < 2000; trial++) {
+            StringBuilder text = new StringBuilder(proof.toJson());
+            int at = random.nextInt(text.length());
+            text.replace(at, at + random.nextInt(3), List.of("[", "}", "\"", ",", "-", "e9", ".5", "null", "\0").get(random.nextInt(9)));
+            // A marker's name is the only thing that may change unnoticed.
+            assertTrue(!accepts(stark, text.toString(), publicValues) || read(stark, text.toString()).equals(proof), text::toString);
+        }
+    }
+
+    @Test
+    void friOpensMatricesOfSeveralHeights() {
+        Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, SMALL);
+        List<Domain> domains = List.of(Domain.of(FIELD, 4), Domain.of(FIELD, 256).coset(FIELD.element(5)), Domain.of(FIELD, 32));
+        List<FieldVector> coefficients = domains.stream().map(domain -> scope.random(FIELD, 19 * domain.size(), domain.size())).toList();
+        List<Matrix> matrices = IntStream.range(0, 3).mapToObj(i -> Matrix.ofColumns(coefficients.get(i).ntt(domains.get(i)), 19)).toList();
+        Fri.Committed first = fri.commit(matrices.subList(0, 2), domains.subList(0, 2));
+        Fri.Committed second = fri.commit(matrices.subList(2, 3), domains.subList(2, 3));
+        List<FieldElement> points = List.of(QUARTIC.random(new Random(1)), QUARTIC.element(3));
+        Fri.Opened opened = fri.open(
+                scope, List.of(new Fri.Request(first, List.of(points, points.subList(0, 1))), new Fri.Request(second, List.of(points))), fri.challenger());
+        assertTrue(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
+
+        List<FieldElement> shortest = opened.claims().getFirst().matrices().getFirst().values().getFirst();
+        List<FieldElement> lastColumn = coefficients.getFirst().slice(18 * 4, 19 * 4).toList().stream().map(QUARTIC::lift).toList();
+        assertEquals(Polynomial.of(QUARTIC, lastColumn).evaluate(points.getFirst()), shortest.getLast());
+        shortest.set(0, shortest.getFirst().add(QUARTIC.one()));
+        assertFalse(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
+    }
+
+    /** The prover here runs the protocol faithfully, on values that no polynomial of their degree has. */
+    @Test
+    void friRejectsValuesThatAreNoPolynomial() {
+        for (int spoiled = 0; spoiled < 2; spoiled++) {
+            Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, new FriParameters(1, 30, 0, 0, 0, 3, 0));
+            List<Domain> domains = List.of(Domain.of(FIELD, 64), Domain.of(FIELD, 4));
+            List<Matrix> extended = new ArrayList<>(domains.stream().map(domain -> Matrix.ofColumns(scope.random(FIELD, domain.size(), 1), 1).extend(domain, 2)).toList());
+            extended.set(spoiled, Matrix.ofColumns(scope.random(FIELD, 2 * domains.get(spoiled).size(), 2), 1));
+            Fri.Committed committed = new Fri.Committed(extended, fri.merkle().commit(extended.toArray(Matrix[]::new)));
+            Fri.Opened opened = fri.open(scope, List.of(new Fri.Request(committed, Collections.nCopies(2, List.of(QUARTIC.element(3))))), fri.challenger());
+            assertFalse(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
+        }
+    }
+
+    @Test
+    void aPointAmongTheCommittedOnesFailsCleanly() {
+        Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, SMALL);
+        Fri.Committed committed = fri.commit(List.of(Matrix.ofColumns(scope.random(FIELD, 8, 1), 1)), List.of(Domain.of(FIELD, 8)));
+        Function<FieldElement, Fri.Opened> open = point -> fri.open(scope, List.of(new Fri.Request(committed, List.of(List.of(point)))), fri.challenger());
+        FieldElement inside = QUARTIC.lift(FIELD.generator());
+        assertRefused("one of the committed points", () -> open.apply(inside));
+        Fri.Opened opened = open.apply(QUARTIC.one());
+        Fri.Evaluations honest = opened.claims().getFirst().matrices().getFirst();
+        Fri.Claim moved = new Fri.Claim(committed.cap(), List.of(new Fri.Evaluations(honest.shape(), List.of(inside), honest.values())));
+        assertFalse(fri.verify(List.of(moved), opened.proof(), fri.challenger()));
+    }
+
+    private static void changeEach(JsonNode node, Runnable check) {
+        if (node instanceof ArrayNode array && !array.isEmpty()) {
+            array.add(array.get(0));
+            check.run();
+            array.remove(array.size() - 1);
+            JsonNode last = array.remove(array.size() - 1);
+            check.run();
+            array.add(last);
+            IntStream.range(0, array.size()).forEach(i -> change(array.get(i), value -> array.set(i, value), check));
+        } else if (node instanceof ObjectNode object) {
+            List.copyOf(object.properties()).forEach(entry -> change(entry.getValue(), entry::setValue, check));
+        }
+    }
+
+    private static void change(JsonNode value, Consumer<JsonNode> replace, Runnable check) {
+        for (long step : value.isNumber() ? new long[] {1, FIELD.modulus().longValue()} : new long[0]) {
+            replace.accept(JsonNodeFactory.instance.numberNode(value.longValue() + step));
+            check.run();
+            replace.accept(value);
+        }
+        changeEach(value, check);
+    }
+
+    private static boolean accepts(Stark stark, String json, List<FieldElement> publicValues) {
+        StarkProof proof;
+        try {
+            proof = read(stark, json);
+        } catch (InvalidInputException _) {
+            return false;
+        }
+        return stark.verify(proof, publicValues);
+    }
+
+    private static StarkProof read(Stark stark, String json) {
+        try {
+            return stark.proofFromJson(new ByteArrayInputStream(json.getBytes(UTF_8)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
