@@ -43,6 +43,9 @@ import picocli.CommandLine.Option;
             Fk20Command.class,
             KzgCommand.class,
             Groth16Command.class,
+HashCommand.class,
+MerkleCommand.class,
+StarkCommand.class,
             SelfTestCommand.class,
             BenchCommand.class
         })

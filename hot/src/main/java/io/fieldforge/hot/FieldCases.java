@@ -31,7 +31,7 @@ final class FieldCases {
     private static final List<PrimeField> PRIMES =
             List.of(Bls12381.FR, Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
     private static final List<Field> FIELDS = Stream.concat(
-                    PRIMES.stream(), Stream.<Field>of(Bls12381.FP, Bls12381.FP2, Secp256k1.FP))
+                    PRIMES.stream(), Stream.<Field>of(Bls12381.FP, Bls12381.FP2, Secp256k1.FP, SmallFields.BABY_BEAR_4))
             .toList();
 
     private FieldCases() {}

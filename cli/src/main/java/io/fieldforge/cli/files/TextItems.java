@@ -25,7 +25,8 @@ final class TextItems {
 
     private final Characters reader;
     private final boolean wordIsItem;
-    private final Sink sink;
+    private final int mostWords;
+private final Sink sink;
     private final List<String> row = new ArrayList<>();
     private int line = 1;
     private int next;
@@ -40,7 +41,8 @@ final class TextItems {
         void accept(List<String> words, int line);
     }
 
-    private TextItems(Reader reader, boolean wordIsItem, Sink sink) {
+    private TextItems(Reader reader, boolean wordIsItem, int mostWords, Sink sink) {
+this.mostWords = mostWords;
         this.reader = new Characters(reader);
         this.wordIsItem = wordIsItem;
         this.sink = sink;
@@ -48,12 +50,21 @@ final class TextItems {
 
     /** If {@code wordIsItem}, a list may also run along a line; else a line is an item. */
     static void read(InputFile file, boolean wordIsItem, Sink sink) {
+    read(file, wordIsItem, MAX_WORDS_OF_ITEM, sink);
+}
+
+/** A line is an item of up to that many words. */
+static void readRows(InputFile file, int mostWords, Sink sink) {
+    read(file, false, mostWords, sink);
+}
+
+private static void read(InputFile file, boolean wordIsItem, int mostWords, Sink sink) {
         file.read(stream -> {
             if (file.size() > MAX_BYTES) {
                 throw file.refusal(TOO_LONG);
             }
             TextItems items =
-                    new TextItems(InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, sink);
+                    new TextItems(InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, mostWords, sink);
             try {
                 items.readAll();
             } catch (JsonProcessingException e) {
@@ -174,7 +185,7 @@ final class TextItems {
     }
 
     private void add(String word) {
-        if (row.size() == MAX_WORDS_OF_ITEM) {
+        if (row.size() == mostWords) {
             throw new InvalidInputException("there are too many values for one item; write one a line");
         }
         row.add(word);

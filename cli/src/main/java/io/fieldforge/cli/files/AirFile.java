@@ -1,0 +1,107 @@
+package io.fieldforge.cli.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Catalogue;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.Expression;
+import io.fieldforge.stark.Air;
+import io.fieldforge.stark.FriParameters;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
+
+/** An AIR and its parameters, from JSON. A key that is not known is refused, since a misspelt parameter would change the security. */
+public record AirFile(Air air, FriParameters parameters) {
+    private static final List<String> KEYS = List.of("field", "columns", "public", "constraints", "fri");
+
+    /** Plonky3's names, in the order of {@link FriParameters}. */
+    private static final List<String> FRI_KEYS = List.of(
+            "log_blowup", "num_queries", "query_proof_of_work_bits", "commit_proof_of_work_bits", "log_final_poly_len", "max_log_arity", "cap_height");
+
+    public static AirFile read(InputFile file) {
+        JsonNode json = Json.read(file);
+        return file.blaming(() -> {
+            requireObject(json, "an AIR", KEYS);
+            Field field = Catalogue.field(json.path("field").asText().toLowerCase(Locale.ROOT));
+            if (!(field instanceof PrimeField prime)) {
+                throw new InvalidInputException("a trace is over a prime field, not " + field);
+            }
+            List<String> texts = strings(json, "constraints");
+            List<Expression> constraints = IntStream.range(0, texts.size()).mapToObj(i -> constraint(i, texts.get(i))).toList();
+            return new AirFile(
+                    Air.of(prime, strings(json, "columns"), json.has("public") ? strings(json, "public") : List.of(), constraints),
+                    json.has("fri") ? parameters(json.path("fri")) : FriParameters.DEFAULT);
+        });
+    }
+
+    /** Gives {@code use} a trace that has a row a line, perhaps under a line with the columns' names. */
+    public <T> T readTrace(InputFile file, Function<Items, T> use) {
+        List<String> columns = air.columns();
+        try (PackedItems elements = new PackedItems(air.field().byteLength(Encoding.BIG_ENDIAN))) {
+            AtomicBoolean first = new AtomicBoolean(true);
+            TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> {
+                if (first.getAndSet(false) && columns.containsAll(words)) {
+                    if (!words.equals(columns)) {
+                        throw new InvalidInputException("the header must have the AIR's columns in their order, " + columns);
+                    }
+                } else if (words.size() != columns.size()) {
+                    throw new InvalidInputException("the AIR has " + columns.size() + " columns, but here are " + words.size());
+                } else {
+                    words.forEach(word -> elements.add(air.field().element(Numbers.parse(word)).toBytes(Encoding.BIG_ENDIAN), line));
+                }
+            });
+            return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
+        }
+    }
+
+    private static Expression constraint(int index, String text) {
+        try {
+            return Expression.parse(text);
+        } catch (InvalidInputException e) {
+            throw new InvalidInputException("constraint " + index + ": " + e.getMessage());
+        }
+    }
+
+    private static FriParameters parameters(JsonNode json) {
+        requireObject(json, "fri", FRI_KEYS);
+        IntBinaryOperator value = (index, otherwise) -> {
+            JsonNode node = json.path(FRI_KEYS.get(index));
+            if (!node.isMissingNode() && !node.isInt()) {
+                throw new InvalidInputException(FRI_KEYS.get(index) + " must be a small integer");
+            }
+            return node.asInt(otherwise);
+        };
+        FriParameters usual = FriParameters.DEFAULT;
+        return new FriParameters(
+                value.applyAsInt(0, usual.logBlowup()),
+                value.applyAsInt(1, usual.queries()),
+                value.applyAsInt(2, usual.queryWorkBits()),
+                value.applyAsInt(3, usual.commitWorkBits()),
+                value.applyAsInt(4, usual.logFinalLength()),
+                value.applyAsInt(5, usual.maxLogArity()),
+                value.applyAsInt(6, usual.capHeight()));
+    }
+
+    private static List<String> strings(JsonNode json, String key) {
+        if (!json.path(key).isArray() || !json.path(key).valueStream().allMatch(JsonNode::isTextual)) {
+            throw new InvalidInputException("\"" + key + "\" must be an array of strings");
+        }
+        return json.path(key).valueStream().map(JsonNode::asText).toList();
+    }
+
+    private static void requireObject(JsonNode json, String what, List<String> keys) {
+        String wrong = json.isObject()
+                ? json.propertyStream().map(Map.Entry::getKey).filter(key -> !keys.contains(key)).findFirst().orElse(null)
+                : json.toString();
+        if (wrong != null) {
+            throw new InvalidInputException(what + " is an object with the keys " + String.join(", ", keys) + ", but here is " + Numbers.quoted(wrong));
+        }
+    }
+}
