@@ -19,7 +19,10 @@
     <module>testing</module>
     <module>core</module>
     <module>kzg</module>
+    <module>circom</module>
+    <module>witness</module>
     <module>groth16</module>
+    <module>plonk</module>
     <module>stark</module>
     <module>cli</module>
     <module>examples</module>

@@ -12,6 +12,16 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-plonk</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-witness</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-stark</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-circom</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-core</artifactId>
       <version>${project.version}</version>
     </dependency>

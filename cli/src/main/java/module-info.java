@@ -2,6 +2,8 @@
 module io.fieldforge.cli {
     requires io.fieldforge.groth16;
     requires io.fieldforge.kzg;
+    requires io.fieldforge.plonk;
+    requires io.fieldforge.witness;
     requires io.fieldforge.stark;
     requires io.fieldforge.reference;
     requires com.fasterxml.jackson.databind;

@@ -9,5 +9,6 @@ module io.fieldforge.core {
     exports io.fieldforge.hash;
     exports io.fieldforge.poly;
     exports io.fieldforge.runtime to
+            io.fieldforge.witness,
             io.fieldforge.cli;
 }

@@ -2,6 +2,8 @@
 module io.fieldforge.examples {
     requires io.fieldforge.groth16;
     requires io.fieldforge.kzg;
+    requires io.fieldforge.plonk;
+    requires io.fieldforge.witness;
     requires io.fieldforge.stark;
     requires static org.jspecify;
 }

@@ -1,5 +1,6 @@
 /** A Groth16 prover and verifier for the files of circom and snarkjs. */
 module io.fieldforge.groth16 {
+    requires transitive io.fieldforge.circom;
     requires transitive io.fieldforge.core;
     requires com.fasterxml.jackson.databind;
     requires static org.jspecify;

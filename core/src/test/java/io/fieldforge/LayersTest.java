@@ -10,11 +10,13 @@ import org.junit.jupiter.api.Test;
 
 class LayersTest {
     private static final List<String> LAYERS = List.of(
-            "runtime", "digest", "limb",
+            "runtime",
+            "digest",
+            "limb",
             "formula",
             "routine",
             "jvm",
-"lanes",
+            "lanes",
             "x86",
             "arithmetic",
             "algebra",
@@ -23,7 +25,8 @@ class LayersTest {
             "driver",
             "backend",
             "compute",
-            "poly", "hash");
+            "poly",
+            "hash");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.fieldforge");

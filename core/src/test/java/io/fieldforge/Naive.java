@@ -20,14 +20,14 @@ import java.util.stream.Stream;
 public final class Naive {
     private Naive() {}
 
-public static NaiveField field(Field field) {
-FieldElement beta = switch (field) {
-    case PrimeField prime -> prime.zero();
-    case QuadraticField extension -> extension.nonResidue();
-    case BinomialField extension -> extension.nonResidue();
-};
-return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
-}
+    public static NaiveField field(Field field) {
+        FieldElement beta = switch (field) {
+            case PrimeField prime -> prime.zero();
+            case QuadraticField extension -> extension.nonResidue();
+            case BinomialField extension -> extension.nonResidue();
+        };
+        return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
+    }
 
     public static NaiveCurve curve(Curve curve) {
         return new NaiveCurve(field(curve.baseField()), of(curve.a()));

@@ -73,7 +73,8 @@ public final class Samples {
     }
 
     public static List<FieldElement> elements(Field field, int randomCount) {
-        List<FieldElement> base = Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
+        List<FieldElement> base =
+                Naive.elements(field.primeField(), integers(field.primeField().modulus(), randomCount));
         return IntStream.range(0, base.size())
                 .mapToObj(i -> field.fromCoefficients(IntStream.range(0, field.degree())
                         .mapToObj(k -> base.get(k == 0 ? i : i * i % 3 == 1 ? Math.max(0, i - k) : i / (k + 1)))
@@ -82,7 +83,9 @@ public final class Samples {
     }
 
     public static List<Field> fields() {
-        return Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream()).map(Catalogue::field).toList();
+        return Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream())
+                .map(Catalogue::field)
+                .toList();
     }
 
     public static List<Curve> curves() {

@@ -91,7 +91,10 @@ public final class Peers {
 
     /** The levels between ADX and IFMA differ from ADX in one-word fields alone, which no race here has. */
     private static String level() {
-        return Stream.of("bytecode", "ifma").filter(Device.hostArithmetic()::startsWith).findFirst().orElse("adx");
+        return Stream.of("bytecode", "ifma")
+                .filter(Device.hostArithmetic()::startsWith)
+                .findFirst()
+                .orElse("adx");
     }
 
     private static List<Race> blobs(EthereumKzg kzg, LibEthKZG rust) {

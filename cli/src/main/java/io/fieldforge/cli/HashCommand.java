@@ -24,10 +24,16 @@ final class HashCommand extends Subcommand {
     @Option(names = "--field", paramLabel = "F", required = true, description = Arguments.FIELD)
     private String fieldName;
 
-    @Option(names = "--function", paramLabel = "poseidon2|poseidon", description = "Plonky3's permutation, by default, or circomlib's hash.")
+    @Option(
+            names = "--function",
+            paramLabel = "poseidon2|poseidon",
+            description = "Plonky3's permutation, by default, or circomlib's hash.")
     private Function function = Function.POSEIDON2;
 
-    @Option(names = "--width", paramLabel = "T", description = "The values that poseidon2 permutes together; by default 16.")
+    @Option(
+            names = "--width",
+            paramLabel = "T",
+            description = "The values that poseidon2 permutes together; by default 16.")
     private @Nullable Integer width;
 
     @Option(names = "--inputs", paramLabel = "K", description = "The values that poseidon hashes to one.")

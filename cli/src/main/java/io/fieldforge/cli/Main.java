@@ -42,10 +42,14 @@ import picocli.CommandLine.Option;
             EvalCommand.class,
             Fk20Command.class,
             KzgCommand.class,
-            Groth16Command.class,
-HashCommand.class,
-MerkleCommand.class,
-StarkCommand.class,
+            WtnsCommand.class,
+PowersOfTauCommand.class,
+Groth16Command.class,
+PlonkCommand.class,
+ZkeyCommand.class,
+            HashCommand.class,
+            MerkleCommand.class,
+            StarkCommand.class,
             SelfTestCommand.class,
             BenchCommand.class
         })
@@ -119,8 +123,8 @@ public final class Main {
                                 .flatMap(module -> module.rawVersion())
                                 .orElse("(unpackaged)"));
         try (WaitNotice _ = streams.terminal() ? new WaitNotice(streams.err(), WaitNotice.PATIENCE) : null) {
-    return command.execute(arguments);
-}
+            return command.execute(arguments);
+        }
     }
 
     static Main of(CommandSpec command) {
@@ -152,7 +156,7 @@ public final class Main {
         return List.of((names.isEmpty() ? "auto" : names).split("\\s*,\\s*", -1));
     }
 
-    private void showProgress(double fraction) {
+    void showProgress(double fraction) {
         if (streams.terminal()) {
             streams.err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
         }

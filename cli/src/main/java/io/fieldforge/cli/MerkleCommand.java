@@ -53,7 +53,10 @@ final class MerkleCommand {
         @Option(names = "--columns", paramLabel = "K", required = true, description = "The values in each row.")
         private int columns;
 
-        @Option(names = "--function", paramLabel = "H", description = "poseidon2, by default; poseidon, keccak256 or sha256.")
+        @Option(
+                names = "--function",
+                paramLabel = "H",
+                description = "poseidon2, by default; poseidon, keccak256 or sha256.")
         private Function function = Function.POSEIDON2;
 
         @Option(names = "--width", paramLabel = "T", description = "The width of poseidon2; by default 16.")
@@ -72,7 +75,8 @@ final class MerkleCommand {
                 throw new InvalidInputException("only poseidon2 takes --width");
             }
             return switch (function) {
-                case POSEIDON2 -> Merkle.of(Poseidon2.of(field().primeField(), Objects.requireNonNullElse(width, DEFAULT_WIDTH)));
+                case POSEIDON2 ->
+                    Merkle.of(Poseidon2.of(field().primeField(), Objects.requireNonNullElse(width, DEFAULT_WIDTH)));
                 case POSEIDON -> {
                     requireFieldOfPoseidon(field().primeField());
                     yield Merkle.ofPoseidon();
@@ -110,7 +114,9 @@ final class MerkleCommand {
                 Digest root = tree.cap().getFirst();
                 files.deliver(
                         out -> out.write(MerkleFiles.text(root).getBytes(UTF_8)),
-                        expected -> forms().readRoot(expected).equals(root) ? Optional.empty() : Optional.of("the root differs"));
+                        expected -> forms().readRoot(expected).equals(root)
+                                ? Optional.empty()
+                                : Optional.of("the root differs"));
             });
         }
     }
@@ -134,7 +140,11 @@ final class MerkleCommand {
 
     @Command(name = "verify", description = "Check an opening against a root.")
     static final class Verify extends TreeCommand {
-        @Option(names = "--rows", paramLabel = "N", required = true, description = "The rows of the tree, which the prover must not choose.")
+        @Option(
+                names = "--rows",
+                paramLabel = "N",
+                required = true,
+                description = "The rows of the tree, which the prover must not choose.")
         private long rows;
 
         @Parameters(index = "0", paramLabel = "ROOT", description = "A file with what commit printed.")

@@ -25,11 +25,13 @@ public final class Rehearsal {
     /** The argument is a folder for its files. */
     public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments[0]);
-        try (Engine engine = Engine.open("cpu"); Scope scope = engine.scope()) {
+        try (Engine engine = Engine.open("cpu");
+                Scope scope = engine.scope()) {
             SquaringChain circuit = SquaringChain.of(scope, Bn254.PAIRING, CONSTRAINTS, 1);
             Files.write(folder.resolve("zkey"), circuit.zkey());
             Files.write(folder.resolve("wtns"), circuit.wtns());
-            byte[] blob = scope.random(Bls12381.FR, EthereumKzg.FIELD_ELEMENTS_PER_BLOB, 1).toBytes(Encoding.BIG_ENDIAN);
+            byte[] blob = scope.random(Bls12381.FR, EthereumKzg.FIELD_ELEMENTS_PER_BLOB, 1)
+                    .toBytes(Encoding.BIG_ENDIAN);
             Files.writeString(folder.resolve("blob"), Json.hex(blob));
             Files.writeString(folder.resolve("values"), "1\n2\n3\n4\n");
         }
@@ -40,7 +42,9 @@ public final class Rehearsal {
                 "kzg cells @blob -o @cells",
                 "kzg verify @cells")) {
             String[] words = Stream.of((command + " --device cpu").split(" "))
-                    .map(word -> word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+                    .map(word -> word.startsWith("@")
+                            ? folder.resolve(word.substring(1)).toString()
+                            : word)
                     .toArray(String[]::new);
             if (Main.run(new Streams(System.in, OutputStream.nullOutputStream(), System.err, false), words) != 0) {
                 throw new IllegalStateException("the rehearsal of '" + command + "' failed");

@@ -14,13 +14,16 @@ final class WaitNotice implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration INTERVAL = Duration.ofMillis(100);
 
-    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform().daemon().factory());
+    private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().factory());
     private final Set<String> told = new HashSet<>();
 
     @SuppressWarnings("FutureReturnValueIgnored") // Closing ends it.
     WaitNotice(PrintStream terminal, Duration patience) {
         clock.scheduleWithFixedDelay(
-                () -> Waits.current().filter(told::add).ifPresent(purpose -> terminal.println("fieldforge: " + purpose + "...")),
+                () -> Waits.current()
+                        .filter(told::add)
+                        .ifPresent(purpose -> terminal.println("fieldforge: " + purpose + "...")),
                 patience.toMillis(),
                 INTERVAL.toMillis(),
                 TimeUnit.MILLISECONDS);

@@ -16,12 +16,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HashCommandsTest extends CommandTestBase {
-    private static final String AIR = Machine.root().resolve("examples/data/fibonacci.json").toString();
+    private static final String AIR =
+            Machine.root().resolve("examples/data/fibonacci.json").toString();
 
     @Test
     void hashGivesThePublishedAnswers() throws IOException {
         write("state", numbers(16));
-        assertTrue(output("hash --field babybear --function poseidon2 --width 16 @state").startsWith("0x%08x\n0x%08x\n".formatted(1906786279, 1737026427)));
+        assertTrue(output("hash --field babybear --function poseidon2 --width 16 @state")
+                .startsWith("0x%08x\n0x%08x\n".formatted(1906786279, 1737026427)));
         write("pair", "1\n2\n");
         assertEquals(
                 "0x115cc0f5e7d690413df64c6b9662e9cf2a3617f2743245519e19607a4417189a\n",
@@ -32,7 +34,14 @@ class HashCommandsTest extends CommandTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"koalabear", "goldilocks", "bn254-fr --function poseidon", "babybear --function keccak256", "bn254-fr --function sha256"})
+    @ValueSource(
+            strings = {
+                "koalabear",
+                "goldilocks",
+                "bn254-fr --function poseidon",
+                "babybear --function keccak256",
+                "bn254-fr --function sha256"
+            })
     void anOpeningIsVerifiedAgainstItsRoot(String kind) throws IOException {
         String tree = " --columns 3 --field " + kind;
         write("values", numbers(24));
@@ -55,7 +64,9 @@ class HashCommandsTest extends CommandTestBase {
         assertEquals("OK\n", output("stark verify " + AIR + " @proof --public 0,1,21"));
         assertFails(1, "not valid", "stark verify " + AIR + " @proof --public 0,1,22");
         assertFails(2, "--public needs a value for each of [a, b, x]", "stark verify " + AIR + " @proof");
-        write("saved", "\ufeff" + trace.replace("left,right\n", "").replace(",", "; ").replace("\n", "\r\n"));
+        write(
+                "saved",
+                "\ufeff" + trace.replace("left,right\n", "").replace(",", "; ").replace("\n", "\r\n"));
         output("stark prove " + AIR + " @saved @again --public 0,1,21");
         assertEquals(read("proof"), read("again"));
         assertFails(2, "trace: row 7 breaks constraint 4", "stark prove " + AIR + " @trace @none --public 0,1,20");
@@ -68,8 +79,11 @@ class HashCommandsTest extends CommandTestBase {
 
     @Test
     void plonky3sProofIsAcceptedWithAWordOnItsParameters() throws IOException {
-        String proof = PublicVectors.unpacked("plonky3-vectors").resolve("proofs/babybear-fib8-pow0.json").toString();
-        String air = Files.readString(Path.of(AIR)).replace("\"field\"", "\"fri\": {\"num_queries\": 10, \"query_proof_of_work_bits\": 0}, \"field\"");
+        String proof = PublicVectors.unpacked("plonky3-vectors")
+                .resolve("proofs/babybear-fib8-pow0.json")
+                .toString();
+        String air = Files.readString(Path.of(AIR))
+                .replace("\"field\"", "\"fri\": {\"num_queries\": 10, \"query_proof_of_work_bits\": 0}, \"field\"");
         write("air", air);
         assertEquals(
                 new Result(0, "OK\n", "air: these parameters give only 10 bits of conjectured security\n"),

@@ -23,8 +23,12 @@ class WaitNoticeTest {
     void aWaitSaysWhatItIsFor(@TempDir Path folder) throws IOException {
         PipedInputStream screen = new PipedInputStream();
         BufferedReader lines = new BufferedReader(new InputStreamReader(screen, UTF_8));
-        try (WaitNotice _ = new WaitNotice(new PrintStream(new PipedOutputStream(screen), true, UTF_8), Duration.ZERO)) {
-            byte[] shown = new DiskCache(folder).get(List.of("key"), () -> lines.lines().findFirst().orElseThrow().getBytes(UTF_8));
+        try (WaitNotice _ =
+                new WaitNotice(new PrintStream(new PipedOutputStream(screen), true, UTF_8), Duration.ZERO)) {
+            byte[] shown = new DiskCache(folder)
+                    .get(
+                            List.of("key"),
+                            () -> lines.lines().findFirst().orElseThrow().getBytes(UTF_8));
             assertEquals("fieldforge: building tables, which are kept for later runs...", new String(shown, UTF_8));
         }
     }

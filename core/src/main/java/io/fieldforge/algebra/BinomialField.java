@@ -42,7 +42,8 @@ public final class BinomialField extends Field {
 
     @Override
     public FieldElement random(Random random) {
-        return fromCoefficients(Stream.generate(() -> base.random(random)).limit(degree()).toList());
+        return fromCoefficients(
+                Stream.generate(() -> base.random(random)).limit(degree()).toList());
     }
 
     @Override

@@ -9,11 +9,11 @@ import java.util.function.Supplier;
 /** The well-known fields and curves, by name. A family's constants load only when one of them is asked for. */
 public final class Catalogue {
     private static final Map<String, Supplier<Field>> FIELDS = new TreeMap<>();
-    
-/** They are listed apart, since a program may expect each of {@link #fieldNames} to be prime or quadratic. */
-private static final Map<String, Supplier<Field>> BINOMIAL_FIELDS = new TreeMap<>();
 
-private static final Map<String, Supplier<Curve>> CURVES = new TreeMap<>();
+    /** They are listed apart, since a program may expect each of {@link #fieldNames} to be prime or quadratic. */
+    private static final Map<String, Supplier<Field>> BINOMIAL_FIELDS = new TreeMap<>();
+
+    private static final Map<String, Supplier<Curve>> CURVES = new TreeMap<>();
 
     static {
         FIELDS.put("bls12-381-fr", () -> Bls12381.FR);
@@ -33,11 +33,11 @@ private static final Map<String, Supplier<Curve>> CURVES = new TreeMap<>();
         FIELDS.put("p256-fp", () -> P256.FP);
         FIELDS.put("goldilocks", () -> SmallFields.GOLDILOCKS);
         FIELDS.put("babybear", () -> SmallFields.BABY_BEAR);
-FIELDS.put("koalabear", () -> SmallFields.KOALA_BEAR);
-FIELDS.put("mersenne31", () -> SmallFields.MERSENNE_31);
-FIELDS.put("goldilocks2", () -> SmallFields.GOLDILOCKS_2);
-BINOMIAL_FIELDS.put("babybear4", () -> SmallFields.BABY_BEAR_4);
-BINOMIAL_FIELDS.put("koalabear4", () -> SmallFields.KOALA_BEAR_4);
+        FIELDS.put("koalabear", () -> SmallFields.KOALA_BEAR);
+        FIELDS.put("mersenne31", () -> SmallFields.MERSENNE_31);
+        FIELDS.put("goldilocks2", () -> SmallFields.GOLDILOCKS_2);
+        BINOMIAL_FIELDS.put("babybear4", () -> SmallFields.BABY_BEAR_4);
+        BINOMIAL_FIELDS.put("koalabear4", () -> SmallFields.KOALA_BEAR_4);
 
         CURVES.put("bls12-381-g1", () -> Bls12381.G1);
         CURVES.put("bls12-381-g2", () -> Bls12381.G2);
@@ -46,7 +46,7 @@ BINOMIAL_FIELDS.put("koalabear4", () -> SmallFields.KOALA_BEAR_4);
         CURVES.put("bls12-377-g1", () -> Bls12377.G1);
         CURVES.put("bls12-377-g2", () -> Bls12377.G2);
         CURVES.put("grumpkin", () -> Grumpkin.CURVE);
-CURVES.put("pallas", () -> Pasta.PALLAS);
+        CURVES.put("pallas", () -> Pasta.PALLAS);
         CURVES.put("vesta", () -> Pasta.VESTA);
         CURVES.put("secp256k1", () -> Secp256k1.CURVE);
         CURVES.put("p256", () -> P256.CURVE);
@@ -80,12 +80,12 @@ CURVES.put("pallas", () -> Pasta.PALLAS);
             case "pallas-fp", "vesta-fr" -> Pasta.FP;
             case "pallas-fr", "vesta-fp" -> Pasta.FQ;
             case "grumpkin-fp" -> Bn254.FR;
-case "grumpkin-fr" -> Bn254.FP;
-default -> {
-    Map<String, Supplier<Field>> all = new TreeMap<>(FIELDS);
-    all.putAll(BINOMIAL_FIELDS);
-    yield find(all, "field", name);
-}
+            case "grumpkin-fr" -> Bn254.FP;
+            default -> {
+                Map<String, Supplier<Field>> all = new TreeMap<>(FIELDS);
+                all.putAll(BINOMIAL_FIELDS);
+                yield find(all, "field", name);
+            }
         };
     }
 

@@ -57,9 +57,10 @@ public final class Curve {
      *     order is under 32
      */
     public static Curve of(FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
-if (a.field() instanceof BinomialField) {
-    throw new InvalidInputException("a curve is over a prime field or a quadratic extension, not over " + a.field());
-}
+        if (a.field() instanceof BinomialField) {
+            throw new InvalidInputException(
+                    "a curve is over a prime field or a quadratic extension, not over " + a.field());
+        }
         BigInteger[] parameters = Stream.concat(
                         Stream.of(a, b, x, y)
                                 .flatMap(value -> value.coefficients().stream())

@@ -99,7 +99,8 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
      */
     public final FieldElement fromCoefficients(List<FieldElement> coefficients) {
         if (coefficients.size() != degree()) {
-            throw new InvalidInputException("an element of " + this + " has " + degree() + " coefficients, not " + coefficients.size());
+            throw new InvalidInputException(
+                    "an element of " + this + " has " + degree() + " coefficients, not " + coefficients.size());
         }
         Rows parts = primeField().arithmetic().rows(degree());
         for (int i = 0; i < degree(); i++) {

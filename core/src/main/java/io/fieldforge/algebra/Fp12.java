@@ -1,9 +1,11 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.formula.Tower;
+import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,11 @@ final class Fp12 {
 
     static Fp12 one(Xi xi) {
         return of(xi, List.of(xi.field().one()));
+    }
+
+    List<FieldElement> coefficients() {
+        Rows parts = new Rows(words, 0, words.length / Tower.DEGREE);
+        return IntStream.range(0, Tower.DEGREE).mapToObj(k -> new FieldElement(xi.field(), parts.get(k, parts.step()))).toList();
     }
 
     Fp12 mul(Fp12 other) {

@@ -80,6 +80,11 @@ public final class Pairing {
             return element.equals(Fp12.one(pairing.xi));
         }
 
+        /** Returns the six coefficients in Fp2 of 1, w, ..., w⁵, where w⁶ is 9 + u on BN254 and 1 + u on BLS12-381. */
+        public List<FieldElement> coefficients() {
+            return element.coefficients();
+        }
+
         @Override
         public boolean equals(@Nullable Object other) {
             return other instanceof Value value && element.equals(value.element);

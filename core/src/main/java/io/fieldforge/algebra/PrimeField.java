@@ -73,7 +73,8 @@ public final class PrimeField extends Field {
     public Field extension(int degree, FieldElement nonResidue) {
         BigInteger value = nonResidue.in(this).toBigInteger();
         if (degree < 2 || degree > BinomialField.MAX_DEGREE) {
-            throw new InvalidInputException("an extension has a degree from 2 to " + BinomialField.MAX_DEGREE + ", not " + degree);
+            throw new InvalidInputException(
+                    "an extension has a degree from 2 to " + BinomialField.MAX_DEGREE + ", not " + degree);
         }
         if (degree == 2) {
             return QuadraticField.of(nonResidue);
@@ -81,12 +82,16 @@ public final class PrimeField extends Field {
         // Theorem 3.75 of Lidl and Niederreiter's Finite Fields.
         for (int prime : new int[] {2, 3, 5, 7}) {
             BigInteger[] parts = modulus.subtract(BigInteger.ONE).divideAndRemainder(BigInteger.valueOf(prime));
-            if (degree % prime == 0 && (parts[1].signum() != 0 || value.modPow(parts[0], modulus).bitLength() <= 1)) {
-                throw new InvalidInputException("X^%s - %s has factors, as %2$s is something to the power %s in %s".formatted(degree, value, prime, this));
+            if (degree % prime == 0
+                    && (parts[1].signum() != 0
+                            || value.modPow(parts[0], modulus).bitLength() <= 1)) {
+                throw new InvalidInputException("X^%s - %s has factors, as %2$s is something to the power %s in %s"
+                        .formatted(degree, value, prime, this));
             }
         }
         if (degree % 4 == 0 && twoAdicity() < 2) {
-            throw new InvalidInputException("every X^" + degree + " - w has factors in " + this + ", as p - 1 is no multiple of 4");
+            throw new InvalidInputException(
+                    "every X^" + degree + " - w has factors in " + this + ", as p - 1 is no multiple of 4");
         }
         return new BinomialField(name() + "-ext" + degree + "-" + fingerprint(value), this, degree, value);
     }

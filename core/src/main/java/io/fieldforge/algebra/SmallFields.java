@@ -20,10 +20,12 @@ public final class SmallFields {
     public static final QuadraticField GOLDILOCKS_2 = Parameters.extension("goldilocks2", GOLDILOCKS, 7);
 
     /** The extension of {@link #BABY_BEAR} with u⁴ = 11. */
-    public static final BinomialField BABY_BEAR_4 = new BinomialField("babybear4", BABY_BEAR, 4, BigInteger.valueOf(11));
+    public static final BinomialField BABY_BEAR_4 =
+            new BinomialField("babybear4", BABY_BEAR, 4, BigInteger.valueOf(11));
 
     /** The extension of {@link #KOALA_BEAR} with u⁴ = 3. */
-    public static final BinomialField KOALA_BEAR_4 = new BinomialField("koalabear4", KOALA_BEAR, 4, BigInteger.valueOf(3));
+    public static final BinomialField KOALA_BEAR_4 =
+            new BinomialField("koalabear4", KOALA_BEAR, 4, BigInteger.valueOf(3));
 
     private SmallFields() {}
 }

@@ -16,7 +16,8 @@ public final class BinomialArithmetic extends FieldArithmetic {
     public BinomialArithmetic(PrimeArithmetic base, FieldType.Binomial type) {
         super(type);
         this.base = base;
-        adjugateAndNorm = new Stages.Stage(BinomialExtension.adjugateAndNorm(type), Layout.of(type.degree() + 1, type.degree()));
+        adjugateAndNorm =
+                new Stages.Stage(BinomialExtension.adjugateAndNorm(type), Layout.of(type.degree() + 1, type.degree()));
         scaled = new Stages.Stage(BinomialExtension.scaled(type), Layout.of(type.degree(), type.degree() + 1));
     }
 

@@ -75,27 +75,37 @@ public record CodeLevel(Kind kind, String reason) {
 
     @Override
     public String toString() {
-        return kind.setting() + (kind == Kind.BYTECODE ? "" : " (" + kind.description + ")") + (reason.isEmpty() ? "" : ", because " + reason);
+        return kind.setting()
+                + (kind == Kind.BYTECODE ? "" : " (" + kind.description + ")")
+                + (reason.isEmpty() ? "" : ", because " + reason);
     }
 
     /** How many rows of this field go through a formula at once. */
     int group(Radix radix) {
-        boolean served = kind.includes(radix.limbs() > 1 ? Kind.IFMA : Kind.AVX2) && LaneProgram.serves(radix.modulus());
+        boolean served =
+                kind.includes(radix.limbs() > 1 ? Kind.IFMA : Kind.AVX2) && LaneProgram.serves(radix.modulus());
         return served ? unit().lanes() * LaneProgram.rowsPerLane(radix.modulus()) : 1;
     }
 
     /** The best routine of a formula over a prime field. Any machine code in it gives known answers before its first use. */
     Routine print(Formula formula, Layout layout, Radix radix, BytecodePrinter bytecode) {
         int words = radix.limbs();
-        Supplier<Routine> single = () -> (kind.includes(Kind.ADX) ? AdxPrinter.print(formula, layout) : Optional.<Routine>empty()).filter(routine -> isTrusted(KnownAnswers.areGivenBy(routine, formula, layout), formula))
-                .orElseGet(() -> bytecode.print(formula, layout));
+        Supplier<Routine> single =
+                () -> (kind.includes(Kind.ADX) ? AdxPrinter.print(formula, layout) : Optional.<Routine>empty())
+                        .filter(routine -> isTrusted(KnownAnswers.areGivenBy(routine, formula, layout), formula))
+                        .orElseGet(() -> bytecode.print(formula, layout));
         // Wide sums alone are not worth cutting into limbs.
         long products = (long) formula.products() * words * words;
         if (group(radix) == 1 || (words > 1 && (products == 0 || products > MAX_WIDE_PRODUCTS))) {
             return single.get();
         }
         return new LaneRoutine(
-                single, layout, words, group(radix), words > 1 ? WIDE_ROWS_BEFORE_PRINTING : 0, motions -> inLanes(formula, layout, radix, motions));
+                single,
+                layout,
+                words,
+                group(radix),
+                words > 1 ? WIDE_ROWS_BEFORE_PRINTING : 0,
+                motions -> inLanes(formula, layout, radix, motions));
     }
 
     private Optional<Routine> inLanes(Formula formula, Layout layout, Radix radix, List<Motion> motions) {
@@ -104,9 +114,10 @@ public record CodeLevel(Kind kind, String reason) {
             case UNIT -> 1;
             case STRIDED -> layout.extent(operand) * radix.limbs();
         };
-        
+
         return VectorPrinter.print(unit(), LaneProgram.of(formula, layout), motions, layout, radix.limbs())
-                .filter(routine -> isTrusted(KnownAnswers.areGivenBy(routine, formula, layout, group(radix), steps), formula));
+                .filter(routine ->
+                        isTrusted(KnownAnswers.areGivenBy(routine, formula, layout, group(radix), steps), formula));
     }
 
     private VectorUnit unit() {
@@ -116,7 +127,10 @@ public record CodeLevel(Kind kind, String reason) {
     private static boolean isTrusted(boolean gaveKnownAnswers, Formula formula) {
         if (!gaveKnownAnswers) {
             System.getLogger("io.fieldforge")
-                    .log(System.Logger.Level.WARNING, "The machine code of a {0} gave a wrong answer, so slower code runs instead", formula);
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "The machine code of a {0} gave a wrong answer, so slower code runs instead",
+                            formula);
         }
         return gaveKnownAnswers;
     }
@@ -128,7 +142,8 @@ public record CodeLevel(Kind kind, String reason) {
         Kind wanted = Stream.of(Kind.values())
                 .filter(kind -> kind.setting().equals(setting))
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException(PROPERTY + " is auto, bytecode, adx, avx2, avx512 or ifma, not '" + setting + "'"));
+                .orElseThrow(() -> new InvalidInputException(
+                        PROPERTY + " is auto, bytecode, adx, avx2, avx512 or ifma, not '" + setting + "'"));
         if (wanted != Kind.BYTECODE) {
             CodeLevel possible = highestUpTo(wanted);
             if (possible.kind != wanted) {

@@ -32,13 +32,13 @@ public final class JacobianBlock {
     private final FieldArithmetic field;
     private final int words;
     private final int count;
-private final int lanes;
+    private final int lanes;
     private final Routine twice;
     private final Rows a;
     private final long[] one;
     private final Rows sums;
     /** The sums from this row on are still at infinity. */
-private int started;
+    private int started;
 
     // The additions that wait for flush, side by side.
     private final int[] waitingRows;
@@ -51,7 +51,7 @@ private int started;
         this.count = count;
         field = curve.field();
         words = field.words();
-lanes = field.lanes();
+        lanes = field.lanes();
         twice = field.routine(curve.hasA() ? TWICE : TWICE_WITHOUT_A);
         a = Rows.of(curve.coefficients());
         one = field.one();
@@ -115,8 +115,8 @@ lanes = field.lanes();
     public JacobianBlock flush() {
         if (waiting > 0) {
             // Filling the last lanes with old rows is quicker than taking the last few rows one by one.
-int rows = waiting % lanes > 1 ? Math.min(count, (waiting + lanes - 1) & -lanes) : waiting;
-field.routine(ADD).run(rows, waitingSums, waitingSums, waitingTerms);
+            int rows = waiting % lanes > 1 ? Math.min(count, (waiting + lanes - 1) & -lanes) : waiting;
+            field.routine(ADD).run(rows, waitingSums, waitingSums, waitingTerms);
         }
         for (int i = 0; i < waiting; i++) {
             // Zeros all over are what the formula gives for equal points.

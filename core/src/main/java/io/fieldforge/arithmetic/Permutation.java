@@ -44,15 +44,25 @@ public final class Permutation {
         this.field = field;
         this.rounds = rounds;
         blockRows = Math.max(MIN_BLOCK_ROWS, Integer.highestOneBit(BLOCK_WORDS / field.words()));
-        List<Layout.Place> state = IntStream.range(0, rounds.width()).mapToObj(i -> new Layout.Place(0, i * blockRows)).toList();
+        List<Layout.Place> state = IntStream.range(0, rounds.width())
+                .mapToObj(i -> new Layout.Place(0, i * blockRows))
+                .toList();
         boolean inLanes = field.words() == 1 && field.lanes() > 1;
         for (Rounds.Phase phase : rounds.phases()) {
-            int turns = inLanes ? Math.max(1, OPERATIONS_IN_LANES / phase.round().nodes().size()) : 1;
+            int turns = inLanes
+                    ? Math.max(1, OPERATIONS_IN_LANES / phase.round().nodes().size())
+                    : 1;
             phase.constants().stream().gather(Gatherers.windowFixed(turns)).forEach(constants -> {
                 Formula formula = phase.unrolled(constants.size());
-                List<Layout.Place> inputs = Stream.concat(state.stream(), Layout.row(1, formula.inputs() - state.size()).stream()).toList();
-                long[] words = constants.stream().flatMap(List::stream).flatMapToLong(value -> LongStream.of(field.valueOf(value))).toArray();
-                steps.add(new Step(field.routine(new Stages.Stage(formula, new Layout(inputs, state))), Rows.of(words)));
+                List<Layout.Place> inputs = Stream.concat(
+                                state.stream(), Layout.row(1, formula.inputs() - state.size()).stream())
+                        .toList();
+                long[] words = constants.stream()
+                        .flatMap(List::stream)
+                        .flatMapToLong(value -> LongStream.of(field.valueOf(value)))
+                        .toArray();
+                steps.add(
+                        new Step(field.routine(new Stages.Stage(formula, new Layout(inputs, state))), Rows.of(words)));
             });
         }
     }

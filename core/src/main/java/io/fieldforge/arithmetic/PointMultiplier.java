@@ -57,22 +57,24 @@ public final class PointMultiplier {
         int bits = Long.SIZE * scalars.words() + WINDOW;
         byte[][] digits = new byte[parts.size()][bits * count];
         int[] tops = new int[count];
-for (int part = 0; part < parts.size(); part++) {
+        for (int part = 0; part < parts.size(); part++) {
             for (int row = 0; row < count; row++) {
                 tops[row] = Math.max(tops[row], recode(digits[part], count, parts.get(part), row));
             }
         }
-        // The longest scalars come first among the sums, so that the rows of short ones are not doubled before they start.
-int[] order = longestFirst(tops);
-JacobianBlock sums = new JacobianBlock(curve, count);
-for (int bit = tops[order[0]]; bit >= 0; bit--) {
+        // The longest scalars come first among the sums, so that the rows of short ones are not doubled before they
+        // start.
+        int[] order = longestFirst(tops);
+        JacobianBlock sums = new JacobianBlock(curve, count);
+        for (int bit = tops[order[0]]; bit >= 0; bit--) {
             sums.twice();
             for (int part = 0; part < parts.size(); part++) {
                 for (int sum = 0; sum < count; sum++) {
-int row = order[sum];
-int digit = digits[part][bit * count + row];
+                    int row = order[sum];
+                    int digit = digits[part][bit * count + row];
                     if (digit != 0) {
-                        sums.addLater(sum,
+                        sums.addLater(
+                                sum,
                                 tables.get(part),
                                 (Math.abs(digit) / 2 + (digit < 0 ? MULTIPLES : 0)) * count + row);
                     }
@@ -81,13 +83,17 @@ int digit = digits[part][bit * count + row];
             }
         }
         Rows products = curve.points(count);
-products.scatter(count, order, sums.normalized(), curve.pointWords());
-return products;
-}
+        products.scatter(count, order, sums.normalized(), curve.pointWords());
+        return products;
+    }
 
-private static int[] longestFirst(int[] lengths) {
-    return IntStream.range(0, lengths.length).boxed().sorted(Comparator.comparingInt(row -> -lengths[row])).mapToInt(row -> row).toArray();
-}
+    private static int[] longestFirst(int[] lengths) {
+        return IntStream.range(0, lengths.length)
+                .boxed()
+                .sorted(Comparator.comparingInt(row -> -lengths[row]))
+                .mapToInt(row -> row)
+                .toArray();
+    }
 
     /** All rows of P, then all of 3P, and so on; and as much room again. */
     private Rows tabulate(int count, Rows bases) {

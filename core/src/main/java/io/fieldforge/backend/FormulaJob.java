@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  * @param inputs one for each input of the formula
  * @param targetWidth how many results, side by side, make a row of one target
  */
-public record FormulaJob(Formula formula, List<Input> inputs, List<Span> targets, int targetWidth, Span sums, long rows) {
+public record FormulaJob(
+        Formula formula, List<Input> inputs, List<Span> targets, int targetWidth, Span sums, long rows) {
     /** In {@link #layout}: the operand of the values that differ from row to row. */
     public static final int SLOTS = 0;
 
@@ -35,11 +36,11 @@ public record FormulaJob(Formula formula, List<Input> inputs, List<Span> targets
     public record DomainPoint(Domain domain) implements Input {}
 
     /** How many results go to targets. */
-public int keptResults() {
-    return targets.size() * targetWidth;
-}
+    public int keptResults() {
+        return targets.size() * targetWidth;
+    }
 
-public List<FieldElement> uniforms() {
+    public List<FieldElement> uniforms() {
         return inputs.stream()
                 .flatMap(input -> input instanceof Uniform(FieldElement value) ? Stream.of(value) : Stream.of())
                 .toList();

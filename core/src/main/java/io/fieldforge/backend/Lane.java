@@ -28,7 +28,7 @@ public abstract class Lane implements AutoCloseable {
 
     public abstract PointOps curve(Curve curve);
 
-public abstract HashOps hashes();
+    public abstract HashOps hashes();
 
     public final Backend backend() {
         return backend;

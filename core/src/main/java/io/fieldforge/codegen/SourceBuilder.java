@@ -186,8 +186,8 @@ public final class SourceBuilder {
         return switch (field) {
             case PrimeField prime -> new Definition.Prime(name, prime, width);
             case QuadraticField extension -> new Definition.Extension(name, extension, require(field.primeField()));
-case BinomialField extension -> new Definition.Binomial(name, extension, require(field.primeField()));
-};
+            case BinomialField extension -> new Definition.Binomial(name, extension, require(field.primeField()));
+        };
     }
 
     private String require(Field field) {

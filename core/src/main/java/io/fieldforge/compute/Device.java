@@ -59,10 +59,10 @@ public final class Device {
     }
 
     private static Device cpu() {
-return cpu(Workers.DEFAULT_THREADS);
-}
+        return cpu(Workers.DEFAULT_THREADS);
+    }
 
-static Device cpu(int threads) {
+    static Device cpu(int threads) {
         return new Device(Kind.CPU, "cpu", described("Java, " + threads + " threads"), null, null);
     }
 

@@ -23,7 +23,7 @@ public final class EngineBuilder {
     private Function<Function<Device, Engine>, Engine> choice = Device::openBest;
     private boolean automatic = true;
     private long memoryBudget;
-private int threads = Workers.DEFAULT_THREADS;
+    private int threads = Workers.DEFAULT_THREADS;
     private @Nullable LimbWidth limbWidth;
     private Path cacheDirectory = DiskCache.defaultDirectory();
     private List<String> compilerOptions = List.of();
@@ -129,7 +129,12 @@ private int threads = Workers.DEFAULT_THREADS;
     private Engine open(Device device) {
         DiskCache cache = new DiskCache(cacheDirectory);
         if (device.kind() == Device.Kind.CPU) {
-            return new Engine(Device.cpu(threads), automatic, new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE), cache, threads);
+            return new Engine(
+                    Device.cpu(threads),
+                    automatic,
+                    new CpuBackend(memoryBudget > 0 ? memoryBudget : Long.MAX_VALUE),
+                    cache,
+                    threads);
         }
         Compiler compiler = new Compiler(
                 device.kind() == Device.Kind.CUDA ? Target.CUDA : Target.OPENCL,

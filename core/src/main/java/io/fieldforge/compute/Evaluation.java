@@ -43,7 +43,7 @@ public final class Evaluation {
     private final SequencedMap<String, ExpressionJob.Column> columns = new LinkedHashMap<>();
     private final Map<String, FieldElement> parameters = new HashMap<>();
     private @Nullable Domain domain;
-private @Nullable Field field;
+    private @Nullable Field field;
 
     /**
      * What {@link #evaluateAndSum} gives.

@@ -45,7 +45,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Returns a view of the elements' coefficients in the prime field: those of the first element, then of the second, and so on. */
     public FieldVector coefficients() {
-        return new FieldVector(field.primeField(), region().view(region().span().split(region().itemBytes() / field.degree())));
+        return new FieldVector(
+                field.primeField(), region().view(region().span().split(region().itemBytes() / field.degree())));
     }
 
     /**

@@ -20,7 +20,8 @@ public enum ByteFunction {
         return IntStream.iterate(2, n -> n + 1)
                 .filter(n -> IntStream.range(2, n).noneMatch(divisor -> n % divisor == 0))
                 .limit(count)
-                .mapToLong(prime -> root(BigInteger.valueOf(prime).shiftLeft(Integer.SIZE * degree), degree) & 0xffff_ffffL)
+                .mapToLong(prime ->
+                        root(BigInteger.valueOf(prime).shiftLeft(Integer.SIZE * degree), degree) & 0xffff_ffffL)
                 .toArray();
     }
 

@@ -25,7 +25,8 @@ public final class Keccak {
         byte[] padded = Arrays.copyOf(message, (message.length / RATE_BYTES + 1) * RATE_BYTES);
         padded[message.length] = 1;
         padded[padded.length - 1] |= (byte) 0x80;
-        LongBuffer words = ByteBuffer.wrap(padded).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+        LongBuffer words =
+                ByteBuffer.wrap(padded).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
         long[] state = new long[WORDS];
         while (words.hasRemaining()) {
             for (int i = 0; i < RATE_BYTES / Long.BYTES; i++) {

@@ -54,55 +54,63 @@ public final class Translation {
     /** The domain's root to this power, which takes the domain's point that many rows on. */
     public record RootPower(long exponent) implements Uniform {}
 
-/** An input, or one of its coefficients where the formula is over the prime field. */
-public record Part(Input input, int coefficient) {}
+    /** An input, or one of its coefficients where the formula is over the prime field. */
+    public record Part(Input input, int coefficient) {}
 
-/**
- * The names that have values, and their field.
- *
- * @param inPrimeField the columns, the parameters and the domain's point that are only in the prime field of an extension
- */
-public record Signature(Field field, Set<String> columns, Set<String> parameters, Set<Input> inPrimeField) {}
+    /**
+     * The names that have values, and their field.
+     *
+     * @param inPrimeField the columns, the parameters and the domain's point that are only in the prime field of an extension
+     */
+    public record Signature(Field field, Set<String> columns, Set<String> parameters, Set<Input> inPrimeField) {}
 
-/** The formula, split, and what its inputs stand for. Its field is the prime field if some inputs are only in that. */
-public record Result(Field field, List<Part> inputs, Hoisting hoisting) {}
+    /** The formula, split, and what its inputs stand for. Its field is the prime field if some inputs are only in that. */
+    public record Result(Field field, List<Part> inputs, Hoisting hoisting) {}
 
-/** A formula, and what its inputs stand for. */
-public record Whole(Formula formula, List<Input> inputs) {}
+    /** A formula, and what its inputs stand for. */
+    public record Whole(Formula formula, List<Input> inputs) {}
 
-private record Visit(Tree tree, long rotation) {}
+    private record Visit(Tree tree, long rotation) {}
 
-private Translation(Field field, Set<String> columns, Set<String> parameters) {
-    this.field = field;
-    this.columns = columns;
-    this.parameters = parameters;
-    this.builder = new FormulaBuilder(HostField.of(field).arithmetic().type());
-}
+    private Translation(Field field, Set<String> columns, Set<String> parameters) {
+        this.field = field;
+        this.columns = columns;
+        this.parameters = parameters;
+        this.builder = new FormulaBuilder(HostField.of(field).arithmetic().type());
+    }
 
-/** It throws unless the names in the trees are exactly the given ones, in their roles. */
-public static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
-    Translation translation = new Translation(field, columns, parameters);
-    translation.checkNames(Tree.names(roots));
-    Formula formula = translation.builder.build(roots.stream().map(translation::translate).toList());
-    return new Whole(formula, List.copyOf(translation.inputs.keySet()));
-}
+    /** It throws unless the names in the trees are exactly the given ones, in their roles. */
+    public static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
+        Translation translation = new Translation(field, columns, parameters);
+        translation.checkNames(Tree.names(roots));
+        Formula formula = translation.builder.build(
+                roots.stream().map(translation::translate).toList());
+        return new Whole(formula, List.copyOf(translation.inputs.keySet()));
+    }
 
-/** As {@link #whole}, and ready to run. */
-static Result of(List<Tree> roots, Signature signature) {
-    Field field = signature.field;
-    Whole whole = whole(roots, field, signature.columns, signature.parameters);
-    boolean mixed = !signature.inPrimeField.isEmpty();
-    Predicate<Input> isSingle = input -> !mixed || signature.inPrimeField.contains(switch (input) {
-        case Column column -> new Column(column.name, 0);
-        case RootPower _ -> new DomainPoint();
-        default -> input;
-    });
-    List<Part> parts = whole.inputs.stream()
-            .flatMap(input -> IntStream.range(0, isSingle.test(input) ? 1 : field.degree()).mapToObj(k -> new Part(input, k)))
-            .toList();
-    Formula formula = mixed ? whole.formula.lowered(index -> isSingle.test(whole.inputs.get(index))) : whole.formula;
-    return new Result(mixed ? field.primeField() : field, parts, Hoisting.of(formula, index -> parts.get(index).input instanceof Uniform));
-}
+    /** As {@link #whole}, and ready to run. */
+    static Result of(List<Tree> roots, Signature signature) {
+        Field field = signature.field;
+        Whole whole = whole(roots, field, signature.columns, signature.parameters);
+        boolean mixed = !signature.inPrimeField.isEmpty();
+        Predicate<Input> isSingle = input -> !mixed
+                || signature.inPrimeField.contains(
+                        switch (input) {
+                            case Column column -> new Column(column.name, 0);
+                            case RootPower _ -> new DomainPoint();
+                            default -> input;
+                        });
+        List<Part> parts = whole.inputs.stream()
+                .flatMap(input -> IntStream.range(0, isSingle.test(input) ? 1 : field.degree())
+                        .mapToObj(k -> new Part(input, k)))
+                .toList();
+        Formula formula =
+                mixed ? whole.formula.lowered(index -> isSingle.test(whole.inputs.get(index))) : whole.formula;
+        return new Result(
+                mixed ? field.primeField() : field,
+                parts,
+                Hoisting.of(formula, index -> parts.get(index).input instanceof Uniform));
+    }
 
     private void checkNames(Set<Tree.Name> names) {
         Set<String> unused = new TreeSet<>(columns);

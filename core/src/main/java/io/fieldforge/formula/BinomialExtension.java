@@ -29,7 +29,10 @@ public final class BinomialExtension implements Algebra<List<Term>> {
                     .mapToObj(times -> field.frobenius(a, times))
                     .reduce(field::multiply)
                     .orElseThrow();
-            return Stream.concat(adjugate.stream(), Stream.of(field.multiply(a, adjugate).getFirst())).toList();
+            return Stream.concat(
+                            adjugate.stream(),
+                            Stream.of(field.multiply(a, adjugate).getFirst()))
+                    .toList();
         });
     }
 
@@ -60,15 +63,21 @@ public final class BinomialExtension implements Algebra<List<Term>> {
     @Override
     public List<Term> multiply(List<Term> a, List<Term> b) {
         Term w = base.constant(type.nonResidue());
-        return each(k -> sum(each(i -> a.get(i).mul(i <= k ? b.get(k - i) : b.get(k - i + type.degree()).mul(w)))));
+        return each(k -> sum(each(i -> a.get(i)
+                .mul(i <= k ? b.get(k - i) : b.get(k - i + type.degree()).mul(w)))));
     }
 
     /** The power p^times. It takes u^j to u^n = w^(n div d)·u^(n mod d), where n = j·p^times. */
     private List<Term> frobenius(List<Term> a, int times) {
         List<Term> image = new ArrayList<>(a);
         for (int j = 0; j < type.degree(); j++) {
-            BigInteger[] parts = type.modulus().pow(times).multiply(BigInteger.valueOf(j)).divideAndRemainder(BigInteger.valueOf(type.degree()));
-            image.set(parts[1].intValue(), a.get(j).mul(base.constant(type.nonResidue().modPow(parts[0], type.modulus()))));
+            BigInteger[] parts = type.modulus()
+                    .pow(times)
+                    .multiply(BigInteger.valueOf(j))
+                    .divideAndRemainder(BigInteger.valueOf(type.degree()));
+            image.set(
+                    parts[1].intValue(),
+                    a.get(j).mul(base.constant(type.nonResidue().modPow(parts[0], type.modulus()))));
         }
         return image;
     }

@@ -93,16 +93,22 @@ public final class Formula {
         FormulaBuilder builder = new FormulaBuilder(new FieldType.Prime(type.modulus()));
         List<List<Term>> given = IntStream.range(0, inputs)
                 .mapToObj(input -> IntStream.range(0, type.degree())
-                        .mapToObj(k -> k > 0 && isInPrimeField.test(input) ? builder.constant(BigInteger.ZERO) : builder.input())
+                        .mapToObj(k -> k > 0 && isInPrimeField.test(input)
+                                ? builder.constant(BigInteger.ZERO)
+                                : builder.input())
                         .toList())
                 .toList();
         Stream<List<Term>> results = switch (type) {
-            case FieldType.Prime _ -> Stream.of(evaluate(builder, input -> given.get(input).getFirst()));
-            case FieldType.Quadratic quadratic -> evaluate(
-                            new QuadraticExtension(builder, quadratic.nonResidue()),
-                            input -> new QuadraticExtension.Element(given.get(input).getFirst(), given.get(input).getLast()))
-                    .stream()
-                    .map(QuadraticExtension.Element::coefficients);
+            case FieldType.Prime _ ->
+                Stream.of(evaluate(builder, input -> given.get(input).getFirst()));
+            case FieldType.Quadratic quadratic ->
+                evaluate(
+                                new QuadraticExtension(builder, quadratic.nonResidue()),
+                                input -> new QuadraticExtension.Element(
+                                        given.get(input).getFirst(),
+                                        given.get(input).getLast()))
+                        .stream()
+                        .map(QuadraticExtension.Element::coefficients);
             case FieldType.Binomial binomial -> evaluate(new BinomialExtension(builder, binomial), given::get).stream();
         };
         return builder.build(results.flatMap(List::stream).toList());

@@ -43,7 +43,8 @@ public enum ByteHash {
         int count = (int) Operands.rows(messages.length, length);
         byte[] digests = Operands.newBytes(count, ByteFunction.DIGEST_BYTES);
         int words = Math.ceilDiv(length, Integer.BYTES);
-        byte[] aligned = length % Integer.BYTES == 0 ? messages : Operands.newBytes((long) count * words, Integer.BYTES);
+        byte[] aligned =
+                length % Integer.BYTES == 0 ? messages : Operands.newBytes((long) count * words, Integer.BYTES);
         for (int i = 0; i < count && length % Integer.BYTES != 0; i++) {
             System.arraycopy(messages, i * length, aligned, i * words * Integer.BYTES, length);
         }

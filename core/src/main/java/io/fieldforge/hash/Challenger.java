@@ -114,7 +114,7 @@ public final class Challenger implements Transcript {
     public FieldElement proveWork(Scope scope, int bits) {
         requireDifficulty(bits);
         // A quarter of the expected tries, so that little is wasted past the witness.
-long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
+        long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
         long witness = bits == 0 ? 0 : -1;
         for (long first = 0; witness < 0; first += batch) {
             witness = search(scope, first, batch, bits);
@@ -145,7 +145,9 @@ long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
     /** Takes in the number of bytes, and then each byte, as elements. */
     @Override
     public void absorb(String label, byte[] data) {
-        observe(IntStream.concat(IntStream.of(data.length), IntStream.range(0, data.length).map(i -> Byte.toUnsignedInt(data[i])))
+        observe(IntStream.concat(
+                        IntStream.of(data.length),
+                        IntStream.range(0, data.length).map(i -> Byte.toUnsignedInt(data[i])))
                 .mapToObj(field::element)
                 .toList());
     }
@@ -162,7 +164,8 @@ long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
 
     /** The first of {@code count} candidates that does the work, or −1. Each gets a copy of the state that it would make. */
     private long search(Scope scope, long first, long count, int bits) {
-        List<FieldElement> start = withInput(Stream.concat(pending.stream(), Stream.of(field.element(first))).toList());
+        List<FieldElement> start = withInput(
+                Stream.concat(pending.stream(), Stream.of(field.element(first))).toList());
         int width = permutation.width();
         try (FieldVector draws = scope.tidy(() -> {
             FieldVector states = scope.vector(field, start).repeat(count);
@@ -170,7 +173,8 @@ long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
             states.addInPlace(counting.columns(1, -pending.size(), width - pending.size()));
             return permutation.permuteRows(states).columns(width, rate - 1, rate);
         })) {
-            ByteBuffer bytes = ByteBuffer.wrap(draws.toBytes(Encoding.LITTLE_ENDIAN)).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer bytes =
+                    ByteBuffer.wrap(draws.toBytes(Encoding.LITTLE_ENDIAN)).order(ByteOrder.LITTLE_ENDIAN);
             int each = field.byteLength(Encoding.LITTLE_ENDIAN);
             return IntStream.range(0, (int) count)
                     .filter(i -> Integer.numberOfTrailingZeros(bytes.getInt(i * each)) >= bits)

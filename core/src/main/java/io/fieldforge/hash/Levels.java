@@ -43,12 +43,16 @@ final class Levels {
 
     /** The numbers of the matrices whose rows join this level. */
     int[] joining(long nodes) {
-        return IntStream.range(0, shapes.size()).filter(i -> shapes.get(i).height() == nodes).toArray();
+        return IntStream.range(0, shapes.size())
+                .filter(i -> shapes.get(i).height() == nodes)
+                .toArray();
     }
 
     /** The width of those together. */
     long width(long nodes) {
-        return IntStream.of(joining(nodes)).mapToLong(i -> shapes.get(i).width()).sum();
+        return IntStream.of(joining(nodes))
+                .mapToLong(i -> shapes.get(i).width())
+                .sum();
     }
 
     /** The node of a level that is above a leaf. */
@@ -58,8 +62,15 @@ final class Levels {
 
     /** The nodes of a level that these leaves do not lead to, but whose siblings they do; in order. */
     long[] missingSiblings(long[] indices, long nodes) {
-        long[] known = LongStream.of(indices).map(leaf -> above(leaf, nodes)).sorted().distinct().toArray();
-        return LongStream.of(known).map(node -> node ^ 1).filter(sibling -> Arrays.binarySearch(known, sibling) < 0).toArray();
+        long[] known = LongStream.of(indices)
+                .map(leaf -> above(leaf, nodes))
+                .sorted()
+                .distinct()
+                .toArray();
+        return LongStream.of(known)
+                .map(node -> node ^ 1)
+                .filter(sibling -> Arrays.binarySearch(known, sibling) < 0)
+                .toArray();
     }
 
     void requireRows(long[] indices) {

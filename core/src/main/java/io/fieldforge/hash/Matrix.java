@@ -38,14 +38,17 @@ public final class Matrix implements AutoCloseable {
          */
         public Shape {
             if (height < 1 || Long.bitCount(height) != 1 || width < 1) {
-                throw new InvalidInputException("a matrix has a power of two of rows and at least one column, not " + height + " by " + width);
+                throw new InvalidInputException(
+                        "a matrix has a power of two of rows and at least one column, not " + height + " by " + width);
             }
         }
     }
 
     private Matrix(FieldVector values, int width, boolean byColumns) {
         this.values = values;
-        this.shape = new Shape(Operands.rows(values.length(), width), Math.multiplyExact(width, values.field().degree()));
+        this.shape = new Shape(
+                Operands.rows(values.length(), width),
+                Math.multiplyExact(width, values.field().degree()));
         this.byColumns = byColumns;
     }
 
@@ -84,7 +87,9 @@ public final class Matrix implements AutoCloseable {
 
     /** Returns the entries, one column after another: a view if they lie that way, and else a new vector. Either may be closed. */
     public FieldVector columns() {
-        return byColumns ? values.slice(0, values.length()) : values.coefficients().transpose(shape.height, shape.width);
+        return byColumns
+                ? values.slice(0, values.length())
+                : values.coefficients().transpose(shape.height, shape.width);
     }
 
     /**
@@ -101,7 +106,9 @@ public final class Matrix implements AutoCloseable {
         FieldVector extended = values.scope().tidy(() -> {
             FieldVector coefficients = values.scope().tidy(() -> columns().inverseNtt(domain));
             try (coefficients) {
-                return coefficients.extendRows(shape.height, larger.size()).nttInPlace(larger, Ordering.NATURAL_TO_REVERSED);
+                return coefficients
+                        .extendRows(shape.height, larger.size())
+                        .nttInPlace(larger, Ordering.NATURAL_TO_REVERSED);
             }
         });
         return ofColumns(extended, shape.width);
@@ -120,7 +127,9 @@ public final class Matrix implements AutoCloseable {
         return values.withScope(own -> {
             try (IndexVector chosen = own.scope().indices(positions);
                     FieldVector gathered = own.coefficients().gather(chosen)) {
-                return gathered.toList().stream().gather(Gatherers.windowFixed(shape.width)).toList();
+                return gathered.toList().stream()
+                        .gather(Gatherers.windowFixed(shape.width))
+                        .toList();
             }
         });
     }
@@ -130,7 +139,8 @@ public final class Matrix implements AutoCloseable {
     }
 
     HashOps.Table read(Call call) {
-        return new HashOps.Table(call.read(Regions.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
+        return new HashOps.Table(
+                call.read(Regions.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
     }
 
     /** Copies the entries, one column after another. */
@@ -138,7 +148,9 @@ public final class Matrix implements AutoCloseable {
         if (byColumns) {
             call.lane().copy(target, read(call).items());
         } else {
-            call.lane().moves().rearrange(target, read(call).items(), Moves.Layout.transposing(shape.height, shape.width));
+            call.lane()
+                    .moves()
+                    .rearrange(target, read(call).items(), Moves.Layout.transposing(shape.height, shape.width));
         }
     }
 

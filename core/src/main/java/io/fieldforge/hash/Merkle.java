@@ -58,7 +58,8 @@ public final class Merkle {
         if (permutation.width() < 2 * length) {
             throw new InvalidInputException(permutation + " cannot hold two digests of " + length + " elements");
         }
-        IntFunction<SpongeHash.Use> atRate = rate -> new SpongeHash.Use(permutation.sponge(), new Permutation.Mode(0, rate, length));
+        IntFunction<SpongeHash.Use> atRate =
+                rate -> new SpongeHash.Use(permutation.sponge(), new Permutation.Mode(0, rate, length));
         return new Merkle(new SpongeHash(_ -> atRate.apply(permutation.width() - length), atRate.apply(2 * length)), 0);
     }
 
@@ -74,7 +75,12 @@ public final class Merkle {
 
     /** Returns trees of circomlib's {@link Poseidon}, whose rows have up to {@value Poseidon#MAX_INPUTS} elements. */
     public static Merkle ofPoseidon() {
-        return new Merkle(new SpongeHash(width -> Poseidon.of(Math.clamp(width, 0, Integer.MAX_VALUE)).use(), Poseidon.of(2).use()), 0);
+        return new Merkle(
+                new SpongeHash(
+                        width -> Poseidon.of(Math.clamp(width, 0, Integer.MAX_VALUE))
+                                .use(),
+                        Poseidon.of(2).use()),
+                0);
     }
 
     /**
@@ -101,8 +107,8 @@ public final class Merkle {
         for (Matrix matrix : matrices) {
             Operands.requireSame(matrices[0].field(), matrix.field());
             if (!hash.takes(matrix.field())) {
-throw new InvalidInputException("the tree's hash is over another field than " + matrix.field());
-}
+                throw new InvalidInputException("the tree's hash is over another field than " + matrix.field());
+            }
         }
         return new MerkleTree(hash, levels, List.of(matrices));
     }

@@ -23,8 +23,10 @@ public final class MerkleTree implements AutoCloseable {
         this.hash = hash;
         this.levels = levels;
         this.matrices = matrices;
-        digests = matrices.getFirst().region().call(call ->
-                call.result(levels.start(levels.cap()) + levels.cap(), hash.digestBytes(), all -> build(call, all)));
+        digests = matrices.getFirst()
+                .region()
+                .call(call -> call.result(
+                        levels.start(levels.cap()) + levels.cap(), hash.digestBytes(), all -> build(call, all)));
         cap = digests.query(call -> hash.download(call, level(call.read(digests), levels.cap())));
     }
 
@@ -42,13 +44,19 @@ public final class MerkleTree implements AutoCloseable {
     public Merkle.Opening open(long... indices) {
         levels.requireRows(indices);
         List<List<List<FieldElement>>> byMatrix = matrices.stream()
-                .map(matrix -> matrix.rows(LongStream.of(indices).map(leaf -> levels.above(leaf, matrix.shape().height())).toArray()))
+                .map(matrix -> matrix.rows(LongStream.of(indices)
+                        .map(leaf -> levels.above(leaf, matrix.shape().height()))
+                        .toArray()))
                 .toList();
         long[] positions = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
-                .flatMap(nodes -> LongStream.of(levels.missingSiblings(indices, nodes)).map(node -> levels.start(nodes) + node))
+                .flatMap(nodes ->
+                        LongStream.of(levels.missingSiblings(indices, nodes)).map(node -> levels.start(nodes) + node))
                 .toArray();
         return new Merkle.Opening(
-                IntStream.range(0, indices.length).mapToObj(i -> byMatrix.stream().map(rows -> rows.get(i)).toList()).toList(),
+                IntStream.range(0, indices.length)
+                        .mapToObj(
+                                i -> byMatrix.stream().map(rows -> rows.get(i)).toList())
+                        .toList(),
                 positions.length == 0 ? List.of() : gather(positions));
     }
 
@@ -84,11 +92,13 @@ public final class MerkleTree implements AutoCloseable {
 
     /** Several matrices of one height are first copied into one. */
     private void hashRows(Call call, Span out, int step, long height) {
-        List<Matrix> joining = IntStream.of(levels.joining(height)).mapToObj(matrices::get).toList();
+        List<Matrix> joining =
+                IntStream.of(levels.joining(height)).mapToObj(matrices::get).toList();
         HashOps.Table rows = joining.getFirst().read(call);
         if (joining.size() > 1) {
             long width = levels.width(height);
-            rows = new HashOps.Table(call.temporary().allocate(width * height, rows.items().itemBytes()), height, width, 1, height);
+            rows = new HashOps.Table(
+                    call.temporary().allocate(width * height, rows.items().itemBytes()), height, width, 1, height);
             long done = 0;
             for (Matrix matrix : joining) {
                 matrix.copyColumns(call, rows.items().slice(done, matrix.shape().width() * height));

@@ -31,7 +31,8 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
                 known = compressed(pairs);
             }
         }
-        return known.entrySet().stream().allMatch(node -> node.getValue().equals(cap.get(node.getKey().intValue())));
+        return known.entrySet().stream()
+                .allMatch(node -> node.getValue().equals(cap.get(node.getKey().intValue())));
     }
 
     private boolean hasItsShape() {
@@ -41,7 +42,8 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
         return opening.siblings().size() == siblings
                 && opening.siblings().stream().allMatch(hash::gives)
                 && opening.rows().size() == indices.length
-                && opening.rows().stream().allMatch(rows -> rows.size() == levels.shapes().size())
+                && opening.rows().stream()
+                        .allMatch(rows -> rows.size() == levels.shapes().size())
                 && IntStream.range(0, levels.shapes().size()).allMatch(this::hasRowsOf);
     }
 
@@ -53,7 +55,8 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
             List<FieldElement> row = opening.rows().get(i).get(matrix);
             return row.size() == shape.width()
                     && row.stream().allMatch(value -> hash.takes(value.field()))
-                    && seen.computeIfAbsent(levels.above(indices[i], shape.height()), _ -> row).equals(row);
+                    && seen.computeIfAbsent(levels.above(indices[i], shape.height()), _ -> row)
+                            .equals(row);
         });
     }
 
@@ -61,14 +64,24 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
         int[] joining = levels.joining(nodes);
         NavigableMap<Long, List<FieldElement>> rows = new TreeMap<>();
         for (int i = 0; i < indices.length; i++) {
-            rows.put(levels.above(indices[i], nodes), IntStream.of(joining).mapToObj(opening.rows().get(i)::get).flatMap(List::stream).toList());
+            rows.put(
+                    levels.above(indices[i], nodes),
+                    IntStream.of(joining)
+                            .mapToObj(opening.rows().get(i)::get)
+                            .flatMap(List::stream)
+                            .toList());
         }
         return zip(rows.keySet(), hash.hashRows(List.copyOf(rows.values())));
     }
 
     /** Every node comes with its sibling. */
     private NavigableMap<Long, Digest> compressed(NavigableMap<Long, Digest> pairs) {
-        return zip(pairs.keySet().stream().filter(node -> node % 2 == 0).map(node -> node / 2).toList(), hash.compress(List.copyOf(pairs.values())));
+        return zip(
+                pairs.keySet().stream()
+                        .filter(node -> node % 2 == 0)
+                        .map(node -> node / 2)
+                        .toList(),
+                hash.compress(List.copyOf(pairs.values())));
     }
 
     private static NavigableMap<Long, Digest> zip(Collection<Long> nodes, List<Digest> digests) {

@@ -28,7 +28,8 @@ public final class Poseidon {
     /** circomlib's choice for each number of inputs. */
     private static final int[] PARTIAL_ROUNDS = {56, 57, 56, 60, 60, 63, 64, 63, 60, 66, 60, 65, 70, 60, 64, 68};
 
-    private static final List<Poseidon> ALL = IntStream.rangeClosed(1, MAX_INPUTS).mapToObj(Poseidon::new).toList();
+    private static final List<Poseidon> ALL =
+            IntStream.rangeClosed(1, MAX_INPUTS).mapToObj(Poseidon::new).toList();
 
     private final Sponge sponge;
     private final Permutation.Mode mode;
@@ -81,7 +82,11 @@ public final class Poseidon {
         List<BigInteger> constants = grain.elements((FULL_ROUNDS + partialRounds) * width);
         List<BigInteger> xs = Stream.generate(grain::integer).limit(width).toList();
         List<BigInteger> ys = Stream.generate(grain::integer).limit(width).toList();
-        List<List<BigInteger>> matrix = xs.stream().map(x -> ys.stream().map(y -> x.add(y).modInverse(Bn254.FR.modulus())).toList()).toList();
+        List<List<BigInteger>> matrix = xs.stream()
+                .map(x -> ys.stream()
+                        .map(y -> x.add(y).modInverse(Bn254.FR.modulus()))
+                        .toList())
+                .toList();
         return new PoseidonRounds(Bn254.FR, width, DEGREE).poseidon(FULL_ROUNDS, constants, matrix);
     }
 }

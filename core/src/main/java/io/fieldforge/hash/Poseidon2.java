@@ -32,28 +32,40 @@ public final class Poseidon2 {
     public static final int MAX_DEGREE = 31;
 
     /** BabyBear, 16 wide, with x⁷. */
-    public static final Poseidon2 BABY_BEAR_16 = named(SmallFields.BABY_BEAR, 7, 13, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-27 -2^-8 -2^-4 -2^-27");
+    public static final Poseidon2 BABY_BEAR_16 =
+            named(SmallFields.BABY_BEAR, 7, 13, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-27 -2^-8 -2^-4 -2^-27");
 
     /** BabyBear, 24 wide, with x⁷. */
-    public static final Poseidon2 BABY_BEAR_24 = named(SmallFields.BABY_BEAR, 7, 21, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-4 2^-7 2^-9 2^-27 -2^-8 -2^-2 -2^-3 -2^-4 -2^-5 -2^-6 -2^-7 -2^-27");
+    public static final Poseidon2 BABY_BEAR_24 = named(
+            SmallFields.BABY_BEAR,
+            7,
+            21,
+            "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-4 2^-7 2^-9 2^-27 -2^-8 -2^-2 -2^-3 -2^-4 -2^-5 -2^-6 -2^-7 -2^-27");
 
     /** KoalaBear, 16 wide, with x³. */
-    public static final Poseidon2 KOALA_BEAR_16 = named(SmallFields.KOALA_BEAR, 3, 20, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-3 2^-24 -2^-8 -2^-3 -2^-4 -2^-24");
+    public static final Poseidon2 KOALA_BEAR_16 = named(
+            SmallFields.KOALA_BEAR, 3, 20, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-3 2^-24 -2^-8 -2^-3 -2^-4 -2^-24");
 
     /** KoalaBear, 24 wide, with x³. */
-    public static final Poseidon2 KOALA_BEAR_24 = named(SmallFields.KOALA_BEAR, 3, 23, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-4 2^-5 2^-6 2^-24 -2^-8 -2^-3 -2^-4 -2^-5 -2^-6 -2^-7 -2^-9 -2^-24");
+    public static final Poseidon2 KOALA_BEAR_24 = named(
+            SmallFields.KOALA_BEAR,
+            3,
+            23,
+            "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-8 2^-2 2^-3 2^-4 2^-5 2^-6 2^-24 -2^-8 -2^-3 -2^-4 -2^-5 -2^-6 -2^-7 -2^-9 -2^-24");
 
     /** Goldilocks, 8 wide, with x⁷. */
     public static final Poseidon2 GOLDILOCKS_8 = named(SmallFields.GOLDILOCKS, 7, 22, "-2 1 2 2^-1 3 -2^-1 -3 -4");
 
     /** Goldilocks, 12 wide, with x⁷. */
-    public static final Poseidon2 GOLDILOCKS_12 = named(SmallFields.GOLDILOCKS, 7, 22, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-2 -2^-2 2^-3");
+    public static final Poseidon2 GOLDILOCKS_12 =
+            named(SmallFields.GOLDILOCKS, 7, 22, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-2 -2^-2 2^-3");
 
     /** Goldilocks, 16 wide, with x⁷. */
-    public static final Poseidon2 GOLDILOCKS_16 = named(SmallFields.GOLDILOCKS, 7, 22, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-3 2^-4 2^-5 -2^-3 -2^-4 -2^-5 2^-32");
+    public static final Poseidon2 GOLDILOCKS_16 =
+            named(SmallFields.GOLDILOCKS, 7, 22, "-2 1 2 2^-1 3 4 -2^-1 -3 -4 2^-3 2^-4 2^-5 -2^-3 -2^-4 -2^-5 2^-32");
 
-    private static final List<Poseidon2> NAMED =
-            List.of(BABY_BEAR_16, BABY_BEAR_24, KOALA_BEAR_16, KOALA_BEAR_24, GOLDILOCKS_8, GOLDILOCKS_12, GOLDILOCKS_16);
+    private static final List<Poseidon2> NAMED = List.of(
+            BABY_BEAR_16, BABY_BEAR_24, KOALA_BEAR_16, KOALA_BEAR_24, GOLDILOCKS_8, GOLDILOCKS_12, GOLDILOCKS_16);
 
     private final Parameters parameters;
     private final Supplier<List<BigInteger>> constants;
@@ -68,7 +80,8 @@ public final class Poseidon2 {
      * @param partialRounds the number of partial rounds
      * @param diagonal what the partial rounds' matrix has on its diagonal above a matrix of ones; its length is the width
      */
-    public record Parameters(PrimeField field, int degree, int fullRounds, int partialRounds, List<BigInteger> diagonal) {
+    public record Parameters(
+            PrimeField field, int degree, int fullRounds, int partialRounds, List<BigInteger> diagonal) {
         /**
          * Checks the parameters.
          *
@@ -76,17 +89,28 @@ public final class Poseidon2 {
          *     even, and all are within this class's limits
          */
         public Parameters {
-            diagonal = diagonal.stream().map(entry -> entry.mod(field.modulus())).toList();
+            diagonal =
+                    diagonal.stream().map(entry -> entry.mod(field.modulus())).toList();
             int width = diagonal.size();
             if (width < 2 || width > MAX_WIDTH || (width > 3 && width % 4 != 0)) {
-                throw new InvalidInputException("a width is 2, 3 or a multiple of 4 up to " + MAX_WIDTH + ", not " + width);
+                throw new InvalidInputException(
+                        "a width is 2, 3 or a multiple of 4 up to " + MAX_WIDTH + ", not " + width);
             }
-            if (degree < 3 || degree > MAX_DEGREE || !field.modulus().subtract(BigInteger.ONE).gcd(BigInteger.valueOf(degree)).equals(BigInteger.ONE)) {
-                throw new InvalidInputException("the S-box's degree must be from 3 to " + MAX_DEGREE + " and have no factor of p - 1, unlike " + degree);
+            if (degree < 3
+                    || degree > MAX_DEGREE
+                    || !field.modulus()
+                            .subtract(BigInteger.ONE)
+                            .gcd(BigInteger.valueOf(degree))
+                            .equals(BigInteger.ONE)) {
+                throw new InvalidInputException("the S-box's degree must be from 3 to " + MAX_DEGREE
+                        + " and have no factor of p - 1, unlike " + degree);
             }
-            if (fullRounds % 2 != 0 || Math.min(fullRounds, partialRounds) < 1 || Math.max(fullRounds, partialRounds) > MAX_ROUNDS) {
-                throw new InvalidInputException("there are 1 to %s rounds of each kind, and an even number of full ones, not %s and %s"
-                        .formatted(MAX_ROUNDS, fullRounds, partialRounds));
+            if (fullRounds % 2 != 0
+                    || Math.min(fullRounds, partialRounds) < 1
+                    || Math.max(fullRounds, partialRounds) > MAX_ROUNDS) {
+                throw new InvalidInputException(
+                        "there are 1 to %s rounds of each kind, and an even number of full ones, not %s and %s"
+                                .formatted(MAX_ROUNDS, fullRounds, partialRounds));
             }
         }
 
@@ -98,8 +122,10 @@ public final class Poseidon2 {
     private Poseidon2(Parameters parameters, Supplier<List<BigInteger>> constants) {
         this.parameters = parameters;
         this.constants = constants;
-        this.sponge = new Sponge(parameters.field, () -> new PoseidonRounds(parameters.field, parameters.diagonal.size(), parameters.degree)
-                .poseidon2(parameters.fullRounds, constants.get(), parameters.diagonal));
+        this.sponge = new Sponge(
+                parameters.field,
+                () -> new PoseidonRounds(parameters.field, parameters.diagonal.size(), parameters.degree)
+                        .poseidon2(parameters.fullRounds, constants.get(), parameters.diagonal));
     }
 
     /**
@@ -113,8 +139,11 @@ public final class Poseidon2 {
         return NAMED.stream()
                 .filter(named -> named.field().equals(field) && named.width() == width)
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException("Poseidon2 has no instance for " + field + " at width " + width + "; there are "
-                        + NAMED.stream().map(named -> named.field() + " at " + named.width()).collect(Collectors.joining(", "))));
+                .orElseThrow(() -> new InvalidInputException(
+                        "Poseidon2 has no instance for " + field + " at width " + width + "; there are "
+                                + NAMED.stream()
+                                        .map(named -> named.field() + " at " + named.width())
+                                        .collect(Collectors.joining(", "))));
     }
 
     /**
@@ -124,8 +153,14 @@ public final class Poseidon2 {
      * @param parameters the shape of the permutation
      */
     public static Poseidon2 of(Parameters parameters) {
-        return new Poseidon2(parameters, () -> new Grain(parameters.field, parameters.diagonal.size(), parameters.fullRounds, parameters.partialRounds)
-                .elements(parameters.constantCount()));
+        return new Poseidon2(
+                parameters,
+                () -> new Grain(
+                                parameters.field,
+                                parameters.diagonal.size(),
+                                parameters.fullRounds,
+                                parameters.partialRounds)
+                        .elements(parameters.constantCount()));
     }
 
     /**
@@ -136,9 +171,12 @@ public final class Poseidon2 {
      */
     public Poseidon2 withRoundConstants(List<BigInteger> roundConstants) {
         if (roundConstants.size() != parameters.constantCount()) {
-            throw new InvalidInputException("there are " + parameters.constantCount() + " round constants, not " + roundConstants.size());
+            throw new InvalidInputException(
+                    "there are " + parameters.constantCount() + " round constants, not " + roundConstants.size());
         }
-        List<BigInteger> reduced = roundConstants.stream().map(value -> value.mod(field().modulus())).toList();
+        List<BigInteger> reduced = roundConstants.stream()
+                .map(value -> value.mod(field().modulus()))
+                .toList();
         return new Poseidon2(parameters, () -> reduced);
     }
 
@@ -201,7 +239,8 @@ public final class Poseidon2 {
                 .map(entry -> entry.split("\\^", -1))
                 .map(parts -> {
                     BigInteger base = new BigInteger(parts[0]);
-                    BigInteger power = base.abs().modPow(parts.length > 1 ? new BigInteger(parts[1]) : BigInteger.ONE, field.modulus());
+                    BigInteger power = base.abs()
+                            .modPow(parts.length > 1 ? new BigInteger(parts[1]) : BigInteger.ONE, field.modulus());
                     return base.signum() < 0 ? power.negate() : power;
                 })
                 .toList();

@@ -36,7 +36,9 @@ final class PoseidonRounds {
     /** Every round adds a constant to every element, and ends with the matrix. */
     Rounds poseidon(int fullRounds, List<BigInteger> constants, List<List<BigInteger>> matrix) {
         UnaryOperator<List<Term>> mix = state -> matrix.stream()
-                .map(row -> sum(IntStream.range(0, width).mapToObj(j -> scaled(state.get(j), row.get(j))).toList()))
+                .map(row -> sum(IntStream.range(0, width)
+                        .mapToObj(j -> scaled(state.get(j), row.get(j)))
+                        .toList()))
                 .toList();
         return new Rounds(width, sandwich(fullRounds, constants, round(width, width, mix), round(width, 1, mix)));
     }
@@ -46,9 +48,12 @@ final class PoseidonRounds {
         UnaryOperator<List<Term>> mixInside = state -> {
             // The first element comes last, as it is the one that the S-box holds up.
             Term sum = sum(state.subList(1, width)).add(state.getFirst());
-            return IntStream.range(0, width).mapToObj(i -> sum.add(scaled(state.get(i), diagonal.get(i)))).toList();
+            return IntStream.range(0, width)
+                    .mapToObj(i -> sum.add(scaled(state.get(i), diagonal.get(i))))
+                    .toList();
         };
-        List<Rounds.Phase> phases = new ArrayList<>(List.of(new Rounds.Phase(round(0, 0, this::mixOutside), List.of(List.of()))));
+        List<Rounds.Phase> phases =
+                new ArrayList<>(List.of(new Rounds.Phase(round(0, 0, this::mixOutside), List.of(List.of()))));
         phases.addAll(sandwich(fullRounds, constants, round(width, width, this::mixOutside), round(1, 1, mixInside)));
         return new Rounds(width, phases);
     }
@@ -64,7 +69,11 @@ final class PoseidonRounds {
     }
 
     private Rounds.Phase phase(Formula round, List<BigInteger> constants) {
-        return new Rounds.Phase(round, constants.stream().gather(Gatherers.windowFixed(round.inputs() - width)).toList());
+        return new Rounds.Phase(
+                round,
+                constants.stream()
+                        .gather(Gatherers.windowFixed(round.inputs() - width))
+                        .toList());
     }
 
     /** Adds constants to the first elements, puts the first few through the S-box, and mixes all. */
@@ -73,7 +82,11 @@ final class PoseidonRounds {
             IntFunction<Term> shifted = i -> i < constants ? in.get(i).add(in.get(width + i)) : in.get(i);
             List<Term> state = new ArrayList<>();
             for (int i = 0; i < boxes; i += SIDE_BY_SIDE) {
-                state.addAll(powers(IntStream.range(i, Math.min(boxes, i + SIDE_BY_SIDE)).mapToObj(shifted).toList(), degree));
+                state.addAll(powers(
+                        IntStream.range(i, Math.min(boxes, i + SIDE_BY_SIDE))
+                                .mapToObj(shifted)
+                                .toList(),
+                        degree));
             }
             IntStream.range(boxes, width).mapToObj(shifted).forEach(state::add);
             return mix.apply(state);
@@ -87,15 +100,26 @@ final class PoseidonRounds {
         }
         List<Term> low = powers(bases, exponent / 2);
         List<Term> high = powers(bases, exponent - exponent / 2);
-        return IntStream.range(0, bases.size()).mapToObj(i -> low.get(i).mul(high.get(i))).toList();
+        return IntStream.range(0, bases.size())
+                .mapToObj(i -> low.get(i).mul(high.get(i)))
+                .toList();
     }
 
     /** Each four go through the circulant matrix (2, 3, 1, 1). Then each element gets the sum of those at its place in every four. */
     private List<Term> mixOutside(List<Term> state) {
         int places = width < 4 ? 1 : 4;
-        List<Term> mixed = width < 4 ? state : state.stream().gather(Gatherers.windowFixed(4)).flatMap(PoseidonRounds::mixFour).toList();
-        IntFunction<Term> sumAt = place -> sum(IntStream.range(0, width / places).mapToObj(k -> mixed.get(k * places + place)).toList());
-        return IntStream.range(0, width).mapToObj(i -> mixed.get(i).add(sumAt.apply(i % places))).toList();
+        List<Term> mixed = width < 4
+                ? state
+                : state.stream()
+                        .gather(Gatherers.windowFixed(4))
+                        .flatMap(PoseidonRounds::mixFour)
+                        .toList();
+        IntFunction<Term> sumAt = place -> sum(IntStream.range(0, width / places)
+                .mapToObj(k -> mixed.get(k * places + place))
+                .toList());
+        return IntStream.range(0, width)
+                .mapToObj(i -> mixed.get(i).add(sumAt.apply(i % places)))
+                .toList();
     }
 
     private static Stream<Term> mixFour(List<Term> x) {
@@ -103,7 +127,11 @@ final class PoseidonRounds {
         Term back = x.get(2).add(x.get(3));
         Term withSecond = front.add(back).add(x.get(1));
         Term withFourth = front.add(back).add(x.get(3));
-        return Stream.of(withSecond.add(front), withSecond.add(x.get(2).doubled()), withFourth.add(back), withFourth.add(x.get(0).doubled()));
+        return Stream.of(
+                withSecond.add(front),
+                withSecond.add(x.get(2).doubled()),
+                withFourth.add(back),
+                withFourth.add(x.get(0).doubled()));
     }
 
     private Term scaled(Term value, BigInteger factor) {

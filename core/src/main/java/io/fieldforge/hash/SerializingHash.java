@@ -30,9 +30,9 @@ record SerializingHash(ByteFunction function) implements TreeHash {
     }
 
     @Override
-public boolean takes(Field field) {
-return field.degree() == 1;
-}
+    public boolean takes(Field field) {
+        return field.degree() == 1;
+    }
 
     @Override
     public void hashRows(Call call, Span out, int step, PrimeField field, HashOps.Table rows) {
@@ -53,17 +53,20 @@ return field.degree() == 1;
     public List<Digest> download(Call call, Span digests) {
         byte[] bytes = call.lane().download(digests).toArray(JAVA_BYTE);
         return IntStream.range(0, (int) digests.length())
-                .<Digest>mapToObj(i -> new Digest.Bytes(HexFormat.of().formatHex(bytes, i * digestBytes(), (i + 1) * digestBytes())))
+                .<Digest>mapToObj(i ->
+                        new Digest.Bytes(HexFormat.of().formatHex(bytes, i * digestBytes(), (i + 1) * digestBytes())))
                 .toList();
     }
 
     @Override
     public List<Digest> hashRows(List<List<FieldElement>> rows) {
-        return rows.stream().map(row -> {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            row.forEach(element -> bytes.writeBytes(serialized(element)));
-            return hash(bytes.toByteArray());
-        }).toList();
+        return rows.stream()
+                .map(row -> {
+                    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                    row.forEach(element -> bytes.writeBytes(serialized(element)));
+                    return hash(bytes.toByteArray());
+                })
+                .toList();
     }
 
     @Override

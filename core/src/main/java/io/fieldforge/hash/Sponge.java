@@ -73,8 +73,13 @@ final class Sponge {
         return rows.scope().tidy(() -> {
             FieldVector results = rows.scope().zeros(field, count * mode.outputs());
             if (count > 0) {
-                Regions.of(results).inspect(call -> absorb(
-                        call, mode, call.write(Regions.of(results)), mode.outputs(), HashOps.Table.ofRows(call.read(Regions.of(rows)), mode.rate())));
+                Regions.of(results)
+                        .inspect(call -> absorb(
+                                call,
+                                mode,
+                                call.write(Regions.of(results)),
+                                mode.outputs(),
+                                HashOps.Table.ofRows(call.read(Regions.of(rows)), mode.rate())));
             }
             return results;
         });

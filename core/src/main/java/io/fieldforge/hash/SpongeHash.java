@@ -29,9 +29,9 @@ record SpongeHash(LongFunction<Use> leaves, Use nodes) implements TreeHash {
     }
 
     @Override
-public boolean takes(Field field) {
-return field.equals(nodes.sponge.field());
-}
+    public boolean takes(Field field) {
+        return field.equals(nodes.sponge.field());
+    }
 
     @Override
     public void hashRows(Call call, Span out, int step, PrimeField field, HashOps.Table rows) {
@@ -42,14 +42,19 @@ return field.equals(nodes.sponge.field());
     @Override
     public void compress(Call call, Span out, int step, Span pairs) {
         nodes.sponge.absorb(
-                call, nodes.mode, out.split(elementBytes()), (long) step * length(), HashOps.Table.ofRows(pairs.split(elementBytes()), 2L * length()));
+                call,
+                nodes.mode,
+                out.split(elementBytes()),
+                (long) step * length(),
+                HashOps.Table.ofRows(pairs.split(elementBytes()), 2L * length()));
     }
 
     @Override
     public List<Digest> download(Call call, Span digests) {
-        return digests(new FieldTransfer(call, nodes.sponge.field()).toList(digests.split(elementBytes())).stream()
-                .gather(Gatherers.windowFixed(length()))
-                .toList());
+        return digests(new FieldTransfer(call, nodes.sponge.field())
+                .toList(digests.split(elementBytes())).stream()
+                        .gather(Gatherers.windowFixed(length()))
+                        .toList());
     }
 
     @Override

@@ -13,7 +13,7 @@ interface TreeHash {
     int digestBytes();
 
     /** Whether rows can have elements of this field. */
-boolean takes(Field field);
+    boolean takes(Field field);
 
     void hashRows(Call call, Span out, int step, PrimeField field, HashOps.Table rows);
 

@@ -25,11 +25,14 @@ final class Dependences {
     /** For {@code group} rows at once, of elements of that many words. */
     Dependences(Layout layout, int words, int group) {
         this.group = group;
-        extents = IntStream.range(0, layout.operands()).map(operand -> layout.extent(operand) * words).toArray();
+        extents = IntStream.range(0, layout.operands())
+                .map(operand -> layout.extent(operand) * words)
+                .toArray();
         Map<Integer, int[]> written = offsets(layout.outputs().stream(), words);
         Map<Integer, int[]> used = offsets(Stream.concat(layout.inputs().stream(), layout.outputs().stream()), words);
         List<Pair> all = new ArrayList<>();
-        written.forEach((first, from) -> used.forEach((second, to) -> all.add(new Pair(first, second, distances(from, to)))));
+        written.forEach((first, from) ->
+                used.forEach((second, to) -> all.add(new Pair(first, second, distances(from, to)))));
         pairs = all.toArray(Pair[]::new);
     }
 
@@ -56,7 +59,9 @@ final class Dependences {
         long near = gap - step;
         long far = gap - (group - 1) * step;
         int found = Arrays.binarySearch(pair.distances, Math.min(near, far));
-        for (int i = found < 0 ? ~found : found; i < pair.distances.length && pair.distances[i] <= Math.max(near, far); i++) {
+        for (int i = found < 0 ? ~found : found;
+                i < pair.distances.length && pair.distances[i] <= Math.max(near, far);
+                i++) {
             if ((gap - pair.distances[i]) % step == 0) {
                 return true;
             }
@@ -74,9 +79,14 @@ final class Dependences {
 
     private static Map<Integer, int[]> offsets(Stream<Layout.Place> places, int words) {
         Map<Integer, int[]> offsets = new HashMap<>();
-        places.distinct().collect(Collectors.groupingBy(Layout.Place::operand)).forEach((operand, own) -> offsets.put(
-                operand,
-                own.stream().flatMapToInt(place -> IntStream.range(place.offset() * words, (place.offset() + 1) * words)).toArray()));
+        places.distinct()
+                .collect(Collectors.groupingBy(Layout.Place::operand))
+                .forEach((operand, own) -> offsets.put(
+                        operand,
+                        own.stream()
+                                .flatMapToInt(
+                                        place -> IntStream.range(place.offset() * words, (place.offset() + 1) * words))
+                                .toArray()));
         return offsets;
     }
 

@@ -38,7 +38,16 @@ public enum LaneOp {
     /** Whether the last two operands may change places. */
     public boolean commutes() {
         return switch (this) {
-            case ADD, AND, OR, XOR, MULTIPLY_LOWER_HALVES, ADD_HALVES, MIN_HALVES, MULTIPLY_HALVES, ADD_LOW_PRODUCT, ADD_HIGH_PRODUCT -> true;
+            case ADD,
+                    AND,
+                    OR,
+                    XOR,
+                    MULTIPLY_LOWER_HALVES,
+                    ADD_HALVES,
+                    MIN_HALVES,
+                    MULTIPLY_HALVES,
+                    ADD_LOW_PRODUCT,
+                    ADD_HIGH_PRODUCT -> true;
             default -> false;
         };
     }

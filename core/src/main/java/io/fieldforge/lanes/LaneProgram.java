@@ -50,7 +50,8 @@ public record LaneProgram(List<Step> steps, List<Word> words, int rowsPerLane) {
     }
 
     private static <T> void write(LaneField<T> field, Formula formula, Layout layout) {
-        List<T> results = formula.evaluate(field, input -> field.load(layout.inputs().get(input)));
+        List<T> results =
+                formula.evaluate(field, input -> field.load(layout.inputs().get(input)));
         for (int i = 0; i < results.size(); i++) {
             field.store(layout.outputs().get(i), results.get(i));
         }

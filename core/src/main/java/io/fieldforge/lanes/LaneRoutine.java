@@ -27,7 +27,7 @@ public final class LaneRoutine extends Routine {
     private final AtomicReferenceArray<@Nullable Routine> loops;
 
     private volatile @Nullable Routine single;
-private volatile @Nullable Dependences dependences;
+    private volatile @Nullable Dependences dependences;
 
     /** Threads may lose each other's updates, which only delays the printing. */
     private int rowsUntilPrinting;
@@ -40,7 +40,12 @@ private volatile @Nullable Dependences dependences;
      * @param print gives the loop for some motions, which takes only whole groups
      */
     public LaneRoutine(
-            Supplier<Routine> printSingle, Layout layout, int words, int group, int rowsBeforePrinting, Function<List<Motion>, Optional<Routine>> print) {
+            Supplier<Routine> printSingle,
+            Layout layout,
+            int words,
+            int group,
+            int rowsBeforePrinting,
+            Function<List<Motion>, Optional<Routine>> print) {
         this.printSingle = printSingle;
         this.layout = layout;
         this.operands = layout.operands();

@@ -44,7 +44,9 @@ final class LimbLanes implements LaneField<int[]> {
 
     @Override
     public int[] load(Layout.Place place) {
-        int[] loaded = IntStream.range(0, words.limbs()).map(i -> lanes.load(word(place, i))).toArray();
+        int[] loaded = IntStream.range(0, words.limbs())
+                .map(i -> lanes.load(word(place, i)))
+                .toArray();
         return each(i -> lanes.and(bitsFrom(loaded, Long.SIZE, i * LIMB_BITS, LIMB_BITS), limbs.mask()));
     }
 
@@ -97,8 +99,13 @@ final class LimbLanes implements LaneField<int[]> {
         for (int row = 0; row < count; row++) {
             addRow(columns, row, shifted[row], shifted, row + 1);
         }
-        Arrays.setAll(columns, i -> lanes.apply(
-                i % 2 == 0 ? ADD_LOW_PRODUCT : ADD_HIGH_PRODUCT, lanes.apply(ADD, columns[i], columns[i]), shifted[i / 2], shifted[i / 2]));
+        Arrays.setAll(
+                columns,
+                i -> lanes.apply(
+                        i % 2 == 0 ? ADD_LOW_PRODUCT : ADD_HIGH_PRODUCT,
+                        lanes.apply(ADD, columns[i], columns[i]),
+                        shifted[i / 2],
+                        shifted[i / 2]));
         for (int row = 0; row < count; row++) {
             clearColumn(columns, row);
         }
@@ -116,9 +123,11 @@ final class LimbLanes implements LaneField<int[]> {
 
     /** Adds the multiple of p that leaves only a carry in this column, and passes that on. */
     private void clearColumn(int[] columns, int column) {
-        int quotient = lanes.apply(ADD_LOW_PRODUCT, lanes.constant(0), columns[column], lanes.constant(limbs.negatedInverse()));
+        int quotient = lanes.apply(
+                ADD_LOW_PRODUCT, lanes.constant(0), columns[column], lanes.constant(limbs.negatedInverse()));
         addRow(columns, column, quotient, modulus(), 0);
-        columns[column + 1] = lanes.apply(ADD, columns[column + 1], lanes.shift(SHIFT_RIGHT, columns[column], LIMB_BITS));
+        columns[column + 1] =
+                lanes.apply(ADD, columns[column + 1], lanes.shift(SHIFT_RIGHT, columns[column], LIMB_BITS));
     }
 
     /** From a number under 2p, whose limbs may have overflowed, to its residue. */
@@ -151,7 +160,10 @@ final class LimbLanes implements LaneField<int[]> {
     private int bitsFrom(int[] parts, int partBits, int position, int length) {
         return IntStream.range(0, parts.length)
                 .filter(i -> (i + 1) * partBits > position && i * partBits < position + length)
-                .map(i -> lanes.shift(i * partBits < position ? SHIFT_RIGHT : SHIFT_LEFT, parts[i], Math.abs(i * partBits - position)))
+                .map(i -> lanes.shift(
+                        i * partBits < position ? SHIFT_RIGHT : SHIFT_LEFT,
+                        parts[i],
+                        Math.abs(i * partBits - position)))
                 .reduce((a, b) -> lanes.apply(OR, a, b))
                 .orElseThrow();
     }

@@ -35,10 +35,12 @@ final class Sha256Transcript implements Transcript {
 
     @Override
     public FieldElement challenge(String label, Field field) {
-        return field.fromCoefficients(Stream.generate(() -> draw(label, field.primeField())).limit(field.degree()).toList());
-}
+        return field.fromCoefficients(Stream.generate(() -> draw(label, field.primeField()))
+                .limit(field.degree())
+                .toList());
+    }
 
-private FieldElement draw(String label, PrimeField field) {
+    private FieldElement draw(String label, PrimeField field) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         while (Byte.SIZE * bytes.size() < field.bits() + SURPLUS_BITS) {
             step(SQUEEZE, label, new byte[0]);

@@ -124,9 +124,9 @@ public final class Sumcheck {
         transcript.absorb("sumcheck modulus", sum.field().primeField().modulus().toByteArray());
         if (sum.field() instanceof QuadraticField extension) {
             transcript.absorb("sumcheck non-residue", List.of(extension.nonResidue()));
-} else if (sum.field() instanceof BinomialField extension) {
-    transcript.absorb("sumcheck non-residue of degree " + extension.degree(), List.of(extension.nonResidue()));
-}
+        } else if (sum.field() instanceof BinomialField extension) {
+            transcript.absorb("sumcheck non-residue of degree " + extension.degree(), List.of(extension.nonResidue()));
+        }
         // Numbers take a byte each, unless the sum is too large for that. The label says which.
         int width = Math.max(sum.tables(), sum.terms().size()) <= SumcheckProof.MAX_IN_A_BYTE ? 1 : Short.BYTES;
         transcript.absorb(

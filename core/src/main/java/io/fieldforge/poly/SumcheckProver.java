@@ -55,7 +55,9 @@ public final class SumcheckProver implements AutoCloseable {
         }
         remaining = tables.getFirst().variables();
         for (Multilinear table : tables) {
-            if (table.variables() != remaining || !List.of(sum.field(), sum.field().primeField()).contains(table.values().field())) {
+            if (table.variables() != remaining
+                    || !List.of(sum.field(), sum.field().primeField())
+                            .contains(table.values().field())) {
                 throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field()
                         + ", but one is a " + table);
             }
@@ -110,7 +112,10 @@ public final class SumcheckProver implements AutoCloseable {
         }
         List<FieldElement> ends = lastFolded != null
                 ? lastFolded.toList()
-                : given.stream().flatMap(values -> values.toList().stream()).map(sum.field()::lift).toList();
+                : given.stream()
+                        .flatMap(values -> values.toList().stream())
+                        .map(sum.field()::lift)
+                        .toList();
         return IntStream.range(0, given.size())
                 .mapToObj(table -> ends.get(2 * table + 1)
                         .sub(ends.get(2 * table))

@@ -28,18 +28,23 @@ public final class KnownAnswers {
     }
 
     /** Tries that many rows, where {@code steps} gives each operand's step. No row may touch what another writes. */
-    public static boolean areGivenBy(Routine routine, Formula formula, Layout layout, int count, IntUnaryOperator steps) {
+    public static boolean areGivenBy(
+            Routine routine, Formula formula, Layout layout, int count, IntUnaryOperator steps) {
         BigInteger p = formula.type().modulus();
         Radix radix = Radix.packed(p, Long.SIZE);
         int words = radix.limbs();
         List<Rows> operands = IntStream.range(0, 4)
-                .mapToObj(i -> new Rows(new long[(count - 1) * steps.applyAsInt(i) + layout.extent(i) * words], 0, steps.applyAsInt(i)))
+                .mapToObj(i -> new Rows(
+                        new long[(count - 1) * steps.applyAsInt(i) + layout.extent(i) * words], 0, steps.applyAsInt(i)))
                 .toList();
-        Function<Layout.Place, Rows> rowsOf = place -> operands.get(place.operand()).skip(place.offset() * words);
+        Function<Layout.Place, Rows> rowsOf =
+                place -> operands.get(place.operand()).skip(place.offset() * words);
         Random random = new Random(1);
         for (Layout.Place place : layout.inputs()) {
             List<BigInteger> values = List.of(
-                    p.subtract(BigInteger.ONE), new BigInteger(p.bitLength(), random).mod(p), new BigInteger(p.bitLength(), random).mod(p));
+                    p.subtract(BigInteger.ONE),
+                    new BigInteger(p.bitLength(), random).mod(p),
+                    new BigInteger(p.bitLength(), random).mod(p));
             for (int row = 0; row < count; row++) {
                 rowsOf.apply(place).set(row, radix.split(values.get(row % DIFFERENT_ROWS)));
             }
@@ -50,15 +55,23 @@ public final class KnownAnswers {
         List<List<BigInteger>> expected = IntStream.range(0, count)
                 .mapToObj(row -> answers.computeIfAbsent(
                         inputs.apply(row),
-                        given -> formula.evaluate(new Residues(p), i -> given.get(i).multiply(unit).mod(p)).stream()
+                        given -> formula
+                                .evaluate(
+                                        new Residues(p),
+                                        i -> given.get(i).multiply(unit).mod(p))
+                                .stream()
                                 .map(radix::toMontgomery)
                                 .toList()))
                 .toList();
         routine.run(count, operands.get(0), operands.get(1), operands.get(2), operands.get(3));
-        return IntStream.range(0, count).allMatch(row -> read(layout.outputs(), rowsOf, row, radix).equals(expected.get(row)));
+        return IntStream.range(0, count)
+                .allMatch(row -> read(layout.outputs(), rowsOf, row, radix).equals(expected.get(row)));
     }
 
-    private static List<BigInteger> read(List<Layout.Place> places, Function<Layout.Place, Rows> rowsOf, int row, Radix radix) {
-        return places.stream().map(place -> radix.join(rowsOf.apply(place).get(row, radix.limbs()))).toList();
+    private static List<BigInteger> read(
+            List<Layout.Place> places, Function<Layout.Place, Rows> rowsOf, int row, Radix radix) {
+        return places.stream()
+                .map(place -> radix.join(rowsOf.apply(place).get(row, radix.limbs())))
+                .toList();
     }
 }

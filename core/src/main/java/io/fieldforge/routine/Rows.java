@@ -66,15 +66,15 @@ public record Rows(long[] words, int at, int step) {
             return;
         }
         if (width == 1) {
-    for (int row = 0, to = at, from = source.at; row < count; row++, to += step, from += source.step) {
-        words[to] = source.words[from];
+            for (int row = 0, to = at, from = source.at; row < count; row++, to += step, from += source.step) {
+                words[to] = source.words[from];
+            }
+            return;
+        }
+        for (int row = 0; row < count; row++) {
+            set(row, source, row, width);
+        }
     }
-    return;
-}
-for (int row = 0; row < count; row++) { set(row, source, row, width); }
-    }
-
-
 
     /** Copies row k of the source to row {@code indices[k]}. */
     public void scatter(int count, int[] indices, Rows source, int width) {

@@ -21,7 +21,7 @@ public final class Workers {
             1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
 
     private static final ScopedValue<Integer> TEAM = ScopedValue.newInstance();
-private static final int PIECES_PER_THREAD = 8;
+    private static final int PIECES_PER_THREAD = 8;
     private static final ExecutorService HELPERS = Executors.newFixedThreadPool(
             Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1),
             Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
@@ -40,7 +40,9 @@ private static final int PIECES_PER_THREAD = 8;
 
     /** Runs work whose loops take that many threads. */
     public static <T> T withThreads(int threads, Supplier<T> work) {
-        return threads == threads() ? work.get() : ScopedValue.where(TEAM, threads).call(work::get);
+        return threads == threads()
+                ? work.get()
+                : ScopedValue.where(TEAM, threads).call(work::get);
     }
 
     /** Covers 0..count with pieces of at least {@code grain}. Rethrows the first failure once all pieces have ended. */
@@ -61,7 +63,7 @@ private static final int PIECES_PER_THREAD = 8;
             piecework.accept(piece);
         };
         int threads = threads();
-if (count <= 1 || threads == 1) {
+        if (count <= 1 || threads == 1) {
             LongStream.range(0, count).forEach(task);
             return;
         }
@@ -83,7 +85,8 @@ if (count <= 1 || threads == 1) {
                 }
             }
         };
-        for (long helper = 1; helper < Math.min(count, threads); helper++) { HELPERS.execute(() -> ScopedValue.where(TEAM, threads).run(drain));
+        for (long helper = 1; helper < Math.min(count, threads); helper++) {
+            HELPERS.execute(() -> ScopedValue.where(TEAM, threads).run(drain));
         }
         drain.run();
         done.acquireUninterruptibly();

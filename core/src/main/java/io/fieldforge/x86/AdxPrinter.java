@@ -67,7 +67,14 @@ public final class AdxPrinter {
         }
         return ExecutableMemory.load(new AdxPrinter(radix, schedule).function(layout.operands()))
                 .map(loaded -> new NativeRoutine(
-                        loaded, layout, radix.limbs(), 1, 4 * radix.limbs() * radix.limbs() * schedule.instructions().size()));
+                        loaded,
+                        layout,
+                        radix.limbs(),
+                        1,
+                        4
+                                * radix.limbs()
+                                * radix.limbs()
+                                * schedule.instructions().size()));
     }
 
     private byte[] function(int operands) {

@@ -38,7 +38,7 @@ final class Assembler {
         SUB(0, 0x2b),
         SBB(0, 0x1b),
         AND(0, 0x23),
-XOR(0, 0x33),
+        XOR(0, 0x33),
         TEST(0, 0x85),
         IMUL(0, 0x0faf),
         CMOVB(0, 0x0f42),

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** Calls a printed function directly on Java's arrays. The code checks nothing, so every bound is checked here. */
 final class NativeRoutine extends Routine {
     /** The garbage collector waits for a call, so one does at most this many products of words or vector steps: about 0.3 ms. */
- private static final int MAX_WORK = 1 << 18;
+    private static final int MAX_WORK = 1 << 18;
 
     /** The JIT makes a handle quick only if it is a constant, so there is one for all functions. */
     private static final MethodHandle CALL = Linker.nativeLinker()
@@ -31,7 +31,7 @@ final class NativeRoutine extends Routine {
     private final int[] extents;
 
     private final int logGroup;
- private final int rowsPerCall;
+    private final int rowsPerCall;
 
     /** For a function whose loop takes {@code group} rows, a power of two, in each turn, at that much work. */
     NativeRoutine(MemorySegment function, Layout layout, int words, int group, int work) {
@@ -46,9 +46,9 @@ final class NativeRoutine extends Routine {
     @Override
     public void run(int count, Rows a, Rows b, Rows c, Rows d) {
         if (Integer.numberOfTrailingZeros(count) < logGroup) {
- throw new IllegalArgumentException(count + " rows are not whole groups of " + (1 << logGroup));
-}
-for (int first = 0; first < count; ) {
+            throw new IllegalArgumentException(count + " rows are not whole groups of " + (1 << logGroup));
+        }
+        for (int first = 0; first < count; ) {
             int rows = Math.min(rowsPerCall, count - first);
             MemorySegment atA = checked(extents[0], a, first, rows);
             MemorySegment atB = checked(extents[1], b, first, rows);

@@ -48,7 +48,8 @@ public final class Processor {
 
     /** Why no machine code can run here; empty if some can. */
     public static Optional<String> machineCodeProblem() {
-        if (!System.getProperty("os.name").equals("Linux") || !System.getProperty("os.arch").equals("amd64")) {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !System.getProperty("os.arch").equals("amd64")) {
             return Optional.of("machine code needs Linux on x86-64");
         }
         // Asking first spares the user the JVM's warning.
@@ -64,7 +65,9 @@ public final class Processor {
     public static Processor current() {
         return new Processor(
                 ask(Assembler::cpuid, 0, RAX) >= EXTENDED_FEATURES ? ask(Assembler::cpuid, EXTENDED_FEATURES, RBX) : 0,
-                (ask(Assembler::cpuid, BASIC_FEATURES, RCX) & SYSTEM_SAVES_STATE) != 0 ? ask(Assembler::xgetbv, 0, RAX) : 0);
+                (ask(Assembler::cpuid, BASIC_FEATURES, RCX) & SYSTEM_SAVES_STATE) != 0
+                        ? ask(Assembler::xgetbv, 0, RAX)
+                        : 0);
     }
 
     /** Why code with this extension cannot run; empty if it can. */

@@ -66,12 +66,15 @@ public final class VectorPrinter {
         for (int value = 0; value < steps.size(); value++) {
             invariant.set(value, isInvariant(steps.get(value)));
         }
-        order = IntStream.concat(invariant.stream(), IntStream.range(0, steps.size()).filter(value -> !invariant.get(value))).toArray();
+        order = IntStream.concat(
+                        invariant.stream(), IntStream.range(0, steps.size()).filter(value -> !invariant.get(value)))
+                .toArray();
         registers = new VectorRegisters(vectors, steps, order);
     }
 
     /** Empty if the values do not fit on the stack, or the system refuses the code. The processor must have the program's operations. */
-    public static Optional<Routine> print(VectorUnit unit, LaneProgram program, List<Motion> motions, Layout layout, int words) {
+    public static Optional<Routine> print(
+            VectorUnit unit, LaneProgram program, List<Motion> motions, Layout layout, int words) {
         int group = unit.lanes() * program.rowsPerLane();
         int work = program.steps().size() + unit.lanes() * program.words().size();
         return new VectorPrinter(unit, program, motions)
@@ -124,7 +127,9 @@ public final class VectorPrinter {
             }
             case LOAD -> load(value, program.wordOf(step));
             case STORE -> {
-                vectors.store(vectorOf(program.wordOf(step)), registers.inRegister(step.operands().getFirst()));
+                vectors.store(
+                        vectorOf(program.wordOf(step)),
+                        registers.inRegister(step.operands().getFirst()));
                 registers.useUp(step.operands());
             }
             default -> compute(value, step);
@@ -134,7 +139,8 @@ public final class VectorPrinter {
 
     private void load(int value, LaneProgram.Word word) {
         if (motions.get(word.operand()) == Motion.FIXED) {
-            vectors.broadcast(registers.assign(value), POINTERS.get(word.operand()).word(word.offset()));
+            vectors.broadcast(
+                    registers.assign(value), POINTERS.get(word.operand()).word(word.offset()));
         } else {
             vectors.load(registers.assign(value), vectorOf(word));
         }
@@ -149,9 +155,12 @@ public final class VectorPrinter {
             return;
         }
         List<Integer> lastTwo = operands.subList(operands.size() - 2, operands.size());
-        List<Integer> pair = step.op().commutes() && !registers.isInRegister(lastTwo.getFirst()) ? lastTwo.reversed() : lastTwo;
+        List<Integer> pair =
+                step.op().commutes() && !registers.isInRegister(lastTwo.getFirst()) ? lastTwo.reversed() : lastTwo;
         Operand.Vector left = registers.inRegister(pair.getFirst());
-        Operand right = VectorAssembler.readsMemory(step) ? registers.anywhere(pair.getLast()) : registers.inRegister(pair.getLast());
+        Operand right = VectorAssembler.readsMemory(step)
+                ? registers.anywhere(pair.getLast())
+                : registers.inRegister(pair.getLast());
         if (VectorAssembler.overwritesFirst(step.op())) {
             vectors.apply(step.op(), registers.assignStartingAs(value, operands.getFirst()), left, right);
             registers.useUp(operands);
@@ -173,11 +182,15 @@ public final class VectorPrinter {
         for (int operand = 0; operand < motions.size(); operand++) {
             List<LaneProgram.Word> words = motions.get(operand) == Motion.STRIDED ? wordsOf(way, operand) : List.of();
             for (int row = 0; row < lanes * program.rowsPerLane() && !words.isEmpty(); row++) {
-                code.emit(row == 0 ? Assembler.Op.LOAD : Assembler.Op.ADD, R10, row == 0 ? POINTERS.get(operand) : STEPS.get(operand));
+                code.emit(
+                        row == 0 ? Assembler.Op.LOAD : Assembler.Op.ADD,
+                        R10,
+                        row == 0 ? POINTERS.get(operand) : STEPS.get(operand));
                 for (LaneProgram.Word word : words) {
                     if (word.part() == row / lanes) {
                         Operand inRow = R10.word(word.offset());
-                        Operand onStack = new Operand.Memory(RSP, vectorOf(word).byteOffset() + row % lanes * Long.BYTES);
+                        Operand onStack =
+                                new Operand.Memory(RSP, vectorOf(word).byteOffset() + row % lanes * Long.BYTES);
                         code.emit(Assembler.Op.LOAD, RAX, way == LaneOp.LOAD ? inRow : onStack);
                         code.emit(Assembler.Op.STORE, RAX, way == LaneOp.LOAD ? onStack : inRow);
                     }

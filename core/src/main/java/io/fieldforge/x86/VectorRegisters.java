@@ -45,7 +45,9 @@ final class VectorRegisters {
     /** For steps that are printed in this order. */
     VectorRegisters(VectorAssembler vectors, List<LaneProgram.Step> steps, int[] order) {
         this.vectors = vectors;
-        uses = Stream.<Queue<Integer>>generate(ArrayDeque::new).limit(steps.size()).toList();
+        uses = Stream.<Queue<Integer>>generate(ArrayDeque::new)
+                .limit(steps.size())
+                .toList();
         for (int position = 0; position < order.length; position++) {
             for (int operand : steps.get(order[position]).operands()) {
                 uses.get(operand).add(position);
@@ -175,7 +177,8 @@ final class VectorRegisters {
     }
 
     private int nextUse(int register) {
-        Integer next = holders[register] == NONE ? null : uses.get(holders[register]).peek();
+        Integer next =
+                holders[register] == NONE ? null : uses.get(holders[register]).peek();
         return next == null ? Integer.MAX_VALUE : next;
     }
 }

@@ -54,7 +54,8 @@ class CodeLevelTest {
         assumeTrue(Processor.machineCodeProblem().isEmpty());
         ProcessBuilder jvm = Machine.java(CodeLevelTest.class);
         jvm.command().removeIf(word -> word.startsWith("--enable-native-access"));
-        assertEquals("bytecode, because machine code needs --enable-native-access: 328350 328350\n", Machine.succeed(jvm));
+        assertEquals(
+                "bytecode, because machine code needs --enable-native-access: 328350 328350\n", Machine.succeed(jvm));
     }
 
     /** The JVM's own code cache is made whole at the start, since the policy would refuse it too. */
@@ -62,7 +63,13 @@ class CodeLevelTest {
     void whereExecutableMemoryIsRefusedArithmeticIsBytecode() {
         assumeTrue(Processor.machineCodeProblem().isEmpty());
         ProcessBuilder jvm = Machine.java(CodeLevelTest.class, "refuse");
-        jvm.command().addAll(1, List.of("-XX:InitialCodeCacheSize=64m", "-XX:ReservedCodeCacheSize=64m", "-XX:-SegmentedCodeCache"));
+        jvm.command()
+                .addAll(
+                        1,
+                        List.of(
+                                "-XX:InitialCodeCacheSize=64m",
+                                "-XX:ReservedCodeCacheSize=64m",
+                                "-XX:-SegmentedCodeCache"));
         String output = Machine.succeed(jvm);
         assumeTrue(!output.equals(NO_SUCH_POLICY), "needs Linux 6.3");
         assertEquals("bytecode, because the system refuses executable memory: 328350 328350\n", output);
@@ -79,7 +86,11 @@ class CodeLevelTest {
                             return false;
                         })
                         .run(() -> scope.random(Bn254.FR, 1 << 17, 1));
-                assertTrue(askers.size() <= threads && askers.stream().allMatch(asker -> asker.getLast().equals(threads)), askers::toString);
+                assertTrue(
+                        askers.size() <= threads
+                                && askers.stream()
+                                        .allMatch(asker -> asker.getLast().equals(threads)),
+                        askers::toString);
                 assertFalse(askers.isEmpty());
             }
         }
@@ -95,8 +106,10 @@ class CodeLevelTest {
                 Scope scope = engine.scope()) {
             System.out.println(Device.hostArithmetic() + ": "
                     + Stream.of(Bn254.FR, SmallFields.BABY_BEAR)
-                            .map(field -> scope.vector(field, LongStream.range(0, 100).toArray()))
-                            .map(vector -> vector.innerProduct(vector).toBigInteger().toString())
+                            .map(field ->
+                                    scope.vector(field, LongStream.range(0, 100).toArray()))
+                            .map(vector ->
+                                    vector.innerProduct(vector).toBigInteger().toString())
                             .collect(Collectors.joining(" ")));
         }
     }

@@ -56,7 +56,8 @@ class ExtensionTest extends OnEveryDevice {
         for (Field field : fields()) {
             NaiveField naive = Naive.field(field);
             List<FieldElement> a = Samples.elements(field, 30);
-            List<FieldElement> b = Stream.generate(() -> field.random(random)).limit(a.size()).toList();
+            List<FieldElement> b =
+                    Stream.generate(() -> field.random(random)).limit(a.size()).toList();
             FieldVector x = scope.vector(field, a);
             FieldVector y = scope.vector(field, b);
             List<FieldElement> actual = x.mul(y).add(x).div(y).toList();
@@ -65,9 +66,15 @@ class ExtensionTest extends OnEveryDevice {
                 List<BigInteger> v = Naive.of(b.get(i));
                 assertEquals(naive.add(naive.mul(u, v), u), naive.mul(Naive.of(actual.get(i)), v), field.name());
             }
-            assertEquals(naive.div(naive.of(1), Naive.of(b.getFirst())), Naive.of(b.getFirst().inverse()));
-            assertEquals(b.getFirst().square(), b.getFirst().square().sqrt().orElseThrow().square());
-            assertEquals(a, scope.vector(field, x.toBytes(Encoding.EVM), Encoding.EVM).toList());
+            assertEquals(
+                    naive.div(naive.of(1), Naive.of(b.getFirst())),
+                    Naive.of(b.getFirst().inverse()));
+            assertEquals(
+                    b.getFirst().square(),
+                    b.getFirst().square().sqrt().orElseThrow().square());
+            assertEquals(
+                    a,
+                    scope.vector(field, x.toBytes(Encoding.EVM), Encoding.EVM).toList());
         }
     }
 
@@ -81,7 +88,10 @@ class ExtensionTest extends OnEveryDevice {
             NaiveField naive = Naive.field(field);
             List<BigInteger> point = Naive.of(domain.element(1234));
             assertEquals(
-                    coefficients.toList().reversed().stream().map(Naive::of).reduce((sum, next) -> naive.add(naive.mul(sum, point), next)).orElseThrow(),
+                    coefficients.toList().reversed().stream()
+                            .map(Naive::of)
+                            .reduce((sum, next) -> naive.add(naive.mul(sum, point), next))
+                            .orElseThrow(),
                     Naive.of(values.get(1234)));
             assertTrue(values.inverseNtt(domain).contentEquals(coefficients));
         }
@@ -99,13 +109,22 @@ class ExtensionTest extends OnEveryDevice {
             FieldVector b = scope.random(field, 1024, 2);
             FieldElement c = field.random(random);
             FieldElement d = base.random(random);
-            String text = IntStream.range(0, terms).mapToObj(k -> "c^%s * a[%1$s] * b[-%1$s] + d * x[1]".formatted(k + 1)).collect(Collectors.joining(" + "));
-            Evaluation mixed = Expression.parse(text).with("a", a).withStride("b", b, 2).with("c", c).with("d", d).over(domain);
+            String text = IntStream.range(0, terms)
+                    .mapToObj(k -> "c^%s * a[%1$s] * b[-%1$s] + d * x[1]".formatted(k + 1))
+                    .collect(Collectors.joining(" + "));
+            Evaluation mixed = Expression.parse(text)
+                    .with("a", a)
+                    .withStride("b", b, 2)
+                    .with("c", c)
+                    .with("d", d)
+                    .over(domain);
             List<FieldElement> as = a.toList();
             List<FieldElement> bs = b.toList();
             List<FieldElement> expected = IntStream.range(0, 512)
                     .mapToObj(row -> IntStream.rangeClosed(1, terms)
-                            .mapToObj(k -> c.pow(k).mul(field.lift(as.get((row + k) % 512))).mul(bs.get(2 * Math.floorMod(row - k, 512)))
+                            .mapToObj(k -> c.pow(k)
+                                    .mul(field.lift(as.get((row + k) % 512)))
+                                    .mul(bs.get(2 * Math.floorMod(row - k, 512)))
                                     .add(field.lift(d).mul(field.lift(domain.element(row + 1)))))
                             .reduce(field.zero(), FieldElement::add))
                     .toList();
@@ -122,16 +141,34 @@ class ExtensionTest extends OnEveryDevice {
         compileQuickly();
         SumOfProducts sum = SumOfProducts.innerProduct(QUARTIC);
         for (int variables : new int[] {0, 1, 6}) {
-            List<FieldVector> values = List.of(scope.random(BASE, 1L << variables, 1), scope.random(BASE, 1L << variables, 2));
+            List<FieldVector> values =
+                    List.of(scope.random(BASE, 1L << variables, 1), scope.random(BASE, 1L << variables, 2));
             FieldElement claim = QUARTIC.lift(values.getFirst().innerProduct(values.getLast()));
             List<Multilinear> tables = values.stream().map(Multilinear::of).toList();
             List<Multilinear> images = values.stream()
-                    .map(table -> Multilinear.of(scope.vector(QUARTIC, table.toList().stream().map(QUARTIC::lift).toList())))
+                    .map(table -> Multilinear.of(scope.vector(
+                            QUARTIC, table.toList().stream().map(QUARTIC::lift).toList())))
                     .toList();
-            SumcheckProof proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test")).proof();
-            assertArrayEquals(Sumcheck.prove(sum, images, claim, order, Transcript.sha256("test")).proof().toBytes(), proof.toBytes());
-            Sumcheck.Claims claims = Sumcheck.verify(sum, variables, claim, order, SumcheckProof.fromBytes(QUARTIC, proof.toBytes()), Transcript.sha256("test")).orElseThrow();
-            assertEquals(claims.values(), tables.stream().map(table -> QUARTIC.lift(table.evaluate(claims.point()))).toList());
+            SumcheckProof proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test"))
+                    .proof();
+            assertArrayEquals(
+                    Sumcheck.prove(sum, images, claim, order, Transcript.sha256("test"))
+                            .proof()
+                            .toBytes(),
+                    proof.toBytes());
+            Sumcheck.Claims claims = Sumcheck.verify(
+                            sum,
+                            variables,
+                            claim,
+                            order,
+                            SumcheckProof.fromBytes(QUARTIC, proof.toBytes()),
+                            Transcript.sha256("test"))
+                    .orElseThrow();
+            assertEquals(
+                    claims.values(),
+                    tables.stream()
+                            .map(table -> QUARTIC.lift(table.evaluate(claims.point())))
+                            .toList());
         }
     }
 
@@ -140,7 +177,8 @@ class ExtensionTest extends OnEveryDevice {
         assertRefused("has factors", () -> BASE.extension(4, BASE.element(9)));
         assertRefused("has factors", () -> BASE.extension(7, BASE.element(31)));
         assertRefused("has factors", () -> BASE.extension(3, BASE.zero()));
-        assertRefused("no multiple of 4", () -> SmallFields.MERSENNE_31.extension(4, SmallFields.MERSENNE_31.element(-1)));
+        assertRefused(
+                "no multiple of 4", () -> SmallFields.MERSENNE_31.extension(4, SmallFields.MERSENNE_31.element(-1)));
         assertRefused("from 2 to 8", () -> BASE.extension(9, BASE.element(31)));
         assertEquals(QUARTIC, BASE.extension(4, BASE.element(11)));
         assertTrue(Catalogue.fieldNames().stream().map(Catalogue::field).noneMatch(BinomialField.class::isInstance));

@@ -42,7 +42,10 @@ class AdxPrinterTest {
 
     @BeforeEach
     void requireAdx() {
-        assumeTrue(Processor.machineCodeProblem().isEmpty() && Processor.current().problem(Processor.Extension.ADX).isEmpty(), "needs ADX");
+        assumeTrue(
+                Processor.machineCodeProblem().isEmpty()
+                        && Processor.current().problem(Processor.Extension.ADX).isEmpty(),
+                "needs ADX");
     }
 
     @ParameterizedTest
@@ -120,10 +123,6 @@ class AdxPrinterTest {
         assertTrue(KnownAnswers.areGivenBy(AdxPrinter.print(difference, layout).orElseThrow(), difference, layout));
         assertFalse(KnownAnswers.areGivenBy(sum(), difference, layout));
     }
-
-
-
-
 
     private static Routine sum() {
         return AdxPrinter.print(

@@ -43,46 +43,68 @@ class AssemblerTest {
         expect(() -> code.call(start), "call 0x0");
         expect(() -> code.jumpUnlessZero(start), "jne 0x0");
         expect(code::cpuid, "cpuid");
-expect(code::xgetbv, "xgetbv");
+        expect(code::xgetbv, "xgetbv");
         expect(code::ret, "ret");
 
-assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
-}
-
-@ParameterizedTest
-@EnumSource(VectorUnit.class)
-void objdumpReadsBackEveryVectorInstruction(VectorUnit unit) throws IOException {
-    VectorAssembler vectors = new VectorAssembler(code, unit);
-    boolean evex = unit == VectorUnit.AVX512;
-    String kind = evex ? "zmm" : "ymm";
-    String move = evex ? "vmovdqu64" : "vmovdqu";
-    String bitwise = evex ? "q" : "";
-    Map<LaneOp, String> binary = new HashMap<>(Map.of(
-            LaneOp.ADD, "vpaddq", LaneOp.SUBTRACT, "vpsubq", LaneOp.AND, "vpand" + bitwise, LaneOp.OR, "vpor" + bitwise,
-            LaneOp.XOR, "vpxor" + bitwise, LaneOp.MULTIPLY_LOWER_HALVES, "vpmuludq", LaneOp.ADD_HALVES, "vpaddd",
-            LaneOp.SUBTRACT_HALVES, "vpsubd", LaneOp.MIN_HALVES, "vpminud", LaneOp.MULTIPLY_HALVES, "vpmulld"));
-    binary.putAll(evex ? Map.of(LaneOp.ADD_LOW_PRODUCT, "vpmadd52luq", LaneOp.ADD_HIGH_PRODUCT, "vpmadd52huq") : Map.of(LaneOp.GREATER, "vpcmpgtq"));
-    Map<LaneOp, String> shifts = Map.of(LaneOp.SHIFT_LEFT, "vpsllq", LaneOp.SHIFT_RIGHT, "vpsrlq", LaneOp.SHIFT_HALVES_RIGHT, "vpsrld");
-    for (int i = 0; i < unit.registers(); i++) {
-        Operand.Vector a = new Operand.Vector(i);
-        Operand.Vector b = new Operand.Vector((5 * i + 3) % unit.registers());
-        Operand.Vector c = new Operand.Vector((11 * i + 9) % unit.registers());
-        String two = kind + i + "," + kind + b.number();
-        binary.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, c), "%s %s,%s%s", name, two, kind, c.number()));
-        shifts.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, 52), "%s %s,0x34", name, two));
-        expect(() -> vectors.apply(LaneOp.SWAP_HALVES, a, b, 0), "vpshufd %s,0xb1", two);
-        for (int offset : new int[] {0, 8, 64, 128, 127 * 64, 128 * 64}) {
-            Operand.Memory memory = new Operand.Memory(Register.values()[i % 16], offset);
-            String address = "[%s+0x%x]".formatted(name(memory.base()), offset);
-            expect(() -> vectors.load(a, memory), "%s %s%s,%s", move, kind, i, address);
-            expect(() -> vectors.store(memory, a), "%s %s,%s%s", move, address, kind, i);
-            expect(() -> vectors.broadcast(a, memory), "vpbroadcastq %s%s,%s", kind, i, address);
-            expect(() -> vectors.apply(LaneOp.ADD, a, b, memory), "vpaddq %s,%s", two, address);
-        }
+        assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
     }
-    expect(vectors::zeroUpper, "vzeroupper");
-    assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
-}
+
+    @ParameterizedTest
+    @EnumSource(VectorUnit.class)
+    void objdumpReadsBackEveryVectorInstruction(VectorUnit unit) throws IOException {
+        VectorAssembler vectors = new VectorAssembler(code, unit);
+        boolean evex = unit == VectorUnit.AVX512;
+        String kind = evex ? "zmm" : "ymm";
+        String move = evex ? "vmovdqu64" : "vmovdqu";
+        String bitwise = evex ? "q" : "";
+        Map<LaneOp, String> binary = new HashMap<>(Map.of(
+                LaneOp.ADD,
+                "vpaddq",
+                LaneOp.SUBTRACT,
+                "vpsubq",
+                LaneOp.AND,
+                "vpand" + bitwise,
+                LaneOp.OR,
+                "vpor" + bitwise,
+                LaneOp.XOR,
+                "vpxor" + bitwise,
+                LaneOp.MULTIPLY_LOWER_HALVES,
+                "vpmuludq",
+                LaneOp.ADD_HALVES,
+                "vpaddd",
+                LaneOp.SUBTRACT_HALVES,
+                "vpsubd",
+                LaneOp.MIN_HALVES,
+                "vpminud",
+                LaneOp.MULTIPLY_HALVES,
+                "vpmulld"));
+        binary.putAll(
+                evex
+                        ? Map.of(LaneOp.ADD_LOW_PRODUCT, "vpmadd52luq", LaneOp.ADD_HIGH_PRODUCT, "vpmadd52huq")
+                        : Map.of(LaneOp.GREATER, "vpcmpgtq"));
+        Map<LaneOp, String> shifts =
+                Map.of(LaneOp.SHIFT_LEFT, "vpsllq", LaneOp.SHIFT_RIGHT, "vpsrlq", LaneOp.SHIFT_HALVES_RIGHT, "vpsrld");
+        for (int i = 0; i < unit.registers(); i++) {
+            Operand.Vector a = new Operand.Vector(i);
+            Operand.Vector b = new Operand.Vector((5 * i + 3) % unit.registers());
+            Operand.Vector c = new Operand.Vector((11 * i + 9) % unit.registers());
+            String two = kind + i + "," + kind + b.number();
+            binary.forEach(
+                    (op, name) -> expect(() -> vectors.apply(op, a, b, c), "%s %s,%s%s", name, two, kind, c.number()));
+            shifts.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, 52), "%s %s,0x34", name, two));
+            expect(() -> vectors.apply(LaneOp.SWAP_HALVES, a, b, 0), "vpshufd %s,0xb1", two);
+            for (int offset : new int[] {0, 8, 64, 128, 127 * 64, 128 * 64}) {
+                Operand.Memory memory = new Operand.Memory(Register.values()[i % 16], offset);
+                String address = "[%s+0x%x]".formatted(name(memory.base()), offset);
+                expect(() -> vectors.load(a, memory), "%s %s%s,%s", move, kind, i, address);
+                expect(() -> vectors.store(memory, a), "%s %s,%s%s", move, address, kind, i);
+                expect(() -> vectors.broadcast(a, memory), "vpbroadcastq %s%s,%s", kind, i, address);
+                expect(() -> vectors.apply(LaneOp.ADD, a, b, memory), "vpaddq %s,%s", two, address);
+            }
+        }
+        expect(vectors::zeroUpper, "vzeroupper");
+        assertEquals(expected, List.copyOf(Listing.of(code.toBytes()).values()));
+    }
 
     private void withOperand(Register register, Operand operand, String text) {
         for (Assembler.Op op : Assembler.Op.values()) {

@@ -55,8 +55,12 @@ final class Emulator extends Routine {
         set("rax", 19);
         set("r8", count / group);
         for (int i = 0; i < operands.size(); i++) {
-            set(List.of("rdi", "rsi", "rdx", "rcx").get(i), (i + 2L << BASE_BITS) + (long) operands.get(i).at() * Long.BYTES);
-            set(i == 0 ? "r9" : "[rsp+0x" + Integer.toHexString(i * Long.BYTES) + "]", (long) operands.get(i).step() * Long.BYTES);
+            set(
+                    List.of("rdi", "rsi", "rdx", "rcx").get(i),
+                    (i + 2L << BASE_BITS) + (long) operands.get(i).at() * Long.BYTES);
+            set(
+                    i == 0 ? "r9" : "[rsp+0x" + Integer.toHexString(i * Long.BYTES) + "]",
+                    (long) operands.get(i).step() * Long.BYTES);
         }
         long address = 0;
         while (!instructions.get(address)[0].equals("ret")) {
@@ -94,7 +98,10 @@ final class Emulator extends Routine {
     private void runVector(String[] parts) {
         if (parts.length > 1) {
             long[] result = new long[lanes];
-            Arrays.setAll(result, lane -> inLane(parts[0], operand -> read(parts[operand], parts[0].equals("vpbroadcastq") ? 0 : lane)));
+            Arrays.setAll(
+                    result,
+                    lane -> inLane(
+                            parts[0], operand -> read(parts[operand], parts[0].equals("vpbroadcastq") ? 0 : lane)));
             write(parts[1], result);
         }
     }
@@ -133,7 +140,9 @@ final class Emulator extends Routine {
     private static long truthTable(long table, long first, long second, long third) {
         long result = 0;
         for (int entry = 0; entry < 8; entry++) {
-            long matching = ((entry & 4) != 0 ? first : ~first) & ((entry & 2) != 0 ? second : ~second) & ((entry & 1) != 0 ? third : ~third);
+            long matching = ((entry & 4) != 0 ? first : ~first)
+                    & ((entry & 2) != 0 ? second : ~second)
+                    & ((entry & 1) != 0 ? third : ~third);
             result |= (table >> entry & 1) != 0 ? matching : 0;
         }
         return result;
@@ -157,13 +166,16 @@ final class Emulator extends Routine {
             long address = addressOf(operand);
             return memory.get((int) (address >> BASE_BITS))[(int) address / Long.BYTES + lane];
         }
-        return operand.startsWith("0x") ? Long.parseUnsignedLong(operand.substring(2), 16) : registers.get(operand)[lane];
+        return operand.startsWith("0x")
+                ? Long.parseUnsignedLong(operand.substring(2), 16)
+                : registers.get(operand)[lane];
     }
 
     private void write(String operand, long[] words) {
         if (operand.startsWith("[")) {
             long address = addressOf(operand);
-            System.arraycopy(words, 0, memory.get((int) (address >> BASE_BITS)), (int) address / Long.BYTES, words.length);
+            System.arraycopy(
+                    words, 0, memory.get((int) (address >> BASE_BITS)), (int) address / Long.BYTES, words.length);
         } else {
             registers.put(operand, words);
         }
@@ -172,6 +184,8 @@ final class Emulator extends Routine {
     private long addressOf(String operand) {
         int plus = operand.indexOf('+');
         int end = operand.length() - 1;
-        return plus < 0 ? get(operand.substring(1, end)) : get(operand.substring(1, plus)) + get(operand.substring(plus + 1, end));
+        return plus < 0
+                ? get(operand.substring(1, end))
+                : get(operand.substring(1, plus)) + get(operand.substring(plus + 1, end));
     }
 }

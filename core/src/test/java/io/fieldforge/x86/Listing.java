@@ -18,7 +18,16 @@ final class Listing {
         NavigableMap<Long, String> instructions = new TreeMap<>();
         try {
             Machine.succeed(new ProcessBuilder(
-                            "objdump", "-D", "-b", "binary", "-m", "i386:x86-64", "-M", "intel", "--no-show-raw-insn", file.toString()))
+                            "objdump",
+                            "-D",
+                            "-b",
+                            "binary",
+                            "-m",
+                            "i386:x86-64",
+                            "-M",
+                            "intel",
+                            "--no-show-raw-insn",
+                            file.toString()))
                     .lines()
                     .filter(line -> line.contains(":\t"))
                     .map(line -> line.split(":\t", -1))

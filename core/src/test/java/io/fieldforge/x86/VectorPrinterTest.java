@@ -49,7 +49,8 @@ class VectorPrinterTest {
     /** With 13 words, the limbs have no bit more than the words. */
     static Stream<BigInteger> wide() {
         return Stream.concat(
-                Stream.of(65, 128, 191, 254, 255, 256, 320, 384, 447, 512, 832).map(bits -> Samples.primes(bits).get(bits % 3)),
+                Stream.of(65, 128, 191, 254, 255, 256, 320, 384, 447, 512, 832)
+                        .map(bits -> Samples.primes(bits).get(bits % 3)),
                 Stream.of(Bls12381.FP.modulus(), Secp256k1.FP.modulus()));
     }
 
@@ -73,11 +74,16 @@ class VectorPrinterTest {
         Layout layout = Layout.of(3, 3, 2);
         for (BigInteger p : List.of(Bls12381.FP.modulus(), SmallFields.GOLDILOCKS.modulus())) {
             Formula sum = Formula.of(
-                    new FieldType.Prime(p), 5, in -> GroupLaw.add(GroupLaw.Jacobian.of(in), GroupLaw.Affine.of(in, 3)).coordinates());
+                    new FieldType.Prime(p),
+                    5,
+                    in -> GroupLaw.add(GroupLaw.Jacobian.of(in), GroupLaw.Affine.of(in, 3))
+                            .coordinates());
             int words = Radix.packed(p, 64).limbs();
             VectorUnit unit = words > 1 ? VectorUnit.AVX512 : VectorUnit.AVX2;
-            for (Routine routine : routines(sum, layout, unit, Processor.Extension.IFMA, Collections.nCopies(3, Motion.STRIDED))) {
-                assertTrue(KnownAnswers.areGivenBy(routine, sum, layout, 16, operand -> layout.extent(operand) * words));
+            for (Routine routine :
+                    routines(sum, layout, unit, Processor.Extension.IFMA, Collections.nCopies(3, Motion.STRIDED))) {
+                assertTrue(
+                        KnownAnswers.areGivenBy(routine, sum, layout, 16, operand -> layout.extent(operand) * words));
             }
         }
     }
@@ -92,13 +98,21 @@ class VectorPrinterTest {
             long[] actual = random.longs(600, 0, 1 << 30).toArray();
             long[] expected = actual.clone();
             int common = random.nextInt(-3, 4);
-            int[] steps = IntStream.range(0, 4).map(_ -> random.nextInt(4) == 0 ? random.nextInt(-2, 3) : common).toArray();
+            int[] steps = IntStream.range(0, 4)
+                    .map(_ -> random.nextInt(4) == 0 ? random.nextInt(-2, 3) : common)
+                    .toArray();
             int[] starts = random.ints(4, 240, 360).toArray();
             int count = random.nextInt(70);
             BiFunction<long[], Integer, Rows> rows = (words, i) -> new Rows(words, starts[i], steps[i]);
-            routine.run(count, rows.apply(actual, 0), rows.apply(actual, 1), rows.apply(actual, 2), rows.apply(actual, 3));
+            routine.run(
+                    count, rows.apply(actual, 0), rows.apply(actual, 1), rows.apply(actual, 2), rows.apply(actual, 3));
             for (int row = 0; row < count; row++) {
-                routine.run(1, rows.apply(expected, 0).from(row), rows.apply(expected, 1).from(row), rows.apply(expected, 2).from(row), rows.apply(expected, 3).from(row));
+                routine.run(
+                        1,
+                        rows.apply(expected, 0).from(row),
+                        rows.apply(expected, 1).from(row),
+                        rows.apply(expected, 2).from(row),
+                        rows.apply(expected, 3).from(row));
             }
             assertArrayEquals(expected, actual);
         }
@@ -107,19 +121,32 @@ class VectorPrinterTest {
     @Test
     void anExtensionNeedsTheSystemToSaveItsRegisters() {
         assertEquals(Optional.empty(), new Processor(-1, 0x07).problem(Processor.Extension.AVX2));
-        assertEquals(Optional.of("the system does not save the registers of IFMA"), new Processor(-1, 0x07).problem(Processor.Extension.IFMA));
-        assertEquals(Optional.of("the processor lacks AVX-512 F or DQ"), new Processor(1 << 16, 0xe7).problem(Processor.Extension.AVX512));
+        assertEquals(
+                Optional.of("the system does not save the registers of IFMA"),
+                new Processor(-1, 0x07).problem(Processor.Extension.IFMA));
+        assertEquals(
+                Optional.of("the processor lacks AVX-512 F or DQ"),
+                new Processor(1 << 16, 0xe7).problem(Processor.Extension.AVX512));
     }
 
     /** The values are the words themselves, so the edges are those of the carries. */
-    private static void check(BigInteger p, VectorUnit unit, Processor.Extension needed, Motion forward) throws IOException {
+    private static void check(BigInteger p, VectorUnit unit, Processor.Extension needed, Motion forward)
+            throws IOException {
         BigInteger half = BigInteger.TWO.modInverse(p);
         BigInteger sixteenth = half.pow(4).negate();
         Formula formula = Formula.of(new FieldType.Prime(p), 2, in -> {
             Term a = in.get(0);
             Term b = in.get(1);
-            return List.of(a.add(b), a.sub(b), a.mul(b), a.square(), b.neg(), a, a.neg().mul(b).add(b.mul(a.constant(-3))),
-                    a.mul(a.builder().constant(half)), a.mul(a.builder().constant(sixteenth)));
+            return List.of(
+                    a.add(b),
+                    a.sub(b),
+                    a.mul(b),
+                    a.square(),
+                    b.neg(),
+                    a,
+                    a.neg().mul(b).add(b.mul(a.constant(-3))),
+                    a.mul(a.builder().constant(half)),
+                    a.mul(a.builder().constant(sixteenth)));
         });
         Radix radix = Radix.packed(p, 64);
         int words = radix.limbs();
@@ -127,29 +154,54 @@ class VectorPrinterTest {
         List<BigInteger> values = Samples.integers(p, ROWS).subList(0, ROWS);
         Rows rows = Rows.allocate(ROWS, words);
         IntStream.range(0, ROWS).forEach(i -> rows.set(i, radix.split(values.get(i))));
-        for (Routine routine : routines(formula, Layout.of(OUTPUTS, 1, 1), unit, needed, List.of(Motion.STRIDED, forward, Motion.FIXED))) {
+        for (Routine routine : routines(
+                formula, Layout.of(OUTPUTS, 1, 1), unit, needed, List.of(Motion.STRIDED, forward, Motion.FIXED))) {
             for (int j : new int[] {0, 1, 3, 6, 11, 12}) {
                 Rows results = Rows.allocate(OUTPUTS * ROWS, words);
                 routine.run(ROWS, results.every(OUTPUTS).reversed(ROWS), rows, rows.repeat(j));
                 BigInteger b = values.get(j);
                 List<BigInteger> expected = values.reversed().stream()
-                        .flatMap(a -> Stream.of(a.add(b), a.subtract(b), a.multiply(b).multiply(inverseOfR), a.pow(2).multiply(inverseOfR), b.negate(), a,
-                                a.multiply(inverseOfR).add(BigInteger.valueOf(3)).multiply(b).negate(), a.multiply(half), a.multiply(sixteenth)))
+                        .flatMap(a -> Stream.of(
+                                a.add(b),
+                                a.subtract(b),
+                                a.multiply(b).multiply(inverseOfR),
+                                a.pow(2).multiply(inverseOfR),
+                                b.negate(),
+                                a,
+                                a.multiply(inverseOfR)
+                                        .add(BigInteger.valueOf(3))
+                                        .multiply(b)
+                                        .negate(),
+                                a.multiply(half),
+                                a.multiply(sixteenth)))
                         .map(value -> value.mod(p))
                         .toList();
-                assertEquals(expected, IntStream.range(0, expected.size()).mapToObj(i -> radix.join(results.get(i, words))).toList());
+                assertEquals(
+                        expected,
+                        IntStream.range(0, expected.size())
+                                .mapToObj(i -> radix.join(results.get(i, words)))
+                                .toList());
             }
         }
     }
 
     /** The emulator, and the code itself where the processor can run it. */
-    private static List<Routine> routines(Formula formula, Layout layout, VectorUnit unit, Processor.Extension needed, List<Motion> motions)
+    private static List<Routine> routines(
+            Formula formula, Layout layout, VectorUnit unit, Processor.Extension needed, List<Motion> motions)
             throws IOException {
         LaneProgram program = LaneProgram.of(formula, layout);
         byte[] code = new VectorPrinter(unit, program, motions).function().orElseThrow();
-        List<Routine> routines = new ArrayList<>(List.of(new Emulator(code, unit.lanes(), unit.lanes() * program.rowsPerLane())));
-        if (Processor.machineCodeProblem().isEmpty() && Processor.current().problem(needed).isEmpty()) {
-            routines.add(VectorPrinter.print(unit, program, motions, layout, Radix.packed(formula.type().modulus(), 64).limbs()).orElseThrow());
+        List<Routine> routines =
+                new ArrayList<>(List.of(new Emulator(code, unit.lanes(), unit.lanes() * program.rowsPerLane())));
+        if (Processor.machineCodeProblem().isEmpty()
+                && Processor.current().problem(needed).isEmpty()) {
+            routines.add(VectorPrinter.print(
+                            unit,
+                            program,
+                            motions,
+                            layout,
+                            Radix.packed(formula.type().modulus(), 64).limbs())
+                    .orElseThrow());
         }
         return routines;
     }

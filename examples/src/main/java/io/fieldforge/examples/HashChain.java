@@ -37,9 +37,12 @@ public final class HashChain {
 
     public static void main(String[] arguments) {
         HashChain chain = new HashChain();
-        List<FieldElement> start = IntStream.range(0, HASH.width()).mapToObj(HASH.field()::element).toList();
-        List<List<FieldElement>> states = Stream.iterate(start, HASH::permute).limit(ROWS + 1).toList();
-        List<FieldElement> ends = Stream.concat(start.stream(), states.getLast().stream()).toList();
+        List<FieldElement> start =
+                IntStream.range(0, HASH.width()).mapToObj(HASH.field()::element).toList();
+        List<List<FieldElement>> states =
+                Stream.iterate(start, HASH::permute).limit(ROWS + 1).toList();
+        List<FieldElement> ends =
+                Stream.concat(start.stream(), states.getLast().stream()).toList();
         try (Engine engine = Engine.open();
                 Scope scope = engine.scope()) {
             Matrix trace = chain.trace(scope, states.subList(0, ROWS));
@@ -58,17 +61,21 @@ public final class HashChain {
             constraints.add(Air.IS_TRANSITION.mul(output.get(i).sub(input.get(i).rotate(1))));
             constraints.add(Air.IS_LAST.mul(output.get(i).sub(Expression.parameter("end" + i))));
         }
-        List<String> publicNames = Stream.of("start", "end").flatMap(prefix -> named(prefix, name -> name).stream()).toList();
+        List<String> publicNames = Stream.of("start", "end")
+                .flatMap(prefix -> named(prefix, name -> name).stream())
+                .toList();
         return Air.of(HASH.field(), columns(), publicNames, constraints);
     }
 
     /** The host has made the inputs, one from another. The device fills in the other columns. */
     private Matrix trace(Scope scope, List<List<FieldElement>> states) {
         List<String> columns = columns();
-        FieldVector values = scope.vector(HASH.field(), states.stream().flatMap(List::stream).toList())
+        FieldVector values = scope.vector(
+                        HASH.field(), states.stream().flatMap(List::stream).toList())
                 .transpose(ROWS, HASH.width())
                 .pad((long) ROWS * columns.size());
-        Function<String, FieldVector> column = name -> values.slice((long) ROWS * columns.indexOf(name), ROWS * (columns.indexOf(name) + 1L));
+        Function<String, FieldVector> column =
+                name -> values.slice((long) ROWS * columns.indexOf(name), ROWS * (columns.indexOf(name) + 1L));
         definitions.forEach((name, value) -> {
             Evaluation evaluation = Evaluation.of(List.of(value));
             value.names().forEach(used -> evaluation.with(used, column.apply(used)));
@@ -78,7 +85,8 @@ public final class HashChain {
     }
 
     private List<String> columns() {
-        return Stream.concat(named("in", name -> name).stream(), definitions.keySet().stream()).toList();
+        return Stream.concat(named("in", name -> name).stream(), definitions.keySet().stream())
+                .toList();
     }
 
     private List<Expression> permute() {
@@ -89,7 +97,11 @@ public final class HashChain {
             boolean full = round < 0 || round >= shape.partialRounds();
             for (int i = 0; i < (full ? HASH.width() : 1); i++) {
                 String name = "cube" + definitions.size();
-                definitions.put(name, state.get(i).add(Expression.constant(constants.next().longValue())).pow(3));
+                definitions.put(
+                        name,
+                        state.get(i)
+                                .add(Expression.constant(constants.next().longValue()))
+                                .pow(3));
                 state.set(i, Expression.column(name));
             }
             state = mix(state, full);
@@ -102,7 +114,12 @@ public final class HashChain {
         Expression sum = state.stream().reduce(Expression::add).orElseThrow();
         List<Expression> mixed = new ArrayList<>();
         for (int i = 0; i < state.size(); i++) {
-            Expression value = full ? circulant(state, i) : state.get(i).mul(Expression.constant(HASH.parameters().diagonal().get(i).longValue())).add(sum);
+            Expression value = full
+                    ? circulant(state, i)
+                    : state.get(i)
+                            .mul(Expression.constant(
+                                    HASH.parameters().diagonal().get(i).longValue()))
+                            .add(sum);
             for (int other = i % 4; full && other < state.size(); other += 4) {
                 value = value.add(circulant(state, other));
             }
@@ -113,10 +130,16 @@ public final class HashChain {
 
     private static Expression circulant(List<Expression> state, int i) {
         IntFunction<Expression> at = k -> state.get(i - i % 4 + (i + k) % 4);
-        return at.apply(0).mul(Expression.constant(2)).add(at.apply(1).mul(Expression.constant(3))).add(at.apply(2)).add(at.apply(3));
+        return at.apply(0)
+                .mul(Expression.constant(2))
+                .add(at.apply(1).mul(Expression.constant(3)))
+                .add(at.apply(2))
+                .add(at.apply(3));
     }
 
     private static <T> List<T> named(String prefix, Function<String, T> make) {
-        return IntStream.range(0, HASH.width()).mapToObj(i -> make.apply(prefix + i)).toList();
+        return IntStream.range(0, HASH.width())
+                .mapToObj(i -> make.apply(prefix + i))
+                .toList();
     }
 }

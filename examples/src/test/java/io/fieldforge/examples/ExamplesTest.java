@@ -24,7 +24,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ExamplesTest {
     @ParameterizedTest
-    @ValueSource(classes = {Commitment.class, Quotient.class, Permutation.class, MatrixProduct.class, BlobCells.class, HashChain.class})
+    @ValueSource(
+            classes = {
+                Commitment.class,
+                Quotient.class,
+                Permutation.class,
+                MatrixProduct.class,
+                BlobCells.class,
+                HashChain.class
+            })
     void theProgramsOwnCheckHolds(Class<?> program) {
         assertEquals("true\n", run(program, "cpu"));
     }

@@ -26,7 +26,9 @@ class SnippetsTest {
                     "io.fieldforge.algebra",
                     "io.fieldforge.codegen",
                     "io.fieldforge.compute",
-                    "io.fieldforge.poly", "io.fieldforge.hash", "io.fieldforge.stark",
+                    "io.fieldforge.poly",
+                    "io.fieldforge.hash",
+                    "io.fieldforge.stark", "io.fieldforge.circom", "io.fieldforge.witness", "io.fieldforge.plonk",
                     "io.fieldforge.kzg",
                     "io.fieldforge.groth16")
             .map(name -> "import " + name + ".*;")
@@ -36,7 +38,7 @@ class SnippetsTest {
     @Test
     void everySnippetOfTheJavadocCompiles(@TempDir Path folder) throws IOException {
         List<String> methods = new ArrayList<>();
-        for (String module : List.of("core", "kzg", "groth16", "stark")) {
+        for (String module : List.of("core", "kzg", "circom", "witness", "groth16", "plonk", "stark")) {
             try (Stream<Path> files = Files.walk(Machine.root().resolve(module + "/src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     SNIPPET.matcher(Files.readString(file))

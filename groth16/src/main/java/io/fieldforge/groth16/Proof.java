@@ -5,6 +5,8 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.format.KnownCurve;
+import io.fieldforge.circom.format.SnarkJson;
 import java.util.List;
 
 /**
@@ -30,11 +32,8 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static Proof fromJson(Pairing pairing, String json, List<FieldElement> publicInputs) {
-        JsonNode proof = SnarkJson.object(json);
-        if (proof.has("curve") && SnarkJson.pairing(proof) != pairing) {
-            throw new InvalidInputException(
-                    "the proof is on " + SnarkJson.pairing(proof).g1() + ", and the key on " + pairing.g1());
-        }
+        JsonNode proof = SnarkJson.object(json, SnarkJson.GROTH16);
+SnarkJson.requirePairing(proof, pairing);
         return new Proof(
                 SnarkJson.point(pairing.g1(), proof, "pi_a"),
                 SnarkJson.point(pairing.g2(), proof, "pi_b"),
@@ -56,11 +55,22 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
                         SnarkJson.print(a),
                         SnarkJson.print(b),
                         SnarkJson.print(c),
-                        KnownCurve.withOrder(a.curve().scalarField().modulus()).jsonName);
+                        KnownCurve.withOrder(a.curve().scalarField().modulus()).jsonName());
     }
 
     /** Returns the text of snarkjs's public.json. */
     public String publicInputsToJson() {
         return SnarkJson.print(publicInputs) + "\n";
+    }
+
+    /** Returns the arguments of the verifier contract that snarkjs exports, as its {@code soliditycalldata} prints them. */
+    public String toSolidityCallData() {
+        List<FieldElement> second = SnarkJson.solidityCoordinates(b);
+        return "[%s],[[%s],[%s]],[%s],[%s]".formatted(
+                SnarkJson.solidityWords(SnarkJson.solidityCoordinates(a), ", "),
+                SnarkJson.solidityWords(second.subList(0, 2), ", "),
+                SnarkJson.solidityWords(second.subList(2, 4), ", "),
+                SnarkJson.solidityWords(SnarkJson.solidityCoordinates(c), ", "),
+                SnarkJson.solidityWords(publicInputs, ","));
     }
 }

@@ -5,6 +5,11 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.WitnessSource;
+import io.fieldforge.circom.format.Sections;
+import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.circom.proving.Overlap;
+import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
@@ -18,8 +23,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A circuit's key on one engine's device. It serves any number of proofs, from any number of threads.
@@ -41,6 +48,7 @@ public final class ProvingKey implements AutoCloseable {
     private final Map<Part, PointVector> points = new EnumMap<>(Part.class);
     private final SparseMatrix matrices;
     private final VerifyingKey verifyingKey;
+private final AtomicBoolean warned = new AtomicBoolean();
 
     private ProvingKey(Engine engine, Zkey file, boolean checksSubgroups) {
         this.engine = engine;
@@ -50,18 +58,12 @@ public final class ProvingKey implements AutoCloseable {
                     part,
                     SnarkJson.named(
                                     "the " + part + " points",
-                                    () -> checksSubgroups || part == Part.IC
+                                    () -> checksSubgroups
                                             ? scope.points(part.curve(key.pairing()), bytes, Encoding.MONTGOMERY)
                                             : scope.pointsWithoutSubgroupCheck(
                                                     part.curve(key.pairing()), bytes, Encoding.MONTGOMERY))
                             .share()));
-            verifyingKey = new VerifyingKey(
-                    key.pairing(),
-                    key.alpha(),
-                    key.beta2(),
-                    key.gamma(),
-                    key.delta2(),
-                    part(Part.IC).toList());
+verifyingKey = file.verifyingKey();
             matrices = SnarkJson.named("the coefficients", () -> file.matrices(scope));
         } catch (RuntimeException e) {
             points.values().forEach(PointVector::close);
@@ -132,6 +134,28 @@ public final class ProvingKey implements AutoCloseable {
     }
 
     /**
+     * Computes the witness of some inputs, and proves as {@link #prove(FieldVector)} does.
+     *
+     * @param circuit computes witnesses of this key's circuit
+     * @param inputs the text of an input.json
+     * @throws InvalidInputException if the inputs do not fit the circuit, or the circuit is not this key's
+     */
+    public Proof fullProve(WitnessSource circuit, String inputs) {
+        return prove(Witness.of(circuit.calculate(inputs).bytes()));
+    }
+
+    /**
+     * Returns a proof for each of many inputs. A few are under way at once, so that witnesses are computed while the device proves.
+     *
+     * @param circuit computes witnesses of this key's circuit
+     * @param inputs the text of each input.json
+     * @throws InvalidInputException with the index of the first inputs that fail
+     */
+    public List<Proof> fullProveAll(WitnessSource circuit, List<String> inputs) {
+        return Overlap.map(inputs, each -> fullProve(circuit, each));
+    }
+
+    /**
      * Proves as {@link #proveUnverified(FieldVector)} does, from a witness file.
      *
      * @param witness the value of every wire
@@ -153,11 +177,11 @@ public final class ProvingKey implements AutoCloseable {
 
     private Proof proveInScope(FieldVector wires) {
         PrimeField field = key.pairing().scalarField();
-        if (!wires.field().equals(field) || wires.length() != key.wires()) {
-            throw new InvalidInputException("the circuit has %s wires over %s, and the witness %s over %s"
-                    .formatted(key.wires(), field, wires.length(), wires.field()));
-        }
-        FieldElement r = field.random(RANDOM);
+ProverChecks.requireWires(wires, field, key.wires());
+if (key.delta2().equals(key.gamma()) && !warned.getAndSet(true)) {
+    System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "This key has no contribution, so anyone can forge its proofs; run 'zkey contribute' on it");
+}
+FieldElement r = field.random(RANDOM);
         FieldElement s = field.random(RANDOM);
         Point a = part(Part.A).msm(wires).add(key.alpha()).add(key.delta1().mul(r));
         Point b = part(Part.B2).msm(wires).add(key.beta2()).add(key.delta2().mul(s));
@@ -169,9 +193,9 @@ public final class ProvingKey implements AutoCloseable {
                     .add(part(Part.H).msm(h))
                     .add(blinding);
             return new Proof(
-                    checked(a),
-                    checked(b),
-                    checked(c),
+                    ProverChecks.requireInSubgroup(a),
+                    ProverChecks.requireInSubgroup(b),
+                    ProverChecks.requireInSubgroup(c),
                     wires.slice(1, key.publicInputs() + 1L).toList());
         }
     }
@@ -193,23 +217,13 @@ public final class ProvingKey implements AutoCloseable {
         return abc.slice(0, size).mul(abc.slice(size, 2 * size)).subInPlace(abc.slice(2 * size, 3 * size));
     }
 
-    private Proof verified(Proof proof) {
-        if (!verifyingKey.verify(proof)) {
-            throw new InvalidInputException(
-                    "the witness does not satisfy the circuit, or the key is damaged: the proof does not verify");
-        }
-        return proof;
-    }
+private Proof verified(Proof proof) {
+return ProverChecks.verified(proof, verifyingKey::verify);
+}
 
     private PointVector part(Part part) {
         return Objects.requireNonNull(points.get(part));
     }
 
-    /** A part outside the subgroup would tell the verifier something of the witness. */
-    private static Point checked(Point point) {
-        return point.isInfinity()
-                ? point
-                : SnarkJson.named(
-                        "the key is damaged: in the proof", () -> point.curve().point(point.x(), point.y()));
-    }
+
 }

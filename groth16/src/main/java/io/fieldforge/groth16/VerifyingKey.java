@@ -2,17 +2,30 @@ package io.fieldforge.groth16;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.format.KnownCurve;
+import io.fieldforge.circom.format.SnarkJson;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What checks the proofs of one circuit, on the host. Immutable. */
 public final class VerifyingKey {
-    private final Pairing pairing;
+    /** A batch with a wrong proof passes once in two to this power. */
+private static final int WEIGHT_BITS = 128;
+
+private final Pairing pairing;
     private final Point alpha;
     private final Point beta;
     private final Point gamma;
@@ -41,17 +54,11 @@ public final class VerifyingKey {
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static VerifyingKey fromJson(String json) {
-        JsonNode key = SnarkJson.object(json);
+        JsonNode key = SnarkJson.object(json, SnarkJson.GROTH16);
         Pairing pairing = SnarkJson.pairing(key);
         Curve g2 = pairing.g2();
-        // As text, since a conversion would wrap a long number around and round a fraction.
-        String count = key.path("nPublic").asText().strip();
-        if (!count.matches("\\d{1,9}(\\.0)?")) {
-            throw new InvalidInputException(
-                    "nPublic must be the number of public inputs, a whole number under a billion");
-        }
-        if (!key.path("IC").isArray()
-                || key.path("nPublic").asLong() != key.path("IC").size() - 1) {
+int count = SnarkJson.count(key, "nPublic", "the number of public inputs");
+if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
             throw new InvalidInputException("IC must be an array of one point more than nPublic, which is " + count);
         }
         return new VerifyingKey(
@@ -80,13 +87,7 @@ public final class VerifyingKey {
      * @throws InvalidInputException if it is malformed, has another number of values, or one past the modulus
      */
     public List<FieldElement> publicInputsFromJson(String json) {
-        JsonNode inputs = SnarkJson.parse(json);
-        // rapidsnark writes null for none.
-        return requireCount(
-                inputs.isNull()
-                        ? List.of()
-                        : SnarkJson.each(
-                                "the public inputs", inputs, value -> SnarkJson.element(pairing.scalarField(), value)));
+        return SnarkJson.requireCount(SnarkJson.publicInputs(pairing.scalarField(), json), publicInputCount());
     }
 
     /**
@@ -96,19 +97,73 @@ public final class VerifyingKey {
      * @throws InvalidInputException if the proof is on other curves, or has another number of public inputs
      */
     public boolean verify(Proof proof) {
-        List<FieldElement> inputs = requireCount(proof.publicInputs());
-        Point sum = IntStream.range(0, inputs.size())
-                .mapToObj(i -> inputBases.get(i + 1).mul(inputs.get(i)))
-                .reduce(inputBases.getFirst(), Point::add);
-        return pairing.product(List.of(proof.a().neg(), alpha, sum, proof.c()), List.of(proof.b(), beta, gamma, delta))
-                .isOne();
+        return holds(List.of(proof), List.of(pairing.scalarField().one()));
     }
 
-    private List<FieldElement> requireCount(List<FieldElement> inputs) {
-        if (inputs.size() != publicInputCount()) {
-            throw new InvalidInputException(
-                    "the key takes " + publicInputCount() + " public inputs, not " + inputs.size());
+    /**
+     * Returns whether all proofs are valid. A random combination takes one Miller loop for each, and three more.
+     *
+     * @param proofs the proofs, with their public inputs
+     * @throws InvalidInputException if a proof is on other curves, or has another number of public inputs
+     */
+    public boolean verifyAll(List<Proof> proofs) {
+        SecureRandom random = new SecureRandom();
+        return holds(proofs, proofs.stream().map(_ -> pairing.scalarField().reduce(new BigInteger(WEIGHT_BITS, random))).toList());
+    }
+
+    /** Returns the text of snarkjs's verification_key.json. */
+    public String toJson() {
+        SequencedMap<String, Object> json = new LinkedHashMap<>();
+        json.put("protocol", SnarkJson.GROTH16);
+        json.put("curve", KnownCurve.of(pairing).jsonName());
+        json.put("nPublic", publicInputCount());
+        json.put("vk_alpha_1", alpha);
+        json.put("vk_beta_2", beta);
+        json.put("vk_gamma_2", gamma);
+        json.put("vk_delta_2", delta);
+        Pairing.Value value = pairing.apply(alpha, beta);
+        List<FieldElement> w = (pairing == Bn254.PAIRING ? value.pow(snarkjsPowerOnBn254()) : value).coefficients();
+        json.put("vk_alphabeta_12", List.of(List.of(w.get(0), w.get(2), w.get(4)), List.of(w.get(1), w.get(3), w.get(5))));
+        json.put("IC", inputBases);
+        return SnarkJson.document(json);
+    }
+
+    /**
+     * Reads the verifying key out of a .zkey file, with no engine.
+     *
+     * @param zkey the .zkey file
+     * @throws InvalidInputException if it is damaged, or not a Groth16 key
+     */
+    public static VerifyingKey fromZkey(MemorySegment zkey) {
+        return new Zkey(zkey).verifyingKey();
+    }
+
+    /** The product of the proofs' equations, each to the power of its weight. */
+    private boolean holds(List<Proof> proofs, List<FieldElement> weights) {
+        List<FieldElement> factors = new ArrayList<>(Collections.nCopies(inputBases.size(), pairing.scalarField().zero()));
+        List<Point> first = new ArrayList<>();
+        List<Point> second = new ArrayList<>();
+        Point c = pairing.g1().infinity();
+        for (int k = 0; k < proofs.size(); k++) {
+            Proof proof = proofs.get(k);
+            FieldElement weight = weights.get(k);
+            List<FieldElement> inputs = SnarkJson.requireCount(proof.publicInputs(), publicInputCount());
+            for (int i = 0; i < factors.size(); i++) {
+                factors.set(i, factors.get(i).add(i == 0 ? weight : weight.mul(inputs.get(i - 1))));
+            }
+            first.add(proof.a().mul(weight).neg());
+            second.add(proof.b());
+            c = c.add(proof.c().mul(weight));
         }
-        return inputs;
+        Point sum = IntStream.range(0, factors.size()).mapToObj(i -> inputBases.get(i).mul(factors.get(i))).reduce(Point::add).orElseThrow();
+        Collections.addAll(first, alpha.mul(factors.getFirst()), sum, c);
+        Collections.addAll(second, beta, gamma, delta);
+        return pairing.product(first, second).isOne();
+    }
+
+    /** Its final exponentiation is that of Fuentes-Castañeda et al. (2011), which gives the power 2z(6z² + 3z + 1) of ours. */
+    private static FieldElement snarkjsPowerOnBn254() {
+        FieldElement z = Bn254.FR.element(0x44e992b44a6909f1L);
+        return z.doubled().mul(z.doubled().add(Bn254.FR.one()).mul(z).mul(Bn254.FR.element(3)).add(Bn254.FR.one()));
     }
 }

@@ -1,8 +1,9 @@
 package io.fieldforge.groth16;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.format.KnownCurve;
+import io.fieldforge.circom.format.Sections;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import java.io.IOException;
@@ -12,17 +13,12 @@ import java.nio.file.Path;
 
 /** The value of every wire, from a .wtns file, which is used where it lies. */
 public final class Witness {
-    private static final int NEWEST_VERSION = 2;
+private final Wtns wires;
 
-    private final PrimeField field;
-    private final MemorySegment values;
-
-    private Witness(MemorySegment wtns) {
-        Sections sections = new Sections(wtns, "wtns", NEWEST_VERSION);
-        Cursor header = sections.open(1);
-        field = KnownCurve.withOrder(header.modulus()).pairing().scalarField();
-        values = sections.open(2).items(header.count(), field.byteLength(Encoding.LITTLE_ENDIAN));
-    }
+private Witness(MemorySegment wtns) {
+    wires = Wtns.of(wtns);
+    KnownCurve.withOrder(wires.field().modulus());
+}
 
     /**
      * Maps a .wtns file, until the witness is garbage.
@@ -52,6 +48,6 @@ public final class Witness {
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector toVector(Scope scope) {
-        return scope.vector(field, values, Encoding.LITTLE_ENDIAN);
+        return wires.toVector(scope);
     }
 }

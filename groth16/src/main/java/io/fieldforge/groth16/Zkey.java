@@ -10,47 +10,78 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.format.Cursor;
+import io.fieldforge.circom.format.KnownCurve;
+import io.fieldforge.circom.format.Protocol;
+import io.fieldforge.circom.format.SectionWriter;
+import io.fieldforge.circom.format.Sections;
+import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 
 /** A .zkey file whose header and section sizes are checked. Its points are little-endian Montgomery, with zeros for infinity. */
 final class Zkey {
-    /** snarkjs takes its roots of unity from this on both curves. */
-    private static final int ROOT_GENERATOR = 5;
 
-    private static final int GROTH16 = 1;
-    private static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
 
-    /** Keeps the rows of both matrices, and the bytes of their values, within an int. */
-    private static final int MAX_DOMAIN_SIZE = 1 << 27;
 
-    final Header header;
+    static final int SECTIONS = 10;
+static final int HEADER = 2;
+static final int COEFFICIENTS = 4;
+static final int CONTRIBUTIONS = 10;
+static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
+
+
+
+    final Sections sections;
+final Header header;
     final Map<Part, MemorySegment> points = new EnumMap<>(Part.class);
     private final MemorySegment entries;
 
     /**
      * What a prover keeps of the file. It holds none of the file's memory.
-     *
-     * @param coset the odd powers of the root of twice the domain's order
      */
     record Header(
             Pairing pairing,
             int wires,
             int publicInputs,
             Domain domain,
-            Domain coset,
             Point alpha,
             Point beta1,
             Point beta2,
             Point gamma,
             Point delta1,
-            Point delta2) {}
+            Point delta2) {
+    /** The odd powers of the root of twice the domain's order. */
+    Domain coset() {
+        return domain.coset(KnownCurve.of(pairing).domain(2 * domain.size()).root());
+    }
+
+    List<Point> points() {
+        return List.of(alpha, beta1, beta2, gamma, delta1, delta2);
+    }
+
+    Header withDeltaTimes(FieldElement factor) {
+        return new Header(pairing, wires, publicInputs, domain, alpha, beta1, beta2, gamma, delta1.mul(factor), delta2.mul(factor));
+    }
+
+    /** Starts a file. */
+    SectionWriter writeTo(OutputStream out) throws IOException {
+        SectionWriter file = new SectionWriter(out, "zkey", 1, SECTIONS);
+        Protocol.GROTH16.writeTo(file);
+        file.section(HEADER, SectionWriter.moduli(pairing), SectionWriter.ints(wires, publicInputs, (int) domain.size()), SectionWriter.points(points()));
+        return file;
+    }
+}
 
     /** The sections of points. */
     enum Part {
@@ -61,7 +92,7 @@ final class Zkey {
         C(8),
         H(9);
 
-        private final int section;
+        final int section;
 
         Part(int section) {
             this.section = section;
@@ -73,21 +104,15 @@ final class Zkey {
     }
 
     Zkey(MemorySegment file) {
-        Sections sections = new Sections(file, "zkey", 1);
-        int protocol = sections.open(1).count();
-        if (protocol != GROTH16) {
-            throw new InvalidInputException("this is a key for "
-                    + Map.of(2, "PLONK", 10, "FFLONK").getOrDefault(protocol, "protocol " + protocol)
-                    + ", not for Groth16");
-        }
-        header = readHeader(sections.open(2));
+sections = Protocol.GROTH16.open(file);
+        header = readHeader(sections.open(HEADER));
         for (Part part : Part.values()) {
             points.put(
                     part,
                     sections.open(part.section)
                             .items(count(part), part.curve(header.pairing).byteLength(Encoding.MONTGOMERY)));
         }
-        Cursor coefficients = sections.open(4);
+        Cursor coefficients = sections.open(COEFFICIENTS);
         entries = coefficients.items(
                 coefficients.count(), ENTRY_INDEX_BYTES + header.domain.field().byteLength(Encoding.MONTGOMERY));
     }
@@ -101,15 +126,12 @@ final class Zkey {
         if (!baseModulus.equals(pairing.g1().baseField().primeField().modulus())
                 || publicInputs >= wires
                 || Integer.bitCount(size) != 1
-                || size > MAX_DOMAIN_SIZE) {
+                || size > Protocol.MAX_DOMAIN_SIZE) {
             throw new InvalidInputException(
                     "the header is damaged: it needs the base field of %s, more wires than public inputs, and a power of two up to 2^27 as its domain"
                             .formatted(pairing.g1()));
         }
-        PrimeField field =
-                pairing.scalarField().withGenerator(pairing.scalarField().element(ROOT_GENERATOR));
-        Domain domain = Domain.of(field, size);
-        Domain coset = domain.coset(Domain.of(field, 2L * size).root());
+        Domain domain = KnownCurve.of(pairing).domain(size);
         Function<Curve, Point> next = curve -> SnarkJson.named("the header", () -> header.point(curve));
         Curve g1 = pairing.g1();
         Curve g2 = pairing.g2();
@@ -117,14 +139,20 @@ final class Zkey {
                 pairing,
                 wires,
                 publicInputs,
-                domain,
-                coset,
-                next.apply(g1),
+                domain, next.apply(g1),
                 next.apply(g1),
                 next.apply(g2),
                 next.apply(g2),
                 next.apply(g1),
                 next.apply(g2));
+    }
+
+    VerifyingKey verifyingKey() {
+        Cursor inputs = sections.open(Part.IC.section);
+        List<Point> bases = LongStream.range(0, count(Part.IC))
+                .mapToObj(i -> SnarkJson.named("the IC points: at index " + i, () -> inputs.point(header.pairing.g1())))
+                .toList();
+        return new VerifyingKey(header.pairing, header.alpha, header.beta2, header.gamma, header.delta2, bases);
     }
 
     /** The rows of A, and then those of B. An entry is its matrix, row and wire, and its value times R². */
@@ -155,17 +183,22 @@ final class Zkey {
                         (long) i * valueBytes,
                         valueBytes);
             }
-            FieldElement radix = field.element(2).pow((long) Byte.SIZE * valueBytes);
+            
             return SparseMatrix.of(
                     2 << domain.logSize(),
                     header.wires,
                     rows,
                     columns,
-                    scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix));
+                    scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix(field)));
         }
     }
 
-    private long count(Part part) {
+    /** Montgomery's R. */
+static FieldElement radix(PrimeField field) {
+    return field.element(2).pow((long) Byte.SIZE * field.byteLength(Encoding.MONTGOMERY));
+}
+
+private long count(Part part) {
         return switch (part) {
             case IC -> header.publicInputs + 1;
             case A, B1, B2 -> header.wires;

@@ -19,8 +19,13 @@ import java.util.stream.LongStream;
 
 /** Expressions, and the small operations of provers, held against the reference. */
 final class ExpressionCases {
-    private static final List<Field> FIELDS =
-            List.of(Bls12381.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR, Bls12381.FP2, Secp256k1.FP, SmallFields.KOALA_BEAR_4);
+    private static final List<Field> FIELDS = List.of(
+            Bls12381.FR,
+            SmallFields.GOLDILOCKS,
+            SmallFields.BABY_BEAR,
+            Bls12381.FP2,
+            Secp256k1.FP,
+            SmallFields.KOALA_BEAR_4);
 
     /** Few, so that their generated code gets hot. The longest are printed in stages, or run an operation at a time. */
     private static final List<Integer> TERM_COUNTS = List.of(1, 2, 3, 5, 30, 150);

@@ -33,13 +33,13 @@ final class Integers {
                 .toList();
     }
 
-static NaiveField reference(Field field) {
-BigInteger beta = BigInteger.ZERO;
-if (field instanceof QuadraticField extension) {
-    beta = extension.nonResidue().toBigInteger();
-} else if (field.degree() > 2) {
-    beta = ((BinomialField) field).nonResidue().toBigInteger();
-}
-return new NaiveField(field.primeField().modulus(), field.degree(), beta);
-}
+    static NaiveField reference(Field field) {
+        BigInteger beta = BigInteger.ZERO;
+        if (field instanceof QuadraticField extension) {
+            beta = extension.nonResidue().toBigInteger();
+        } else if (field.degree() > 2) {
+            beta = ((BinomialField) field).nonResidue().toBigInteger();
+        }
+        return new NaiveField(field.primeField().modulus(), field.degree(), beta);
+    }
 }

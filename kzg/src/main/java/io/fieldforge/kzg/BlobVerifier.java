@@ -30,23 +30,25 @@ import java.util.stream.LongStream;
  */
 final class BlobVerifier {
     /** From f(x) and f(−x), which are neighbours in a blob, to g(x²), where g has half the degree and g(z²) = 2·f(z). */
-private static final Expression FOLD = Expression.parse("plus + minus + (plus - minus) * inverse * z");
+    private static final Expression FOLD = Expression.parse("plus + minus + (plus - minus) * inverse * z");
 
-private final Engine engine;
+    private final Engine engine;
     private final KzgScheme scheme;
     private final Lazy<byte[]> cellPowers;
 
-/** 1/x for each pair of a blob. The pairs of each shorter fold have the first of these. */
-private final Lazy<byte[]> inversePoints;
+    /** 1/x for each pair of a blob. The pairs of each shorter fold have the first of these. */
+    private final Lazy<byte[]> inversePoints;
 
     BlobVerifier(Engine engine, KzgScheme scheme) {
         this.engine = engine;
         this.scheme = scheme;
-this.inversePoints = new Lazy<>(() -> {
-    try (Scope scope = engine.scope()) {
-        return scope.powers(FIELD.one(), Domains.BLOB.root().inverse(), Domains.BLOB.size() / 2).bitReverse().toBytes(Encoding.MONTGOMERY);
-    }
-});
+        this.inversePoints = new Lazy<>(() -> {
+            try (Scope scope = engine.scope()) {
+                return scope.powers(FIELD.one(), Domains.BLOB.root().inverse(), Domains.BLOB.size() / 2)
+                        .bitReverse()
+                        .toBytes(Encoding.MONTGOMERY);
+            }
+        });
         this.cellPowers = new Lazy<>(() -> {
             try (Scope scope = engine.scope()) {
                 return scheme.setup()

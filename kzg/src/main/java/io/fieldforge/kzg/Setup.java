@@ -14,7 +14,9 @@ import io.fieldforge.compute.Scope;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,19 +34,22 @@ import java.util.stream.Stream;
  * points, if given, belong to the same secret. The engine does that work, and is not kept.
  */
 public final class Setup {
-    /** The most points that a setup may have on either curve. */
-    public static final int MAX_POINTS = 1 << 22;
+    /** The most points that a setup may have on either curve. One from text or from arrays has at most 2^24. */
+public static final int MAX_POINTS = 1 << 28;
+
+/** A ceremony has as many powers in G2 as rows, and a verifier needs only one more than a coset has points. */
+private static final int G2_POWERS_OF_A_CEREMONY = 257;
 
     private static final Lazy<Setup> MAINNET = new Lazy<>(Setup::readMainnet);
 
     private final Pairing pairing;
     private final Encoding g1Encoding;
-    private final byte[] g1;
+    private final MemorySegment g1;
     private final byte[] g2;
     private final Map<Integer, Point> decodedG2 = new ConcurrentHashMap<>();
 
     /** G2 is compressed. The points are known to be valid. */
-    Setup(Pairing pairing, Encoding g1Encoding, byte[] g1, byte[] g2) {
+    Setup(Pairing pairing, Encoding g1Encoding, MemorySegment g1, byte[] g2) {
         this.pairing = pairing;
         this.g1Encoding = g1Encoding;
         this.g1 = g1;
@@ -58,7 +63,7 @@ public final class Setup {
 
     /**
      * Reads c-kzg's text form, with both kinds of G1 points or with either, or the consensus specification's JSON.
-     * Points are in their curve's {@link Curve#compressedEncoding}.
+     * Points are in their curve's {@link Curve#compressedEncoding}. It also reads snarkjs's .ptau: all its powers in G1, and up to 257 in G2.
      *
      * @param engine the engine that does the work
      * @param pairing the curves
@@ -82,8 +87,54 @@ public final class Setup {
      * @throws IOException if it cannot be read
      */
     public static Setup load(Engine engine, Pairing pairing, InputStream stream) throws IOException {
-        SetupFile file = SetupFile.read(stream, pairing);
+        PushbackInputStream start = new PushbackInputStream(stream, Integer.BYTES);
+if (PtauFile.isNext(start)) {
+    return of(engine, pairing, PtauFile.read(start, pairing, MAX_POINTS, G2_POWERS_OF_A_CEREMONY));
+}
+SetupFile file = SetupFile.read(start, pairing);
         return of(engine, pairing, file.g1Monomial(), file.g1Lagrange(), file.g2Monomial());
+    }
+
+    /**
+     * Reads and checks only the first powers of a ceremony, however large its file is.
+     *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param ptau snarkjs's .ptau file, prepared for phase 2 or not
+     * @param g1Count the number of powers in G1
+     * @param g2Count the number of powers in G2
+     * @throws InvalidInputException if the file is malformed, has fewer powers, or they fail the checks
+     * @throws IOException if it cannot be read
+     */
+    public static Setup load(Engine engine, Pairing pairing, Path ptau, int g1Count, int g2Count) throws IOException {
+        SetupCheck.requireCounts(g1Count, g2Count, MAX_POINTS);
+        try (PushbackInputStream stream = new PushbackInputStream(Files.newInputStream(ptau), Integer.BYTES)) {
+            if (!PtauFile.isNext(stream)) {
+                throw new InvalidInputException("this is not a .ptau file: it does not start with 'ptau'");
+            }
+            Setup setup = of(engine, pairing, PtauFile.read(stream, pairing, g1Count, g2Count));
+            requireAtLeast(g1Count, setup.g1Count(), "G1");
+            requireAtLeast(g2Count, setup.g2Count(), "G2");
+            return setup;
+        }
+    }
+
+    /**
+     * Makes a setup with no check that its points are the powers of one secret, for a prover that verifies its own proofs.
+     *
+     * @param pairing the curves
+     * @param g1Powers the powers in G1, which are copied
+     * @param secretInG2 the secret times G2's generator
+     * @throws InvalidInputException if the points are on other curves, or too many
+     */
+    public static Setup unchecked(Pairing pairing, PointVector g1Powers, Point secretInG2) {
+        SetupCheck.requireCounts(g1Powers.length(), 2, MAX_POINTS);
+        if (!g1Powers.curve().equals(pairing.g1()) || !secretInG2.curve().equals(pairing.g2())) {
+            throw new InvalidInputException("the points are not those of the " + pairing);
+        }
+        ByteArrayOutputStream g2 = new ByteArrayOutputStream();
+        Stream.of(pairing.g2().generator(), secretInG2).forEach(point -> g2.writeBytes(point.toBytes(pairing.g2().compressedEncoding())));
+        return new Setup(pairing, Encoding.MONTGOMERY, onHost(g1Powers), g2.toByteArray());
     }
 
     /**
@@ -101,7 +152,7 @@ public final class Setup {
         byte[] g2 = g2Monomial.clone();
         try (Scope scope = engine.scope()) {
             PointVector powers = new SetupCheck(scope, pairing).checkedPowers(g1Monomial, g1Lagrange, g2);
-            return new Setup(pairing, Encoding.MONTGOMERY, powers.toBytes(Encoding.MONTGOMERY), g2);
+            return new Setup(pairing, Encoding.MONTGOMERY, onHost(powers), g2);
         }
     }
 
@@ -115,7 +166,7 @@ public final class Setup {
      * @param g2Count the number of powers in G2
      */
     public static Setup insecure(Engine engine, Pairing pairing, FieldElement secret, int g1Count, int g2Count) {
-        SetupCheck.requireCounts(g1Count, g2Count);
+        SetupCheck.requireCounts(g1Count, g2Count, MAX_POINTS);
         try (Scope scope = engine.scope()) {
             FieldVector powers = scope.powers(pairing.scalarField().one(), secret, g1Count);
             ByteArrayOutputStream g2 = new ByteArrayOutputStream();
@@ -123,7 +174,7 @@ public final class Setup {
             Stream.iterate(pairing.g2().generator(), point -> point.mul(secret))
                     .limit(g2Count)
                     .forEach(point -> g2.writeBytes(point.toBytes(pairing.g2().compressedEncoding())));
-            byte[] g1 = scope.multiples(pairing.g1().generator(), powers).toBytes(Encoding.MONTGOMERY);
+            MemorySegment g1 = onHost(scope.multiples(pairing.g1().generator(), powers));
             return new Setup(pairing, Encoding.MONTGOMERY, g1, g2.toByteArray());
         }
     }
@@ -135,7 +186,7 @@ public final class Setup {
 
     /** Returns the number of powers in G1: the most coefficients of a polynomial. */
     public int g1Count() {
-        return g1.length / pairing.g1().byteLength(g1Encoding);
+        return (int) (g1.byteSize() / pairing.g1().byteLength(g1Encoding));
     }
 
     /** Returns the number of powers in G2. Verifying a coset of L points takes L + 1. */
@@ -152,7 +203,7 @@ public final class Setup {
     public PointVector g1Powers(Scope scope, int count) {
         requireAtLeast(notNegative(count, "a count"), g1Count(), "G1");
         long bytes = (long) count * pairing.g1().byteLength(g1Encoding);
-        return scope.uncheckedPoints(pairing.g1(), MemorySegment.ofArray(g1).asSlice(0, bytes), g1Encoding);
+        return scope.uncheckedPoints(pairing.g1(), g1.asSlice(0, bytes), g1Encoding);
     }
 
     /**
@@ -187,7 +238,19 @@ public final class Setup {
                 .isOne();
     }
 
-    private static int notNegative(int value, String what) {
+    private static Setup of(Engine engine, Pairing pairing, PtauFile file) {
+    try (Scope scope = engine.scope()) {
+        return new Setup(pairing, Encoding.MONTGOMERY, file.g1(), new SetupCheck(scope, pairing).checkedG2(file));
+    }
+}
+
+private static MemorySegment onHost(PointVector points) {
+    MemorySegment bytes = Arena.ofAuto().allocate(points.length() * points.curve().byteLength(Encoding.MONTGOMERY));
+    points.copyTo(bytes, Encoding.MONTGOMERY);
+    return bytes;
+}
+
+private static int notNegative(int value, String what) {
         if (value < 0) {
             throw new InvalidInputException(what + " cannot be negative, as " + value + " is");
         }
@@ -205,7 +268,7 @@ public final class Setup {
     private static Setup readMainnet() {
         try (InputStream stream = Objects.requireNonNull(Setup.class.getResourceAsStream("trusted_setup.txt"))) {
             SetupFile file = SetupFile.read(stream, Bls12381.PAIRING);
-            return new Setup(Bls12381.PAIRING, Encoding.ZCASH, file.g1Monomial(), file.g2Monomial());
+            return new Setup(Bls12381.PAIRING, Encoding.ZCASH, MemorySegment.ofArray(file.g1Monomial()), file.g2Monomial());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -8,15 +8,18 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /** Poseidon2 by its matrices, for a width that is a multiple of four; and the Merkle tree of 16 elements at rate 8. */
-public record NaivePoseidon2(BigInteger modulus, int degree, int fullRounds, List<BigInteger> constants, List<BigInteger> diagonal) {
+public record NaivePoseidon2(
+        BigInteger modulus, int degree, int fullRounds, List<BigInteger> constants, List<BigInteger> diagonal) {
     private static final int[] CIRCULANT = {2, 3, 1, 1};
     private static final int DIGEST = 8;
 
     public List<BigInteger> permute(List<BigInteger> input) {
         int width = diagonal.size();
         int partialRounds = constants.size() - fullRounds * width;
-        BiFunction<Integer, Integer, BigInteger> outer = (i, j) -> BigInteger.valueOf((i / 4 == j / 4 ? 2L : 1L) * CIRCULANT[Math.floorMod(j - i, 4)]);
-        BiFunction<Integer, Integer, BigInteger> inner = (i, j) -> i.equals(j) ? diagonal.get(i).add(BigInteger.ONE) : BigInteger.ONE;
+        BiFunction<Integer, Integer, BigInteger> outer =
+                (i, j) -> BigInteger.valueOf((i / 4 == j / 4 ? 2L : 1L) * CIRCULANT[Math.floorMod(j - i, 4)]);
+        BiFunction<Integer, Integer, BigInteger> inner =
+                (i, j) -> i.equals(j) ? diagonal.get(i).add(BigInteger.ONE) : BigInteger.ONE;
         Iterator<BigInteger> next = constants.iterator();
         List<BigInteger> state = times(outer, input);
         for (int round = 0; round < fullRounds + partialRounds; round++) {

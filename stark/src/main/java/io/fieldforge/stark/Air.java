@@ -63,7 +63,8 @@ public final class Air {
      * @throws InvalidInputException if a name is unknown or given twice, a constraint reads another row than its own and the next, or
      *     a limit of this class is passed
      */
-    public static Air of(PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
+    public static Air of(
+            PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
         return new Air(field, columns, publicNames, constraints);
     }
 
@@ -94,30 +95,38 @@ public final class Air {
 
     /** The public values by name. */
     Map<String, FieldElement> named(List<FieldElement> publicValues) {
-        if (publicValues.size() != publicNames.size() || !publicValues.stream().allMatch(value -> value.field().equals(field))) {
-            throw new InvalidInputException("expected %s public values of %s, %s, but got %s".formatted(publicNames.size(), field, publicNames, publicValues.size()));
+        if (publicValues.size() != publicNames.size()
+                || !publicValues.stream().allMatch(value -> value.field().equals(field))) {
+            throw new InvalidInputException("expected %s public values of %s, %s, but got %s"
+                    .formatted(publicNames.size(), field, publicNames, publicValues.size()));
         }
-        return IntStream.range(0, publicNames.size()).boxed().collect(Collectors.toMap(publicNames::get, publicValues::get));
+        return IntStream.range(0, publicNames.size())
+                .boxed()
+                .collect(Collectors.toMap(publicNames::get, publicValues::get));
     }
 
     private void checkNames() {
         if (columns.isEmpty() || constraints.isEmpty() || Math.max(columns.size(), publicNames.size()) > MAX_NAMES) {
-            throw new InvalidInputException("an AIR has a constraint, 1 to " + MAX_NAMES + " columns, and at most as many public values");
+            throw new InvalidInputException(
+                    "an AIR has a constraint, 1 to " + MAX_NAMES + " columns, and at most as many public values");
         }
         Set<String> publicSet = Set.copyOf(publicNames);
-Set<String> known = new HashSet<>(Stream.of(Selector.values()).map(Selector::text).toList());
+        Set<String> known =
+                new HashSet<>(Stream.of(Selector.values()).map(Selector::text).toList());
         for (String name : Stream.concat(columns.stream(), publicNames.stream()).toList()) {
             if (name.isEmpty() || !known.add(name)) {
                 throw new InvalidInputException("the name '" + name + "' is empty, given twice, or that of a selector");
             }
         }
         for (int i = 0; i < constraints.size(); i++) {
-if (publicSet.containsAll(constraints.get(i).names())) {
-    throw new InvalidInputException("constraint " + i + " reads no column or selector; multiply it by is_first");
-}
+            if (publicSet.containsAll(constraints.get(i).names())) {
+                throw new InvalidInputException(
+                        "constraint " + i + " reads no column or selector; multiply it by is_first");
+            }
             for (String name : constraints.get(i).names()) {
                 if (!known.contains(name)) {
-                    throw new InvalidInputException("constraint " + i + " uses '" + name + "', which is no column, public value or selector");
+                    throw new InvalidInputException(
+                            "constraint " + i + " uses '" + name + "', which is no column, public value or selector");
                 }
             }
         }

@@ -28,65 +28,84 @@ final class Constraints {
 
     Constraints(Air air) {
         this.air = air;
-        columnNumbers = IntStream.range(0, air.columns().size()).boxed().collect(Collectors.toMap(air.columns()::get, i -> i));
+        columnNumbers =
+                IntStream.range(0, air.columns().size()).boxed().collect(Collectors.toMap(air.columns()::get, i -> i));
         combined = Combination.of(air.constraints().reversed(), ALPHA);
     }
 
     /** The combination over xⁿ − 1 on a coset of the rows, given each column there. */
-    FieldVector quotient(IntFunction<FieldVector> columns, Domain coset, Domain rows, Map<String, FieldElement> publicValues, FieldElement alpha) {
+    FieldVector quotient(
+            IntFunction<FieldVector> columns,
+            Domain coset,
+            Domain rows,
+            Map<String, FieldElement> publicValues,
+            FieldElement alpha) {
         return bind(combined, columns, coset, rows, publicValues)
                 .with(ALPHA, alpha)
                 .evaluate()
-                .mulInPlace(alpha.field().lift(Selector.vanishing(coset.shift(), rows).inverse()));
+                .mulInPlace(alpha.field()
+                        .lift(Selector.vanishing(coset.shift(), rows).inverse()));
     }
 
     /** The combination at a point, given each column there and in the next row. */
     FieldElement at(
-            FieldElement point, Domain rows, List<FieldElement> local, List<FieldElement> next, Map<String, FieldElement> publicValues, FieldElement alpha) {
+            FieldElement point,
+            Domain rows,
+            List<FieldElement> local,
+            List<FieldElement> next,
+            Map<String, FieldElement> publicValues,
+            FieldElement alpha) {
         Field extension = point.field();
-        List<FieldElement> values = Expression.interpret(air.constraints(), air.field(), new Expression.Interpreter<>() {
-            @Override
-            public FieldElement name(String name, long rotation) {
-                Integer column = columnNumbers.get(name);
-                if (column != null) {
-                    return (rotation == 0 ? local : next).get(column);
-                }
-                FieldElement value = publicValues.get(name);
-                return value != null ? extension.lift(value) : selector(name).at(point, rows);
-            }
+        List<FieldElement> values =
+                Expression.interpret(air.constraints(), air.field(), new Expression.Interpreter<>() {
+                    @Override
+                    public FieldElement name(String name, long rotation) {
+                        Integer column = columnNumbers.get(name);
+                        if (column != null) {
+                            return (rotation == 0 ? local : next).get(column);
+                        }
+                        FieldElement value = publicValues.get(name);
+                        return value != null
+                                ? extension.lift(value)
+                                : selector(name).at(point, rows);
+                    }
 
-            @Override
-            public FieldElement constant(FieldElement value) {
-                return extension.lift(value);
-            }
+                    @Override
+                    public FieldElement constant(FieldElement value) {
+                        return extension.lift(value);
+                    }
 
-            @Override
-            public FieldElement add(FieldElement a, FieldElement b) {
-                return a.add(b);
-            }
+                    @Override
+                    public FieldElement add(FieldElement a, FieldElement b) {
+                        return a.add(b);
+                    }
 
-            @Override
-            public FieldElement sub(FieldElement a, FieldElement b) {
-                return a.sub(b);
-            }
+                    @Override
+                    public FieldElement sub(FieldElement a, FieldElement b) {
+                        return a.sub(b);
+                    }
 
-            @Override
-            public FieldElement mul(FieldElement a, FieldElement b) {
-                return a.mul(b);
-            }
-        });
+                    @Override
+                    public FieldElement mul(FieldElement a, FieldElement b) {
+                        return a.mul(b);
+                    }
+                });
         return Combination.of(values.reversed(), alpha);
     }
 
     /** Names the first row in which a constraint is not zero, and the first such constraint there. */
-    Optional<String> firstViolation(IntFunction<FieldVector> columns, Domain rows, Map<String, FieldElement> publicValues) {
+    Optional<String> firstViolation(
+            IntFunction<FieldVector> columns, Domain rows, Map<String, FieldElement> publicValues) {
         Scope scope = columns.apply(0).scope();
         long firstRow = rows.size();
         String message = null;
         try (FieldVector zeros = scope.zeros(air.field(), rows.size())) {
             for (int i = 0; i < air.constraints().size(); i++) {
                 Expression constraint = air.constraints().get(i);
-                long row = scope.tidyAll(() -> bind(constraint, columns, rows, rows, publicValues).evaluate().firstDifference(zeros)).orElse(firstRow);
+                long row = scope.tidyAll(() -> bind(constraint, columns, rows, rows, publicValues)
+                                .evaluate()
+                                .firstDifference(zeros))
+                        .orElse(firstRow);
                 if (row < firstRow) {
                     firstRow = row;
                     message = "row " + row + " breaks constraint " + i + ", " + constraint + " (both count from 0)";
@@ -96,7 +115,12 @@ final class Constraints {
         return Optional.ofNullable(message);
     }
 
-    private Evaluation bind(Expression expression, IntFunction<FieldVector> columns, Domain coset, Domain rows, Map<String, FieldElement> publicValues) {
+    private Evaluation bind(
+            Expression expression,
+            IntFunction<FieldVector> columns,
+            Domain coset,
+            Domain rows,
+            Map<String, FieldElement> publicValues) {
         Evaluation evaluation = Evaluation.of(List.of(expression));
         Scope scope = columns.apply(0).scope();
         for (String name : expression.names()) {

@@ -18,8 +18,9 @@ record Degree(int columns, int extra) {
             @Override
             public Degree name(String name, long rotation) {
                 if (rotation != 0 && (rotation != 1 || !columns.contains(name))) {
-                    throw new InvalidInputException("a constraint reads %s[%s], but only a column can be read in another row, and only in the next"
-                            .formatted(name, rotation));
+                    throw new InvalidInputException(
+                            "a constraint reads %s[%s], but only a column can be read in another row, and only in the next"
+                                    .formatted(name, rotation));
                 }
                 if (publicNames.contains(name)) {
                     return CONSTANT;
@@ -50,7 +51,8 @@ record Degree(int columns, int extra) {
                 return new Degree(a.columns + b.columns, a.extra + b.extra);
             }
         });
-        return Integer.highestOneBit(2 * degrees.stream().mapToInt(Degree::chunks).max().orElseThrow() - 1);
+        return Integer.highestOneBit(
+                2 * degrees.stream().mapToInt(Degree::chunks).max().orElseThrow() - 1);
     }
 
     /** Dividing by xⁿ − 1 takes one chunk off. What is extra beyond the slack of the columns must fit too, even for n = 2. */

@@ -130,7 +130,9 @@ public final class Fri {
      */
     public int conjecturedSecurityBits() {
         int fieldBits = field().modulus().pow(extension.degree()).bitLength() - 1;
-        return Math.min(parameters.logBlowup() * parameters.queries() + parameters.queryWorkBits(), Math.min(fieldBits, COLLISION_BITS));
+        return Math.min(
+                parameters.logBlowup() * parameters.queries() + parameters.queryWorkBits(),
+                Math.min(fieldBits, COLLISION_BITS));
     }
 
     /** Returns a new challenger on this scheme's permutation. */
@@ -163,7 +165,8 @@ public final class Fri {
      */
     public Committed commit(List<Matrix> matrices, List<Domain> domains) {
         if (matrices.size() != domains.size()) {
-            throw new InvalidInputException("there are " + matrices.size() + " matrices and " + domains.size() + " domains");
+            throw new InvalidInputException(
+                    "there are " + matrices.size() + " matrices and " + domains.size() + " domains");
         }
         matrices.forEach(matrix -> requireHeight(matrix.shape().height()));
         List<Matrix> extended = IntStream.range(0, matrices.size())
@@ -181,9 +184,12 @@ public final class Fri {
      * @throws InvalidInputException if a matrix has no point, or a point is one of those that it was extended to
      */
     public Opened open(Scope scope, List<Request> requests, Challenger challenger) {
-        if (requests.isEmpty() || requests.stream().anyMatch(request ->
-                request.points.size() != request.committed.extended.size() || request.points.stream().anyMatch(List::isEmpty))) {
-            throw new InvalidInputException("an opening needs a commitment, and one or more points for each of its matrices");
+        if (requests.isEmpty()
+                || requests.stream()
+                        .anyMatch(request -> request.points.size() != request.committed.extended.size()
+                                || request.points.stream().anyMatch(List::isEmpty))) {
+            throw new InvalidInputException(
+                    "an opening needs a commitment, and one or more points for each of its matrices");
         }
         return scope.tidyAll(() -> new FriProver(this, scope, requests, challenger).open());
     }
@@ -238,6 +244,8 @@ public final class Fri {
     }
 
     long[] drawQueries(Challenger challenger, int logHeight) {
-        return LongStream.generate(() -> challenger.sampleBits(logHeight)).limit(parameters.queries()).toArray();
+        return LongStream.generate(() -> challenger.sampleBits(logHeight))
+                .limit(parameters.queries())
+                .toArray();
     }
 }

@@ -20,7 +20,13 @@ import java.util.Objects;
  * @param capHeight the levels that are left off the top of each Merkle tree
  */
 public record FriParameters(
-        int logBlowup, int queries, int queryWorkBits, int commitWorkBits, int logFinalLength, int maxLogArity, int capHeight) {
+        int logBlowup,
+        int queries,
+        int queryWorkBits,
+        int commitWorkBits,
+        int logFinalLength,
+        int maxLogArity,
+        int capHeight) {
     /** A blowup of 2, 100 queries and 16 bits of work, for 116 bits of conjectured security. */
     public static final FriParameters DEFAULT = new FriParameters(1, 100, 16, 0, 0, 1, 0);
 
@@ -48,7 +54,8 @@ public record FriParameters(
     List<Integer> logArities(NavigableSet<Integer> logHeights) {
         List<Integer> arities = new ArrayList<>();
         for (int height = logHeights.last(); height > logFinalHeight(); height -= arities.getLast()) {
-            arities.add(Math.min(maxLogArity, height - Objects.requireNonNullElse(logHeights.lower(height), logFinalHeight())));
+            arities.add(Math.min(
+                    maxLogArity, height - Objects.requireNonNullElse(logHeights.lower(height), logFinalHeight())));
         }
         return arities;
     }

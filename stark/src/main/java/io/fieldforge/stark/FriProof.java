@@ -13,7 +13,11 @@ import java.util.List;
  * @param finalPolynomial the coefficients that folding ends with, lowest first
  * @param queryWitness the proof of work before the queries
  */
-public record FriProof(List<Folding> foldings, List<Merkle.Opening> inputOpenings, List<FieldElement> finalPolynomial, FieldElement queryWitness) {
+public record FriProof(
+        List<Folding> foldings,
+        List<Merkle.Opening> inputOpenings,
+        List<FieldElement> finalPolynomial,
+        FieldElement queryWitness) {
     /**
      * One folding.
      *
@@ -23,5 +27,10 @@ public record FriProof(List<Folding> foldings, List<Merkle.Opening> inputOpening
      * @param neighbours for each query, the values that are folded with the one that the verifier knows
      * @param siblings the digests that prove those
      */
-    public record Folding(List<Digest> cap, FieldElement witness, int logArity, List<List<FieldElement>> neighbours, List<Digest> siblings) {}
+    public record Folding(
+            List<Digest> cap,
+            FieldElement witness,
+            int logArity,
+            List<List<FieldElement>> neighbours,
+            List<Digest> siblings) {}
 }

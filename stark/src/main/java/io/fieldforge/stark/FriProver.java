@@ -24,7 +24,8 @@ import java.util.stream.IntStream;
 /** One opening. It sums the quotients of each height, and folds the highest sum down, taking in each of the others as it gets there. */
 final class FriProver {
     /** From f(x) and f(−x) to the even part of f plus β times its odd part, at x². */
-    private static final Expression FOLD = Expression.parse("(plus + minus) * half + (plus - minus) * halfInverse * beta");
+    private static final Expression FOLD =
+            Expression.parse("(plus + minus) * half + (plus - minus) * halfInverse * beta");
 
     private final Fri fri;
     private final Scope scope;
@@ -46,11 +47,16 @@ final class FriProver {
     Fri.Opened open() {
         Quotients quotients = new Quotients(fri, scope, 1L << logHeight);
         List<Fri.Claim> claims = requests.stream()
-                .map(request -> new Fri.Claim(request.committed().cap(), IntStream.range(0, request.points().size())
-                        .mapToObj(i -> quotients.evaluate(request.committed().extended().get(i), request.points().get(i)))
-                        .toList()))
+                .map(request -> new Fri.Claim(
+                        request.committed().cap(),
+                        IntStream.range(0, request.points().size())
+                                .mapToObj(i -> quotients.evaluate(
+                                        request.committed().extended().get(i),
+                                        request.points().get(i)))
+                                .toList()))
                 .toList();
-        claims.forEach(claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
+        claims.forEach(
+                claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
         FieldElement alpha = challenger.sample(fri.extension());
         NavigableMap<Integer, FieldVector> sums = new TreeMap<>();
         Map<Integer, FieldElement> weights = new HashMap<>();
@@ -59,7 +65,14 @@ final class FriProver {
             for (Matrix matrix : requests.get(i).committed().extended()) {
                 int height = Long.numberOfTrailingZeros(matrix.shape().height());
                 FieldVector sum = sums.computeIfAbsent(height, _ -> scope.zeros(fri.extension(), 1L << height));
-                weights.put(height, quotients.addTo(sum, matrix, evaluations.next(), alpha, weights.getOrDefault(height, fri.extension().one())));
+                weights.put(
+                        height,
+                        quotients.addTo(
+                                sum,
+                                matrix,
+                                evaluations.next(),
+                                alpha,
+                                weights.getOrDefault(height, fri.extension().one())));
             }
         }
         return new Fri.Opened(claims, prove(sums));
@@ -69,7 +82,8 @@ final class FriProver {
         FriParameters parameters = fri.parameters();
         FieldElement half = fri.field().element(2).inverse();
         Domain highest = Domain.of(fri.field(), 1L << logHeight);
-        FieldVector halfInverses = scope.tidy(() -> scope.powers(half, highest.root().inverse(), highest.size() / 2).bitReverse());
+        FieldVector halfInverses = scope.tidy(() ->
+                scope.powers(half, highest.root().inverse(), highest.size() / 2).bitReverse());
         List<Integer> logArities = parameters.logArities(sums.navigableKeySet());
         List<Round> rounds = new ArrayList<>();
         FieldVector values = sums.lastEntry().getValue();
@@ -96,7 +110,8 @@ final class FriProver {
         FieldElement witness = challenger.proveWork(scope, parameters.queryWorkBits());
         long[] queries = fri.drawQueries(challenger, logHeight);
         List<Merkle.Opening> inputs = requests.stream()
-                .map(request -> request.committed().tree().open(FriVerifier.shifted(queries, logHeight - logHeightOf(request))))
+                .map(request ->
+                        request.committed().tree().open(FriVerifier.shifted(queries, logHeight - logHeightOf(request))))
                 .toList();
         return new FriProof(answer(rounds, queries), inputs, finalPolynomial, witness);
     }
@@ -131,13 +146,17 @@ final class FriProver {
                         .collect(Collectors.toCollection(ArrayList::new)));
                 neighbours.getLast().remove((int) (indices[query] - (rows[query] << round.logArity)));
             }
-            foldings.add(new FriProof.Folding(round.tree.cap(), round.witness, round.logArity, neighbours, opening.siblings()));
+            foldings.add(new FriProof.Folding(
+                    round.tree.cap(), round.witness, round.logArity, neighbours, opening.siblings()));
             indices = rows;
         }
         return foldings;
     }
 
     private static int logHeightOf(Fri.Request request) {
-        return request.committed().extended().stream().mapToInt(matrix -> Long.numberOfTrailingZeros(matrix.shape().height())).max().orElseThrow();
+        return request.committed().extended().stream()
+                .mapToInt(matrix -> Long.numberOfTrailingZeros(matrix.shape().height()))
+                .max()
+                .orElseThrow();
     }
 }

@@ -49,7 +49,8 @@ final class FriVerifier {
         if (!hasItsShape()) {
             return false;
         }
-        claims.forEach(claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
+        claims.forEach(
+                claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
         FieldElement alpha = challenger.sample(extension);
         List<FieldElement> betas = new ArrayList<>();
         for (FriProof.Folding folding : proof.foldings()) {
@@ -64,14 +65,20 @@ final class FriVerifier {
             return false;
         }
         long[] queries = fri.drawQueries(challenger, logHeight);
-        return IntStream.range(0, claims.size()).allMatch(i -> opensInput(i, queries)) && foldsToTheEnd(queries, alpha, betas);
+        return IntStream.range(0, claims.size()).allMatch(i -> opensInput(i, queries))
+                && foldsToTheEnd(queries, alpha, betas);
     }
 
     private boolean hasItsShape() {
         return proof.inputOpenings().size() == claims.size()
                 && proof.finalPolynomial().size() == 1 << parameters.logFinalLength()
-                && proof.foldings().stream().map(FriProof.Folding::logArity).toList().equals(logArities)
-                && proof.foldings().stream().allMatch(folding -> areLists(folding.neighbours(), parameters.queries(), (1 << folding.logArity()) - 1))
+                && proof.foldings().stream()
+                        .map(FriProof.Folding::logArity)
+                        .toList()
+                        .equals(logArities)
+                && proof.foldings().stream()
+                        .allMatch(folding ->
+                                areLists(folding.neighbours(), parameters.queries(), (1 << folding.logArity()) - 1))
                 && claims.stream().flatMap(claim -> claim.matrices().stream()).allMatch(this::isWellPosed);
     }
 
@@ -79,39 +86,64 @@ final class FriVerifier {
     private boolean isWellPosed(Fri.Evaluations matrix) {
         FieldElement shift = extension.lift(fri.field().generator());
         return !matrix.points().isEmpty()
-                && areLists(matrix.values(), matrix.points().size(), matrix.shape().width())
-                && matrix.points().stream().noneMatch(point -> point.div(shift).pow(1L << logHeightOf(matrix)).isOne());
+                && areLists(
+                        matrix.values(), matrix.points().size(), matrix.shape().width())
+                && matrix.points().stream()
+                        .noneMatch(point ->
+                                point.div(shift).pow(1L << logHeightOf(matrix)).isOne());
     }
 
     private boolean areLists(List<List<FieldElement>> lists, int count, int length) {
         return lists.size() == count
-                && lists.stream().allMatch(list -> list.size() == length && list.stream().allMatch(value -> value.field().equals(extension)));
+                && lists.stream()
+                        .allMatch(list -> list.size() == length
+                                && list.stream().allMatch(value -> value.field().equals(extension)));
     }
 
     private boolean opensInput(int index, long[] queries) {
         Fri.Claim claim = claims.get(index);
         int own = claim.matrices().stream().mapToInt(this::logHeightOf).max().orElseThrow();
         List<Matrix.Shape> shapes = claim.matrices().stream()
-                .map(matrix -> new Matrix.Shape(1L << logHeightOf(matrix), matrix.shape().width()))
+                .map(matrix -> new Matrix.Shape(
+                        1L << logHeightOf(matrix), matrix.shape().width()))
                 .toList();
-        return fri.merkle().verify(claim.cap(), shapes, shifted(queries, logHeight - own), proof.inputOpenings().get(index));
+        return fri.merkle()
+                .verify(
+                        claim.cap(),
+                        shapes,
+                        shifted(queries, logHeight - own),
+                        proof.inputOpenings().get(index));
     }
 
     private boolean foldsToTheEnd(long[] queries, FieldElement alpha, List<FieldElement> betas) {
         FieldElement root = Domain.of(fri.field(), 1L << logHeight).root();
-        List<Walk> walks = IntStream.range(0, queries.length).mapToObj(query -> new Walk(query, queries[query], root, alpha)).toList();
+        List<Walk> walks = IntStream.range(0, queries.length)
+                .mapToObj(query -> new Walk(query, queries[query], root, alpha))
+                .toList();
         int height = logHeight;
         for (int round = 0; round < betas.size(); round++) {
             FriProof.Folding folding = proof.foldings().get(round);
             height -= folding.logArity();
-            Fold fold = new Fold(folding, betas.get(round), height, Domain.of(fri.field(), 1L << folding.logArity()).root());
-            List<List<List<FieldElement>>> rows = walks.stream().map(walk -> List.of(walk.fold(fold))).toList();
+            Fold fold = new Fold(
+                    folding,
+                    betas.get(round),
+                    height,
+                    Domain.of(fri.field(), 1L << folding.logArity()).root());
+            List<List<List<FieldElement>>> rows =
+                    walks.stream().map(walk -> List.of(walk.fold(fold))).toList();
             Matrix.Shape shape = new Matrix.Shape(1L << height, extension.degree() << folding.logArity());
-            if (!fri.merkle().verify(folding.cap(), List.of(shape), shifted(queries, logHeight - height), new Merkle.Opening(rows, folding.siblings()))) {
+            if (!fri.merkle()
+                    .verify(
+                            folding.cap(),
+                            List.of(shape),
+                            shifted(queries, logHeight - height),
+                            new Merkle.Opening(rows, folding.siblings()))) {
                 return false;
             }
         }
-        return walks.stream().allMatch(walk -> Combination.of(proof.finalPolynomial(), extension.lift(walk.inverse.inverse())).equals(walk.value));
+        return walks.stream()
+                .allMatch(walk -> Combination.of(proof.finalPolynomial(), extension.lift(walk.inverse.inverse()))
+                        .equals(walk.value));
     }
 
     private int logHeightOf(Fri.Evaluations matrix) {
@@ -129,7 +161,8 @@ final class FriVerifier {
     private final class Walk {
         private final int query;
         private final Map<Integer, FieldElement> quotients = new HashMap<>();
-        private final FieldElement half = extension.element(fri.field().modulus().add(BigInteger.ONE).shiftRight(1));
+        private final FieldElement half =
+                extension.element(fri.field().modulus().add(BigInteger.ONE).shiftRight(1));
         private long index;
         private FieldElement value;
         private FieldElement inverse;
@@ -140,7 +173,8 @@ final class FriVerifier {
             FieldElement point = root.pow(reversed(index, logHeight));
             Map<Integer, FieldElement> weights = new HashMap<>();
             for (int i = 0; i < claims.size(); i++) {
-                Iterator<List<FieldElement>> rows = proof.inputOpenings().get(i).rows().get(query).iterator();
+                Iterator<List<FieldElement>> rows =
+                        proof.inputOpenings().get(i).rows().get(query).iterator();
                 claims.get(i).matrices().forEach(matrix -> addQuotients(matrix, rows.next(), point, alpha, weights));
             }
             value = Objects.requireNonNull(quotients.get(logHeight));
@@ -153,15 +187,23 @@ final class FriVerifier {
             int position = (int) (index % (1 << logArity));
             List<FieldElement> group = new ArrayList<>(fold.folding.neighbours().get(query));
             group.add(position, value);
-            List<FieldElement> row = group.stream().flatMap(element -> element.coefficients().stream()).toList();
+            List<FieldElement> row = group.stream()
+                    .flatMap(element -> element.coefficients().stream())
+                    .toList();
             // Place k of the group has the point of place 0 times the root to the bit reversal of k.
             inverse = inverse.mul(fold.root.pow(reversed(position, logArity)));
             FieldElement beta = fold.beta;
             for (int bits = logArity - 1; bits >= 0; bits--, beta = beta.square(), inverse = inverse.square()) {
                 for (int pair = 0; pair < 1 << bits; pair++) {
                     FieldElement own = pair == 0 ? inverse : inverse.div(fold.root.pow(reversed(pair, logArity - 1)));
-                    FieldElement odd = group.get(2 * pair).sub(group.get(2 * pair + 1)).mul(extension.lift(own));
-                    group.set(pair, group.get(2 * pair).add(group.get(2 * pair + 1)).add(odd.mul(beta)).mul(half));
+                    FieldElement odd =
+                            group.get(2 * pair).sub(group.get(2 * pair + 1)).mul(extension.lift(own));
+                    group.set(
+                            pair,
+                            group.get(2 * pair)
+                                    .add(group.get(2 * pair + 1))
+                                    .add(odd.mul(beta))
+                                    .mul(half));
                 }
             }
             index >>= logArity;
@@ -171,13 +213,20 @@ final class FriVerifier {
         }
 
         private void addQuotients(
-                Fri.Evaluations matrix, List<FieldElement> row, FieldElement point, FieldElement alpha, Map<Integer, FieldElement> weights) {
+                Fri.Evaluations matrix,
+                List<FieldElement> row,
+                FieldElement point,
+                FieldElement alpha,
+                Map<Integer, FieldElement> weights) {
             int height = logHeightOf(matrix);
-            FieldElement x = extension.lift(point.pow(1L << (logHeight - height)).mul(fri.field().generator()));
+            FieldElement x = extension.lift(
+                    point.pow(1L << (logHeight - height)).mul(fri.field().generator()));
             FieldElement atX = Combination.of(row, alpha);
             for (int i = 0; i < matrix.points().size(); i++) {
                 FieldElement weight = weights.getOrDefault(height, extension.one());
-                FieldElement quotient = Combination.of(matrix.values().get(i), alpha).sub(atX).div(matrix.points().get(i).sub(x));
+                FieldElement quotient = Combination.of(matrix.values().get(i), alpha)
+                        .sub(atX)
+                        .div(matrix.points().get(i).sub(x));
                 quotients.merge(height, quotient.mul(weight), FieldElement::add);
                 weights.put(height, weight.mul(alpha.pow(row.size())));
             }

@@ -46,7 +46,9 @@ record ProofReader(Fri fri, Air air) {
             if (!node.isArray()) {
                 throw refusal("an array");
             }
-            return IntStream.range(0, node.size()).mapToObj(i -> each.apply(new Place(node.get(i), path + "/" + i))).toList();
+            return IntStream.range(0, node.size())
+                    .mapToObj(i -> each.apply(new Place(node.get(i), path + "/" + i)))
+                    .toList();
         }
 
         int integer() {
@@ -65,7 +67,8 @@ record ProofReader(Fri fri, Air air) {
         }
 
         InvalidInputException refusal(String wanted) {
-            return new InvalidInputException("at " + (path.isEmpty() ? "the top" : path) + " of the proof: expected " + wanted);
+            return new InvalidInputException(
+                    "at " + (path.isEmpty() ? "the top" : path) + " of the proof: expected " + wanted);
         }
     }
 
@@ -100,11 +103,19 @@ record ProofReader(Fri fri, Air air) {
                 .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
                 .build();
         try {
-            return JsonMapper.builder(factory).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build().readTree(json);
+            return JsonMapper.builder(factory)
+                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .build()
+                    .readTree(json);
         } catch (StreamConstraintsException _) {
             throw new InvalidInputException("this is larger or deeper than any proof of the AIR with its parameters");
         } catch (JsonProcessingException | CharConversionException e) {
-            throw new InvalidInputException("the proof is not valid JSON: " + String.valueOf(e.getMessage()).lines().findFirst().orElse("").replaceAll("\\p{C}", "?"));
+            throw new InvalidInputException("the proof is not valid JSON: "
+                    + String.valueOf(e.getMessage())
+                            .lines()
+                            .findFirst()
+                            .orElse("")
+                            .replaceAll("\\p{C}", "?"));
         }
     }
 
@@ -112,9 +123,13 @@ record ProofReader(Fri fri, Air air) {
     private long mostItems() {
         FriParameters parameters = fri.parameters();
         long levels = fri.field().twoAdicity();
-        long columns = air.columns().size() + (long) air.quotientChunks() * fri.extension().degree();
+        long columns = air.columns().size()
+                + (long) air.quotientChunks() * fri.extension().degree();
         long eachQuery = columns + levels * (levels / 2 + 3 + (1L << parameters.maxLogArity()));
-        return parameters.queries() * eachQuery + 2 * columns + ((levels + 2) << parameters.capHeight()) + (1L << parameters.logFinalLength());
+        return parameters.queries() * eachQuery
+                + 2 * columns
+                + ((levels + 2) << parameters.capHeight())
+                + (1L << parameters.logFinalLength());
     }
 
     private FriProof opening(Place proof) {
@@ -133,8 +148,10 @@ record ProofReader(Fri fri, Air air) {
                                 steps.get(i).get("sibling_values").list(this::extended),
                                 siblings(steps.get(i))))
                         .toList(),
-                proof.get("input_openings").list(input ->
-                        new Merkle.Opening(input.get("opened_values").list(rows -> rows.list(row -> row.list(this::element))), siblings(input))),
+                proof.get("input_openings")
+                        .list(input -> new Merkle.Opening(
+                                input.get("opened_values").list(rows -> rows.list(row -> row.list(this::element))),
+                                siblings(input))),
                 extended(proof.get("final_poly")),
                 element(proof.get("query_pow_witness")));
     }
@@ -165,6 +182,12 @@ record ProofReader(Fri fri, Air air) {
         if (word.integer() >= fri.field().modulus().intValue()) {
             throw word.refusal("a value under the modulus of " + fri.field());
         }
-        return fri.field().fromBytes(ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN).putInt(word.integer()).array(), Encoding.MONTGOMERY);
+        return fri.field()
+                .fromBytes(
+                        ByteBuffer.allocate(Integer.BYTES)
+                                .order(ByteOrder.LITTLE_ENDIAN)
+                                .putInt(word.integer())
+                                .array(),
+                        Encoding.MONTGOMERY);
     }
 }

@@ -37,11 +37,25 @@ final class ProofWriter {
         ObjectNode root = NODES.objectNode();
         root.set("commit_phase_commits", array(proof.foldings(), folding -> cap(folding.cap())));
         root.set("commit_pow_witnesses", array(proof.foldings(), folding -> element(folding.witness())));
-        root.set("input_openings", array(proof.inputOpenings(), opening ->
-                opening(NODES.objectNode().set("opened_values", array(opening.rows(), rows -> array(rows, ProofWriter::elements))), opening.siblings())));
-        root.set("commit_phase_openings", array(proof.foldings(), folding -> opening(
-                NODES.objectNode().put("log_arity", folding.logArity()).set("sibling_values", array(folding.neighbours(), ProofWriter::elements)),
-                folding.siblings())));
+        root.set(
+                "input_openings",
+                array(
+                        proof.inputOpenings(),
+                        opening -> opening(
+                                NODES.objectNode()
+                                        .set(
+                                                "opened_values",
+                                                array(opening.rows(), rows -> array(rows, ProofWriter::elements))),
+                                opening.siblings())));
+        root.set(
+                "commit_phase_openings",
+                array(
+                        proof.foldings(),
+                        folding -> opening(
+                                NODES.objectNode()
+                                        .put("log_arity", folding.logArity())
+                                        .set("sibling_values", array(folding.neighbours(), ProofWriter::elements)),
+                                folding.siblings())));
         root.set("final_poly", elements(proof.finalPolynomial()));
         return root.set("query_pow_witness", element(proof.queryWitness()));
     }
@@ -65,8 +79,12 @@ final class ProofWriter {
 
     private static JsonNode element(FieldElement element) {
         return element.field().degree() > 1
-                ? NODES.objectNode().<ObjectNode>set("value", elements(element.coefficients())).putNull("_phantom")
-                : NODES.numberNode(ByteBuffer.wrap(element.toBytes(Encoding.MONTGOMERY)).order(ByteOrder.LITTLE_ENDIAN).getInt());
+                ? NODES.objectNode()
+                        .<ObjectNode>set("value", elements(element.coefficients()))
+                        .putNull("_phantom")
+                : NODES.numberNode(ByteBuffer.wrap(element.toBytes(Encoding.MONTGOMERY))
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .getInt());
     }
 
     private static <T> JsonNode array(List<T> items, Function<T, JsonNode> each) {

@@ -41,7 +41,11 @@ final class Quotients {
     Quotients(Fri fri, Scope scope, long mostRows) {
         this.fri = fri;
         this.scope = scope;
-        rowPoints = scope.tidy(() -> scope.powers(fri.field().generator(), Domain.of(fri.field(), mostRows).root(), mostRows).bitReverse());
+        rowPoints = scope.tidy(() -> scope.powers(
+                        fri.field().generator(),
+                        Domain.of(fri.field(), mostRows).root(),
+                        mostRows)
+                .bitReverse());
     }
 
     /** By the barycentric formula on the first n rows, which are the coset g·H: p(z) = (zⁿ/gⁿ − 1)/n · Σ p(x)·x/(z − x). */
@@ -50,13 +54,22 @@ final class Quotients {
         int width = extended.shape().width();
         Field extension = fri.extension();
         List<FieldElement> scales = points.stream()
-                .map(z -> z.div(extension.lift(fri.field().generator())).pow(n).sub(extension.one()).div(extension.element(n)))
+                .map(z -> z.div(extension.lift(fri.field().generator()))
+                        .pow(n)
+                        .sub(extension.one())
+                        .div(extension.element(n)))
                 .toList();
-        List<List<FieldElement>> values = Stream.<List<FieldElement>>generate(ArrayList::new).limit(points.size()).toList();
+        List<List<FieldElement>> values = Stream.<List<FieldElement>>generate(ArrayList::new)
+                .limit(points.size())
+                .toList();
         for (int first = 0; first < width; first += COLUMNS_AT_ONCE) {
             int count = Math.min(COLUMNS_AT_ONCE, width - first);
-            Evaluation sums = Evaluation.of(VALUES.computeIfAbsent(List.of(count, points.size()), _ -> weightedColumns(count, points.size())));
-            Iterator<FieldElement> results = bind(sums, extended, first, count, n, points).with("row", rowPoints.slice(0, n)).sums().iterator();
+            Evaluation sums = Evaluation.of(
+                    VALUES.computeIfAbsent(List.of(count, points.size()), _ -> weightedColumns(count, points.size())));
+            Iterator<FieldElement> results = bind(sums, extended, first, count, n, points)
+                    .with("row", rowPoints.slice(0, n))
+                    .sums()
+                    .iterator();
             for (int point = 0; point < points.size(); point++) {
                 for (int column = 0; column < count; column++) {
                     values.get(point).add(results.next().mul(scales.get(point)));
@@ -67,38 +80,48 @@ final class Quotients {
     }
 
     /** Adds the quotients of all points and columns to a total, weighted by {@code weight}, weight·α and so on. Returns the next weight. */
-    FieldElement addTo(FieldVector total, Matrix extended, Fri.Evaluations claim, FieldElement alpha, FieldElement weight) {
+    FieldElement addTo(
+            FieldVector total, Matrix extended, Fri.Evaluations claim, FieldElement alpha, FieldElement weight) {
         int width = claim.shape().width();
         List<FieldElement> points = claim.points();
-        Evaluation sum = SUMS.computeIfAbsent(List.of(width, points.size()), _ -> weightedQuotients(width, points.size()))
+        Evaluation sum = SUMS.computeIfAbsent(
+                        List.of(width, points.size()), _ -> weightedQuotients(width, points.size()))
                 .with("total", total)
                 .with("alpha", alpha);
         FieldElement next = weight;
         for (int point = 0; point < points.size(); point++) {
-            sum.with("weight" + point, next).with("value" + point, Combination.of(claim.values().get(point), alpha));
+            sum.with("weight" + point, next)
+                    .with("value" + point, Combination.of(claim.values().get(point), alpha));
             next = next.mul(alpha.pow(width));
         }
         bind(sum, extended, 0, width, total.length(), points).evaluateInto(List.of(total));
         return next;
     }
 
-
-
-    private Evaluation bind(Evaluation evaluation, Matrix extended, int first, int count, long rows, List<FieldElement> points) {
+    private Evaluation bind(
+            Evaluation evaluation, Matrix extended, int first, int count, long rows, List<FieldElement> points) {
         FieldVector columns = extended.columns();
         for (int column = 0; column < count; column++) {
             long start = (first + column) * extended.shape().height();
             evaluation.with("column" + column, columns.slice(start, start + rows));
         }
         for (int point = 0; point < points.size(); point++) {
-            evaluation.with("inverse" + point, inverseDistances.computeIfAbsent(points.get(point), this::invertDistances).slice(0, rows));
+            evaluation.with(
+                    "inverse" + point,
+                    inverseDistances
+                            .computeIfAbsent(points.get(point), this::invertDistances)
+                            .slice(0, rows));
         }
         return evaluation;
     }
 
     private FieldVector invertDistances(FieldElement point) {
         try {
-            return scope.tidy(() -> DISTANCE.with("row", rowPoints).with("z", point).in(fri.extension()).evaluate().inverse());
+            return scope.tidy(() -> DISTANCE.with("row", rowPoints)
+                    .with("z", point)
+                    .in(fri.extension())
+                    .evaluate()
+                    .inverse());
         } catch (ArithmeticException _) {
             throw new InvalidInputException("cannot open at " + point + ", which is one of the committed points");
         }
@@ -107,12 +130,17 @@ final class Quotients {
     private static List<Expression> weightedColumns(int columns, int points) {
         return IntStream.range(0, points)
                 .mapToObj(point -> Expression.column("inverse" + point).mul(Expression.column("row")))
-                .flatMap(weight -> IntStream.range(0, columns).mapToObj(column -> weight.mul(Expression.column("column" + column))))
+                .flatMap(weight -> IntStream.range(0, columns)
+                        .mapToObj(column -> weight.mul(Expression.column("column" + column))))
                 .toList();
     }
 
     private static Expression weightedQuotients(int columns, int points) {
-        Expression combined = Combination.of(IntStream.range(0, columns).mapToObj(i -> Expression.column("column" + i)).toList(), "alpha");
+        Expression combined = Combination.of(
+                IntStream.range(0, columns)
+                        .mapToObj(i -> Expression.column("column" + i))
+                        .toList(),
+                "alpha");
         return IntStream.range(0, points)
                 .mapToObj(point -> Expression.parameter("value" + point)
                         .sub(combined)

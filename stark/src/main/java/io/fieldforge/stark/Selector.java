@@ -29,7 +29,8 @@ enum Selector {
     /** On the rows' own points, or on a coset of them. */
     FieldVector on(Scope scope, Domain coset, Domain rows) {
         return scope.tidy(() -> {
-            FieldVector distances = scope.powers(coset.shift(), coset.root(), coset.size()).subInPlace(rowPoint(rows));
+            FieldVector distances =
+                    scope.powers(coset.shift(), coset.root(), coset.size()).subInPlace(rowPoint(rows));
             if (this == IS_TRANSITION) {
                 return distances;
             }

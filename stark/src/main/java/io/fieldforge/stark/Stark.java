@@ -65,7 +65,8 @@ public final class Stark {
         Field extension = Stream.of(SmallFields.BABY_BEAR_4, SmallFields.KOALA_BEAR_4)
                 .filter(field -> field.primeField().equals(air.field()))
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException("a STARK is over babybear or koalabear, not " + air.field()));
+                .orElseThrow(
+                        () -> new InvalidInputException("a STARK is over babybear or koalabear, not " + air.field()));
         return new Stark(air, Fri.of(Poseidon2.of(air.field(), 16), extension, parameters));
     }
 
@@ -83,13 +84,16 @@ public final class Stark {
      */
     public StarkProof prove(Matrix trace, List<FieldElement> publicValues) {
         Map<String, FieldElement> named = air.named(publicValues);
-        if (!trace.field().equals(air.field()) || trace.shape().width() != air.columns().size()) {
+        if (!trace.field().equals(air.field())
+                || trace.shape().width() != air.columns().size()) {
             throw new InvalidInputException("the AIR has %s columns over %s, and the trace %s over %s"
                     .formatted(air.columns().size(), air.field(), trace.shape().width(), trace.field()));
         }
         fri.requireHeight(trace.shape().height());
         try (FieldVector columns = trace.columns()) {
-            return columns.scope().tidyAll(() -> prove(columns, Domain.of(fri.field(), trace.shape().height()), publicValues, named));
+            return columns.scope()
+                    .tidyAll(() ->
+                            prove(columns, Domain.of(fri.field(), trace.shape().height()), publicValues, named));
         }
     }
 
@@ -104,7 +108,8 @@ public final class Stark {
         Map<String, FieldElement> named = air.named(publicValues);
         int width = air.columns().size();
         if (!fri.takesHeight(proof.logRows())
-                || proof.logRows() + Integer.numberOfTrailingZeros(air.quotientChunks()) > fri.field().twoAdicity()
+                || proof.logRows() + Integer.numberOfTrailingZeros(air.quotientChunks())
+                        > fri.field().twoAdicity()
                 || proof.quotientChunks().size() != air.quotientChunks()) {
             return false;
         }
@@ -113,11 +118,18 @@ public final class Stark {
         FieldElement alpha = start(challenger, rows, proof.traceCap(), publicValues);
         Fri.observe(challenger, proof.quotientCap());
         FieldElement zeta = challenger.sample(fri.extension());
-        Fri.Evaluations trace = new Fri.Evaluations(new Matrix.Shape(rows.size(), width), pointsOfTrace(zeta, rows), List.of(proof.local(), proof.next()));
+        Fri.Evaluations trace = new Fri.Evaluations(
+                new Matrix.Shape(rows.size(), width), pointsOfTrace(zeta, rows), List.of(proof.local(), proof.next()));
         List<Fri.Evaluations> chunks = proof.quotientChunks().stream()
-                .map(values -> new Fri.Evaluations(new Matrix.Shape(rows.size(), fri.extension().degree()), List.of(zeta), List.of(values)))
+                .map(values -> new Fri.Evaluations(
+                        new Matrix.Shape(rows.size(), fri.extension().degree()), List.of(zeta), List.of(values)))
                 .toList();
-        return fri.verify(List.of(new Fri.Claim(proof.traceCap(), List.of(trace)), new Fri.Claim(proof.quotientCap(), chunks)), proof.opening(), challenger)
+        return fri.verify(
+                        List.of(
+                                new Fri.Claim(proof.traceCap(), List.of(trace)),
+                                new Fri.Claim(proof.quotientCap(), chunks)),
+                        proof.opening(),
+                        challenger)
                 && holdsAt(zeta, rows, proof, named, alpha);
     }
 
@@ -132,14 +144,17 @@ public final class Stark {
         return new ProofReader(fri, air).read(json);
     }
 
-    private StarkProof prove(FieldVector columns, Domain rows, List<FieldElement> publicValues, Map<String, FieldElement> named) {
+    private StarkProof prove(
+            FieldVector columns, Domain rows, List<FieldElement> publicValues, Map<String, FieldElement> named) {
         Scope scope = columns.scope();
         List<Domain> cosets = chunkCosets(rows);
-        Fri.Committed trace = fri.commit(List.of(Matrix.ofColumns(columns, air.columns().size())), List.of(rows));
+        Fri.Committed trace =
+                fri.commit(List.of(Matrix.ofColumns(columns, air.columns().size())), List.of(rows));
         Challenger challenger = fri.challenger();
         FieldElement alpha = start(challenger, rows, trace.cap(), publicValues);
         List<Matrix> chunks = cosets.stream()
-                .map(coset -> scope.tidy(() -> constraints.quotient(columnsOn(coset, columns, trace), coset, rows, named, alpha)))
+                .map(coset -> scope.tidy(
+                        () -> constraints.quotient(columnsOn(coset, columns, trace), coset, rows, named, alpha)))
                 .map(values -> Matrix.ofRows(values, 1))
                 .toList();
         Fri.Committed quotient = fri.commit(chunks, cosets);
@@ -148,29 +163,39 @@ public final class Stark {
         FieldElement zeta = challenger.sample(fri.extension());
         Fri.Opened opened = fri.open(
                 scope,
-                List.of(new Fri.Request(trace, List.of(pointsOfTrace(zeta, rows))), new Fri.Request(quotient, Collections.nCopies(cosets.size(), List.of(zeta)))),
+                List.of(
+                        new Fri.Request(trace, List.of(pointsOfTrace(zeta, rows))),
+                        new Fri.Request(quotient, Collections.nCopies(cosets.size(), List.of(zeta)))),
                 challenger);
-        List<List<FieldElement>> values = opened.claims().getFirst().matrices().getFirst().values();
+        List<List<FieldElement>> values =
+                opened.claims().getFirst().matrices().getFirst().values();
         StarkProof proof = new StarkProof(
                 rows.logSize(),
                 trace.cap(),
                 quotient.cap(),
                 values.getFirst(),
                 values.getLast(),
-                opened.claims().getLast().matrices().stream().map(chunk -> chunk.values().getFirst()).toList(),
+                opened.claims().getLast().matrices().stream()
+                        .map(chunk -> chunk.values().getFirst())
+                        .toList(),
                 opened.proof());
         // A broken constraint shows here, for next to nothing. Only then is the trace searched for it.
         if (!holdsAt(zeta, rows, proof, named, alpha)) {
-            throw constraints.firstViolation(split(columns, rows.size()), rows, named)
+            throw constraints
+                    .firstViolation(split(columns, rows.size()), rows, named)
                     .<RuntimeException>map(InvalidInputException::new)
-                    .orElseGet(() -> new DeviceException("the trace satisfies its constraints, but the device's proof of that is wrong"));
+                    .orElseGet(() -> new DeviceException(
+                            "the trace satisfies its constraints, but the device's proof of that is wrong"));
         }
         return proof;
     }
 
     /** Observes the statement, and draws the challenge that combines the constraints. The zero is the number of preprocessed columns. */
-    private FieldElement start(Challenger challenger, Domain rows, List<Digest> traceCap, List<FieldElement> publicValues) {
-        challenger.observe(Stream.of(rows.logSize(), rows.logSize(), 0).map(fri.field()::element).toList());
+    private FieldElement start(
+            Challenger challenger, Domain rows, List<Digest> traceCap, List<FieldElement> publicValues) {
+        challenger.observe(Stream.of(rows.logSize(), rows.logSize(), 0)
+                .map(fri.field()::element)
+                .toList());
         Fri.observe(challenger, traceCap);
         challenger.observe(publicValues);
         return challenger.sample(fri.extension());
@@ -182,21 +207,28 @@ public final class Stark {
 
     /** The cosets of the rows that make up the quotient's domain. */
     private List<Domain> chunkCosets(Domain rows) {
-        Domain whole = Domain.of(fri.field(), rows.size() * air.quotientChunks()).coset(fri.field().generator());
-        return IntStream.range(0, air.quotientChunks()).mapToObj(i -> rows.coset(whole.element(i))).toList();
+        Domain whole = Domain.of(fri.field(), rows.size() * air.quotientChunks())
+                .coset(fri.field().generator());
+        return IntStream.range(0, air.quotientChunks())
+                .mapToObj(i -> rows.coset(whole.element(i)))
+                .toList();
     }
 
     /** Each run of n rows of the extension is one coset, in bit-reversed order. A coset that it lacks takes a transform. */
     private IntFunction<FieldVector> columnsOn(Domain coset, FieldVector columns, Fri.Committed trace) {
         Matrix extended = trace.extended().getFirst();
         long n = coset.size();
-        Domain all = Domain.of(fri.field(), extended.shape().height()).coset(fri.field().generator());
+        Domain all = Domain.of(fri.field(), extended.shape().height())
+                .coset(fri.field().generator());
         for (long run = 0; run < all.size() / n; run++) {
-            if (all.element(Long.reverse(run * n) >>> (Long.SIZE - all.logSize())).equals(coset.shift())) {
+            if (all.element(Long.reverse(run * n) >>> (Long.SIZE - all.logSize()))
+                    .equals(coset.shift())) {
                 long first = run * n;
                 IntFunction<FieldVector> reversed = split(extended.columns(), all.size());
                 Map<Integer, FieldVector> made = new HashMap<>();
-                return column -> made.computeIfAbsent(column, _ -> reversed.apply(column).slice(first, first + n).bitReverse());
+                return column -> made.computeIfAbsent(
+                        column,
+                        _ -> reversed.apply(column).slice(first, first + n).bitReverse());
             }
         }
         return split(columns.inverseNtt(Domain.of(fri.field(), n)).nttInPlace(coset), n);
@@ -207,22 +239,31 @@ public final class Stark {
     }
 
     /** Whether the constraints at ζ are the quotient times ζⁿ − 1. Chunk i is weighted by the polynomial in xⁿ that is 1 on its coset alone. */
-    private boolean holdsAt(FieldElement zeta, Domain rows, StarkProof proof, Map<String, FieldElement> named, FieldElement alpha) {
+    private boolean holdsAt(
+            FieldElement zeta, Domain rows, StarkProof proof, Map<String, FieldElement> named, FieldElement alpha) {
         Field extension = fri.extension();
         FieldElement vanishing = Selector.vanishing(zeta, rows);
         if (vanishing.isZero()) {
             return false;
         }
-        FieldElement u = extension.fromCoefficients(IntStream.range(0, extension.degree()).mapToObj(k -> fri.field().element(k == 1 ? 1 : 0)).toList());
-        List<FieldElement> labels = chunkCosets(rows).stream().map(coset -> extension.lift(Selector.vanishing(coset.shift(), rows))).toList();
+        FieldElement u = extension.fromCoefficients(IntStream.range(0, extension.degree())
+                .mapToObj(k -> fri.field().element(k == 1 ? 1 : 0))
+                .toList());
+        List<FieldElement> labels = chunkCosets(rows).stream()
+                .map(coset -> extension.lift(Selector.vanishing(coset.shift(), rows)))
+                .toList();
         FieldElement quotient = extension.zero();
         for (int i = 0; i < labels.size(); i++) {
             FieldElement term = Combination.of(proof.quotientChunks().get(i), u);
             for (FieldElement other : labels) {
-                term = other.equals(labels.get(i)) ? term : term.mul(vanishing.sub(other)).div(labels.get(i).sub(other));
+                term = other.equals(labels.get(i))
+                        ? term
+                        : term.mul(vanishing.sub(other)).div(labels.get(i).sub(other));
             }
             quotient = quotient.add(term);
         }
-        return constraints.at(zeta, rows, proof.local(), proof.next(), named, alpha).equals(quotient.mul(vanishing));
+        return constraints
+                .at(zeta, rows, proof.local(), proof.next(), named, alpha)
+                .equals(quotient.mul(vanishing));
     }
 }

@@ -44,47 +44,91 @@ class HashesTest extends OnEachDevice {
 
     @Test
     void poseidon2GivesPlonky3sPermutations() {
-        Plonky3.json("known-answers.json").properties().forEach(entry -> entry.getValue().properties().forEach(answer -> {
-            if (answer.getKey().startsWith("poseidon2_")) {
-                Field field = Catalogue.field(entry.getKey());
-                List<FieldElement> input = Plonky3.elements(field, answer.getValue().get("input"));
-                List<FieldElement> output = Plonky3.elements(field, answer.getValue().get("output"));
-                Poseidon2 permutation = Poseidon2.of(field, input.size());
-                assertEquals(output, permutation.permute(input));
-                assertEquals(scope.vector(field, output).repeat(131).toList(), permutation.permuteRows(scope.vector(field, input).repeat(131)).toList());
-            }
-        }));
+        Plonky3.json("known-answers.json")
+                .properties()
+                .forEach(entry -> entry.getValue().properties().forEach(answer -> {
+                    if (answer.getKey().startsWith("poseidon2_")) {
+                        Field field = Catalogue.field(entry.getKey());
+                        List<FieldElement> input =
+                                Plonky3.elements(field, answer.getValue().get("input"));
+                        List<FieldElement> output =
+                                Plonky3.elements(field, answer.getValue().get("output"));
+                        Poseidon2 permutation = Poseidon2.of(field, input.size());
+                        assertEquals(output, permutation.permute(input));
+                        assertEquals(
+                                scope.vector(field, output).repeat(131).toList(),
+                                permutation
+                                        .permuteRows(scope.vector(field, input).repeat(131))
+                                        .toList());
+                    }
+                }));
     }
 
     /** The first element of the answer in the Poseidon2 authors' repository, HorizenLabs/poseidon2. */
     @Test
     void aUsersOwnInstanceGivesItsAuthorsAnswer() {
-        Poseidon2 permutation = Poseidon2.of(new Poseidon2.Parameters(Bn254.FR, 5, 8, 56, Stream.of(1, 1, 2).map(BigInteger::valueOf).toList()));
+        Poseidon2 permutation = Poseidon2.of(new Poseidon2.Parameters(
+                Bn254.FR, 5, 8, 56, Stream.of(1, 1, 2).map(BigInteger::valueOf).toList()));
         FieldVector state = scope.vector(Bn254.FR, 0, 1, 2);
-        assertEquals("0x0bb61d24daca55eebcb1929a82650f328134334da98ea4f847f760054f4a3033", permutation.permuteRows(state).get(0).toString());
-        assertNotEquals(permutation.permute(state.toList()), permutation.withRoundConstants(permutation.roundConstants().reversed()).permute(state.toList()));
-        assertRefused("no factor of p - 1", () -> new Poseidon2.Parameters(Bn254.FR, 3, 8, 56, permutation.parameters().diagonal()));
+        assertEquals(
+                "0x0bb61d24daca55eebcb1929a82650f328134334da98ea4f847f760054f4a3033",
+                permutation.permuteRows(state).get(0).toString());
+        assertNotEquals(
+                permutation.permute(state.toList()),
+                permutation
+                        .withRoundConstants(permutation.roundConstants().reversed())
+                        .permute(state.toList()));
+        assertRefused(
+                "no factor of p - 1",
+                () -> new Poseidon2.Parameters(
+                        Bn254.FR, 3, 8, 56, permutation.parameters().diagonal()));
     }
 
     /** The hashes of 1, 2, ..., from circomlib 2.0.5's circuit. */
     @ParameterizedTest
-    @CsvSource({"1,18586133768512220936620570745912940619677854269274689475585506675881198879027", "2,7853200120776062878684798364095072458815029376092732009249414926327459813530", "3,6542985608222806190361240322586112750744169038454362455181422643027100751666", "4,18821383157269793795438455681495246036402687001665670618754263018637548127333", "5,6183221330272524995739186171720101788151706631170188140075976616310159254464", "6,20400040500897583745843009878988256314335038853985262692600694741116813247201", "7,12748163991115452309045839028154629052133952896122405799815156419278439301912", "8,18604317144381847857886385684060986177838410221561136253933256952257712543953", "9,13589767895268936107593642967621470491511464502761040466226072462545218539640", "10,3657500514307717306974218405144578736633140001277925127187636780142269815841", "11,3572015662710076994097916907865950486270383304442561406230608893458731714472", "12,2501997477381648492950318384533644783248002172679259592360114615426357826485", "13,7041832639553862712666971417715061873827921493498355005117622707743491651590", "14,8354478399926161176778659061636406690034081872658507739535256090879947077494", "15,4203130618016961831408770638653325366880478848856764494148034853759773445968", "16,9989051620750914585850546081941653841776809718687451684622678807385399211877"})
+    @CsvSource({
+        "1,18586133768512220936620570745912940619677854269274689475585506675881198879027",
+        "2,7853200120776062878684798364095072458815029376092732009249414926327459813530",
+        "3,6542985608222806190361240322586112750744169038454362455181422643027100751666",
+        "4,18821383157269793795438455681495246036402687001665670618754263018637548127333",
+        "5,6183221330272524995739186171720101788151706631170188140075976616310159254464",
+        "6,20400040500897583745843009878988256314335038853985262692600694741116813247201",
+        "7,12748163991115452309045839028154629052133952896122405799815156419278439301912",
+        "8,18604317144381847857886385684060986177838410221561136253933256952257712543953",
+        "9,13589767895268936107593642967621470491511464502761040466226072462545218539640",
+        "10,3657500514307717306974218405144578736633140001277925127187636780142269815841",
+        "11,3572015662710076994097916907865950486270383304442561406230608893458731714472",
+        "12,2501997477381648492950318384533644783248002172679259592360114615426357826485",
+        "13,7041832639553862712666971417715061873827921493498355005117622707743491651590",
+        "14,8354478399926161176778659061636406690034081872658507739535256090879947077494",
+        "15,4203130618016961831408770638653325366880478848856764494148034853759773445968",
+        "16,9989051620750914585850546081941653841776809718687451684622678807385399211877"
+    })
     void poseidonGivesCircomlibsHashes(int inputs, BigInteger expected) {
-        FieldVector row = scope.vector(Bn254.FR, LongStream.rangeClosed(1, inputs).toArray());
+        FieldVector row =
+                scope.vector(Bn254.FR, LongStream.rangeClosed(1, inputs).toArray());
         assertEquals(expected, Poseidon.of(inputs).hash(row.toList()).toBigInteger());
-        assertEquals(Collections.nCopies(19, Bn254.FR.element(expected)), Poseidon.of(inputs).hashRows(row.repeat(19)).toList());
+        assertEquals(
+                Collections.nCopies(19, Bn254.FR.element(expected)),
+                Poseidon.of(inputs).hashRows(row.repeat(19)).toList());
     }
 
     @Test
     void hashesOfBytesAreRightAroundEveryBlocksEnd() throws NoSuchAlgorithmException {
-        assertEquals("c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470", HexFormat.of().formatHex(ByteHash.KECCAK_256.hash(new byte[0])));
+        assertEquals(
+                "c5d2460186f7233c927e7db2dcc703c0e500b653ca82273b7bfad8045d85a470",
+                HexFormat.of().formatHex(ByteHash.KECCAK_256.hash(new byte[0])));
         Random random = new Random(1);
         for (int length : new int[] {1, 2, 3, 4, 55, 56, 63, 64, 65, 119, 120, 135, 136, 137, 271, 272, 1000}) {
             byte[] messages = new byte[3 * length];
             random.nextBytes(messages);
             byte[] last = Arrays.copyOfRange(messages, 2 * length, 3 * length);
-            assertArrayEquals(MessageDigest.getInstance("SHA-256").digest(last), Arrays.copyOfRange(ByteHash.SHA_256.hashAll(scope, messages, length), 64, 96));
-            assertArrayEquals(ByteHash.KECCAK_256.hash(last), Arrays.copyOfRange(ByteHash.KECCAK_256.hashAll(scope, messages, length), 64, 96));
+            assertArrayEquals(
+                    MessageDigest.getInstance("SHA-256").digest(last),
+                    Arrays.copyOfRange(ByteHash.SHA_256.hashAll(scope, messages, length), 64, 96));
+            assertArrayEquals(
+                    ByteHash.KECCAK_256.hash(last),
+                    Arrays.copyOfRange(ByteHash.KECCAK_256.hashAll(scope, messages, length), 64, 96));
         }
     }
 
@@ -94,21 +138,40 @@ class HashesTest extends OnEachDevice {
             Field field = Catalogue.field(name);
             for (String kind : List.of("single", "mixed", "mixed_cap1", "unsorted_equal_heights")) {
                 JsonNode answer = Plonky3.json("known-answers.json").get(name).get("merkle_" + kind);
-                Merkle merkle = Merkle.of(Poseidon2.of(field, 16)).withCapHeight(answer.get("cap_height").intValue());
-                Matrix[] matrices = matrices(field, answer.get("heights_widths").valueStream().flatMap(JsonNode::valueStream).mapToInt(JsonNode::intValue).toArray());
+                Merkle merkle = Merkle.of(Poseidon2.of(field, 16))
+                        .withCapHeight(answer.get("cap_height").intValue());
+                Matrix[] matrices = matrices(
+                        field,
+                        answer.get("heights_widths")
+                                .valueStream()
+                                .flatMap(JsonNode::valueStream)
+                                .mapToInt(JsonNode::intValue)
+                                .toArray());
                 MerkleTree tree = merkle.commit(matrices);
-                long[] indices = answer.at("/multi_opening/indices").valueStream().mapToLong(JsonNode::longValue).toArray();
+                long[] indices = answer.at("/multi_opening/indices")
+                        .valueStream()
+                        .mapToLong(JsonNode::longValue)
+                        .toArray();
                 Merkle.Opening expected = new Merkle.Opening(
-                        answer.at("/multi_opening/rows").valueStream().map(rows -> rows.valueStream().map(row -> Plonky3.elements(field, row)).toList()).toList(),
+                        answer.at("/multi_opening/rows")
+                                .valueStream()
+                                .map(rows -> rows.valueStream()
+                                        .map(row -> Plonky3.elements(field, row))
+                                        .toList())
+                                .toList(),
                         Plonky3.digests(field, answer.at("/multi_opening/sibling_hashes")));
                 assertEquals(Plonky3.digests(field, answer.get("cap")), tree.cap());
                 assertEquals(expected, tree.open(indices));
-                assertTrue(merkle.verify(tree.cap(), Stream.of(matrices).map(Matrix::shape).toList(), indices, expected));
+                assertTrue(merkle.verify(
+                        tree.cap(), Stream.of(matrices).map(Matrix::shape).toList(), indices, expected));
             }
             JsonNode keccak = Plonky3.json("known-answers.json").get(name).get("merkle_keccak256");
             assertEquals(
-                    List.of(new Digest.Bytes(keccak.at("/mixed_16x5_8x2_4x9/root_hex").asText())),
-                    Merkle.of(ByteHash.KECCAK_256).commit(matrices(field, 16, 5, 8, 2, 4, 9)).cap());
+                    List.of(new Digest.Bytes(
+                            keccak.at("/mixed_16x5_8x2_4x9/root_hex").asText())),
+                    Merkle.of(ByteHash.KECCAK_256)
+                            .commit(matrices(field, 16, 5, 8, 2, 4, 9))
+                            .cap());
         }
     }
 
@@ -127,11 +190,17 @@ class HashesTest extends OnEachDevice {
             Merkle.Opening opening = tree.open(indices);
             assertTrue(merkle.verify(tree.cap(), shapes, indices, opening));
             for (int place = 0; place < indices.length * shapes.size(); place++) {
-                List<List<List<FieldElement>>> rows = opening.rows().stream().<List<List<FieldElement>>>map(ArrayList::new).toList();
+                List<List<List<FieldElement>>> rows = opening.rows().stream()
+                        .<List<List<FieldElement>>>map(ArrayList::new)
+                        .toList();
                 rows.get(place / shapes.size()).set(place % shapes.size(), List.of(field.element(-1)));
                 assertFalse(merkle.verify(tree.cap(), shapes, indices, new Merkle.Opening(rows, opening.siblings())));
             }
-            assertFalse(merkle.verify(tree.cap(), shapes, indices, new Merkle.Opening(opening.rows(), opening.siblings().reversed())));
+            assertFalse(merkle.verify(
+                    tree.cap(),
+                    shapes,
+                    indices,
+                    new Merkle.Opening(opening.rows(), opening.siblings().reversed())));
             assertFalse(merkle.verify(tree.cap(), shapes, indices, new Merkle.Opening(opening.rows(), List.of())));
             assertFalse(merkle.verify(tree.cap(), shapes, new long[] {301, 5, 4, 301}, opening));
             assertRefused("no row 512", () -> tree.open(512));
@@ -158,9 +227,20 @@ class HashesTest extends OnEachDevice {
                 switch (step.get("op").asText()) {
                     case "observe" -> challenger.absorb("", Plonky3.elements(field, step.get("values")));
                     case "sample" -> assertEquals(field.element(result.longValue()), challenger.sample(field));
-                    case "sample_ext" -> assertEquals(Plonky3.elements(field, result), challenger.challenge("", Catalogue.field(name + 4)).coefficients());
-                    case "sample_bits" -> assertEquals(result.longValue(), challenger.sampleBits(step.get("bits").intValue()));
-                    default -> assertEquals(field.element(result.longValue()), challenger.proveWork(scope, step.get("bits").intValue()));
+                    case "sample_ext" ->
+                        assertEquals(
+                                Plonky3.elements(field, result),
+                                challenger
+                                        .challenge("", Catalogue.field(name + 4))
+                                        .coefficients());
+                    case "sample_bits" ->
+                        assertEquals(
+                                result.longValue(),
+                                challenger.sampleBits(step.get("bits").intValue()));
+                    default ->
+                        assertEquals(
+                                field.element(result.longValue()),
+                                challenger.proveWork(scope, step.get("bits").intValue()));
                 }
             }
         }
@@ -168,14 +248,22 @@ class HashesTest extends OnEachDevice {
 
     /** From a height and a width for each. Every other one lies by columns. */
     private Matrix[] matrices(Field field, int... sizes) {
-        return IntStream.range(0, sizes.length / 2).mapToObj(k -> {
-            int width = sizes[2 * k + 1];
-            FieldVector rows = scope.vector(field, LongStream.range(0, (long) sizes[2 * k] * width).map(i -> {
-                long r = i / width;
-                long c = i % width;
-                return 1000L * k + 17 * r * r + 5 * r * c + 3 * c + r + 1;
-            }).toArray());
-            return k % 2 == 0 ? Matrix.ofRows(rows, width) : Matrix.ofColumns(rows.transpose(sizes[2 * k], width), width);
-        }).toArray(Matrix[]::new);
+        return IntStream.range(0, sizes.length / 2)
+                .mapToObj(k -> {
+                    int width = sizes[2 * k + 1];
+                    FieldVector rows = scope.vector(
+                            field,
+                            LongStream.range(0, (long) sizes[2 * k] * width)
+                                    .map(i -> {
+                                        long r = i / width;
+                                        long c = i % width;
+                                        return 1000L * k + 17 * r * r + 5 * r * c + 3 * c + r + 1;
+                                    })
+                                    .toArray());
+                    return k % 2 == 0
+                            ? Matrix.ofRows(rows, width)
+                            : Matrix.ofColumns(rows.transpose(sizes[2 * k], width), width);
+                })
+                .toArray(Matrix[]::new);
     }
 }

@@ -30,7 +30,12 @@ abstract class OnEachDevice {
 
     @BeforeEach
     void openScope() {
-        Machine.require(deviceName.equals("cpu") || Device.list().stream().anyMatch(device -> device.id().startsWith(deviceName) && device.problem().isEmpty()), deviceName);
+        Machine.require(
+                deviceName.equals("cpu")
+                        || Device.list().stream()
+                                .anyMatch(device -> device.id().startsWith(deviceName)
+                                        && device.problem().isEmpty()),
+                deviceName);
         scope = ENGINES.computeIfAbsent(deviceName, Engine::open).scope();
     }
 

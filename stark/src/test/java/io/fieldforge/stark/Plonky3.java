@@ -31,28 +31,39 @@ final class Plonky3 {
     }
 
     static List<FieldElement> elements(Field field, JsonNode integers) {
-        return integers.valueStream().map(value -> field.element(value.bigIntegerValue())).toList();
+        return integers.valueStream()
+                .map(value -> field.element(value.bigIntegerValue()))
+                .toList();
     }
 
     static List<Digest> digests(Field field, JsonNode lists) {
-        return lists.valueStream().<Digest>map(list -> new Digest.Elements(elements(field, list))).toList();
+        return lists.valueStream()
+                .<Digest>map(list -> new Digest.Elements(elements(field, list)))
+                .toList();
     }
 
     /** (a, b) is followed by (b, a + b^power). */
     static Air recurrence(PrimeField field, int power) {
-        return Air.of(field, List.of("left", "right"), List.of("a", "b", "x"), Stream.of(
-                        "is_first * (left - a)",
-                        "is_first * (right - b)",
-                        "is_transition * (right - left[1])",
-                        "is_transition * (left + right^" + power + " - right[1])",
-                        "is_last * (right - x)")
-                .map(Expression::parse)
-                .toList());
+        return Air.of(
+                field,
+                List.of("left", "right"),
+                List.of("a", "b", "x"),
+                Stream.of(
+                                "is_first * (left - a)",
+                                "is_first * (right - b)",
+                                "is_transition * (right - left[1])",
+                                "is_transition * (left + right^" + power + " - right[1])",
+                                "is_last * (right - x)")
+                        .map(Expression::parse)
+                        .toList());
     }
 
     /** Row by row. */
     static List<FieldElement> trace(PrimeField field, int power, int logRows) {
-        return Stream.iterate(List.of(field.zero(), field.one()), row -> List.of(row.getLast(), row.getFirst().add(row.getLast().pow(power))))
+        return Stream.iterate(
+                        List.of(field.zero(), field.one()),
+                        row -> List.of(
+                                row.getLast(), row.getFirst().add(row.getLast().pow(power))))
                 .limit(1L << logRows)
                 .flatMap(List::stream)
                 .toList();

@@ -48,8 +48,15 @@ class StarkTest extends OnEachDevice {
     private static final FriParameters SMALL = new FriParameters(1, 3, 4, 2, 1, 2, 1);
 
     static Stream<String> proofs() {
-        return Stream.of("babybear-", "koalabear-").flatMap(field ->
-                Stream.of("fib8-pow0", "fib8-pow8", "cube64-pow0", "fib1024-pow0", "fib1024-pow8", "fib1024-arity8").map(field::concat));
+        return Stream.of("babybear-", "koalabear-")
+                .flatMap(field -> Stream.of(
+                                "fib8-pow0",
+                                "fib8-pow8",
+                                "cube64-pow0",
+                                "fib1024-pow0",
+                                "fib1024-pow8",
+                                "fib1024-arity8")
+                        .map(field::concat));
     }
 
     @ParameterizedTest
@@ -59,14 +66,22 @@ class StarkTest extends OnEachDevice {
         ToIntFunction<String> parameter = key -> meta.get("parameters").get(key).intValue();
         PrimeField field = Catalogue.field(meta.get("field").asText()).primeField();
         int power = name.contains("cube") ? 3 : 1;
-        Stark stark = Stark.of(Plonky3.recurrence(field, power), new FriParameters(
-                parameter.applyAsInt("log_blowup"), parameter.applyAsInt("num_queries"), parameter.applyAsInt("query_proof_of_work_bits"),
-                parameter.applyAsInt("commit_proof_of_work_bits"), parameter.applyAsInt("log_final_poly_len"), parameter.applyAsInt("max_log_arity"),
-                parameter.applyAsInt("cap_height")));
-        String theirs = Files.readString(Plonky3.file("proofs/" + name + ".json")).strip();
+        Stark stark = Stark.of(
+                Plonky3.recurrence(field, power),
+                new FriParameters(
+                        parameter.applyAsInt("log_blowup"),
+                        parameter.applyAsInt("num_queries"),
+                        parameter.applyAsInt("query_proof_of_work_bits"),
+                        parameter.applyAsInt("commit_proof_of_work_bits"),
+                        parameter.applyAsInt("log_final_poly_len"),
+                        parameter.applyAsInt("max_log_arity"),
+                        parameter.applyAsInt("cap_height")));
+        String theirs =
+                Files.readString(Plonky3.file("proofs/" + name + ".json")).strip();
         List<FieldElement> publicValues = Plonky3.elements(field, meta.get("public_values"));
         assertTrue(stark.verify(read(stark, theirs), publicValues));
-        FieldVector trace = scope.vector(field, Plonky3.trace(field, power, meta.get("log_rows").intValue()));
+        FieldVector trace = scope.vector(
+                field, Plonky3.trace(field, power, meta.get("log_rows").intValue()));
         assertEquals(theirs, stark.prove(Matrix.ofRows(trace, 2), publicValues).toJson());
     }
 
@@ -90,13 +105,23 @@ class StarkTest extends OnEachDevice {
         Stark stark = Stark.of(Plonky3.recurrence(FIELD, 1), SMALL);
         List<FieldElement> rows = new ArrayList<>(Plonky3.trace(FIELD, 1, 4));
         List<FieldElement> publicValues = List.of(FIELD.zero(), FIELD.one(), FIELD.one());
-        assertRefused("row 15 breaks constraint 4, is_last * (right - x)", () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
+        assertRefused(
+                "row 15 breaks constraint 4, is_last * (right - x)",
+                () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
         rows.set(2 * 9 + 1, FIELD.zero());
-        assertRefused("row 8 breaks constraint 3", () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
+        assertRefused(
+                "row 8 breaks constraint 3",
+                () -> stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), publicValues));
     }
 
     @ParameterizedTest
-    @CsvSource({"a * b,uses 'b'", "a[2],only in the next", "p[1] * a,reads p[1]", "a^66,past the limit", "p - 1,reads no column"})
+    @CsvSource({
+        "a * b,uses 'b'",
+        "a[2],only in the next",
+        "p[1] * a,reads p[1]",
+        "a^66,past the limit",
+        "p - 1,reads no column"
+    })
     void aWrongConstraintIsRefused(String constraint, String cause) {
         assertRefused(cause, () -> Air.of(FIELD, List.of("a"), List.of("p"), List.of(Expression.parse(constraint))));
     }
@@ -117,7 +142,10 @@ class StarkTest extends OnEachDevice {
         JsonNode json = new JsonMapper().readTree(proof.toJson());
         assertTrue(accepts(stark, json.toString(), publicValues));
         AtomicInteger changes = new AtomicInteger();
-        changeEach(json, () -> assertFalse(accepts(stark, json.toString(), publicValues), "change " + changes.incrementAndGet()));
+        changeEach(
+                json,
+                () -> assertFalse(
+                        accepts(stark, json.toString(), publicValues), "change " + changes.incrementAndGet()));
         assertTrue(changes.get() > 1000, changes + " changes");
         assertFalse(accepts(stark, proof.toJson().replace("\"degree_bits\":4", "\"degree_bits\":40"), publicValues));
         assertRefused("larger or deeper", () -> read(stark, "[" + "0,".repeat(1 << 20) + "0]"));
@@ -125,27 +153,45 @@ class StarkTest extends OnEachDevice {
         for (int trial = 0; trial < 2000; trial++) {
             StringBuilder text = new StringBuilder(proof.toJson());
             int at = random.nextInt(text.length());
-            text.replace(at, at + random.nextInt(3), List.of("[", "}", "\"", ",", "-", "e9", ".5", "null", "\0").get(random.nextInt(9)));
+            text.replace(
+                    at,
+                    at + random.nextInt(3),
+                    List.of("[", "}", "\"", ",", "-", "e9", ".5", "null", "\0").get(random.nextInt(9)));
             // A marker's name is the only thing that may change unnoticed.
-            assertTrue(!accepts(stark, text.toString(), publicValues) || read(stark, text.toString()).equals(proof), text::toString);
+            assertTrue(
+                    !accepts(stark, text.toString(), publicValues)
+                            || read(stark, text.toString()).equals(proof),
+                    text::toString);
         }
     }
 
     @Test
     void friOpensMatricesOfSeveralHeights() {
         Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, SMALL);
-        List<Domain> domains = List.of(Domain.of(FIELD, 4), Domain.of(FIELD, 256).coset(FIELD.element(5)), Domain.of(FIELD, 32));
-        List<FieldVector> coefficients = domains.stream().map(domain -> scope.random(FIELD, 19 * domain.size(), domain.size())).toList();
-        List<Matrix> matrices = IntStream.range(0, 3).mapToObj(i -> Matrix.ofColumns(coefficients.get(i).ntt(domains.get(i)), 19)).toList();
+        List<Domain> domains =
+                List.of(Domain.of(FIELD, 4), Domain.of(FIELD, 256).coset(FIELD.element(5)), Domain.of(FIELD, 32));
+        List<FieldVector> coefficients = domains.stream()
+                .map(domain -> scope.random(FIELD, 19 * domain.size(), domain.size()))
+                .toList();
+        List<Matrix> matrices = IntStream.range(0, 3)
+                .mapToObj(i -> Matrix.ofColumns(coefficients.get(i).ntt(domains.get(i)), 19))
+                .toList();
         Fri.Committed first = fri.commit(matrices.subList(0, 2), domains.subList(0, 2));
         Fri.Committed second = fri.commit(matrices.subList(2, 3), domains.subList(2, 3));
         List<FieldElement> points = List.of(QUARTIC.random(new Random(1)), QUARTIC.element(3));
         Fri.Opened opened = fri.open(
-                scope, List.of(new Fri.Request(first, List.of(points, points.subList(0, 1))), new Fri.Request(second, List.of(points))), fri.challenger());
+                scope,
+                List.of(
+                        new Fri.Request(first, List.of(points, points.subList(0, 1))),
+                        new Fri.Request(second, List.of(points))),
+                fri.challenger());
         assertTrue(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
 
-        List<FieldElement> shortest = opened.claims().getFirst().matrices().getFirst().values().getFirst();
-        List<FieldElement> lastColumn = coefficients.getFirst().slice(18 * 4, 19 * 4).toList().stream().map(QUARTIC::lift).toList();
+        List<FieldElement> shortest =
+                opened.claims().getFirst().matrices().getFirst().values().getFirst();
+        List<FieldElement> lastColumn = coefficients.getFirst().slice(18 * 4, 19 * 4).toList().stream()
+                .map(QUARTIC::lift)
+                .toList();
         assertEquals(Polynomial.of(QUARTIC, lastColumn).evaluate(points.getFirst()), shortest.getLast());
         shortest.set(0, shortest.getFirst().add(QUARTIC.one()));
         assertFalse(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
@@ -157,10 +203,19 @@ class StarkTest extends OnEachDevice {
         for (int spoiled = 0; spoiled < 2; spoiled++) {
             Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, new FriParameters(1, 30, 0, 0, 0, 3, 0));
             List<Domain> domains = List.of(Domain.of(FIELD, 64), Domain.of(FIELD, 4));
-            List<Matrix> extended = new ArrayList<>(domains.stream().map(domain -> Matrix.ofColumns(scope.random(FIELD, domain.size(), 1), 1).extend(domain, 2)).toList());
-            extended.set(spoiled, Matrix.ofColumns(scope.random(FIELD, 2 * domains.get(spoiled).size(), 2), 1));
+            List<Matrix> extended = new ArrayList<>(domains.stream()
+                    .map(domain -> Matrix.ofColumns(scope.random(FIELD, domain.size(), 1), 1)
+                            .extend(domain, 2))
+                    .toList());
+            extended.set(
+                    spoiled,
+                    Matrix.ofColumns(
+                            scope.random(FIELD, 2 * domains.get(spoiled).size(), 2), 1));
             Fri.Committed committed = new Fri.Committed(extended, fri.merkle().commit(extended.toArray(Matrix[]::new)));
-            Fri.Opened opened = fri.open(scope, List.of(new Fri.Request(committed, Collections.nCopies(2, List.of(QUARTIC.element(3))))), fri.challenger());
+            Fri.Opened opened = fri.open(
+                    scope,
+                    List.of(new Fri.Request(committed, Collections.nCopies(2, List.of(QUARTIC.element(3))))),
+                    fri.challenger());
             assertFalse(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
         }
     }
@@ -168,13 +223,16 @@ class StarkTest extends OnEachDevice {
     @Test
     void aPointAmongTheCommittedOnesFailsCleanly() {
         Fri fri = Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, SMALL);
-        Fri.Committed committed = fri.commit(List.of(Matrix.ofColumns(scope.random(FIELD, 8, 1), 1)), List.of(Domain.of(FIELD, 8)));
-        Function<FieldElement, Fri.Opened> open = point -> fri.open(scope, List.of(new Fri.Request(committed, List.of(List.of(point)))), fri.challenger());
+        Fri.Committed committed =
+                fri.commit(List.of(Matrix.ofColumns(scope.random(FIELD, 8, 1), 1)), List.of(Domain.of(FIELD, 8)));
+        Function<FieldElement, Fri.Opened> open = point ->
+                fri.open(scope, List.of(new Fri.Request(committed, List.of(List.of(point)))), fri.challenger());
         FieldElement inside = QUARTIC.lift(FIELD.generator());
         assertRefused("one of the committed points", () -> open.apply(inside));
         Fri.Opened opened = open.apply(QUARTIC.one());
         Fri.Evaluations honest = opened.claims().getFirst().matrices().getFirst();
-        Fri.Claim moved = new Fri.Claim(committed.cap(), List.of(new Fri.Evaluations(honest.shape(), List.of(inside), honest.values())));
+        Fri.Claim moved = new Fri.Claim(
+                committed.cap(), List.of(new Fri.Evaluations(honest.shape(), List.of(inside), honest.values())));
         assertFalse(fri.verify(List.of(moved), opened.proof(), fri.challenger()));
     }
 

@@ -24,10 +24,10 @@ public final class Benchmarks {
             Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
             Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
             Map.entry("poseidon2", new Kind(StarkWorkloads::permutations, "")),
-Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
-Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
-Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
-Map.entry("groth16", new Kind(Groth16Workload::of, "")));
+            Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
+            Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
+            Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
+            Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
     private static final String ON_A_GPU = """
             field-mul/381/2^30 vector-mul/bls12-381/2^24 vector-inverse/bls12-381/2^24

@@ -23,7 +23,13 @@ public record AirFile(Air air, FriParameters parameters) {
 
     /** Plonky3's names, in the order of {@link FriParameters}. */
     private static final List<String> FRI_KEYS = List.of(
-            "log_blowup", "num_queries", "query_proof_of_work_bits", "commit_proof_of_work_bits", "log_final_poly_len", "max_log_arity", "cap_height");
+            "log_blowup",
+            "num_queries",
+            "query_proof_of_work_bits",
+            "commit_proof_of_work_bits",
+            "log_final_poly_len",
+            "max_log_arity",
+            "cap_height");
 
     public static AirFile read(InputFile file) {
         JsonNode json = Json.read(file);
@@ -34,9 +40,15 @@ public record AirFile(Air air, FriParameters parameters) {
                 throw new InvalidInputException("a trace is over a prime field, not " + field);
             }
             List<String> texts = strings(json, "constraints");
-            List<Expression> constraints = IntStream.range(0, texts.size()).mapToObj(i -> constraint(i, texts.get(i))).toList();
+            List<Expression> constraints = IntStream.range(0, texts.size())
+                    .mapToObj(i -> constraint(i, texts.get(i)))
+                    .toList();
             return new AirFile(
-                    Air.of(prime, strings(json, "columns"), json.has("public") ? strings(json, "public") : List.of(), constraints),
+                    Air.of(
+                            prime,
+                            strings(json, "columns"),
+                            json.has("public") ? strings(json, "public") : List.of(),
+                            constraints),
                     json.has("fri") ? parameters(json.path("fri")) : FriParameters.DEFAULT);
         });
     }
@@ -49,12 +61,15 @@ public record AirFile(Air air, FriParameters parameters) {
             TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> {
                 if (first.getAndSet(false) && columns.containsAll(words)) {
                     if (!words.equals(columns)) {
-                        throw new InvalidInputException("the header must have the AIR's columns in their order, " + columns);
+                        throw new InvalidInputException(
+                                "the header must have the AIR's columns in their order, " + columns);
                     }
                 } else if (words.size() != columns.size()) {
-                    throw new InvalidInputException("the AIR has " + columns.size() + " columns, but here are " + words.size());
+                    throw new InvalidInputException(
+                            "the AIR has " + columns.size() + " columns, but here are " + words.size());
                 } else {
-                    words.forEach(word -> elements.add(air.field().element(Numbers.parse(word)).toBytes(Encoding.BIG_ENDIAN), line));
+                    words.forEach(word -> elements.add(
+                            air.field().element(Numbers.parse(word)).toBytes(Encoding.BIG_ENDIAN), line));
                 }
             });
             return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
@@ -98,10 +113,15 @@ public record AirFile(Air air, FriParameters parameters) {
 
     private static void requireObject(JsonNode json, String what, List<String> keys) {
         String wrong = json.isObject()
-                ? json.propertyStream().map(Map.Entry::getKey).filter(key -> !keys.contains(key)).findFirst().orElse(null)
+                ? json.propertyStream()
+                        .map(Map.Entry::getKey)
+                        .filter(key -> !keys.contains(key))
+                        .findFirst()
+                        .orElse(null)
                 : json.toString();
         if (wrong != null) {
-            throw new InvalidInputException(what + " is an object with the keys " + String.join(", ", keys) + ", but here is " + Numbers.quoted(wrong));
+            throw new InvalidInputException(what + " is an object with the keys " + String.join(", ", keys)
+                    + ", but here is " + Numbers.quoted(wrong));
         }
     }
 }

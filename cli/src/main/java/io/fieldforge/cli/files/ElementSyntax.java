@@ -10,14 +10,17 @@ import java.util.function.Function;
 /** Field elements as text: an integer, or its coefficients, lowest first. A negative −k means p − k. */
 public record ElementSyntax(Field field) {
     public FieldElement parse(List<String> words) {
-        List<FieldElement> coefficients = words.stream().map(word -> field.primeField().element(Numbers.parse(word))).toList();
+        List<FieldElement> coefficients = words.stream()
+                .map(word -> field.primeField().element(Numbers.parse(word)))
+                .toList();
         if (words.size() != field.degree()) {
             String wanted = switch (field.degree()) {
                 case 1 -> "one value";
                 case 2 -> "c0 and c1";
                 default -> field.degree() + " coefficients";
             };
-            throw new InvalidInputException("an element of %s is %s, but here are %s".formatted(field, wanted, words.size()));
+            throw new InvalidInputException(
+                    "an element of %s is %s, but here are %s".formatted(field, wanted, words.size()));
         }
         return field.fromCoefficients(coefficients);
     }

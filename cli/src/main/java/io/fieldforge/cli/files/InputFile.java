@@ -13,6 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -71,6 +72,14 @@ public final class InputFile {
         return map(content -> blaming(() -> use.apply(content)));
     }
 
+    /** Keeps the content mapped while {@code use} works on what {@code parse} makes of it. Only a refusal of the latter names this file. */
+    public <T> void open(Function<MemorySegment, T> parse, Consumer<T> use) {
+        map(content -> {
+            use.accept(blaming(() -> parse.apply(content)));
+            return content;
+        });
+    }
+
     /** Gives {@code use} the whole content, memory-mapped. A pipe is collected first. */
     <T> T map(Function<MemorySegment, T> use) {
         if (!isRegular()) {
@@ -120,7 +129,7 @@ public final class InputFile {
         return name;
     }
 
-    byte[] bytes(int limit) {
+    public byte[] bytes(int limit) {
         byte[] bytes = read(stream -> stream.readNBytes(limit + 1));
         if (bytes.length > limit) {
             throw refusal("it is larger than the limit of " + limit + " bytes");
@@ -144,7 +153,7 @@ public final class InputFile {
     }
 
     /** False for a pipe, which can be read only once. */
-    boolean isRegular() {
+    public boolean isRegular() {
         return standard == null && Files.isRegularFile(Path.of(name));
     }
 }

@@ -31,7 +31,9 @@ public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
         ObjectNode json = Json.object();
         LongStream.of(indices).forEach(json.putArray("indices")::add);
         ArrayNode rows = json.putArray("rows");
-        opening.rows().forEach(row -> row.getFirst().stream().map(FieldElement::toString).forEach(rows.addArray()::add));
+        opening.rows()
+                .forEach(row ->
+                        row.getFirst().stream().map(FieldElement::toString).forEach(rows.addArray()::add));
         ArrayNode siblings = json.putArray("siblings");
         opening.siblings().forEach(digest -> words(digest).forEach(siblings.addArray()::add));
         return json;
@@ -50,10 +52,16 @@ public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
     public Opened readOpening(InputFile file) {
         JsonNode json = Json.read(file);
         return file.blaming(() -> new Opened(
-                items(json.path("indices"), "indices").mapToLong(MerkleFiles::index).toArray(),
+                items(json.path("indices"), "indices")
+                        .mapToLong(MerkleFiles::index)
+                        .toArray(),
                 new Merkle.Opening(
-                        items(json.path("rows"), "rows").map(row -> List.of(elements(words(row)))).toList(),
-                        items(json.path("siblings"), "siblings").map(digest -> digest(words(digest))).toList())));
+                        items(json.path("rows"), "rows")
+                                .map(row -> List.of(elements(words(row))))
+                                .toList(),
+                        items(json.path("siblings"), "siblings")
+                                .map(digest -> digest(words(digest)))
+                                .toList())));
     }
 
     private Digest digest(List<String> words) {
@@ -62,7 +70,8 @@ public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
         }
         return Json.unhex(String.join(" ", words), DIGEST_BYTES)
                 .map(bytes -> new Digest.Bytes(HexFormat.of().formatHex(bytes)))
-                .orElseThrow(() -> new InvalidInputException("a digest is one word of " + 2 * DIGEST_BYTES + " hex digits"));
+                .orElseThrow(
+                        () -> new InvalidInputException("a digest is one word of " + 2 * DIGEST_BYTES + " hex digits"));
     }
 
     private List<FieldElement> elements(List<String> words) {
@@ -78,7 +87,8 @@ public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
 
     private static List<String> words(Digest digest) {
         return switch (digest) {
-            case Digest.Elements(List<FieldElement> values) -> values.stream().map(FieldElement::toString).toList();
+            case Digest.Elements(List<FieldElement> values) ->
+                values.stream().map(FieldElement::toString).toList();
             case Digest.Bytes(String hex) -> List.of("0x" + hex);
         };
     }

@@ -26,7 +26,7 @@ final class TextItems {
     private final Characters reader;
     private final boolean wordIsItem;
     private final int mostWords;
-private final Sink sink;
+    private final Sink sink;
     private final List<String> row = new ArrayList<>();
     private int line = 1;
     private int next;
@@ -42,7 +42,7 @@ private final Sink sink;
     }
 
     private TextItems(Reader reader, boolean wordIsItem, int mostWords, Sink sink) {
-this.mostWords = mostWords;
+        this.mostWords = mostWords;
         this.reader = new Characters(reader);
         this.wordIsItem = wordIsItem;
         this.sink = sink;
@@ -50,21 +50,21 @@ this.mostWords = mostWords;
 
     /** If {@code wordIsItem}, a list may also run along a line; else a line is an item. */
     static void read(InputFile file, boolean wordIsItem, Sink sink) {
-    read(file, wordIsItem, MAX_WORDS_OF_ITEM, sink);
-}
+        read(file, wordIsItem, MAX_WORDS_OF_ITEM, sink);
+    }
 
-/** A line is an item of up to that many words. */
-static void readRows(InputFile file, int mostWords, Sink sink) {
-    read(file, false, mostWords, sink);
-}
+    /** A line is an item of up to that many words. */
+    static void readRows(InputFile file, int mostWords, Sink sink) {
+        read(file, false, mostWords, sink);
+    }
 
-private static void read(InputFile file, boolean wordIsItem, int mostWords, Sink sink) {
+    private static void read(InputFile file, boolean wordIsItem, int mostWords, Sink sink) {
         file.read(stream -> {
             if (file.size() > MAX_BYTES) {
                 throw file.refusal(TOO_LONG);
             }
-            TextItems items =
-                    new TextItems(InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, mostWords, sink);
+            TextItems items = new TextItems(
+                    InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, mostWords, sink);
             try {
                 items.readAll();
             } catch (JsonProcessingException e) {

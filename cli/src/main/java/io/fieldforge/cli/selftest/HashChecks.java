@@ -30,7 +30,10 @@ final class HashChecks {
             List<BigInteger> states = trial.integers(permutation.field(), 19 * permutation.width());
             trial.expect(
                     "the permutations",
-                    states.stream().gather(Gatherers.windowFixed(permutation.width())).flatMap(state -> naive.permute(state).stream()).toList(),
+                    states.stream()
+                            .gather(Gatherers.windowFixed(permutation.width()))
+                            .flatMap(state -> naive.permute(state).stream())
+                            .toList(),
                     permutation.permuteRows(trial.vector(permutation.field(), states)));
         });
     }
@@ -38,10 +41,14 @@ final class HashChecks {
     static Check merkle(Poseidon2 permutation) {
         return new Check("merkle " + permutation.field(), trial -> {
             List<BigInteger> values = trial.integers(permutation.field(), ROWS * COLUMNS);
-            MerkleTree tree = Merkle.of(permutation).commit(Matrix.ofRows(trial.vector(permutation.field(), values), COLUMNS));
+            MerkleTree tree =
+                    Merkle.of(permutation).commit(Matrix.ofRows(trial.vector(permutation.field(), values), COLUMNS));
             trial.expect(
                     "the root",
-                    reference(permutation).merkleRoot(values.stream().gather(Gatherers.windowFixed(COLUMNS)).toList()),
+                    reference(permutation)
+                            .merkleRoot(values.stream()
+                                    .gather(Gatherers.windowFixed(COLUMNS))
+                                    .toList()),
                     Trial.integers(((Digest.Elements) tree.cap().getFirst()).values()));
         });
     }
@@ -52,14 +59,19 @@ final class HashChecks {
             Matrix matrix = Matrix.ofColumns(trial.scope().random(Bn254.FR, 2 * ROWS, 1), 2);
             MerkleTree tree = merkle.commit(matrix);
             long[] rows = {0, 7, ROWS - 1};
-            trial.require(merkle.verify(tree.cap(), List.of(matrix.shape()), rows, tree.open(rows)), "an opening does not lead to the root");
+            trial.require(
+                    merkle.verify(tree.cap(), List.of(matrix.shape()), rows, tree.open(rows)),
+                    "an opening does not lead to the root");
         });
     }
 
     static Check stark(PrimeField field) {
         return new Check("stark " + field, trial -> {
-            Stark stark = Stark.of(Air.of(field, List.of("a", "cube"), List.of("first"), List.of(
-                    Expression.parse("is_first * (a - first)"), Expression.parse("a[1]^3 - cube[1]"))));
+            Stark stark = Stark.of(Air.of(
+                    field,
+                    List.of("a", "cube"),
+                    List.of("first"),
+                    List.of(Expression.parse("is_first * (a - first)"), Expression.parse("a[1]^3 - cube[1]"))));
             FieldVector a = trial.scope().random(field, 1024, 1);
             StarkProof proof = stark.prove(Matrix.ofColumns(a.concat(a.mul(a).mul(a)), 2), List.of(a.get(0)));
             trial.require(stark.verify(proof, List.of(a.get(0))), "the proof is rejected");
@@ -68,7 +80,12 @@ final class HashChecks {
     }
 
     private static NaivePoseidon2 reference(Poseidon2 permutation) {
-Poseidon2.Parameters shape = permutation.parameters();
-return new NaivePoseidon2(shape.field().modulus(), shape.degree(), shape.fullRounds(), permutation.roundConstants(), shape.diagonal());
+        Poseidon2.Parameters shape = permutation.parameters();
+        return new NaivePoseidon2(
+                shape.field().modulus(),
+                shape.degree(),
+                shape.fullRounds(),
+                permutation.roundConstants(),
+                shape.diagonal());
     }
 }

@@ -72,8 +72,9 @@ public final class SelfTest {
     }
 
     private static List<Check> checks(Device device) {
-        List<Field> fields =
-                Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream()).map(Catalogue::field).toList();
+        List<Field> fields = Stream.concat(Catalogue.fieldNames().stream(), Catalogue.binomialFieldNames().stream())
+                .map(Catalogue::field)
+                .toList();
         List<PrimeField> primes = fields.stream()
                 .filter(field -> field.degree() == 1)
                 .map(Field::primeField)
@@ -85,7 +86,9 @@ public final class SelfTest {
         List<PrimeField> varied = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
         return Stream.of(
                         fields.stream().map(FieldChecks::arithmetic),
-                        primes.stream().filter(prime -> !prime.equals(SmallFields.MERSENNE_31)).map(FieldChecks::ntt),
+                        primes.stream()
+                                .filter(prime -> !prime.equals(SmallFields.MERSENNE_31))
+                                .map(FieldChecks::ntt),
                         curves.stream().map(CurveChecks::msm),
                         curves.stream().map(CurveChecks::pointFft),
                         curves.stream().map(CurveChecks::decoding),
@@ -95,10 +98,14 @@ public final class SelfTest {
                         Stream.of(Bls12381.FR, Bn254.FR).map(ProtocolChecks::sumcheck),
                         Stream.of(Bls12381.PAIRING, Bn254.PAIRING).map(ProtocolChecks::fk20),
                         Stream.of(ProtocolChecks.blobs()),
-Stream.of(Poseidon2.BABY_BEAR_16, Poseidon2.KOALA_BEAR_24, Poseidon2.GOLDILOCKS_12).map(HashChecks::poseidon2),
-Stream.of(HashChecks.merkle(Poseidon2.BABY_BEAR_16), HashChecks.opening("poseidon", Merkle.ofPoseidon()),
-  HashChecks.opening("keccak256", Merkle.of(ByteHash.KECCAK_256)), HashChecks.opening("sha256", Merkle.of(ByteHash.SHA_256))),
-Stream.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR).map(HashChecks::stark),
+                        Stream.of(Poseidon2.BABY_BEAR_16, Poseidon2.KOALA_BEAR_24, Poseidon2.GOLDILOCKS_12)
+                                .map(HashChecks::poseidon2),
+                        Stream.of(
+                                HashChecks.merkle(Poseidon2.BABY_BEAR_16),
+                                HashChecks.opening("poseidon", Merkle.ofPoseidon()),
+                                HashChecks.opening("keccak256", Merkle.of(ByteHash.KECCAK_256)),
+                                HashChecks.opening("sha256", Merkle.of(ByteHash.SHA_256))),
+                        Stream.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR).map(HashChecks::stark),
                         primes.stream()
                                 .filter(_ -> device.kind() != Device.Kind.CPU)
                                 .map(ProtocolChecks::customKernel),

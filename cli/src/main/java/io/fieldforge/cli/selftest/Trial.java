@@ -102,12 +102,12 @@ final class Trial {
                 .toList();
     }
 
-static NaiveField reference(Field field) {
-FieldElement beta = switch (field) {
-    case PrimeField prime -> prime.zero();
-    case QuadraticField extension -> extension.nonResidue();
-    case BinomialField extension -> extension.nonResidue();
-};
-return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
-}
+    static NaiveField reference(Field field) {
+        FieldElement beta = switch (field) {
+            case PrimeField prime -> prime.zero();
+            case QuadraticField extension -> extension.nonResidue();
+            case BinomialField extension -> extension.nonResidue();
+        };
+        return new NaiveField(field.primeField().modulus(), field.degree(), beta.toBigInteger());
+    }
 }

@@ -22,7 +22,8 @@ final class BitShuffle {
     BitShuffle(int[] bits) {
         IntPredicate isInSquare = k -> k < SIDE_BITS || bits[k] < SIDE_BITS;
         int[] inner = IntStream.range(0, bits.length).filter(isInSquare).toArray();
-        int[] outer = IntStream.range(0, bits.length).filter(isInSquare.negate()).toArray();
+        int[] outer =
+                IntStream.range(0, bits.length).filter(isInSquare.negate()).toArray();
         inSquare = sums(inner, k -> k);
         shuffledInSquare = sums(inner, k -> bits[k]);
         corners = sums(outer, k -> k);
@@ -37,10 +38,17 @@ final class BitShuffle {
         move(target, corners, inSquare, shuffled, shuffledCorners, shuffledInSquare, width);
     }
 
-    private static void move(Rows target, int[] targetCorners, int[] to, Rows source, int[] sourceCorners, int[] from, int width) {
+    private static void move(
+            Rows target, int[] targetCorners, int[] to, Rows source, int[] sourceCorners, int[] from, int width) {
         for (int square = 0; square < targetCorners.length; square++) {
             if (width == 1) {
-                moveWords(target.words(), target.start(targetCorners[square]), to, source.words(), source.start(sourceCorners[square]), from);
+                moveWords(
+                        target.words(),
+                        target.start(targetCorners[square]),
+                        to,
+                        source.words(),
+                        source.start(sourceCorners[square]),
+                        from);
                 continue;
             }
             for (int i = 0; i < to.length; i++) {
@@ -49,7 +57,8 @@ final class BitShuffle {
         }
     }
 
-    private static void moveWords(long[] target, int targetStart, int[] to, long[] source, int sourceStart, int[] from) {
+    private static void moveWords(
+            long[] target, int targetStart, int[] to, long[] source, int sourceStart, int[] from) {
         for (int i = 0; i < to.length; i++) {
             target[targetStart + to[i]] = source[sourceStart + from[i]];
         }

@@ -24,7 +24,9 @@ interface BlockReader {
         Map<Interleaved.Key, Interleaved> groups = new HashMap<>();
         for (int i = 0; i < inputs.size(); i++) {
             if (inputs.get(i) instanceof FormulaJob.Column column) {
-                groups.computeIfAbsent(Interleaved.Key.of(column), _ -> new Interleaved(host.arithmetic(), job.rows(), blockRows))
+                groups.computeIfAbsent(
+                                Interleaved.Key.of(column),
+                                _ -> new Interleaved(host.arithmetic(), job.rows(), blockRows))
                         .add(column, slots[i]);
             } else if (inputs.get(i) instanceof FormulaJob.DomainPoint(Domain domain)) {
                 readers.add(ofDomain(host, domain, slots[i], blockRows, from));
@@ -65,7 +67,11 @@ interface BlockReader {
         /** Columns with equal keys start within one stride. */
         record Key(Buffer buffer, int stride, long shift, long start) {
             static Key of(FormulaJob.Column column) {
-                return new Key(column.elements().buffer(), column.stride(), column.shift(), column.elements().offset() / column.stride());
+                return new Key(
+                        column.elements().buffer(),
+                        column.stride(),
+                        column.shift(),
+                        column.elements().offset() / column.stride());
             }
         }
 
@@ -93,21 +99,30 @@ interface BlockReader {
         private void load(long first, int count, int firstSlotRow) {
             int stride = columns.getFirst().stride();
             // The gaps after the last row may lie past the memory, so that row is copied alone.
-            int together = stride == 1 || stride > MAX_WASTE * columns.size() ? 0 : (int) Math.min(count, rows - 1 - first);
+            int together =
+                    stride == 1 || stride > MAX_WASTE * columns.size() ? 0 : (int) Math.min(count, rows - 1 - first);
             if (together > 0) {
                 Rows all = copy != null ? copy : f.rows(blockRows * stride);
                 copy = sources.get(lowest).load(first * stride, together * stride, all);
                 for (int i = 0; i < slots.size(); i++) {
-                    slots.get(i).from(firstSlotRow).setAll(together, all.from(distance(i)).every(stride), f.words());
+                    slots.get(i)
+                            .from(firstSlotRow)
+                            .setAll(together, all.from(distance(i)).every(stride), f.words());
                 }
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
-                sources.get(i).loadEvery((first + together) * stride, stride, count - together, slots.get(i).from(firstSlotRow + together));
+                sources.get(i)
+                        .loadEvery(
+                                (first + together) * stride,
+                                stride,
+                                count - together,
+                                slots.get(i).from(firstSlotRow + together));
             }
         }
 
         private int distance(int column) {
-            return (int) (columns.get(column).elements().offset() - columns.get(lowest).elements().offset());
+            return (int) (columns.get(column).elements().offset()
+                    - columns.get(lowest).elements().offset());
         }
     }
 }

@@ -22,9 +22,9 @@ final class Butterflies {
     private static final int MIN_RUN = 8;
 
     /** A routine has an operand for the twiddles of each. */
-private static final int MAX_FUSED_STAGES = 3;
+    private static final int MAX_FUSED_STAGES = 3;
 
-private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
+    private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
     private static final Recipe PLAIN = plain(PAIR);
     private static final Recipe TWIDDLED = Recipe.of(
             new Layout(List.of(PAIR.get(0), PAIR.get(1), new Layout.Place(2, 0)), PAIR),
@@ -65,7 +65,12 @@ private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), n
             }
         } else {
             for (int block = 0; block < blocks; block++) {
-                routine.run(distance, values.from(2 * half * block), first.repeat(block), second.repeat(block), third.repeat(block));
+                routine.run(
+                        distance,
+                        values.from(2 * half * block),
+                        first.repeat(block),
+                        second.repeat(block),
+                        third.repeat(block));
             }
         }
     }
@@ -73,7 +78,9 @@ private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), n
     /** Operand 0 has the values, and each further one the twiddles of a stage. */
     private static Recipe fused(int stages, int distance) {
         int size = 1 << stages;
-        List<Layout.Place> values = IntStream.range(0, size).mapToObj(i -> new Layout.Place(0, i * distance)).toList();
+        List<Layout.Place> values = IntStream.range(0, size)
+                .mapToObj(i -> new Layout.Place(0, i * distance))
+                .toList();
         List<Layout.Place> inputs = new ArrayList<>(values);
         IntStream.range(0, stages).forEach(stage -> inputs.addAll(Layout.row(stage + 1, 1 << stage)));
         return Recipe.of(new Layout(inputs, values), in -> {
@@ -83,7 +90,8 @@ private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), n
                 for (int start = 0; start < size; start += 2 * half) {
                     Term twiddle = twiddles.next();
                     for (int low = start; low < start + half; low++) {
-                        List<Term> pair = butterfly(terms.get(low), terms.get(low + half).mul(twiddle));
+                        List<Term> pair =
+                                butterfly(terms.get(low), terms.get(low + half).mul(twiddle));
                         terms.set(low, pair.getFirst());
                         terms.set(low + half, pair.getLast());
                     }

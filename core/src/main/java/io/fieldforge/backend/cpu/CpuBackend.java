@@ -41,10 +41,10 @@ public final class CpuBackend extends Backend {
                 return new CpuPointOps(this, curve);
             }
 
-@Override
-public HashOps hashes() {
-return new CpuHashOps(this);
-}
+            @Override
+            public HashOps hashes() {
+                return new CpuHashOps(this);
+            }
         };
     }
 

@@ -68,9 +68,11 @@ final class CpuFormula {
         int degree = field.degree();
         boolean inLanes = f.prime().words() == 1 && f.lanes() > 1;
         int perStage = Math.max(1, (inLanes ? OPERATIONS_PER_LANE_STAGE : CALLS_PER_STAGE) / (degree * degree));
-        // In a one-word field's bytecode, a short loop for each operation beats a long one: HotSpot spills less, and can vectorise.
+        // In a one-word field's bytecode, a short loop for each operation beats a long one: HotSpot spills less, and
+        // can vectorise.
         printed = (inLanes || f.prime().words() > 1)
-                && job.formula().nodes().size() - job.inputs().size() <= (inLanes ? MAX_LANE_STAGES : MAX_STAGES) * perStage;
+                && job.formula().nodes().size() - job.inputs().size()
+                        <= (inLanes ? MAX_LANE_STAGES : MAX_STAGES) * perStage;
         if (printed) {
             Stages plan = Stages.of(job.formula(), layout, perStage);
             slots = plan.slots();
@@ -95,7 +97,9 @@ final class CpuFormula {
 
     private int blockRowsFor(int slotCount) {
         return Math.clamp(
-                Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)), MIN_BLOCK_ROWS, Loops.blockRows(f));
+                Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)),
+                MIN_BLOCK_ROWS,
+                Loops.blockRows(f));
     }
 
     private void addPrinted(Stages.Stage stage) {
@@ -149,37 +153,34 @@ final class CpuFormula {
         Rows[] scratch = new Rows[slots];
         Arrays.setAll(scratch, slot -> printed ? joined.from(slot * blockRows) : f.rows(blockRows));
         // Each sum has a running total for each row of a block.
-Rows sums = f.rows((int) job.sums().length() * blockRows);
+        Rows sums = f.rows((int) job.sums().length() * blockRows);
         List<Elements> targets =
                 job.targets().stream().map(target -> Elements.of(f, target)).toList();
-List<BlockReader> readers = BlockReader.of(host, job, scratch, blockRows, from);
-int width = job.targetWidth();
-Rows interleaved = f.rows(width == 1 ? 0 : width * blockRows);
-for (long first = from; first < to; first += blockRows) {
-    int count = (int) Math.min(blockRows, to - first);
-    for (BlockReader reader : readers) {
-        reader.read(first, count);
-    }
-    passes.forEach(pass -> pass.run(count, scratch));
-    int slot = varying.size();
-    for (Elements target : targets) {
-        for (int k = 0; k < width && width > 1; k++) {
-            interleaved.from(k).every(width).setAll(count, scratch[slot + k], f.words());
+        List<BlockReader> readers = BlockReader.of(host, job, scratch, blockRows, from);
+        int width = job.targetWidth();
+        Rows interleaved = f.rows(width == 1 ? 0 : width * blockRows);
+        for (long first = from; first < to; first += blockRows) {
+            int count = (int) Math.min(blockRows, to - first);
+            for (BlockReader reader : readers) {
+                reader.read(first, count);
+            }
+            passes.forEach(pass -> pass.run(count, scratch));
+            int slot = varying.size();
+            for (Elements target : targets) {
+                for (int k = 0; k < width && width > 1; k++) {
+                    interleaved.from(k).every(width).setAll(count, scratch[slot + k], f.words());
+                }
+                target.store(first * width, count * width, width > 1 ? interleaved : scratch[slot]);
+                slot += width;
+            }
+            for (int i = 0; i < job.sums().length(); i++) {
+                f.add(count, sums.from(i * blockRows), sums.from(i * blockRows), scratch[slot + i]);
+            }
         }
-        target.store(first * width, count * width, width > 1 ? interleaved : scratch[slot]);
-        slot += width;
-    }
-    for (int i = 0; i < job.sums().length(); i++) {
-        f.add(count, sums.from(i * blockRows), sums.from(i * blockRows), scratch[slot + i]);
-    }
-}
-IntStream.range(0, (int) job.sums().length()).forEach(i -> f.fold(Recipe.ADD, (int) Math.min(blockRows, to - from), sums.from(i * blockRows)));
+        IntStream.range(0, (int) job.sums().length())
+                .forEach(i -> f.fold(Recipe.ADD, (int) Math.min(blockRows, to - from), sums.from(i * blockRows)));
         synchronized (totals) {
             f.add((int) job.sums().length(), totals, totals, sums.every(blockRows));
         }
     }
-
-
-
-
 }

@@ -17,13 +17,13 @@ import java.util.stream.IntStream;
 final class CpuMoves implements Moves {
     private static final long ZERO_ITEM = -1;
 
-/** Items in runs that are worth waking a thread for. */
-private static final long RUN_GRAIN = 64L * Loops.GRAIN;
+    /** Items in runs that are worth waking a thread for. */
+    private static final long RUN_GRAIN = 64L * Loops.GRAIN;
 
     /** A run of small items fills a few cache lines. */
-private static final int SQUARE_BITS = 6;
+    private static final int SQUARE_BITS = 6;
 
-private final Lane lane;
+    private final Lane lane;
 
     CpuMoves(Lane lane) {
         this.lane = lane;
@@ -37,9 +37,11 @@ private final Lane lane;
         }
         permute("rearrange", out, in, index -> {
             long column = index % layout.columns();
-            return column < layout.window().firstColumn() || column >= layout.window().endColumn()
+            return column < layout.window().firstColumn()
+                            || column >= layout.window().endColumn()
                     ? ZERO_ITEM
-                    : startOfRow(layout, index / layout.columns()) + column * layout.steps().columnStep();
+                    : startOfRow(layout, index / layout.columns())
+                            + column * layout.steps().columnStep();
         });
     }
 
@@ -49,7 +51,8 @@ private final Lane lane;
             permute("bit_reverse", out, in, index -> (index >> logRow << logRow) | Bits.reverse(index, logRow));
             return;
         }
-        // An index is its top bits, its middle and its low bits. Those with one middle make a square, which is read and written in runs.
+        // An index is its top bits, its middle and its low bits. Those with one middle make a square, which is read and
+        // written in runs.
         int middleBits = logRow - 2 * SQUARE_BITS;
         int side = 1 << SQUARE_BITS;
         int width = out.itemBytes() / Integer.BYTES;
@@ -58,23 +61,38 @@ private final Lane lane;
         int[] sources = IntStream.range(0, side * side * width)
                 .map(word -> (int) Bits.reverse(word / width, 2 * SQUARE_BITS) * width + word % width)
                 .toArray();
-        lane.step("bit_reverse", () -> Workers.forRange(out.length() >> (2 * SQUARE_BITS), side, (from, to) -> {
-            int[] square = new int[sources.length];
-            int[] reversed = new int[sources.length];
-            for (long index = from; index < to; index++) {
-                long row = index >> middleBits << logRow;
-                long middle = index & ((1L << middleBits) - 1);
-                for (int top = 0; top < side; top++) {
-                    long start = row + (((long) top << middleBits | middle) << SQUARE_BITS);
-                    MemorySegment.copy(source, JAVA_INT_UNALIGNED, start * in.itemBytes(), square, top * side * width, side * width);
-                }
-                Arrays.setAll(reversed, word -> square[sources[word]]);
-                for (int top = 0; top < side; top++) {
-                    long start = row + (((long) top << middleBits | Bits.reverse(middle, middleBits)) << SQUARE_BITS);
-                    MemorySegment.copy(reversed, top * side * width, target, JAVA_INT_UNALIGNED, start * in.itemBytes(), side * width);
-                }
-            }
-        }));
+        lane.step(
+                "bit_reverse",
+                () -> Workers.forRange(out.length() >> (2 * SQUARE_BITS), side, (from, to) -> {
+                    int[] square = new int[sources.length];
+                    int[] reversed = new int[sources.length];
+                    for (long index = from; index < to; index++) {
+                        long row = index >> middleBits << logRow;
+                        long middle = index & ((1L << middleBits) - 1);
+                        for (int top = 0; top < side; top++) {
+                            long start = row + (((long) top << middleBits | middle) << SQUARE_BITS);
+                            MemorySegment.copy(
+                                    source,
+                                    JAVA_INT_UNALIGNED,
+                                    start * in.itemBytes(),
+                                    square,
+                                    top * side * width,
+                                    side * width);
+                        }
+                        Arrays.setAll(reversed, word -> square[sources[word]]);
+                        for (int top = 0; top < side; top++) {
+                            long start = row
+                                    + (((long) top << middleBits | Bits.reverse(middle, middleBits)) << SQUARE_BITS);
+                            MemorySegment.copy(
+                                    reversed,
+                                    top * side * width,
+                                    target,
+                                    JAVA_INT_UNALIGNED,
+                                    start * in.itemBytes(),
+                                    side * width);
+                        }
+                    }
+                }));
     }
 
     @Override
@@ -102,30 +120,39 @@ private final Lane lane;
     }
 
     /** Each row is zeros, a run of the input, and zeros again. */
-private void copyRuns(Span out, Span in, Layout layout) {
-    MemorySegment target = HostMemory.of(out);
-    MemorySegment source = HostMemory.of(in);
-    int size = out.itemBytes();
-    long columns = layout.columns();
-    long first = Math.clamp(layout.window().firstColumn(), 0, columns);
-    long end = Math.clamp(layout.window().endColumn(), first, columns);
-    long rows = out.length() / columns;
-    lane.step("rearrange", () -> Workers.forRange(rows, Math.ceilDiv(RUN_GRAIN, columns + 1), (from, to) -> {
-        for (long row = from; row < to; row++) {
-            Memory.zero(target, row * columns * size, first * size);
-            if (first < end) {
-                Memory.copy(source, (startOfRow(layout, row) + first) * size, target, (row * columns + first) * size, (end - first) * size);
-            }
-            Memory.zero(target, (row * columns + end) * size, (columns - end) * size);
-        }
-    }));
-}
+    private void copyRuns(Span out, Span in, Layout layout) {
+        MemorySegment target = HostMemory.of(out);
+        MemorySegment source = HostMemory.of(in);
+        int size = out.itemBytes();
+        long columns = layout.columns();
+        long first = Math.clamp(layout.window().firstColumn(), 0, columns);
+        long end = Math.clamp(layout.window().endColumn(), first, columns);
+        long rows = out.length() / columns;
+        lane.step(
+                "rearrange",
+                () -> Workers.forRange(rows, Math.ceilDiv(RUN_GRAIN, columns + 1), (from, to) -> {
+                    for (long row = from; row < to; row++) {
+                        Memory.zero(target, row * columns * size, first * size);
+                        if (first < end) {
+                            Memory.copy(
+                                    source,
+                                    (startOfRow(layout, row) + first) * size,
+                                    target,
+                                    (row * columns + first) * size,
+                                    (end - first) * size);
+                        }
+                        Memory.zero(target, (row * columns + end) * size, (columns - end) * size);
+                    }
+                }));
+    }
 
-private static long startOfRow(Layout layout, long row) {
-    return layout.start() + row / layout.rows() * layout.steps().planeStep() + row % layout.rows() * layout.steps().rowStep();
-}
+    private static long startOfRow(Layout layout, long row) {
+        return layout.start()
+                + row / layout.rows() * layout.steps().planeStep()
+                + row % layout.rows() * layout.steps().rowStep();
+    }
 
-private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
+    private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
         MemorySegment target = HostMemory.of(out);
         MemorySegment source = HostMemory.of(in);
         int size = out.itemBytes();

@@ -14,7 +14,6 @@ import java.util.stream.IntStream;
  */
 record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int coefficients) {
 
-
     static Elements of(FieldArithmetic field, Span span) {
         return new Elements(
                 field.prime(),

@@ -67,18 +67,18 @@ final class NttTiles {
             untwist(origin, values, table, spare);
         }
         int stagesAtOnce = Butterflies.stagesAtOnce(f);
-long loaded = -1;
+        long loaded = -1;
         for (int start = 0; start < count; start += 1 << (pass.rowBits() + lowBits)) {
             long index = untwists ? 0 : (origin + offsetOf(start)) & indexMask;
-for (int stage = 0; stage < pass.rowBits() && index != loaded; stage++) {
-    table.load(index >> (pass.rowShift() + pass.rowBits() - stage), 1 << stage, spare.from(1 << stage));
-}
-for (int done = 0; done < pass.rowBits(); ) {
-    int left = pass.rowBits() - done;
-    int stages = Math.ceilDiv(left, Math.ceilDiv(left, stagesAtOnce));
-    Butterflies.stages(f, values.from(start), stages, 1 << done, 1 << (left - 1 + lowBits), spare);
-    done += stages;
-}
+            for (int stage = 0; stage < pass.rowBits() && index != loaded; stage++) {
+                table.load(index >> (pass.rowShift() + pass.rowBits() - stage), 1 << stage, spare.from(1 << stage));
+            }
+            for (int done = 0; done < pass.rowBits(); ) {
+                int left = pass.rowBits() - done;
+                int stages = Math.ceilDiv(left, Math.ceilDiv(left, stagesAtOnce));
+                Butterflies.stages(f, values.from(start), stages, 1 << done, 1 << (left - 1 + lowBits), spare);
+                done += stages;
+            }
             loaded = index;
         }
     }
@@ -126,7 +126,7 @@ for (int done = 0; done < pass.rowBits(); ) {
         private final long[] runOffsets;
 
         /** From the order of the addresses to that of the tile; null if they are the same. */
-private final @Nullable BitShuffle toPositions;
+        private final @Nullable BitShuffle toPositions;
 
         /** What each position is multiplied by, but for a factor of the tile's. */
         private final Rows factors;
@@ -150,7 +150,7 @@ private final @Nullable BitShuffle toPositions;
                 runOffsets[run] = runOffsets[run & (run - 1)]
                         + weight.applyAsLong(bits[runBits + Integer.numberOfTrailingZeros(run)]);
             }
-toPositions = IntStream.range(0, bits.length).allMatch(k -> bits[k] == k) ? null : new BitShuffle(bits);
+            toPositions = IntStream.range(0, bits.length).allMatch(k -> bits[k] == k) ? null : new BitShuffle(bits);
             factors = scaling.ratio().isOne() ? host.row(scaling.constant()) : tabulateFactors();
         }
 

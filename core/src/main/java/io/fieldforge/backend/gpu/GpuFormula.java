@@ -57,8 +57,7 @@ final class GpuFormula {
     }
 
     void run() {
-        long parameterBytes =
-                FIXED_PARAMETER_BYTES + 2L * Long.BYTES * job.keptResults();
+        long parameterBytes = FIXED_PARAMETER_BYTES + 2L * Long.BYTES * job.keptResults();
         for (FormulaJob.Input input : job.inputs()) {
             parameterBytes += input instanceof FormulaJob.Column column
                     ? Long.BYTES * (column.shift() == 0 ? 2 : 3)
@@ -95,10 +94,10 @@ final class GpuFormula {
         }
         List<FormulaProgram.Sink> sinks = new ArrayList<>();
         for (Span target : job.targets()) {
-    for (int k = 0; k < job.targetWidth(); k++) {
-        sinks.add(new FormulaProgram.Strided(append(vectors, target.from(k)), job.targetWidth()));
-    }
-}
+            for (int k = 0; k < job.targetWidth(); k++) {
+                sinks.add(new FormulaProgram.Strided(append(vectors, target.from(k)), job.targetWidth()));
+            }
+        }
         IntStream.range(0, (int) job.sums().length())
                 .mapToObj(FormulaProgram.Sum::new)
                 .forEach(sinks::add);
@@ -158,9 +157,9 @@ final class GpuFormula {
                     program, rows, new FormulaProgram.EvaluateRows(operands, scratch, scratch, 0, 0, rows, rows)));
             Span results = scratch.from(varying.size() * rows);
             long each = job.targetWidth() * rows;
-for (int i = 0; i < job.targets().size(); i++) {
-    interleave(job.targets().get(i).slice(first * job.targetWidth(), each), results.slice(i * each, each));
-}
+            for (int i = 0; i < job.targets().size(); i++) {
+                interleave(job.targets().get(i).slice(first * job.targetWidth(), each), results.slice(i * each, each));
+            }
             Span summed = results.slice(job.keptResults() * rows, chunkSums.length() * rows);
             ops.reduce(FieldOps.Operation.ADD, chunkSums, summed, summed);
             ops.combine(FieldOps.Operation.ADD, job.sums(), job.sums(), chunkSums);
@@ -200,14 +199,18 @@ for (int i = 0; i < job.targets().size(); i++) {
     }
 
     private void interleave(Span target, Span slots) {
-    if (job.targetWidth() == 1) {
-        lane.copy(target, slots);
-    } else {
-        lane.moves().rearrange(target, slots, Moves.Layout.transposing(job.targetWidth(), slots.length() / job.targetWidth()));
+        if (job.targetWidth() == 1) {
+            lane.copy(target, slots);
+        } else {
+            lane.moves()
+                    .rearrange(
+                            target,
+                            slots,
+                            Moves.Layout.transposing(job.targetWidth(), slots.length() / job.targetWidth()));
+        }
     }
-}
 
-private Span upload(List<FieldElement> values) {
+    private Span upload(List<FieldElement> values) {
         Span span = temporary.allocate(values.size(), elementBytes);
         lane.upload(span, MemorySegment.ofArray(new ElementCodec(field, Encoding.MONTGOMERY).packAll(values)));
         return span;

@@ -16,13 +16,22 @@ record GpuHashOps(GpuLane lane) implements HashOps {
     private static final int BLOCK_BYTES = 64;
 
     @Override
-    public void absorb(PrimeField field, Permutation permutation, Permutation.Mode mode, Span out, long outStep, Table in) {
+    public void absorb(
+            PrimeField field, Permutation permutation, Permutation.Mode mode, Span out, long outStep, Table in) {
         SpongeProgram program = new SpongeProgram(field, permutation.rounds());
         long products = permutation.rounds().phases().stream()
-                .mapToLong(phase -> (long) phase.round().products() * phase.constants().size())
+                .mapToLong(phase ->
+                        (long) phase.round().products() * phase.constants().size())
                 .sum();
-        lane.inParts(in.rows(), field, products * Math.ceilDiv(in.columns(), mode.rate()), (first, count) ->
-                lane.launch(program, count, new SpongeProgram.AbsorbRows(out.from(first * outStep), outStep, in.slice(first, count), mode)));
+        lane.inParts(
+                in.rows(),
+                field,
+                products * Math.ceilDiv(in.columns(), mode.rate()),
+                (first, count) -> lane.launch(
+                        program,
+                        count,
+                        new SpongeProgram.AbsorbRows(
+                                out.from(first * outStep), outStep, in.slice(first, count), mode)));
     }
 
     @Override
@@ -30,8 +39,15 @@ record GpuHashOps(GpuLane lane) implements HashOps {
         int itemWords = in.items().itemBytes() / Integer.BYTES;
         lane.inParts(in.rows(), Bn254.FR, PRODUCTS_PER_BLOCK * (bytes / BLOCK_BYTES + 1), (first, count) -> {
             Table part = in.slice(first, count);
-            lane.launch(new DigestProgram(function), count, new DigestProgram.DigestRows(
-                    out.from(first * outStep).split(Integer.BYTES), outStep, part.on(part.items().split(Integer.BYTES)), itemWords, bytes));
+            lane.launch(
+                    new DigestProgram(function),
+                    count,
+                    new DigestProgram.DigestRows(
+                            out.from(first * outStep).split(Integer.BYTES),
+                            outStep,
+                            part.on(part.items().split(Integer.BYTES)),
+                            itemWords,
+                            bytes));
         });
     }
 }

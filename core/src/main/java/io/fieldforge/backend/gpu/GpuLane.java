@@ -68,10 +68,10 @@ public final class GpuLane extends Lane implements Trial.Launcher {
         return new GpuPointOps(this, curve);
     }
 
-@Override
-public HashOps hashes() {
-return new GpuHashOps(this);
-}
+    @Override
+    public HashOps hashes() {
+        return new GpuHashOps(this);
+    }
 
     public void launch(Program.Function function, long groups, int groupSize, List<Object> arguments) {
         if (groups > 0) {

@@ -35,7 +35,7 @@ final class Programs {
 
     private static final String COMPILING = "compiling and checking kernels, which are kept for later runs";
 
-private final GpuContext context;
+    private final GpuContext context;
     private final Compiler compiler;
     private final Reputation reputation;
     private final Once<EngineProgram, Built> built = new Once<>();
@@ -57,7 +57,8 @@ private final GpuContext context;
     /** For the exercises themselves. They reach each other's programs, so waiting for verdicts there could deadlock. */
     Built unchecked(EngineProgram program) {
         return built.get(program, _ -> {
-            GpuContext.Build build = Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), List.of()));
+            GpuContext.Build build =
+                    Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), List.of()));
             int most = Math.min(context.info().maxGroupSize(), build.program().maxGroupSize());
             return new Built(build, Math.min(program.groupSize(), Integer.highestOneBit(most)));
         });

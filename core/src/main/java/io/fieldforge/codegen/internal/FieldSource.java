@@ -84,14 +84,21 @@ public final class FieldSource {
     }
 
     public static String extension(BinomialField field) {
-        FieldType.Binomial type = (FieldType.Binomial) HostField.of(field).arithmetic().type();
-        BinaryOperator<String> each = (form, separator) ->
-                IntStream.range(0, field.degree()).mapToObj(i -> form.replace("#", "c" + i)).collect(Collectors.joining(separator));
+        FieldType.Binomial type =
+                (FieldType.Binomial) HostField.of(field).arithmetic().type();
+        BinaryOperator<String> each = (form, separator) -> IntStream.range(0, field.degree())
+                .mapToObj(i -> form.replace("#", "c" + i))
+                .collect(Collectors.joining(separator));
         String a = each.apply("a.#", ", ");
         FormulaPrinter inlined = FormulaPrinter.over("BASE");
         FormulaPrinter called = inlined.withCalledProducts();
-        Function<BinaryOperator<Term>, String> binary = operation -> (field.primeField().bits() <= Long.SIZE ? inlined : called)
-                .print(Formula.of(type, 2, in -> List.of(operation.apply(in.get(0), in.get(1)))).lowered(), a + ", " + each.apply("b.#", ", "), a);
+        Function<BinaryOperator<Term>, String> binary =
+                operation -> (field.primeField().bits() <= Long.SIZE ? inlined : called)
+                        .print(
+                                Formula.of(type, 2, in -> List.of(operation.apply(in.get(0), in.get(1))))
+                                        .lowered(),
+                                a + ", " + each.apply("b.#", ", "),
+                                a);
         Map<String, Object> values = common(field);
         values.put("degree", field.degree());
         values.put("nonResidue", Literals.element("BASE", field.nonResidue()));

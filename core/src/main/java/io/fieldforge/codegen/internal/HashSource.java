@@ -16,33 +16,48 @@ public final class HashSource {
 
     /** For sponge.cl: a loop for each phase, which reads its constants from one table. */
     public static Map<String, String> of(PrimeField field, Rounds rounds) {
-        FormulaPrinter printer = field.bits() <= Long.SIZE ? FormulaPrinter.over("FIELD") : FormulaPrinter.over("FIELD").withCalledProducts();
+        FormulaPrinter printer = field.bits() <= Long.SIZE
+                ? FormulaPrinter.over("FIELD")
+                : FormulaPrinter.over("FIELD").withCalledProducts();
         List<String> constants = new ArrayList<>();
         StringBuilder loops = new StringBuilder();
         for (Rounds.Phase phase : rounds.phases()) {
             int each = phase.round().inputs() - rounds.width();
-            List<String> state = IntStream.range(0, rounds.width()).mapToObj(i -> "state[" + i + "]").toList();
+            List<String> state = IntStream.range(0, rounds.width())
+                    .mapToObj(i -> "state[" + i + "]")
+                    .toList();
             List<String> inputs = new ArrayList<>(state);
-            IntStream.range(0, each).forEach(i -> inputs.add("ROUND_CONSTANTS[" + (constants.size() + i) + " + " + each + " * turn]"));
-            loops.append("NO_UNROLL for (int turn = 0; turn < " + phase.constants().size() + "; turn++) {\n  ")
-                    .append(printer.print(phase.round(), inputs, state.stream().map(element -> element + " = %s;").toList()))
+            IntStream.range(0, each)
+                    .forEach(i -> inputs.add("ROUND_CONSTANTS[" + (constants.size() + i) + " + " + each + " * turn]"));
+            loops.append("NO_UNROLL for (int turn = 0; turn < "
+                            + phase.constants().size() + "; turn++) {\n  ")
+                    .append(printer.print(
+                            phase.round(),
+                            inputs,
+                            state.stream().map(element -> element + " = %s;").toList()))
                     .append("\n  }\n  ");
-            phase.constants().stream().flatMap(List::stream).forEach(value -> constants.add(Literals.element("FIELD", field.reduce(value))));
+            phase.constants().stream()
+                    .flatMap(List::stream)
+                    .forEach(value -> constants.add(Literals.element("FIELD", field.reduce(value))));
         }
         return Map.of("constants", String.join(",\n  ", constants), "phases", loops.toString());
     }
 
     public static Map<String, String> of(ByteFunction function) {
         return switch (function) {
-            case KECCAK_256 -> Map.of(
-                    "rateWords", String.valueOf(Keccak.RATE_BYTES / Integer.BYTES),
-                    "constants", Literals.array(Keccak.roundConstants(), Long.SIZE),
-                    "moves", Keccak.moves().stream()
-                            .map(move -> "moved[" + move.to() + "] = rotated_left(state[" + move.from() + "], " + move.bits() + ");")
-                            .collect(Collectors.joining("\n    ")));
-            case SHA_256 -> Map.of(
-                    "start", Literals.array(ByteFunction.fractionsOfRoots(8, 2), Integer.SIZE),
-                    "constants", Literals.array(ByteFunction.fractionsOfRoots(64, 3), Integer.SIZE));
+            case KECCAK_256 ->
+                Map.of(
+                        "rateWords", String.valueOf(Keccak.RATE_BYTES / Integer.BYTES),
+                        "constants", Literals.array(Keccak.roundConstants(), Long.SIZE),
+                        "moves",
+                                Keccak.moves().stream()
+                                        .map(move -> "moved[" + move.to() + "] = rotated_left(state[" + move.from()
+                                                + "], " + move.bits() + ");")
+                                        .collect(Collectors.joining("\n    ")));
+            case SHA_256 ->
+                Map.of(
+                        "start", Literals.array(ByteFunction.fractionsOfRoots(8, 2), Integer.SIZE),
+                        "constants", Literals.array(ByteFunction.fractionsOfRoots(64, 3), Integer.SIZE));
         };
     }
 }

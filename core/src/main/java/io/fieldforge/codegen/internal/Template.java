@@ -35,7 +35,7 @@ public final class Template {
             "field_looped",
             "field_inverse",
             "field_quadratic",
-"field_binomial",
+            "field_binomial",
             "field_common",
             "ec",
             "ec_multiply",

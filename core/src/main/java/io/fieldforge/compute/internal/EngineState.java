@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /** The lifetime of a back end: its open scopes, the memory that they share, and the order in which all of that closes. */
 public final class EngineState {
     private final Backend backend;
-private final int threads;
+    private final int threads;
     private final Function<ScopeState, Scope> wrap;
     private final SharedMemory shared;
     private final PieceGate pieces = new PieceGate(this::freeMemory);
@@ -23,7 +23,7 @@ private final int threads;
     private volatile boolean closed;
 
     public EngineState(Backend backend, int threads, Function<ScopeState, Scope> wrap) {
-this.threads = threads;
+        this.threads = threads;
         this.backend = backend;
         this.wrap = wrap;
         this.shared = new SharedMemory(backend.openLane());
@@ -69,11 +69,11 @@ this.threads = threads;
     }
 
     /** The most host threads that one call takes. */
-int threads() {
-return threads;
-}
+    int threads() {
+        return threads;
+    }
 
-SharedMemory shared() {
+    SharedMemory shared() {
         return shared;
     }
 

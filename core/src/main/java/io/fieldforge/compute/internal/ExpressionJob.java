@@ -33,8 +33,8 @@ public final class ExpressionJob {
     private final @Nullable Domain domain;
     private final Translation.Result translation;
     private final long rows;
-private final int workingBytes;
-private final Set<Translation.Input> inPrimeField = new HashSet<>();
+    private final int workingBytes;
+    private final Set<Translation.Input> inPrimeField = new HashSet<>();
 
     /** Every {@code stride}-th element of a vector. */
     public record Column(Field field, Region region, int stride) {
@@ -47,7 +47,8 @@ private final Set<Translation.Input> inPrimeField = new HashSet<>();
     public record Bindings(
             SequencedMap<String, Column> columns,
             Map<String, FieldElement> parameters,
-            @Nullable Domain domain, @Nullable Field field) {}
+            @Nullable Domain domain,
+            @Nullable Field field) {}
 
     public ExpressionJob(List<Tree> roots, Translator translator, Bindings bindings) {
         columns = bindings.columns;
@@ -67,13 +68,17 @@ private final Set<Translation.Input> inPrimeField = new HashSet<>();
                         .formatted(first.getKey(), rows, name, column.rows()));
             }
         });
-        parameters.forEach((name, value) -> note(new Translation.Parameter(name), "the parameter '", name, value.field()));
-if (domain != null) {
-    note(new Translation.DomainPoint(), "the domain's point '", Parser.DOMAIN_POINT, domain.field());
-}
-translation = translator.translate(roots, new Translation.Signature(field, Set.copyOf(columns.keySet()), Set.copyOf(parameters.keySet()), inPrimeField));
-workingBytes = translation.field().byteLength(Encoding.MONTGOMERY);
-if (domain != null || translation.inputs().contains(new Translation.Part(new Translation.DomainPoint(), 0))) {
+        parameters.forEach(
+                (name, value) -> note(new Translation.Parameter(name), "the parameter '", name, value.field()));
+        if (domain != null) {
+            note(new Translation.DomainPoint(), "the domain's point '", Parser.DOMAIN_POINT, domain.field());
+        }
+        translation = translator.translate(
+                roots,
+                new Translation.Signature(
+                        field, Set.copyOf(columns.keySet()), Set.copyOf(parameters.keySet()), inPrimeField));
+        workingBytes = translation.field().byteLength(Encoding.MONTGOMERY);
+        if (domain != null || translation.inputs().contains(new Translation.Part(new Translation.DomainPoint(), 0))) {
             if (domain().size() != rows) {
                 throw new InvalidInputException(
                         "the columns have " + rows + " rows, and the domain has " + domain().size() + " points");
@@ -112,17 +117,28 @@ if (domain != null || translation.inputs().contains(new Translation.Part(new Tra
         if (rows == 0) {
             return Collections.nCopies(sumCount, field.zero());
         }
-        List<FieldElement> shared = hoisting.shared().evaluate(new ElementAlgebra(working), index -> valueOf(translation.inputs().get(index)));
+        List<FieldElement> shared = hoisting.shared()
+                .evaluate(
+                        new ElementAlgebra(working),
+                        index -> valueOf(translation.inputs().get(index)));
         Sources sources = new Sources(call, spans, targets);
         List<FormulaJob.Input> inputs = hoisting.sources().stream()
                 .map(source -> switch (source) {
                     case Hoisting.Shared(int result) -> new FormulaJob.Uniform(shared.get(result));
-                    case Hoisting.Varying(int index) -> sources.of(translation.inputs().get(index));
+                    case Hoisting.Varying(int index) ->
+                        sources.of(translation.inputs().get(index));
                 })
                 .toList();
         Span sums = call.temporary().allocate(sumCount, field.byteLength(Encoding.MONTGOMERY));
-        call.lane().field(working).evaluate(
-                new FormulaJob(hoisting.perRow(), inputs, targets.stream().map(this::asWorking).toList(), width, asWorking(sums), rows));
+        call.lane()
+                .field(working)
+                .evaluate(new FormulaJob(
+                        hoisting.perRow(),
+                        inputs,
+                        targets.stream().map(this::asWorking).toList(),
+                        width,
+                        asWorking(sums),
+                        rows));
         return new FieldTransfer(call, field).toList(sums);
     }
 
@@ -142,7 +158,11 @@ if (domain != null || translation.inputs().contains(new Translation.Part(new Tra
 
         FormulaJob.Input of(Translation.Part part) {
             if (part.input() instanceof Translation.Column(String name, long rotation)) {
-                return columnOf(Objects.requireNonNull(spans.get(name)), Objects.requireNonNull(columns.get(name)).stride, rotation, part);
+                return columnOf(
+                        Objects.requireNonNull(spans.get(name)),
+                        Objects.requireNonNull(columns.get(name)).stride,
+                        rotation,
+                        part);
             }
             if (domain().field().equals(translation.field())) {
                 return new FormulaJob.DomainPoint(domain());
@@ -158,10 +178,12 @@ if (domain != null || translation.inputs().contains(new Translation.Part(new Tra
             long shift = Math.floorMod(rotation, rows);
             boolean plain = stride == 1 && shift == 0;
             // One row's result must not land on what another row still has to read.
-            boolean safe = targets.stream().noneMatch(target -> target.overlaps(span) && !(plain && target.equals(span)));
+            boolean safe =
+                    targets.stream().noneMatch(target -> target.overlaps(span) && !(plain && target.equals(span)));
             Span elements = asWorking(safe ? span : copies.computeIfAbsent(span, call.temporary()::copyOf));
             int coefficients = span.itemBytes() / elements.itemBytes();
-            return new FormulaJob.Column(elements.from(part.coefficient()), Math.multiplyExact(stride, coefficients), shift);
+            return new FormulaJob.Column(
+                    elements.from(part.coefficient()), Math.multiplyExact(stride, coefficients), shift);
         }
     }
 
@@ -189,13 +211,15 @@ if (domain != null || translation.inputs().contains(new Translation.Part(new Tra
 
     /** The field that was asked for, or else the first of the highest degree. */
     private static Field widestField(Bindings bindings) {
-        return bindings.field != null ? bindings.field : Stream.of(
-                        bindings.columns.values().stream().map(Column::field),
-                        bindings.parameters.values().stream().map(FieldElement::field),
-                        Stream.ofNullable(bindings.domain).map(Domain::field))
-                .flatMap(Function.identity())
-                .reduce((first, next) -> next.degree() > first.degree() ? next : first)
-                .orElseThrow();
+        return bindings.field != null
+                ? bindings.field
+                : Stream.of(
+                                bindings.columns.values().stream().map(Column::field),
+                                bindings.parameters.values().stream().map(FieldElement::field),
+                                Stream.ofNullable(bindings.domain).map(Domain::field))
+                        .flatMap(Function.identity())
+                        .reduce((first, next) -> next.degree() > first.degree() ? next : first)
+                        .orElseThrow();
     }
 
     private void note(Translation.Input input, String kind, String name, Field given) {
@@ -203,7 +227,8 @@ if (domain != null || translation.inputs().contains(new Translation.Part(new Tra
             return;
         }
         if (!given.equals(field.primeField())) {
-            throw new InvalidInputException("the evaluation is over " + field + ", but " + kind + name + "' is over " + given);
+            throw new InvalidInputException(
+                    "the evaluation is over " + field + ", but " + kind + name + "' is over " + given);
         }
         inPrimeField.add(input);
     }

@@ -16,14 +16,22 @@ import java.util.stream.Collectors;
 public record Interpretation<T>(Field field, Expression.Interpreter<T> interpreter) implements Algebra<T> {
     public static <T> List<T> of(List<Tree> roots, Field field, Expression.Interpreter<T> interpreter) {
         Set<Tree.Name> names = Tree.names(roots);
-        Set<String> parameters = names.stream().filter(name -> name.role() == Tree.Role.PARAMETER).map(Tree.Name::text).collect(Collectors.toSet());
-        Set<String> columns = names.stream().map(Tree.Name::text).filter(name -> !parameters.contains(name)).collect(Collectors.toSet());
+        Set<String> parameters = names.stream()
+                .filter(name -> name.role() == Tree.Role.PARAMETER)
+                .map(Tree.Name::text)
+                .collect(Collectors.toSet());
+        Set<String> columns = names.stream()
+                .map(Tree.Name::text)
+                .filter(name -> !parameters.contains(name))
+                .collect(Collectors.toSet());
         Translation.Whole whole = Translation.whole(roots, field, columns, parameters);
-        return whole.formula().evaluate(new Interpretation<>(field, interpreter), index -> switch (whole.inputs().get(index)) {
+        return whole.formula().evaluate(new Interpretation<>(field, interpreter), index -> switch (whole.inputs()
+                .get(index)) {
             case Translation.Column(String name, long rotation) -> interpreter.name(name, rotation);
             case Translation.Parameter(String name) -> interpreter.name(name, 0);
             case Translation.Constant(FieldElement value) -> interpreter.constant(value);
-            case Translation.DomainPoint _, Translation.RootPower _ -> throw new InvalidInputException("there is no domain here for x to be a point of");
+            case Translation.DomainPoint _, Translation.RootPower _ ->
+                throw new InvalidInputException("there is no domain here for x to be a point of");
         });
     }
 

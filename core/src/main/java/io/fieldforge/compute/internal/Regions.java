@@ -11,7 +11,7 @@ public final class Regions {
 
     private static final VarHandle OF_SCOPE = HostField.privateField(Scope.class, "state", ScopeState.class);
 
-private Regions() {}
+    private Regions() {}
 
     public static Region of(DeviceVector<?> vector) {
         return (Region) OF_VECTOR.get(vector);

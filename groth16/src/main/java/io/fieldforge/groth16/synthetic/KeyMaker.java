@@ -1,8 +1,8 @@
 package io.fieldforge.groth16.synthetic;
 
-import static io.fieldforge.groth16.synthetic.SquaringChain.ints;
-import static io.fieldforge.groth16.synthetic.SquaringChain.join;
-import static io.fieldforge.groth16.synthetic.SquaringChain.modulus;
+import static io.fieldforge.circom.format.SectionWriter.ints;
+import static io.fieldforge.circom.format.SectionWriter.join;
+import static io.fieldforge.circom.format.SectionWriter.modulus;
 
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;

@@ -1,5 +1,8 @@
 package io.fieldforge.groth16.synthetic;
 
+import static io.fieldforge.circom.format.SectionWriter.ints;
+import static io.fieldforge.circom.format.SectionWriter.join;
+import static io.fieldforge.circom.format.SectionWriter.modulus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.InvalidInputException;
@@ -8,7 +11,6 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Scope;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -45,23 +47,11 @@ public record SquaringChain(byte[] zkey, byte[] wtns) {
         return file.array();
     }
 
-    static byte[] modulus(PrimeField field) {
-        byte[] bytes = field.element(-1).toBytes(Encoding.LITTLE_ENDIAN);
-        bytes[0]++;
-        return join(ints(bytes.length), bytes);
-    }
 
-    static byte[] ints(int... values) {
-        ByteBuffer bytes = littleEndian((long) Integer.BYTES * values.length);
-        bytes.asIntBuffer().put(values);
-        return bytes.array();
-    }
 
-    static byte[] join(byte[]... parts) {
-        ByteArrayOutputStream all = new ByteArrayOutputStream();
-        Stream.of(parts).forEach(all::writeBytes);
-        return all.toByteArray();
-    }
+
+
+
 
     static ByteBuffer littleEndian(long bytes) {
         if (bytes >= Integer.MAX_VALUE) {

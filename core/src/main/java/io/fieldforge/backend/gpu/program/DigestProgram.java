@@ -9,7 +9,8 @@ import io.fieldforge.driver.Span;
 /** keccak.cl or sha256.cl. */
 public record DigestProgram(ByteFunction function) implements EngineProgram {
     /** Both spans are of 32-bit words. The steps count digests, and items of {@code itemWords}. */
-    public record DigestRows(Span out, long outStep, HashOps.Table in, int itemWords, long bytes) implements Launch<DigestProgram> {}
+    public record DigestRows(Span out, long outStep, HashOps.Table in, int itemWords, long bytes)
+            implements Launch<DigestProgram> {}
 
     @Override
     public SourceBuilder source() {

@@ -54,9 +54,9 @@ public record FormulaProgram(Field field, Formula formula, List<Source> sources,
     public record Slot(int vector, int index) implements Source, Sink {}
 
     /** Every {@code stride}-th element of a vector. */
-public record Strided(int vector, int stride) implements Sink {}
+    public record Strided(int vector, int stride) implements Sink {}
 
-/** One of the sums. */
+    /** One of the sums. */
     public record Sum(int index) implements Sink {}
 
     /** The parameters that differ from formula to formula. */
@@ -124,7 +124,7 @@ public record Strided(int vector, int stride) implements Sink {}
                     case Slot(int vector, int index) ->
                         after.get(vector).set(index * CHECKED_ROWS + row, results.get(k));
                     case Strided(int vector, int stride) -> after.get(vector).set(row * stride, results.get(k));
-case Sum(int index) -> sums.set(index, sums.get(index).add(results.get(k)));
+                    case Sum(int index) -> sums.set(index, sums.get(index).add(results.get(k)));
                 }
             }
         }
@@ -153,7 +153,7 @@ case Sum(int index) -> sums.set(index, sums.get(index).add(results.get(k)));
             case Column column -> column.vector;
             case Element element -> element.vector;
             case Slot slot -> slot.vector;
-case Strided strided -> strided.vector;
+            case Strided strided -> strided.vector;
             default -> -1;
         });
     }
@@ -175,7 +175,7 @@ case Strided strided -> strided.vector;
         return count(place -> switch (place) {
             case Column column when column.vector == vector -> (CHECKED_ROWS - 1) * column.stride;
             case Strided strided when strided.vector == vector -> (CHECKED_ROWS - 1) * strided.stride;
-case Element element when element.vector == vector -> element.index;
+            case Element element when element.vector == vector -> element.index;
             case Slot slot when slot.vector == vector -> (slot.index + 1) * CHECKED_ROWS - 1;
             default -> 0;
         });
@@ -209,7 +209,7 @@ case Element element when element.vector == vector -> element.index;
     private static String write(Sink sink) {
         return switch (sink) {
             case Slot slot -> read(slot) + " = %s;";
-case Strided(int vector, int stride) -> read(new Column(vector, stride, -1)) + " = %s;";
+            case Strided(int vector, int stride) -> read(new Column(vector, stride, -1)) + " = %s;";
             case Sum(int index) -> "sums[" + index + "] = FIELD_add(sums[" + index + "], %s);";
         };
     }

@@ -11,11 +11,15 @@ import io.fieldforge.formula.Rounds;
 
 /** sponge.cl, for one permutation. */
 public record SpongeProgram(PrimeField field, Rounds rounds) implements EngineProgram {
-    public record AbsorbRows(Span out, long outStep, HashOps.Table in, Permutation.Mode mode) implements Launch<SpongeProgram> {}
+    public record AbsorbRows(Span out, long outStep, HashOps.Table in, Permutation.Mode mode)
+            implements Launch<SpongeProgram> {}
 
     @Override
     public SourceBuilder source() {
-        return ProgramSource.over(field).define("WIDTH", rounds.width()).filling(HashSource.of(field, rounds)).files("sponge");
+        return ProgramSource.over(field)
+                .define("WIDTH", rounds.width())
+                .filling(HashSource.of(field, rounds))
+                .files("sponge");
     }
 
     @Override
@@ -23,8 +27,17 @@ public record SpongeProgram(PrimeField field, Rounds rounds) implements EnginePr
         int width = rounds.width();
         Span elements = trial.elements(field, 3 * width);
         Permutation permutation = new Permutation(HostField.of(field).arithmetic(), rounds);
-        trial.record("a sponge", elements, out -> trial.lane()
-                .hashes()
-                .absorb(field, permutation, new Permutation.Mode(1, width - 1, width), out, width, new HashOps.Table(elements, 3, width, 1, 3)));
+        trial.record(
+                "a sponge",
+                elements,
+                out -> trial.lane()
+                        .hashes()
+                        .absorb(
+                                field,
+                                permutation,
+                                new Permutation.Mode(1, width - 1, width),
+                                out,
+                                width,
+                                new HashOps.Table(elements, 3, width, 1, 3)));
     }
 }

@@ -32,11 +32,21 @@ public final class SamplePrograms {
                                 new FormulaProgram.DomainPoint()),
                         List.of(new FormulaProgram.Sum(0))),
                 NttProgram.general(scalars, Integer.MAX_VALUE),
-                new SpongeProgram(scalars, new Rounds(2, List.of(new Rounds.Phase(
- Formula.of(new FieldType.Prime(scalars.modulus()), 3, in -> List.of(in.get(1), in.get(0).add(in.get(2)).square())), List.of(List.of(BigInteger.TWO)))))),
-new DigestProgram(ByteFunction.KECCAK_256),
-new DigestProgram(ByteFunction.SHA_256),
-new SortProgram(curve),
+                new SpongeProgram(
+                        scalars,
+                        new Rounds(
+                                2,
+                                List.of(new Rounds.Phase(
+                                        Formula.of(
+                                                new FieldType.Prime(scalars.modulus()),
+                                                3,
+                                                in -> List.of(
+                                                        in.get(1),
+                                                        in.get(0).add(in.get(2)).square())),
+                                        List.of(List.of(BigInteger.TWO)))))),
+                new DigestProgram(ByteFunction.KECCAK_256),
+                new DigestProgram(ByteFunction.SHA_256),
+                new SortProgram(curve),
                 new PairsProgram(curve, EngineProgram.HEAVY_GROUP),
                 new BucketsProgram(curve),
                 new PointsProgram(curve),

@@ -1,4 +1,4 @@
-package io.fieldforge.groth16;
+package io.fieldforge.circom.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,13 +13,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The container of iden3's binary files: a tag, a version, and numbered sections in any order, all little-endian. */
-final class Sections {
+public final class Sections {
     private static final int MAX_SECTIONS = 64;
 
-    private final Map<Integer, MemorySegment> byNumber = new HashMap<>();
+    private final MemorySegment file;
+private final Map<Integer, MemorySegment> byNumber = new HashMap<>();
 
-    Sections(MemorySegment file, String tag, int newestVersion) {
-        Cursor cursor = new Cursor(file, "the file");
+    public Sections(MemorySegment file, String tag, int newestVersion) {
+        this.file = file;
+Cursor cursor = new Cursor(file, "the file");
         if (file.byteSize() < tag.length() || !Arrays.equals(cursor.bytes(tag.length()), tag.getBytes(UTF_8))) {
             throw new InvalidInputException("this is not a ." + tag + " file: it does not start with '" + tag + "'");
         }
@@ -42,17 +44,32 @@ final class Sections {
     }
 
     /** The mapping lasts as long as the arena. */
-    static MemorySegment map(Path file, Arena arena) throws IOException {
+    public static MemorySegment map(Path file, Arena arena) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
             return channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
         }
     }
 
-    Cursor open(int number) {
+    public Cursor open(int number) {
         MemorySegment section = byNumber.get(number);
         if (section == null) {
             throw new InvalidInputException("section " + number + " is missing");
         }
         return new Cursor(section, "section " + number);
+    }
+
+    public boolean has(int number) {
+        return byNumber.containsKey(number);
+    }
+
+    /** All of a section. */
+    public MemorySegment whole(int number) {
+        return open(number).rest();
+    }
+
+    /** The bytes of the file that follow a section. */
+    public MemorySegment after(int number) {
+        MemorySegment section = whole(number);
+        return file.asSlice(section.address() - file.address() + section.byteSize());
     }
 }

@@ -1,4 +1,4 @@
-package io.fieldforge.groth16;
+package io.fieldforge.circom.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -16,17 +16,20 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.QuadraticField;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Elements and points in snarkjs's JSON: decimal strings, and projective coordinates whose last is 1, or 0 for infinity. */
-final class SnarkJson {
+public final class SnarkJson {
     private static final int MAX_DEPTH = 8;
     private static final int MAX_DIGITS = 200;
     private static final int MAX_TOKENS = 1 << 19;
-    private static final String PROTOCOL = "groth16";
+    public static final String GROTH16 = "groth16";
+public static final String PLONK = "plonk";
 
     /** The name in the files of early releases of snarkjs, which knew only BN254. */
     private static final String EARLY_PROTOCOL = "groth";
@@ -47,14 +50,18 @@ final class SnarkJson {
 
     private SnarkJson() {}
 
-    static JsonNode parse(String json) {
+    public static JsonNode parse(String json) {
+return parse(Reading.MAPPER, json);
+}
+
+public static JsonNode parse(JsonMapper mapper, String json) {
         try {
             int end = json.length();
             // rapidsnark writes out its whole buffer.
             while (end > 0 && (json.charAt(end - 1) == 0 || Character.isWhitespace(json.charAt(end - 1)))) {
                 end--;
             }
-            return Reading.MAPPER.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
+            return mapper.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
         } catch (JsonProcessingException e) {
             throw new InvalidInputException(
                     "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
@@ -64,25 +71,24 @@ final class SnarkJson {
         }
     }
 
-    static JsonNode object(String json) {
+    public static JsonNode object(String json, String protocol) {
         JsonNode object = parse(json);
         if ((object.has("G1") && object.has("G2")) || object.has("Krs")) {
             throw new InvalidInputException("this is gnark's JSON; only that of snarkjs is read");
         }
-        if (!object.isObject()
-                || !List.of(PROTOCOL, EARLY_PROTOCOL)
-                        .contains(object.path("protocol").asText(PROTOCOL))) {
-            throw new InvalidInputException("expected a JSON object whose protocol is groth16");
-        }
+String named = object.path("protocol").asText(protocol);
+if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equals(protocol)) {
+    throw new InvalidInputException("expected a JSON object whose protocol is " + protocol);
+}
         return object;
     }
 
-    static Pairing pairing(JsonNode object) {
+    public static Pairing pairing(JsonNode object) {
         boolean early = !object.has("curve") && object.path("protocol").asText().equals(EARLY_PROTOCOL);
         return (early ? KnownCurve.BN254 : KnownCurve.named(object.path("curve").asText())).pairing();
     }
 
-    static <T> List<T> each(String what, JsonNode array, Function<JsonNode, T> read) {
+    public static <T> List<T> each(String what, JsonNode array, Function<JsonNode, T> read) {
         if (!array.isArray()) {
             throw new InvalidInputException(what + " must be a JSON array");
         }
@@ -91,7 +97,7 @@ final class SnarkJson {
                 .toList();
     }
 
-    static FieldElement element(Field field, JsonNode node) {
+    public static FieldElement element(Field field, JsonNode node) {
         if (field instanceof QuadraticField extension && node.isArray() && node.size() == 2) {
             return extension.element(
                     element(field.primeField(), node.get(0)), element(field.primeField(), node.get(1)));
@@ -104,11 +110,11 @@ final class SnarkJson {
         return field.element(digits.matches("\\d+") ? new BigInteger(digits) : new BigInteger(digits.substring(2), 16));
     }
 
-    static Point point(Curve curve, JsonNode object, String key) {
+    public static Point point(Curve curve, JsonNode object, String key) {
         return named(key, () -> point(curve, object.path(key)));
     }
 
-    static Point point(Curve curve, JsonNode node) {
+    public static Point point(Curve curve, JsonNode node) {
         if (!node.isArray() || node.size() < 2 || node.size() > 3) {
             throw new InvalidInputException("expected a point, as an array of three coordinates");
         }
@@ -144,7 +150,7 @@ final class SnarkJson {
                 element.coefficients().getLast(), element.coefficients().getFirst());
     }
 
-    static String print(List<FieldElement> elements) {
+    public static String print(List<FieldElement> elements) {
         return elements.stream()
                 .map(element -> element.field().degree() == 1
                         ? "\"" + element.toBigInteger() + "\""
@@ -152,16 +158,77 @@ final class SnarkJson {
                 .collect(Collectors.joining(", ", "[", "]"));
     }
 
-    static String print(Point point) {
+    public static String print(Point point) {
+        return print(projective(point));
+    }
+
+    private static List<FieldElement> projective(Point point) {
         Field field = point.curve().baseField();
-        return print(
-                point.isInfinity()
-                        ? List.of(field.zero(), field.one(), field.zero())
-                        : List.of(point.x(), point.y(), field.one()));
+        return point.isInfinity() ? List.of(field.zero(), field.one(), field.zero()) : List.of(point.x(), point.y(), field.one());
+    }
+
+    /** An object as snarkjs writes it, with an item a line. A value is a string, a number, an element, a point, or a list of those. */
+    public static String document(SequencedMap<String, ?> members) {
+        return members.entrySet().stream()
+                .map(member -> " \"" + member.getKey() + "\": " + indented(member.getValue(), " "))
+                .collect(Collectors.joining(",\n", "{\n", "\n}"));
+    }
+
+    private static String indented(Object value, String indent) {
+        return switch (value) {
+            case Point point -> indented(projective(point), indent);
+            case FieldElement element -> indented(element.field().degree() == 1 ? element.toBigInteger().toString() : element.coefficients(), indent);
+            case List<?> items -> items.stream()
+                    .map(item -> indent + " " + indented(item, indent + " "))
+                    .collect(Collectors.joining(",\n", "[\n", "\n" + indent + "]"));
+            case Integer number -> number.toString();
+            default -> "\"" + value + "\"";
+        };
+    }
+
+    /** A number that must be whole. It is read as text, since a conversion would wrap a long one around and round a fraction. */
+    public static int count(JsonNode object, String key, String meaning) {
+        if (!object.path(key).asText().strip().matches("\\d{1,9}(\\.0)?")) {
+            throw new InvalidInputException(key + " must be " + meaning + ", a whole number under a billion");
+        }
+        return object.path(key).asInt();
+    }
+
+    public static List<FieldElement> publicInputs(Field field, String json) {
+        JsonNode inputs = parse(json);
+        // rapidsnark writes null for none.
+        return inputs.isNull() ? List.of() : each("the public inputs", inputs, value -> element(field, value));
+    }
+
+    public static List<FieldElement> requireCount(List<FieldElement> inputs, int count) {
+        if (inputs.size() != count) {
+            throw new InvalidInputException("the key takes " + count + " public inputs, not " + inputs.size());
+        }
+        return inputs;
+    }
+
+    /** Throws if the object names other curves. */
+    public static void requirePairing(JsonNode proof, Pairing pairing) {
+        if (proof.has("curve") && pairing(proof) != pairing) {
+            throw new InvalidInputException("the proof is on " + pairing(proof).g1() + ", and the key on " + pairing.g1());
+        }
+    }
+
+    /** Each element as a quoted word of Solidity. */
+    public static String solidityWords(List<FieldElement> elements, String separator) {
+        return elements.stream().map(element -> "\"0x%064x\"".formatted(element.toBigInteger())).collect(Collectors.joining(separator));
+    }
+
+    /** x and y, with c1 before c0 and zeros for infinity, as Ethereum's precompiles take them. */
+    public static List<FieldElement> solidityCoordinates(Point point) {
+        FieldElement zero = point.curve().baseField().zero();
+        return (point.isInfinity() ? Stream.of(zero, zero) : Stream.of(point.x(), point.y()))
+                .flatMap(coordinate -> coordinate.coefficients().reversed().stream())
+                .toList();
     }
 
     /** Says which part of a file a refusal is about. */
-    static <T> T named(String what, Supplier<T> read) {
+    public static <T> T named(String what, Supplier<T> read) {
         try {
             return read.get();
         } catch (InvalidInputException e) {

@@ -1,4 +1,4 @@
-package io.fieldforge.groth16;
+package io.fieldforge.circom.format;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
@@ -7,6 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import java.lang.foreign.MemorySegment;
@@ -15,20 +17,20 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 
 /** Reads little-endian values, and refuses to read past the end. */
-final class Cursor {
-    static final ValueLayout.OfInt INT = JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+public final class Cursor {
+    public static final ValueLayout.OfInt INT = JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private static final int MAX_MODULUS_BYTES = PrimeField.MAX_BITS / Byte.SIZE;
 
     private final String name;
     private MemorySegment rest;
 
-    Cursor(MemorySegment bytes, String name) {
+    public Cursor(MemorySegment bytes, String name) {
         this.rest = bytes;
         this.name = name;
     }
 
-    MemorySegment take(long length) {
+    public MemorySegment take(long length) {
         if (length < 0 || length > rest.byteSize()) {
             throw new InvalidInputException("%s is truncated or damaged: it should hold %s more bytes, and holds %s"
                     .formatted(name, Long.toUnsignedString(length), rest.byteSize()));
@@ -39,7 +41,7 @@ final class Cursor {
     }
 
     /** All that is left, which must be exactly that many items. */
-    MemorySegment items(long count, int each) {
+    public MemorySegment items(long count, int each) {
         MemorySegment taken = take(count * each);
         if (rest.byteSize() > 0) {
             throw new InvalidInputException("%s is damaged: it holds %s bytes more than its %s items take"
@@ -48,11 +50,11 @@ final class Cursor {
         return taken;
     }
 
-    byte[] bytes(int length) {
+    public byte[] bytes(int length) {
         return take(length).toArray(JAVA_BYTE);
     }
 
-    int count() {
+    public int count() {
         int count = take(Integer.BYTES).get(INT, 0);
         if (count < 0) {
             throw new InvalidInputException(
@@ -61,25 +63,36 @@ final class Cursor {
         return count;
     }
 
-    long size() {
+    public long size() {
         return take(Long.BYTES).get(JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN), 0);
     }
 
     /** Its length, and then its bytes. */
-    BigInteger modulus() {
+    public BigInteger modulus() {
         int length = count();
         if (length > MAX_MODULUS_BYTES) {
             throw new InvalidInputException(name + " is damaged: it claims a modulus of " + length + " bytes");
         }
-        byte[] bytes = bytes(length);
-        BigInteger value = BigInteger.ZERO;
+        return integer(length);
+}
+
+public BigInteger integer(int length) {
+byte[] bytes = bytes(length); BigInteger value = BigInteger.ZERO;
         for (int i = length - 1; i >= 0; i--) {
             value = value.shiftLeft(Byte.SIZE).or(BigInteger.valueOf(Byte.toUnsignedInt(bytes[i])));
         }
         return value;
     }
 
-    Point point(Curve curve) {
+    public Point point(Curve curve) {
         return curve.fromBytes(bytes(curve.byteLength(Encoding.MONTGOMERY)), Encoding.MONTGOMERY);
+    }
+
+    public FieldElement element(Field field) {
+        return field.fromBytes(bytes(field.byteLength(Encoding.MONTGOMERY)), Encoding.MONTGOMERY);
+    }
+
+    public MemorySegment rest() {
+        return take(rest.byteSize());
     }
 }

@@ -1,0 +1,105 @@
+package io.fieldforge.circom;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Pairing;
+import io.fieldforge.circom.format.Ceremony;
+import io.fieldforge.circom.format.SectionWriter;
+import io.fieldforge.circom.format.Sections;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+
+/**
+ * The powers of τ from a ceremony: a .ptau file, which is used where it lies. Points are checked to be on their curves as they are
+ * read. That they come from the ceremony is not checked: compare the file's hash with the published one. Thread-safe.
+ */
+public final class Ptau {
+    private static final int SECTIONS_WHEN_PREPARED = 11;
+
+    private final MemorySegment file;
+    private final Ceremony ceremony;
+
+    private Ptau(MemorySegment file) {
+        this.file = file;
+        this.ceremony = new Ceremony(file);
+    }
+
+    /**
+     * Maps a file, until this is garbage.
+     *
+     * @param ptau the .ptau file
+     * @throws InvalidInputException if it is malformed
+     * @throws IOException if it cannot be read
+     */
+    public static Ptau read(Path ptau) throws IOException {
+        return of(Sections.map(ptau, Arena.ofAuto()));
+    }
+
+    /**
+     * Reads the bytes of a file, which are not copied.
+     *
+     * @param ptau the .ptau file
+     * @throws InvalidInputException if they are malformed
+     */
+    public static Ptau of(MemorySegment ptau) {
+        return new Ptau(ptau);
+    }
+
+    /** Returns the curves. */
+    public Pairing pairing() {
+        return ceremony.curve().pairing();
+    }
+
+    /** Returns log₂ of the most rows that a circuit may have. */
+    public int power() {
+        return ceremony.power();
+    }
+
+    /** Returns the bytes of the file. */
+    public MemorySegment bytes() {
+        return file.asReadOnly();
+    }
+
+    /**
+     * Writes the file with the Lagrange points that a setup needs, as snarkjs's {@code powersoftau prepare phase2} does.
+     *
+     * @param engine the engine that does the work
+     * @param out where the new file goes; it stays open
+     * @param progress hears the fraction that is done
+     * @throws InvalidInputException if a point is off its curve, or the curve has no roots of unity for twice the rows
+     * @throws IOException if the stream fails
+     */
+    public void preparePhase2(Engine engine, OutputStream out, DoubleConsumer progress) throws IOException {
+        ceremony.curve().domain(ceremony.mostRows(Ceremony.Series.TAU_G1));
+        SectionWriter writer = new SectionWriter(out, "ptau", 1, SECTIONS_WHEN_PREPARED);
+        writer.section(1, SectionWriter.modulus(pairing().g1().baseField().primeField()), SectionWriter.ints(power(), power()));
+        for (int section = Ceremony.Series.TAU_G1.section(); section <= Ceremony.CONTRIBUTIONS; section++) {
+            writer.section(section, ceremony.sections().whole(section));
+        }
+        double total = Stream.of(Ceremony.Series.values()).mapToLong(this::lagrangeBytes).sum();
+        long done = 0;
+        for (Ceremony.Series series : Ceremony.Series.values()) {
+            writer.begin(series.lagrangeSection(), lagrangeBytes(series));
+            for (long rows = 1; rows <= ceremony.mostRows(series); rows *= 2) {
+                try (Scope scope = engine.scope()) {
+                    // The longest series lacks its last power, which no circuit needs.
+                    PointVector powers = ceremony.powers(scope, series, 0, Math.min(rows, ceremony.count(series))).pad(rows);
+                    writer.write(powers.inverseFft(ceremony.curve().domain(rows)));
+                }
+                done += rows * ceremony.bytesOf(series);
+                progress.accept(done / total);
+            }
+        }
+    }
+
+    private long lagrangeBytes(Ceremony.Series series) {
+        return (2 * ceremony.mostRows(series) - 1) * ceremony.bytesOf(series);
+    }
+}

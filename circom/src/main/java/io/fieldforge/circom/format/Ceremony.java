@@ -1,0 +1,138 @@
+package io.fieldforge.circom.format;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import java.lang.foreign.MemorySegment;
+
+/** A .ptau file whose header and section sizes are checked. Its points are in Montgomery form. */
+public final class Ceremony {
+    public static final int MAX_POWER = 28;
+    public static final int BETA_G2 = 6;
+    public static final int CONTRIBUTIONS = 7;
+
+    /** A series's Lagrange points are in the section of this much more. */
+    private static final int TO_LAGRANGE = 10;
+
+    private final Sections sections;
+    private final KnownCurve curve;
+    private final int power;
+
+    /** The powers of τ, times a generator and perhaps α or β. There are 2^power of each, but 2^(power + 1) − 1 of the first. */
+    public enum Series {
+        TAU_G1(2),
+        TAU_G2(3),
+        ALPHA_TAU_G1(4),
+        BETA_TAU_G1(5);
+
+        private final int section;
+
+        Series(int section) {
+            this.section = section;
+        }
+
+        public int section() {
+            return section;
+        }
+
+        /** It has the Lagrange points for 1, 2, 4, ... rows, one after another. */
+        public int lagrangeSection() {
+            return section + TO_LAGRANGE;
+        }
+    }
+
+    public Ceremony(MemorySegment file) {
+        sections = new Sections(file, "ptau", 1);
+        Cursor header = sections.open(1);
+        curve = KnownCurve.withBase(header.modulus());
+        power = header.count();
+        if (power > MAX_POWER) {
+            throw new InvalidInputException("the header claims the power " + power + ", and the limit is " + MAX_POWER);
+        }
+        for (Series series : Series.values()) {
+            sections.open(series.section).items(count(series), bytesOf(series));
+        }
+    }
+
+    public Sections sections() {
+        return sections;
+    }
+
+    public KnownCurve curve() {
+        return curve;
+    }
+
+    public int power() {
+        return power;
+    }
+
+    public long count(Series series) {
+        return series == Series.TAU_G1 ? (2L << power) - 1 : 1L << power;
+    }
+
+    /** The rows of the largest Lagrange basis. */
+    public long mostRows(Series series) {
+        return series == Series.TAU_G1 ? 2L << power : 1L << power;
+    }
+
+    public int bytesOf(Series series) {
+        return curveOf(series).byteLength(Encoding.MONTGOMERY);
+    }
+
+    public boolean isPrepared() {
+        return sections.has(Series.TAU_G1.lagrangeSection());
+    }
+
+    /** Throws unless this can make the key of a circuit with that many rows. */
+    public void requireFor(PrimeField field, long rows) {
+        int needed = Long.SIZE - Long.numberOfLeadingZeros(rows - 1);
+        if (!field.equals(curve.pairing().scalarField())) {
+            throw new InvalidInputException("the circuit is over " + field + ", and the ceremony is for " + curve.pairing().scalarField());
+        }
+        if (rows > Protocol.MAX_DOMAIN_SIZE) {
+            throw new InvalidInputException("the circuit needs a domain of 2^" + needed + ", and the limit is 2^27");
+        }
+        if (needed > power) {
+            throw new InvalidInputException("the circuit needs a ceremony of power " + needed + " or more, and this one has power " + power);
+        }
+        if (!isPrepared()) {
+            throw new InvalidInputException("the ceremony is not prepared; run 'powersoftau prepare phase2' on it first");
+        }
+    }
+
+    public Point point(Series series, long index) {
+        return SnarkJson.named("the ceremony's " + series, () -> new Cursor(slice(series.section, series, index, 1), "it").point(curveOf(series)));
+    }
+
+    public Point betaG2() {
+        return SnarkJson.named("the ceremony's beta", () -> sections.open(BETA_G2).point(curve.pairing().g2()));
+    }
+
+    /** Checked to be on their curve. */
+    public PointVector powers(Scope scope, Series series, long first, long count) {
+        return upload(scope, series, slice(series.section, series, first, count));
+    }
+
+    /** Checked to be on their curve. */
+    public PointVector lagrange(Scope scope, Series series, long rows) {
+        return upload(scope, series, slice(series.lagrangeSection(), series, rows - 1, rows));
+    }
+
+    private MemorySegment slice(int section, Series series, long first, long count) {
+        Cursor cursor = sections.open(section);
+        cursor.take(first * bytesOf(series));
+        return cursor.take(count * bytesOf(series));
+    }
+
+    private PointVector upload(Scope scope, Series series, MemorySegment bytes) {
+        return SnarkJson.named("the ceremony's " + series, () -> scope.pointsWithoutSubgroupCheck(curveOf(series), bytes, Encoding.MONTGOMERY));
+    }
+
+    private Curve curveOf(Series series) {
+        return series == Series.TAU_G2 ? curve.pairing().g2() : curve.pairing().g1();
+    }
+}

@@ -1,0 +1,9 @@
+/** Computes witnesses from circom's WebAssembly, in the JVM. */
+module io.fieldforge.witness {
+    requires transitive io.fieldforge.circom;
+    requires com.dylibso.chicory.compiler;
+    requires com.fasterxml.jackson.databind;
+    requires static org.jspecify;
+
+    exports io.fieldforge.witness;
+}
