@@ -10,6 +10,9 @@ module io.fieldforge.circom {
             io.fieldforge.groth16,
             io.fieldforge.plonk,
             io.fieldforge.cli;
+    exports io.fieldforge.circom.synthetic to
+            io.fieldforge.groth16,
+            io.fieldforge.cli;
     exports io.fieldforge.circom.proving to
             io.fieldforge.groth16,
             io.fieldforge.plonk;

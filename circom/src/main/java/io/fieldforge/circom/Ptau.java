@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * read. That they come from the ceremony is not checked: compare the file's hash with the published one. Thread-safe.
  */
 public final class Ptau {
-    private static final int SECTIONS_WHEN_PREPARED = 11;
+
 
     private final MemorySegment file;
     private final Ceremony ceremony;
@@ -77,9 +77,8 @@ public final class Ptau {
      * @throws IOException if the stream fails
      */
     public void preparePhase2(Engine engine, OutputStream out, DoubleConsumer progress) throws IOException {
-        ceremony.curve().domain(ceremony.mostRows(Ceremony.Series.TAU_G1));
-        SectionWriter writer = new SectionWriter(out, "ptau", 1, SECTIONS_WHEN_PREPARED);
-        writer.section(1, SectionWriter.modulus(pairing().g1().baseField().primeField()), SectionWriter.ints(power(), power()));
+        ceremony.curve().domain(Ceremony.Series.TAU_G1.mostRows(power()));
+        SectionWriter writer = Ceremony.startPrepared(out, pairing(), power());
         for (int section = Ceremony.Series.TAU_G1.section(); section <= Ceremony.CONTRIBUTIONS; section++) {
             writer.section(section, ceremony.sections().whole(section));
         }
@@ -87,10 +86,10 @@ public final class Ptau {
         long done = 0;
         for (Ceremony.Series series : Ceremony.Series.values()) {
             writer.begin(series.lagrangeSection(), lagrangeBytes(series));
-            for (long rows = 1; rows <= ceremony.mostRows(series); rows *= 2) {
+            for (long rows = 1; rows <= series.mostRows(power()); rows *= 2) {
                 try (Scope scope = engine.scope()) {
                     // The longest series lacks its last power, which no circuit needs.
-                    PointVector powers = ceremony.powers(scope, series, 0, Math.min(rows, ceremony.count(series))).pad(rows);
+                    PointVector powers = ceremony.powers(scope, series, 0, Math.min(rows, series.count(power()))).pad(rows);
                     writer.write(powers.inverseFft(ceremony.curve().domain(rows)));
                 }
                 done += rows * ceremony.bytesOf(series);
@@ -100,6 +99,6 @@ public final class Ptau {
     }
 
     private long lagrangeBytes(Ceremony.Series series) {
-        return (2 * ceremony.mostRows(series) - 1) * ceremony.bytesOf(series);
+        return (2 * series.mostRows(power()) - 1) * ceremony.bytesOf(series);
     }
 }

@@ -168,7 +168,7 @@ final class FirstKey {
      */
     private void hashOneTooMany() {
         Point low = ceremony.point(Ceremony.Series.TAU_G1, rows - 1L);
-        if (2L * rows <= ceremony.count(Ceremony.Series.TAU_G1)) {
+        if (2L * rows <= Ceremony.Series.TAU_G1.count(ceremony.power())) {
             hash.update(List.of(ceremony.point(Ceremony.Series.TAU_G1, 2L * rows - 1).sub(low)));
             return;
         }

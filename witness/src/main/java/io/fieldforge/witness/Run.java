@@ -16,9 +16,6 @@ import io.fieldforge.circom.Wtns;
 import io.fieldforge.circom.format.Cursor;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SectionWriter;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -90,21 +87,16 @@ final class Run {
         if (wires < 1 || (long) wires * valueBytes > (long) instance.memory().pages() * PAGE_BYTES) {
             throw new InvalidInputException("the circuit claims " + wires + " wires, which its memory cannot hold");
         }
-        ByteArrayOutputStream file = new ByteArrayOutputStream(wires * valueBytes + 2 * valueBytes + 64);
-        try {
-            SectionWriter writer = new SectionWriter(file, "wtns", 2, 2);
-            writer.section(1, SectionWriter.modulus(KnownCurve.field(modulus)), SectionWriter.ints(wires));
-            writer.begin(2, (long) wires * valueBytes);
-            ExportFunction get = instance.export("getWitness");
-            for (int wire = 0; wire < wires; wire++) {
-                get.apply(wire);
-                writer.write(instance.memory().readBytes(valueAddress, valueBytes));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Wtns.of(MemorySegment.ofArray(file.toByteArray()));
+ExportFunction get = instance.export("getWitness");
+return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file -> {
+    file.section(1, SectionWriter.modulus(KnownCurve.field(modulus)), SectionWriter.ints(wires));
+    file.begin(2, (long) wires * valueBytes);
+    for (int wire = 0; wire < wires; wire++) {
+        get.apply(wire);
+        file.write(instance.memory().readBytes(valueAddress, valueBytes));
     }
+})));
+}
 
     private void check(Map<String, List<BigInteger>> inputs, Supplier<List<String>> knownNames) {
         ExportFunction sizes = instance.export("getInputSignalSize");

@@ -3,10 +3,13 @@ package io.fieldforge.circom.format;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 
 /** A .ptau file whose header and section sizes are checked. Its points are in Montgomery form. */
@@ -39,6 +42,15 @@ public final class Ceremony {
             return section;
         }
 
+        public long count(int power) {
+            return this == TAU_G1 ? (2L << power) - 1 : 1L << power;
+        }
+
+        /** The rows of the largest Lagrange basis. */
+        public long mostRows(int power) {
+            return this == TAU_G1 ? 2L << power : 1L << power;
+        }
+
         /** It has the Lagrange points for 1, 2, 4, ... rows, one after another. */
         public int lagrangeSection() {
             return section + TO_LAGRANGE;
@@ -54,7 +66,7 @@ public final class Ceremony {
             throw new InvalidInputException("the header claims the power " + power + ", and the limit is " + MAX_POWER);
         }
         for (Series series : Series.values()) {
-            sections.open(series.section).items(count(series), bytesOf(series));
+            sections.open(series.section).items(series.count(power), bytesOf(series));
         }
     }
 
@@ -70,13 +82,13 @@ public final class Ceremony {
         return power;
     }
 
-    public long count(Series series) {
-        return series == Series.TAU_G1 ? (2L << power) - 1 : 1L << power;
-    }
 
-    /** The rows of the largest Lagrange basis. */
-    public long mostRows(Series series) {
-        return series == Series.TAU_G1 ? 2L << power : 1L << power;
+
+    /** Writes the header of a file that will have the Lagrange points too. */
+    public static SectionWriter startPrepared(OutputStream out, Pairing pairing, int power) throws IOException {
+        SectionWriter file = new SectionWriter(out, "ptau", 1, CONTRIBUTIONS + Series.values().length);
+        file.section(1, SectionWriter.modulus(pairing.g1().baseField().primeField()), SectionWriter.ints(power, power));
+        return file;
     }
 
     public int bytesOf(Series series) {

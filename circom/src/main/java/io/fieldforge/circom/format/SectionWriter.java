@@ -13,6 +13,7 @@ import io.fieldforge.compute.PointVector;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -34,6 +35,22 @@ public final class SectionWriter {
         this.out = out;
         out.write(tag.getBytes(UTF_8));
         out.write(ints(version, sections));
+    }
+
+    /** Writes the sections of a file. */
+    public interface Content {
+        void writeTo(SectionWriter file) throws IOException;
+    }
+
+    /** A file that is small enough for an array. */
+    public static byte[] toBytes(String tag, int version, int sections, Content content) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            content.writeTo(new SectionWriter(bytes, tag, version, sections));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
     public static byte[] ints(int... values) {

@@ -27,7 +27,8 @@ public final class Benchmarks {
             Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
             Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
             Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
-            Map.entry("groth16", new Kind(Groth16Workload::of, "")));
+            Map.entry("plonk", new Kind(PlonkWorkload::of, "")),
+Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
     private static final String ON_A_GPU = """
             field-mul/381/2^30 vector-mul/bls12-381/2^24 vector-inverse/bls12-381/2^24
@@ -37,14 +38,14 @@ public final class Benchmarks {
             msm/bls12-381-g1/128x2^12/precomputed msm/bn254-g1/2^22 msm/bls12-381-g2/2^20
             ec-fft/bls12-381-g1/512x512 ec-fft/bls12-381-g1/2^16 fk20/bls12-381/512x4096/16
             kzg/cells/1 kzg/cells/256 kzg/recover/64-threads kzg/verify-cells/72x128
-            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20
+            poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20 plonk/bn254/2^20
             lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18
             msm/bls12-381-g1/2^14 msm/bn254-g1/2^14 ec-fft/bls12-381-g1/2^8 fk20/bls12-381/1x256/16
             kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
-            expression/bn254/2^14 groth16/bn254/2^12
+            expression/bn254/2^14 groth16/bn254/2^12 plonk/bn254/2^12
             lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14""";
 
     private record Kind(BiFunction<Scope, BenchmarkName, Workload<?>> prepare, String variants) {}

@@ -3,6 +3,7 @@ package io.fieldforge.cli.files;
 import io.fieldforge.InvalidInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Channels;
@@ -12,22 +13,33 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** Collects bytes: a few on the heap, and many in a temporary file, so that long input needs no large heap. */
-final class Spool implements AutoCloseable {
+public final class Spool extends OutputStream {
     private static final int HEAP_BYTES = 4 << 20;
 
     private final ByteArrayOutputStream recent = new ByteArrayOutputStream();
     private final Arena mapping = Arena.ofShared();
     private @Nullable FileChannel file;
 
-    void write(byte[] bytes) {
-        recent.writeBytes(bytes);
+    @Override
+    public void write(int value) {
+        write(new byte[] {(byte) value});
+    }
+
+    @Override
+    public void write(byte[] bytes) {
+        write(bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int length) {
+        recent.write(bytes, from, length);
         if (recent.size() >= HEAP_BYTES) {
             moveToFile();
         }
     }
 
     /** All that was written, until this is closed. */
-    MemorySegment content() {
+    public MemorySegment content() {
         if (file == null) {
             return MemorySegment.ofArray(recent.toByteArray());
         }

@@ -1,24 +1,19 @@
 package io.fieldforge.groth16.synthetic;
 
-import static io.fieldforge.circom.format.SectionWriter.ints;
-import static io.fieldforge.circom.format.SectionWriter.join;
-import static io.fieldforge.circom.format.SectionWriter.modulus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.compute.Scope;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 
 /**
- * The circuit w[j + 2] = (w[j + 1] + 3)·w[j + 1], as the bytes of a .zkey and a .wtns file. The key's secrets are known, so
+ * A {@link SquaringCircuit}, as the bytes of a .zkey and a .wtns file. The key's secrets are known, so
  * it is insecure. As in snarkjs, the constraints are followed by a row of A for each public wire and for the constant.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer comes from allocate.
@@ -26,13 +21,7 @@ public record SquaringChain(byte[] zkey, byte[] wtns) {
     /** There are two more wires than constraints, and all but the first can be public. */
     public static SquaringChain of(Scope scope, Pairing pairing, int constraints, int publicInputs) {
         PrimeField field = pairing.scalarField();
-        ByteBuffer values = littleEndian((constraints + 2L) * field.byteLength(Encoding.LITTLE_ENDIAN))
-                .put(field.one().toBytes(Encoding.LITTLE_ENDIAN));
-        FieldElement three = field.element(3);
-        Stream.iterate(field.random(new Random(1)), wire -> wire.add(three).mul(wire))
-                .limit(constraints + 1L)
-                .forEach(wire -> values.put(wire.toBytes(Encoding.LITTLE_ENDIAN)));
-        byte[] wtns = container("wtns", 2, List.of(join(modulus(field), ints(constraints + 2)), values.array()));
+byte[] wtns = new SquaringCircuit(field, constraints, publicInputs).wtns(field.random(new Random(1)));
         return new SquaringChain(new KeyMaker(scope, pairing, constraints, publicInputs).zkey(), wtns);
     }
 
