@@ -22,7 +22,6 @@ import java.util.stream.Stream;
  */
 public final class Ptau {
 
-
     private final MemorySegment file;
     private final Ceremony ceremony;
 
@@ -82,14 +81,17 @@ public final class Ptau {
         for (int section = Ceremony.Series.TAU_G1.section(); section <= Ceremony.CONTRIBUTIONS; section++) {
             writer.section(section, ceremony.sections().whole(section));
         }
-        double total = Stream.of(Ceremony.Series.values()).mapToLong(this::lagrangeBytes).sum();
+        double total = Stream.of(Ceremony.Series.values())
+                .mapToLong(this::lagrangeBytes)
+                .sum();
         long done = 0;
         for (Ceremony.Series series : Ceremony.Series.values()) {
             writer.begin(series.lagrangeSection(), lagrangeBytes(series));
             for (long rows = 1; rows <= series.mostRows(power()); rows *= 2) {
                 try (Scope scope = engine.scope()) {
                     // The longest series lacks its last power, which no circuit needs.
-                    PointVector powers = ceremony.powers(scope, series, 0, Math.min(rows, series.count(power()))).pad(rows);
+                    PointVector powers = ceremony.powers(scope, series, 0, Math.min(rows, series.count(power())))
+                            .pad(rows);
                     writer.write(powers.inverseFft(ceremony.curve().domain(rows)));
                 }
                 done += rows * ceremony.bytesOf(series);

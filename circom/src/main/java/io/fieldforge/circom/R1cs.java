@@ -55,12 +55,18 @@ public final class R1cs {
         termBytes = Integer.BYTES + field.byteLength(Encoding.LITTLE_ENDIAN);
         long terms = (body.byteSize() - 3L * Integer.BYTES * constraints) / termBytes;
         // circom lists a label for each wire, so a file cannot claim more wires than it has room for.
-        if (outputsAndInputs >= wires || wires > file.byteSize() || Math.max(wires, constraints) > MAX_SIZE || terms < 0 || terms > Integer.MAX_VALUE - 8) {
-            throw new InvalidInputException("the header is damaged, or past the limit of 2^28: it claims %s wires, %s of them public, and %s constraints"
-                    .formatted(wires, outputsAndInputs, constraints));
+        if (outputsAndInputs >= wires
+                || wires > file.byteSize()
+                || Math.max(wires, constraints) > MAX_SIZE
+                || terms < 0
+                || terms > Integer.MAX_VALUE - 8) {
+            throw new InvalidInputException(
+                    "the header is damaged, or past the limit of 2^28: it claims %s wires, %s of them public, and %s constraints"
+                            .formatted(wires, outputsAndInputs, constraints));
         }
         if (sections.has(CUSTOM_GATE_USES) && sections.open(CUSTOM_GATE_USES).count() > 0) {
-            throw new InvalidInputException("the circuit uses custom gates, which neither Groth16 nor this PLONK can prove");
+            throw new InvalidInputException(
+                    "the circuit uses custom gates, which neither Groth16 nor this PLONK can prove");
         }
         publicWires = (int) outputsAndInputs;
         starts = new int[3 * constraints + 1];
@@ -139,10 +145,18 @@ public final class R1cs {
             MemorySegment packed = arena.allocate((long) termWires.length * each);
             for (int sum = 0; sum < starts.length - 1; sum++) {
                 for (int term = starts[sum]; term < starts[sum + 1]; term++) {
-                    MemorySegment.copy(body, JAVA_BYTE, offset(sum, term) + Integer.BYTES, packed, JAVA_BYTE, (long) term * each, each);
+                    MemorySegment.copy(
+                            body,
+                            JAVA_BYTE,
+                            offset(sum, term) + Integer.BYTES,
+                            packed,
+                            JAVA_BYTE,
+                            (long) term * each,
+                            each);
                 }
             }
-            return SnarkJson.named("the circuit's coefficients", () -> scope.vector(field, packed, Encoding.LITTLE_ENDIAN));
+            return SnarkJson.named(
+                    "the circuit's coefficients", () -> scope.vector(field, packed, Encoding.LITTLE_ENDIAN));
         }
     }
 
@@ -153,17 +167,21 @@ public final class R1cs {
      * @throws InvalidInputException if they are of another number or field, or the first is not 1
      */
     public OptionalLong firstFailure(FieldVector values) {
-ProverChecks.requireWires(values, field, wires);
+        ProverChecks.requireWires(values, field, wires);
         if (!values.get(0).isOne()) {
-            throw new InvalidInputException("wire 0 must be 1, and is " + values.get(0).toBigInteger());
+            throw new InvalidInputException(
+                    "wire 0 must be 1, and is " + values.get(0).toBigInteger());
         }
         int[] rows = new int[termWires.length];
         int count = constraints();
-        IntStream.range(0, 3 * count).forEach(sum -> Arrays.fill(rows, starts[sum], starts[sum + 1], sum % 3 * count + sum / 3));
+        IntStream.range(0, 3 * count)
+                .forEach(sum -> Arrays.fill(rows, starts[sum], starts[sum + 1], sum % 3 * count + sum / 3));
         return values.withScope(own -> own.scope().tidyAll(() -> {
             try (SparseMatrix matrix = SparseMatrix.of(3 * count, wires, rows, termWires, coefficients(own.scope()))) {
                 FieldVector sums = matrix.mul(own);
-                return sums.slice(0, count).mul(sums.slice(count, 2L * count)).firstDifference(sums.slice(2L * count, 3L * count));
+                return sums.slice(0, count)
+                        .mul(sums.slice(count, 2L * count))
+                        .firstDifference(sums.slice(2L * count, 3L * count));
             }
         }));
     }
@@ -173,18 +191,21 @@ ProverChecks.requireWires(values, field, wires);
         for (int sum = 0; sum < starts.length - 1; sum++) {
             long count = Integer.toUnsignedLong(body.get(Cursor.INT, offset(sum, starts[sum]) - Integer.BYTES));
             if (count > termWires.length - starts[sum]) {
-                throw new InvalidInputException("constraint " + sum / 3 + " is damaged: it claims more terms than the file holds");
+                throw new InvalidInputException(
+                        "constraint " + sum / 3 + " is damaged: it claims more terms than the file holds");
             }
             starts[sum + 1] = starts[sum] + (int) count;
             for (int term = starts[sum]; term < starts[sum + 1]; term++) {
                 termWires[term] = body.get(Cursor.INT, offset(sum, term));
                 if (Integer.toUnsignedLong(termWires[term]) >= wires) {
-                    throw new InvalidInputException("constraint " + sum / 3 + " is damaged: it uses a wire past the circuit's " + wires);
+                    throw new InvalidInputException(
+                            "constraint " + sum / 3 + " is damaged: it uses a wire past the circuit's " + wires);
                 }
             }
         }
         if (offset(starts.length - 2, starts[starts.length - 1]) != body.byteSize()) {
-            throw new InvalidInputException("the file is damaged: it holds more than its " + constraints() + " constraints");
+            throw new InvalidInputException(
+                    "the file is damaged: it holds more than its " + constraints() + " constraints");
         }
     }
 

@@ -20,7 +20,12 @@ import picocli.CommandLine.Command;
 @Command(
         name = "groth16",
         description = "Groth16 with the files of circom and snarkjs.",
-        subcommands = {Groth16Command.Setup.class, Groth16Command.Prove.class, Groth16Command.FullProve.class, Groth16Command.Verify.class})
+        subcommands = {
+            Groth16Command.Setup.class,
+            Groth16Command.Prove.class,
+            Groth16Command.FullProve.class,
+            Groth16Command.Verify.class
+        })
 final class Groth16Command {
     private static final SnarkCommands.Prover PROVER = new SnarkCommands.Prover() {
         @Override
@@ -31,14 +36,16 @@ final class Groth16Command {
         @Override
         public Function<Wtns, SnarkCommands.ProofTexts> load(Engine engine, MemorySegment zkey) {
             ProvingKey key = ProvingKey.loadWithoutSubgroupCheck(engine, zkey);
-return witness -> {
-Proof proof = key.prove(Witness.of(witness.bytes()));
+            return witness -> {
+                Proof proof = key.prove(Witness.of(witness.bytes()));
                 return new SnarkCommands.ProofTexts(proof.toJson(), proof.publicInputsToJson());
             };
         }
     };
 
-    @Command(name = "setup", description = "Make a circuit's key from a prepared ceremony. It needs a contribution before use.")
+    @Command(
+            name = "setup",
+            description = "Make a circuit's key from a prepared ceremony. It needs a contribution before use.")
     static final class Setup extends SnarkCommands.Setup {
         @Override
         String defaultKeyName() {

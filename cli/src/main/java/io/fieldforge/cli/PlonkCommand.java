@@ -19,7 +19,12 @@ import picocli.CommandLine.Command;
 @Command(
         name = "plonk",
         description = "PLONK with the files of circom and snarkjs.",
-        subcommands = {PlonkCommand.Setup.class, PlonkCommand.Prove.class, PlonkCommand.FullProve.class, PlonkCommand.Verify.class})
+        subcommands = {
+            PlonkCommand.Setup.class,
+            PlonkCommand.Prove.class,
+            PlonkCommand.FullProve.class,
+            PlonkCommand.Verify.class
+        })
 final class PlonkCommand {
     private static final SnarkCommands.Prover PROVER = new SnarkCommands.Prover() {
         @Override
@@ -30,8 +35,8 @@ final class PlonkCommand {
         @Override
         public Function<Wtns, SnarkCommands.ProofTexts> load(Engine engine, MemorySegment zkey) {
             PlonkProvingKey key = PlonkProvingKey.load(engine, zkey);
-return witness -> {
-PlonkProof proof = key.prove(witness);
+            return witness -> {
+                PlonkProof proof = key.prove(witness);
                 return new SnarkCommands.ProofTexts(proof.toJson(), proof.publicInputsToJson());
             };
         }

@@ -6,7 +6,10 @@ import io.fieldforge.cli.files.OutputFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "powersoftau", description = "Work on a ceremony's file.", subcommands = PowersOfTauCommand.Prepare.class)
+@Command(
+        name = "powersoftau",
+        description = "Work on a ceremony's file.",
+        subcommands = PowersOfTauCommand.Prepare.class)
 final class PowersOfTauCommand {
     @Command(name = "prepare", description = "Add what a later step needs.", subcommands = Phase2.class)
     static final class Prepare {}
@@ -23,7 +26,10 @@ final class PowersOfTauCommand {
         public void run() {
             InputFile old = input(oldName);
             OutputFile prepared = root().streams().output(newName);
-            old.open(Ptau::of, ceremony -> inScope(scope -> prepared.write(out -> ceremony.preparePhase2(scope.engine(), out, root()::showProgress))));
+            old.open(
+                    Ptau::of,
+                    ceremony -> inScope(scope ->
+                            prepared.write(out -> ceremony.preparePhase2(scope.engine(), out, root()::showProgress))));
         }
     }
 }

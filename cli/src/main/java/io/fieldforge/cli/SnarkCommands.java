@@ -30,20 +30,34 @@ final class SnarkCommands {
     record ProofTexts(String proof, String publicInputs) {}
 
     /** One proof system's prover. Loading is apart from proving, so that a refusal names the key's file or the witness's. */
-interface Prover {
-    String defaultKeyName();
+    interface Prover {
+        String defaultKeyName();
 
-    Function<Wtns, ProofTexts> load(Engine engine, MemorySegment zkey);
-}
+        Function<Wtns, ProofTexts> load(Engine engine, MemorySegment zkey);
+    }
 
     abstract static class Setup extends Subcommand {
-        @Parameters(index = "0", paramLabel = "R1CS", arity = "0..1", defaultValue = "circuit.r1cs", description = DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "R1CS",
+                arity = "0..1",
+                defaultValue = "circuit.r1cs",
+                description = DEFAULT)
         private String circuitName;
 
-        @Parameters(index = "1", paramLabel = "PTAU", arity = "0..1", defaultValue = "powersoftau.ptau", description = DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "PTAU",
+                arity = "0..1",
+                defaultValue = "powersoftau.ptau",
+                description = DEFAULT)
         private String ceremonyName;
 
-        @Parameters(index = "2", paramLabel = "ZKEY", arity = "0..1", description = "By default circuit_0000.zkey for Groth16, and circuit.zkey for PLONK.")
+        @Parameters(
+                index = "2",
+                paramLabel = "ZKEY",
+                arity = "0..1",
+                description = "By default circuit_0000.zkey for Groth16, and circuit.zkey for PLONK.")
         private @Nullable String keyName;
 
         abstract String defaultKeyName();
@@ -55,8 +69,12 @@ interface Prover {
             InputFile circuitFile = input(circuitName);
             InputFile ceremonyFile = input(ceremonyName);
             OutputFile key = root().streams().output(Objects.requireNonNullElse(keyName, defaultKeyName()));
-            circuitFile.open(R1cs::of, circuit -> ceremonyFile.open(Ptau::of, ceremony ->
-                    inScope(scope -> key.write(out -> write(scope.engine(), circuit, ceremony, out)))));
+            circuitFile.open(
+                    R1cs::of,
+                    circuit -> ceremonyFile.open(
+                            Ptau::of,
+                            ceremony ->
+                                    inScope(scope -> key.write(out -> write(scope.engine(), circuit, ceremony, out)))));
         }
     }
 
@@ -66,8 +84,9 @@ interface Prover {
 
         final void prove(InputFile keyFile, InputFile blamed, Wtns witness, List<OutputFile> outputs) {
             inScope(scope -> {
-                Function<Wtns, ProofTexts> key = keyFile.mapped(bytes -> prover().load(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
-ProofTexts texts = blamed.blaming(() -> key.apply(witness));
+                Function<Wtns, ProofTexts> key =
+                        keyFile.mapped(bytes -> prover().load(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
+                ProofTexts texts = blamed.blaming(() -> key.apply(witness));
                 // Nested, so that a failure to write either leaves both as they were.
                 outputs.getFirst().write(out -> {
                     out.write(texts.proof.getBytes(UTF_8));
@@ -78,21 +97,42 @@ ProofTexts texts = blamed.blaming(() -> key.apply(witness));
         }
 
         final List<OutputFile> outputs(String proofName, String publicName) {
-            return Stream.of(proofName, publicName).map(root().streams()::output).toList();
+            return Stream.of(proofName, publicName)
+                    .map(root().streams()::output)
+                    .toList();
         }
     }
 
     abstract static class Prove extends Proving {
-        @Parameters(index = "0", paramLabel = "ZKEY", arity = "0..1", description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
+        @Parameters(
+                index = "0",
+                paramLabel = "ZKEY",
+                arity = "0..1",
+                description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
         private @Nullable String keyName;
 
-        @Parameters(index = "1", paramLabel = "WTNS", arity = "0..1", defaultValue = "witness.wtns", description = DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "WTNS",
+                arity = "0..1",
+                defaultValue = "witness.wtns",
+                description = DEFAULT)
         private String witnessName;
 
-        @Parameters(index = "2", paramLabel = "PROOF", arity = "0..1", defaultValue = "proof.json", description = DEFAULT)
+        @Parameters(
+                index = "2",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = DEFAULT)
         private String proofName;
 
-        @Parameters(index = "3", paramLabel = "PUBLIC", arity = "0..1", defaultValue = "public.json", description = DEFAULT)
+        @Parameters(
+                index = "3",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = DEFAULT)
         private String publicName;
 
         @Override
@@ -105,19 +145,43 @@ ProofTexts texts = blamed.blaming(() -> key.apply(witness));
     }
 
     abstract static class FullProve extends Proving {
-        @Parameters(index = "0", paramLabel = "INPUT", arity = "0..1", defaultValue = "input.json", description = DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "INPUT",
+                arity = "0..1",
+                defaultValue = "input.json",
+                description = DEFAULT)
         private String inputName;
 
-        @Parameters(index = "1", paramLabel = "WASM", arity = "0..1", defaultValue = "circuit.wasm", description = DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "WASM",
+                arity = "0..1",
+                defaultValue = "circuit.wasm",
+                description = DEFAULT)
         private String wasmName;
 
-        @Parameters(index = "2", paramLabel = "ZKEY", arity = "0..1", description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
+        @Parameters(
+                index = "2",
+                paramLabel = "ZKEY",
+                arity = "0..1",
+                description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
         private @Nullable String keyName;
 
-        @Parameters(index = "3", paramLabel = "PROOF", arity = "0..1", defaultValue = "proof.json", description = DEFAULT)
+        @Parameters(
+                index = "3",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = DEFAULT)
         private String proofName;
 
-        @Parameters(index = "4", paramLabel = "PUBLIC", arity = "0..1", defaultValue = "public.json", description = DEFAULT)
+        @Parameters(
+                index = "4",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = DEFAULT)
         private String publicName;
 
         @Override
@@ -126,18 +190,37 @@ ProofTexts texts = blamed.blaming(() -> key.apply(witness));
             InputFile wasm = input(wasmName);
             InputFile keyFile = input(Objects.requireNonNullElse(keyName, prover().defaultKeyName()));
             List<OutputFile> outputs = outputs(proofName, publicName);
-            prove(keyFile, wasm, WtnsCommand.calculate(wasm, inputs, root().streams().err()), outputs);
+            prove(
+                    keyFile,
+                    wasm,
+                    WtnsCommand.calculate(wasm, inputs, root().streams().err()),
+                    outputs);
         }
     }
 
     abstract static class Verify extends Subcommand {
-        @Parameters(index = "0", paramLabel = "VK", arity = "0..1", defaultValue = "verification_key.json", description = DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "VK",
+                arity = "0..1",
+                defaultValue = "verification_key.json",
+                description = DEFAULT)
         private String keyName;
 
-        @Parameters(index = "1", paramLabel = "PUBLIC", arity = "0..1", defaultValue = "public.json", description = DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = DEFAULT)
         private String publicName;
 
-        @Parameters(index = "2", paramLabel = "PROOF", arity = "0..1", defaultValue = "proof.json", description = DEFAULT)
+        @Parameters(
+                index = "2",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = DEFAULT)
         private String proofName;
 
         @Mixin

@@ -13,7 +13,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "wtns", description = "Compute and check circom's witnesses.", subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class})
+@Command(
+        name = "wtns",
+        description = "Compute and check circom's witnesses.",
+        subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class})
 final class WtnsCommand {
     private static final int MAX_INPUT_BYTES = 256 << 20;
 
@@ -28,13 +31,28 @@ final class WtnsCommand {
 
     @Command(name = "calculate", description = "Run a circuit on its inputs.")
     static final class Calculate extends Subcommand {
-        @Parameters(index = "0", paramLabel = "WASM", arity = "0..1", defaultValue = "circuit.wasm", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "WASM",
+                arity = "0..1",
+                defaultValue = "circuit.wasm",
+                description = SnarkCommands.DEFAULT)
         private String wasmName;
 
-        @Parameters(index = "1", paramLabel = "INPUT", arity = "0..1", defaultValue = "input.json", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "INPUT",
+                arity = "0..1",
+                defaultValue = "input.json",
+                description = SnarkCommands.DEFAULT)
         private String inputName;
 
-        @Parameters(index = "2", paramLabel = "WTNS", arity = "0..1", defaultValue = "witness.wtns", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "2",
+                paramLabel = "WTNS",
+                arity = "0..1",
+                defaultValue = "witness.wtns",
+                description = SnarkCommands.DEFAULT)
         private String witnessName;
 
         @Override
@@ -50,10 +68,20 @@ final class WtnsCommand {
 
     @Command(name = "check", description = "Name the first constraint that a witness fails, if there is one.")
     static final class Check extends Subcommand {
-        @Parameters(index = "0", paramLabel = "R1CS", arity = "0..1", defaultValue = "circuit.r1cs", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "R1CS",
+                arity = "0..1",
+                defaultValue = "circuit.r1cs",
+                description = SnarkCommands.DEFAULT)
         private String circuitName;
 
-        @Parameters(index = "1", paramLabel = "WTNS", arity = "0..1", defaultValue = "witness.wtns", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "WTNS",
+                arity = "0..1",
+                defaultValue = "witness.wtns",
+                description = SnarkCommands.DEFAULT)
         private String witnessName;
 
         @Mixin
@@ -62,12 +90,19 @@ final class WtnsCommand {
         @Override
         public void run() {
             InputFile witnessFile = input(witnessName);
-            input(circuitName).open(R1cs::of, circuit -> inScope(scope -> {
-                witnessFile.mapped(bytes -> circuit.firstFailure(Wtns.of(bytes).toVector(scope))).ifPresent(constraint -> {
-                    throw new CheckFailedException(witnessFile + ": constraint " + constraint + " fails (counting from 0)");
-                });
-                destination.deliverText("OK\n");
-            }));
+            input(circuitName)
+                    .open(
+                            R1cs::of,
+                            circuit -> inScope(scope -> {
+                                witnessFile
+                                        .mapped(bytes -> circuit.firstFailure(
+                                                Wtns.of(bytes).toVector(scope)))
+                                        .ifPresent(constraint -> {
+                                            throw new CheckFailedException(witnessFile + ": constraint " + constraint
+                                                    + " fails (counting from 0)");
+                                        });
+                                destination.deliverText("OK\n");
+                            }));
         }
     }
 }

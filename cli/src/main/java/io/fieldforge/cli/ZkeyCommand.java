@@ -25,9 +25,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "zkey", description = "Work on a circuit's key.", subcommands = {ZkeyCommand.Contribute.class, ZkeyCommand.Export.class})
+@Command(
+        name = "zkey",
+        description = "Work on a circuit's key.",
+        subcommands = {ZkeyCommand.Contribute.class, ZkeyCommand.Export.class})
 final class ZkeyCommand {
-    @Command(name = "contribute", description = "Add a secret from SecureRandom to a Groth16 key, and print the contribution's hash.")
+    @Command(
+            name = "contribute",
+            description = "Add a secret from SecureRandom to a Groth16 key, and print the contribution's hash.")
     static final class Contribute extends Subcommand {
         @Parameters(index = "0", paramLabel = "OLD", description = "The .zkey file.")
         private String oldName;
@@ -35,7 +40,10 @@ final class ZkeyCommand {
         @Parameters(index = "1", paramLabel = "NEW", description = "Where the new one goes.")
         private String newName;
 
-        @Option(names = {"-n", "--name"}, paramLabel = "NAME", description = "The contributor's name, which the key records.")
+        @Option(
+                names = {"-n", "--name"},
+                paramLabel = "NAME",
+                description = "The contributor's name, which the key records.")
         private String name = "";
 
         @Override
@@ -44,24 +52,40 @@ final class ZkeyCommand {
             OutputFile key = root().streams().output(newName);
             StringBuilder hash = new StringBuilder();
             UnaryOperator<MemorySegment> checked = bytes -> {
-VerifyingKey.fromZkey(bytes);
-return bytes;
-};
-old.open(checked, bytes -> inScope(scope -> key.write(
-                    out -> hash.append(HexFormat.of().formatHex(Groth16Setup.contribute(scope.engine(), bytes, name, out, root()::showProgress))))));
+                VerifyingKey.fromZkey(bytes);
+                return bytes;
+            };
+            old.open(
+                    checked,
+                    bytes -> inScope(scope -> key.write(out -> hash.append(HexFormat.of()
+                            .formatHex(Groth16Setup.contribute(
+                                    scope.engine(), bytes, name, out, root()::showProgress))))));
             root().streams().err().println("contribution hash: " + hash);
         }
     }
 
-    @Command(name = "export", description = "Write what a verifier needs.", subcommands = {VerificationKey.class, SolidityCallData.class})
+    @Command(
+            name = "export",
+            description = "Write what a verifier needs.",
+            subcommands = {VerificationKey.class, SolidityCallData.class})
     static final class Export {}
 
     @Command(name = "verificationkey", description = "Write the verification key of a Groth16 or PLONK key.")
     static final class VerificationKey extends Subcommand {
-        @Parameters(index = "0", paramLabel = "ZKEY", arity = "0..1", defaultValue = "circuit_final.zkey", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "ZKEY",
+                arity = "0..1",
+                defaultValue = "circuit_final.zkey",
+                description = SnarkCommands.DEFAULT)
         private String keyName;
 
-        @Parameters(index = "1", paramLabel = "VK", arity = "0..1", defaultValue = "circuit_vk.json", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "VK",
+                arity = "0..1",
+                defaultValue = "circuit_vk.json",
+                description = SnarkCommands.DEFAULT)
         private String outputName;
 
         @Override
@@ -78,10 +102,20 @@ old.open(checked, bytes -> inScope(scope -> key.write(
 
     @Command(name = "soliditycalldata", description = "Print a proof as the arguments of snarkjs's verifier contract.")
     static final class SolidityCallData extends Subcommand {
-        @Parameters(index = "0", paramLabel = "PUBLIC", arity = "0..1", defaultValue = "public.json", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "0",
+                paramLabel = "PUBLIC",
+                arity = "0..1",
+                defaultValue = "public.json",
+                description = SnarkCommands.DEFAULT)
         private String publicName;
 
-        @Parameters(index = "1", paramLabel = "PROOF", arity = "0..1", defaultValue = "proof.json", description = SnarkCommands.DEFAULT)
+        @Parameters(
+                index = "1",
+                paramLabel = "PROOF",
+                arity = "0..1",
+                defaultValue = "proof.json",
+                description = SnarkCommands.DEFAULT)
         private String proofName;
 
         @Mixin
@@ -96,11 +130,13 @@ old.open(checked, bytes -> inScope(scope -> key.write(
             JsonNode proof = proofFile.blaming(() -> SnarkJson.parse(json));
             // rapidsnark names no curve, and knows only this one.
             Pairing pairing = proof.has("curve") ? proofFile.blaming(() -> SnarkJson.pairing(proof)) : Bn254.PAIRING;
-            List<FieldElement> inputs = publicFile.blaming(() -> SnarkJson.publicInputs(pairing.scalarField(), publicFile.text()));
-            destination.deliverText(proofFile.blaming(() -> proof.path("protocol").asText().equals(SnarkJson.PLONK)
-                            ? PlonkProof.fromJson(pairing, json, inputs).toSolidityCallData()
-                            : Proof.fromJson(pairing, json, inputs).toSolidityCallData())
-                    + "\n");
+            List<FieldElement> inputs =
+                    publicFile.blaming(() -> SnarkJson.publicInputs(pairing.scalarField(), publicFile.text()));
+            destination.deliverText(
+                    proofFile.blaming(() -> proof.path("protocol").asText().equals(SnarkJson.PLONK)
+                                    ? PlonkProof.fromJson(pairing, json, inputs).toSolidityCallData()
+                                    : Proof.fromJson(pairing, json, inputs).toSolidityCallData())
+                            + "\n");
         }
     }
 }

@@ -33,7 +33,9 @@ final class Fp12 {
 
     List<FieldElement> coefficients() {
         Rows parts = new Rows(words, 0, words.length / Tower.DEGREE);
-        return IntStream.range(0, Tower.DEGREE).mapToObj(k -> new FieldElement(xi.field(), parts.get(k, parts.step()))).toList();
+        return IntStream.range(0, Tower.DEGREE)
+                .mapToObj(k -> new FieldElement(xi.field(), parts.get(k, parts.step())))
+                .toList();
     }
 
     Fp12 mul(Fp12 other) {

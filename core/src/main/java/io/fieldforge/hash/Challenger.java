@@ -110,6 +110,7 @@ public final class Challenger implements Transcript {
      * @param scope where the search runs
      * @param bits the difficulty, from 0 to {@value #MAX_WORK_BITS}
      * @throws InvalidInputException if the difficulty is outside that range
+     * @throws DeviceException if the device's witness is wrong
      */
     public FieldElement proveWork(Scope scope, int bits) {
         requireDifficulty(bits);

@@ -11,7 +11,11 @@ public sealed interface Digest {
      * @param values its elements
      */
     record Elements(List<FieldElement> values) implements Digest {
-        /** Keeps a copy of the list. */
+        /**
+         * Keeps a copy of the list.
+         *
+         * @param values the elements
+         */
         public Elements {
             values = List.copyOf(values);
         }

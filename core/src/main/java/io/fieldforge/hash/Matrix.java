@@ -34,7 +34,9 @@ public final class Matrix implements AutoCloseable {
         /**
          * Checks the size.
          *
-         * @throws InvalidInputException unless the height is a power of two, and there is a column
+         * @param height a power of two
+         * @param width at least one
+         * @throws InvalidInputException if one is not
          */
         public Shape {
             if (height < 1 || Long.bitCount(height) != 1 || width < 1) {

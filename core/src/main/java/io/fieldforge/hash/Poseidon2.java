@@ -85,8 +85,12 @@ public final class Poseidon2 {
         /**
          * Checks the parameters.
          *
-         * @throws InvalidInputException unless the S-box permutes the field, the width is 2, 3 or a multiple of 4, the full rounds are
-         *     even, and all are within this class's limits
+         * @param field a prime field
+         * @param degree a power that permutes the field
+         * @param fullRounds an even number
+         * @param partialRounds any number
+         * @param diagonal 2 or 3 entries, or a multiple of 4
+         * @throws InvalidInputException if one is not, or is past this class's limits
          */
         public Parameters {
             diagonal =

@@ -28,7 +28,10 @@ class SnippetsTest {
                     "io.fieldforge.compute",
                     "io.fieldforge.poly",
                     "io.fieldforge.hash",
-                    "io.fieldforge.stark", "io.fieldforge.circom", "io.fieldforge.witness", "io.fieldforge.plonk",
+                    "io.fieldforge.stark",
+                    "io.fieldforge.circom",
+                    "io.fieldforge.witness",
+                    "io.fieldforge.plonk",
                     "io.fieldforge.kzg",
                     "io.fieldforge.groth16")
             .map(name -> "import " + name + ".*;")

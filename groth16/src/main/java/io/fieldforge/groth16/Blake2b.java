@@ -18,7 +18,8 @@ final class Blake2b {
 
     /** The first 64 bits after the point of the square roots of the first primes. */
     private static final long[] START = IntStream.of(2, 3, 5, 7, 11, 13, 17, 19)
-            .mapToLong(prime -> BigInteger.valueOf(prime).shiftLeft(2 * Long.SIZE).sqrt().longValue())
+            .mapToLong(prime ->
+                    BigInteger.valueOf(prime).shiftLeft(2 * Long.SIZE).sqrt().longValue())
             .toArray();
 
     /** The order in which each round takes a block's words, a hex digit for each. */

@@ -98,7 +98,8 @@ final class FirstKey {
                 entries.accept(sum % 3, sum / 3, circuit.wire(term), term);
             }
         }
-        IntStream.rangeClosed(0, circuit.publicWires()).forEach(wire -> entries.accept(0, circuit.constraints() + wire, wire, terms));
+        IntStream.rangeClosed(0, circuit.publicWires())
+                .forEach(wire -> entries.accept(0, circuit.constraints() + wire, wire, terms));
     }
 
     /** The entries of A and B, as {@link Zkey#matrices} reads them. */
@@ -114,15 +115,20 @@ final class FirstKey {
         int[] indices = places.build().toArray();
         int each = circuit.field().byteLength(Encoding.MONTGOMERY);
         int count = indices.length / 3;
-        file.begin(Zkey.COEFFICIENTS, Integer.BYTES + (long) count * (Zkey.ENTRY_INDEX_BYTES + each)).write(SectionWriter.ints(count));
-        try (FieldVector scaled = scope.tidy(() -> coefficients.gather(scope.indices(values.build().toArray())).mulInPlace(Zkey.radix(circuit.field())))) {
+        file.begin(Zkey.COEFFICIENTS, Integer.BYTES + (long) count * (Zkey.ENTRY_INDEX_BYTES + each))
+                .write(SectionWriter.ints(count));
+        try (FieldVector scaled = scope.tidy(() ->
+                coefficients.gather(scope.indices(values.build().toArray())).mulInPlace(Zkey.radix(circuit.field())))) {
             int next = 0;
             for (FieldVector piece : SectionWriter.pieces(scaled)) {
                 byte[] bytes = piece.toBytes(Encoding.MONTGOMERY);
                 byte[] entries = new byte[(int) piece.length() * (Zkey.ENTRY_INDEX_BYTES + each)];
                 ByteBuffer buffer = ByteBuffer.wrap(entries).order(ByteOrder.LITTLE_ENDIAN);
                 for (int at = 0; at < bytes.length; at += each) {
-                    buffer.putInt(indices[next++]).putInt(indices[next++]).putInt(indices[next++]).put(bytes, at, each);
+                    buffer.putInt(indices[next++])
+                            .putInt(indices[next++])
+                            .putInt(indices[next++])
+                            .put(bytes, at, each);
                 }
                 file.write(entries);
             }
@@ -144,13 +150,16 @@ final class FirstKey {
     private PointVector mixedSums(PointVector lagrange) {
         SparseSums sums = new SparseSums(circuit.wires());
         forEachEntry((matrix, row, wire, value) -> sums.add(wire, matrix * rows + row, value));
-        PointVector bases = scope.tidy(() -> basis(Ceremony.Series.BETA_TAU_G1).concat(basis(Ceremony.Series.ALPHA_TAU_G1)).concat(lagrange));
+        PointVector bases = scope.tidy(() -> basis(Ceremony.Series.BETA_TAU_G1)
+                .concat(basis(Ceremony.Series.ALPHA_TAU_G1))
+                .concat(lagrange));
         return sums.compute(coefficients, bases).getFirst();
     }
 
     /** The key has the odd Lagrange points of twice the rows. The hash has τⁱ·(τⁿ − 1) instead. */
     private void writeH(SectionWriter file) throws IOException {
-        try (PointVector odd = scope.tidy(() -> ceremony.lagrange(scope, Ceremony.Series.TAU_G1, 2L * rows).columns(2, 1, 2))) {
+        try (PointVector odd = scope.tidy(() ->
+                ceremony.lagrange(scope, Ceremony.Series.TAU_G1, 2L * rows).columns(2, 1, 2))) {
             file.section(Zkey.Part.H.section, odd);
         }
         try (PointVector multiples = scope.tidy(() -> ceremony.powers(scope, Ceremony.Series.TAU_G1, rows, rows - 1L)
@@ -169,16 +178,20 @@ final class FirstKey {
     private void hashOneTooMany() {
         Point low = ceremony.point(Ceremony.Series.TAU_G1, rows - 1L);
         if (2L * rows <= Ceremony.Series.TAU_G1.count(ceremony.power())) {
-            hash.update(List.of(ceremony.point(Ceremony.Series.TAU_G1, 2L * rows - 1).sub(low)));
+            hash.update(List.of(
+                    ceremony.point(Ceremony.Series.TAU_G1, 2L * rows - 1).sub(low)));
             return;
         }
         PrimeField base = low.curve().baseField().primeField();
         Cursor beyond = new Cursor(ceremony.sections().after(Ceremony.Series.TAU_G1.section()), "the ceremony");
-        FieldElement x = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY))).div(Zkey.radix(base));
-        FieldElement y = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY))).div(Zkey.radix(base));
+        FieldElement x = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY)))
+                .div(Zkey.radix(base));
+        FieldElement y = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY)))
+                .div(Zkey.radix(base));
         FieldElement slope = y.add(low.y()).div(x.sub(low.x()));
         FieldElement sumX = slope.square().sub(x).sub(low.x());
-        hash.update(sumX.toBytes(Encoding.EVM)).update(slope.mul(x.sub(sumX)).sub(y).toBytes(Encoding.EVM));
+        hash.update(sumX.toBytes(Encoding.EVM))
+                .update(slope.mul(x.sub(sumX)).sub(y).toBytes(Encoding.EVM));
     }
 
     private void write(SectionWriter file, Zkey.Part part, PointVector points) throws IOException {

@@ -55,7 +55,8 @@ public final class Groth16Setup {
      * @throws InvalidInputException if the ceremony is on another curve, not prepared, or too small, with the power that is needed
      * @throws IOException if the stream fails
      */
-    public static void firstKey(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress) throws IOException {
+    public static void firstKey(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress)
+            throws IOException {
         try (Scope scope = engine.scope()) {
             new FirstKey(scope, circuit, new Ceremony(ceremony.bytes())).writeTo(out, progress);
         }
@@ -73,9 +74,12 @@ public final class Groth16Setup {
      * @throws InvalidInputException if the key is damaged or not for Groth16, or the name is too long
      * @throws IOException if the stream fails
      */
-    public static byte[] contribute(Engine engine, MemorySegment zkey, String name, OutputStream out, DoubleConsumer progress) throws IOException {
+    public static byte[] contribute(
+            Engine engine, MemorySegment zkey, String name, OutputStream out, DoubleConsumer progress)
+            throws IOException {
         if (name.length() > MAX_NAME_LENGTH) {
-            throw new InvalidInputException("a name has at most " + MAX_NAME_LENGTH + " characters, not " + name.length());
+            throw new InvalidInputException(
+                    "a name has at most " + MAX_NAME_LENGTH + " characters, not " + name.length());
         }
         Zkey old = new Zkey(zkey);
         Pairing pairing = old.header.pairing();
@@ -86,10 +90,17 @@ public final class Groth16Setup {
         SecureRandom random = new SecureRandom();
         FieldElement secret = pairing.scalarField().random(random);
         Zkey.Header header = old.header.withDeltaTimes(secret);
-        // The proof that the contributor knows the secret: two pairs of points in that ratio, of which the second depends on all before.
+        // The proof that the contributor knows the secret: two pairs of points in that ratio, of which the second
+        // depends on all before.
         Point base = pairing.g1().generator().mul(pairing.scalarField().random(random));
-        byte[] transcript = hashOfHistory(pairing, circuitHash, count, earlier).update(List.of(base, base.mul(secret))).digest();
-        List<Point> points = List.of(header.delta1(), base, base.mul(secret), HashToG2.of(pairing, transcript).mul(secret));
+        byte[] transcript = hashOfHistory(pairing, circuitHash, count, earlier)
+                .update(List.of(base, base.mul(secret)))
+                .digest();
+        List<Point> points = List.of(
+                header.delta1(),
+                base,
+                base.mul(secret),
+                HashToG2.of(pairing, transcript).mul(secret));
 
         SectionWriter file = header.writeTo(out);
         for (int section = Zkey.Part.IC.section; section < Zkey.Part.C.section; section++) {
@@ -100,7 +111,14 @@ public final class Groth16Setup {
         byte[] text = name.getBytes(UTF_8);
         byte[] remarks = name.isEmpty() ? text : SectionWriter.join(new byte[] {NAME_TAG, (byte) text.length}, text);
         file.section(
-                Zkey.CONTRIBUTIONS, circuitHash, SectionWriter.ints(count + 1), earlier, SectionWriter.points(points), transcript, SectionWriter.ints(0, remarks.length), remarks);
+                Zkey.CONTRIBUTIONS,
+                circuitHash,
+                SectionWriter.ints(count + 1),
+                earlier,
+                SectionWriter.points(points),
+                transcript,
+                SectionWriter.ints(0, remarks.length),
+                remarks);
         return new Blake2b().update(points).update(transcript).digest();
     }
 
@@ -109,7 +127,9 @@ public final class Groth16Setup {
         Blake2b hash = new Blake2b().update(circuitHash);
         Cursor cursor = new Cursor(MemorySegment.ofArray(contributions), "the list of contributions");
         for (int i = 0; i < count; i++) {
-            hash.update(Stream.of(pairing.g1(), pairing.g1(), pairing.g1(), pairing.g2()).map(cursor::point).toList());
+            hash.update(Stream.of(pairing.g1(), pairing.g1(), pairing.g1(), pairing.g2())
+                    .map(cursor::point)
+                    .toList());
             hash.update(cursor.bytes(Blake2b.DIGEST_BYTES));
             cursor.take(Integer.BYTES);
             cursor.take(cursor.count());
@@ -119,7 +139,8 @@ public final class Groth16Setup {
     }
 
     /** A point outside the subgroup would give some of the secret away, so each is checked in full. */
-    private static void divide(Engine engine, Zkey old, Zkey.Part part, FieldElement secret, SectionWriter file, DoubleConsumer progress)
+    private static void divide(
+            Engine engine, Zkey old, Zkey.Part part, FieldElement secret, SectionWriter file, DoubleConsumer progress)
             throws IOException {
         Curve curve = part.curve(old.header.pairing());
         MemorySegment all = old.sections.whole(part.section);
@@ -128,7 +149,9 @@ public final class Groth16Setup {
         for (long done = 0; done < all.byteSize(); done += step) {
             MemorySegment piece = all.asSlice(done, Math.min(step, all.byteSize() - done));
             try (Scope scope = engine.scope()) {
-                file.write(SnarkJson.named("the " + part + " points", () -> scope.points(curve, piece, Encoding.MONTGOMERY)).mul(secret.inverse()));
+                file.write(SnarkJson.named(
+                                "the " + part + " points", () -> scope.points(curve, piece, Encoding.MONTGOMERY))
+                        .mul(secret.inverse()));
             }
             progress.accept((double) (done + piece.byteSize()) / all.byteSize());
         }

@@ -27,7 +27,10 @@ final class HashToG2 {
             KnownCurve.BN254,
             new BigInteger("30644e72e131a029b85045b68181585e06ceecda572a2489345f2299c0f9fa8d", 16),
             KnownCurve.BLS12_381,
-            new BigInteger("5d543a95414e7f1091d50792876a202cd91de4547085abaa68a205b2e5a7ddfa" + "628f1cb4d9e82ef21537e293a6691ae1616ec6e786f0c70cf1c38e31c7238e5", 16));
+            new BigInteger(
+                    "5d543a95414e7f1091d50792876a202cd91de4547085abaa68a205b2e5a7ddfa"
+                            + "628f1cb4d9e82ef21537e293a6691ae1616ec6e786f0c70cf1c38e31c7238e5",
+                    16));
 
     private final Cipher stream;
 
@@ -35,7 +38,9 @@ final class HashToG2 {
     private record Affine(FieldElement x, FieldElement y) {
         /** Neither infinity nor an opposite point comes up, but with negligible chance. */
         Affine add(Affine other) {
-            FieldElement slope = equals(other) ? x.square().mul(x.field().element(3)).div(y.doubled()) : other.y.sub(y).div(other.x.sub(x));
+            FieldElement slope = equals(other)
+                    ? x.square().mul(x.field().element(3)).div(y.doubled())
+                    : other.y.sub(y).div(other.x.sub(x));
             FieldElement sumX = slope.square().sub(x).sub(other.x);
             return new Affine(sumX, slope.mul(x.sub(sumX)).sub(y));
         }
@@ -44,10 +49,16 @@ final class HashToG2 {
     /** The key's words are big-endian in the hash. */
     private HashToG2(byte[] hash) {
         byte[] key = new byte[KEY_BYTES];
-        ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(ByteBuffer.wrap(hash, 0, KEY_BYTES).asIntBuffer());
+        ByteBuffer.wrap(key)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer()
+                .put(ByteBuffer.wrap(hash, 0, KEY_BYTES).asIntBuffer());
         try {
             stream = Cipher.getInstance("ChaCha20");
-            stream.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "ChaCha20"), new ChaCha20ParameterSpec(new byte[NONCE_BYTES], 0));
+            stream.init(
+                    Cipher.ENCRYPT_MODE,
+                    new SecretKeySpec(key, "ChaCha20"),
+                    new ChaCha20ParameterSpec(new byte[NONCE_BYTES], 0));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException("this JVM has no ChaCha20", e);
         }
@@ -90,6 +101,8 @@ final class HashToG2 {
     }
 
     private BigInteger word() {
-        return BigInteger.valueOf(Integer.toUnsignedLong(ByteBuffer.wrap(stream.update(new byte[Integer.BYTES])).order(ByteOrder.LITTLE_ENDIAN).getInt()));
+        return BigInteger.valueOf(Integer.toUnsignedLong(ByteBuffer.wrap(stream.update(new byte[Integer.BYTES]))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getInt()));
     }
 }

@@ -33,7 +33,7 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
      */
     public static Proof fromJson(Pairing pairing, String json, List<FieldElement> publicInputs) {
         JsonNode proof = SnarkJson.object(json, SnarkJson.GROTH16);
-SnarkJson.requirePairing(proof, pairing);
+        SnarkJson.requirePairing(proof, pairing);
         return new Proof(
                 SnarkJson.point(pairing.g1(), proof, "pi_a"),
                 SnarkJson.point(pairing.g2(), proof, "pi_b"),
@@ -66,11 +66,12 @@ SnarkJson.requirePairing(proof, pairing);
     /** Returns the arguments of the verifier contract that snarkjs exports, as its {@code soliditycalldata} prints them. */
     public String toSolidityCallData() {
         List<FieldElement> second = SnarkJson.solidityCoordinates(b);
-        return "[%s],[[%s],[%s]],[%s],[%s]".formatted(
-                SnarkJson.solidityWords(SnarkJson.solidityCoordinates(a), ", "),
-                SnarkJson.solidityWords(second.subList(0, 2), ", "),
-                SnarkJson.solidityWords(second.subList(2, 4), ", "),
-                SnarkJson.solidityWords(SnarkJson.solidityCoordinates(c), ", "),
-                SnarkJson.solidityWords(publicInputs, ","));
+        return "[%s],[[%s],[%s]],[%s],[%s]"
+                .formatted(
+                        SnarkJson.solidityWords(SnarkJson.solidityCoordinates(a), ", "),
+                        SnarkJson.solidityWords(second.subList(0, 2), ", "),
+                        SnarkJson.solidityWords(second.subList(2, 4), ", "),
+                        SnarkJson.solidityWords(SnarkJson.solidityCoordinates(c), ", "),
+                        SnarkJson.solidityWords(publicInputs, ","));
     }
 }

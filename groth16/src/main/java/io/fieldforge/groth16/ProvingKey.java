@@ -48,7 +48,7 @@ public final class ProvingKey implements AutoCloseable {
     private final Map<Part, PointVector> points = new EnumMap<>(Part.class);
     private final SparseMatrix matrices;
     private final VerifyingKey verifyingKey;
-private final AtomicBoolean warned = new AtomicBoolean();
+    private final AtomicBoolean warned = new AtomicBoolean();
 
     private ProvingKey(Engine engine, Zkey file, boolean checksSubgroups) {
         this.engine = engine;
@@ -63,7 +63,7 @@ private final AtomicBoolean warned = new AtomicBoolean();
                                             : scope.pointsWithoutSubgroupCheck(
                                                     part.curve(key.pairing()), bytes, Encoding.MONTGOMERY))
                             .share()));
-verifyingKey = file.verifyingKey();
+            verifyingKey = file.verifyingKey();
             matrices = SnarkJson.named("the coefficients", () -> file.matrices(scope));
         } catch (RuntimeException e) {
             points.values().forEach(PointVector::close);
@@ -177,11 +177,14 @@ verifyingKey = file.verifyingKey();
 
     private Proof proveInScope(FieldVector wires) {
         PrimeField field = key.pairing().scalarField();
-ProverChecks.requireWires(wires, field, key.wires());
-if (key.delta2().equals(key.gamma()) && !warned.getAndSet(true)) {
-    System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "This key has no contribution, so anyone can forge its proofs; run 'zkey contribute' on it");
-}
-FieldElement r = field.random(RANDOM);
+        ProverChecks.requireWires(wires, field, key.wires());
+        if (key.delta2().equals(key.gamma()) && !warned.getAndSet(true)) {
+            System.getLogger("io.fieldforge")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "This key has no contribution, so anyone can forge its proofs; run 'zkey contribute' on it");
+        }
+        FieldElement r = field.random(RANDOM);
         FieldElement s = field.random(RANDOM);
         Point a = part(Part.A).msm(wires).add(key.alpha()).add(key.delta1().mul(r));
         Point b = part(Part.B2).msm(wires).add(key.beta2()).add(key.delta2().mul(s));
@@ -217,13 +220,11 @@ FieldElement r = field.random(RANDOM);
         return abc.slice(0, size).mul(abc.slice(size, 2 * size)).subInPlace(abc.slice(2 * size, 3 * size));
     }
 
-private Proof verified(Proof proof) {
-return ProverChecks.verified(proof, verifyingKey::verify);
-}
+    private Proof verified(Proof proof) {
+        return ProverChecks.verified(proof, verifyingKey::verify);
+    }
 
     private PointVector part(Part part) {
         return Objects.requireNonNull(points.get(part));
     }
-
-
 }

@@ -47,29 +47,35 @@ final class SparseSums {
         Sorted sorted = sort();
         Map<Integer, List<Integer>> byLength = IntStream.range(0, count)
                 .boxed()
-                .collect(Collectors.groupingBy(sum -> sorted.length(sum) <= 1 ? 1 : Integer.highestOneBit(sorted.length(sum) - 1) * 2));
+                .collect(Collectors.groupingBy(
+                        sum -> sorted.length(sum) <= 1 ? 1 : Integer.highestOneBit(sorted.length(sum) - 1) * 2));
         Scope scope = factors.scope();
-        return Stream.of(bases).map(base -> scope.tidy(() -> {
-            PointVector results = base.slice(0, 0).pad(count);
-            long[] places = new long[count];
-            int done = 0;
-            for (Map.Entry<Integer, List<Integer>> group : byLength.entrySet()) {
-                int length = group.getKey();
-                for (List<Integer> batch : group.getValue().stream().gather(Gatherers.windowFixed(Math.max(1, TERMS_PER_BATCH / length))).toList()) {
-                    try (PointVector part = scope.tidy(() -> run(sorted, batch, length, factors, base))) {
-                        results.slice(done, done + batch.size()).setInPlace(part);
+        return Stream.of(bases)
+                .map(base -> scope.tidy(() -> {
+                    PointVector results = base.slice(0, 0).pad(count);
+                    long[] places = new long[count];
+                    int done = 0;
+                    for (Map.Entry<Integer, List<Integer>> group : byLength.entrySet()) {
+                        int length = group.getKey();
+                        for (List<Integer> batch : group.getValue().stream()
+                                .gather(Gatherers.windowFixed(Math.max(1, TERMS_PER_BATCH / length)))
+                                .toList()) {
+                            try (PointVector part = scope.tidy(() -> run(sorted, batch, length, factors, base))) {
+                                results.slice(done, done + batch.size()).setInPlace(part);
+                            }
+                            for (int sum : batch) {
+                                places[sum] = done++;
+                            }
+                        }
                     }
-                    for (int sum : batch) {
-                        places[sum] = done++;
-                    }
-                }
-            }
-            return results.gather(scope.indices(places));
-        })).toList();
+                    return results.gather(scope.indices(places));
+                }))
+                .toList();
     }
 
     /** For pairs, the batch has all first terms, then all second ones, and so on; so each half is added to the other. */
-    private static PointVector run(Sorted sorted, List<Integer> batch, int length, FieldVector factors, PointVector base) {
+    private static PointVector run(
+            Sorted sorted, List<Integer> batch, int length, FieldVector factors, PointVector base) {
         boolean asMsm = length >= MIN_MSM_LENGTH;
         long[] pointIndices = new long[batch.size() * length];
         long[] scalarIndices = new long[pointIndices.length];

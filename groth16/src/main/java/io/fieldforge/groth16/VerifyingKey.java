@@ -23,9 +23,9 @@ import java.util.stream.Stream;
 /** What checks the proofs of one circuit, on the host. Immutable. */
 public final class VerifyingKey {
     /** A batch with a wrong proof passes once in two to this power. */
-private static final int WEIGHT_BITS = 128;
+    private static final int WEIGHT_BITS = 128;
 
-private final Pairing pairing;
+    private final Pairing pairing;
     private final Point alpha;
     private final Point beta;
     private final Point gamma;
@@ -57,8 +57,8 @@ private final Pairing pairing;
         JsonNode key = SnarkJson.object(json, SnarkJson.GROTH16);
         Pairing pairing = SnarkJson.pairing(key);
         Curve g2 = pairing.g2();
-int count = SnarkJson.count(key, "nPublic", "the number of public inputs");
-if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
+        int count = SnarkJson.count(key, "nPublic", "the number of public inputs");
+        if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
             throw new InvalidInputException("IC must be an array of one point more than nPublic, which is " + count);
         }
         return new VerifyingKey(
@@ -108,7 +108,11 @@ if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
      */
     public boolean verifyAll(List<Proof> proofs) {
         SecureRandom random = new SecureRandom();
-        return holds(proofs, proofs.stream().map(_ -> pairing.scalarField().reduce(new BigInteger(WEIGHT_BITS, random))).toList());
+        return holds(
+                proofs,
+                proofs.stream()
+                        .map(_ -> pairing.scalarField().reduce(new BigInteger(WEIGHT_BITS, random)))
+                        .toList());
     }
 
     /** Returns the text of snarkjs's verification_key.json. */
@@ -123,7 +127,9 @@ if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
         json.put("vk_delta_2", delta);
         Pairing.Value value = pairing.apply(alpha, beta);
         List<FieldElement> w = (pairing == Bn254.PAIRING ? value.pow(snarkjsPowerOnBn254()) : value).coefficients();
-        json.put("vk_alphabeta_12", List.of(List.of(w.get(0), w.get(2), w.get(4)), List.of(w.get(1), w.get(3), w.get(5))));
+        json.put(
+                "vk_alphabeta_12",
+                List.of(List.of(w.get(0), w.get(2), w.get(4)), List.of(w.get(1), w.get(3), w.get(5))));
         json.put("IC", inputBases);
         return SnarkJson.document(json);
     }
@@ -140,7 +146,8 @@ if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
 
     /** The product of the proofs' equations, each to the power of its weight. */
     private boolean holds(List<Proof> proofs, List<FieldElement> weights) {
-        List<FieldElement> factors = new ArrayList<>(Collections.nCopies(inputBases.size(), pairing.scalarField().zero()));
+        List<FieldElement> factors = new ArrayList<>(
+                Collections.nCopies(inputBases.size(), pairing.scalarField().zero()));
         List<Point> first = new ArrayList<>();
         List<Point> second = new ArrayList<>();
         Point c = pairing.g1().infinity();
@@ -155,7 +162,10 @@ if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
             second.add(proof.b());
             c = c.add(proof.c().mul(weight));
         }
-        Point sum = IntStream.range(0, factors.size()).mapToObj(i -> inputBases.get(i).mul(factors.get(i))).reduce(Point::add).orElseThrow();
+        Point sum = IntStream.range(0, factors.size())
+                .mapToObj(i -> inputBases.get(i).mul(factors.get(i)))
+                .reduce(Point::add)
+                .orElseThrow();
         Collections.addAll(first, alpha.mul(factors.getFirst()), sum, c);
         Collections.addAll(second, beta, gamma, delta);
         return pairing.product(first, second).isOne();
@@ -164,6 +174,11 @@ if (!key.path("IC").isArray() || count != key.path("IC").size() - 1) {
     /** Its final exponentiation is that of Fuentes-Castañeda et al. (2011), which gives the power 2z(6z² + 3z + 1) of ours. */
     private static FieldElement snarkjsPowerOnBn254() {
         FieldElement z = Bn254.FR.element(0x44e992b44a6909f1L);
-        return z.doubled().mul(z.doubled().add(Bn254.FR.one()).mul(z).mul(Bn254.FR.element(3)).add(Bn254.FR.one()));
+        return z.doubled()
+                .mul(z.doubled()
+                        .add(Bn254.FR.one())
+                        .mul(z)
+                        .mul(Bn254.FR.element(3))
+                        .add(Bn254.FR.one()));
     }
 }

@@ -13,12 +13,12 @@ import java.nio.file.Path;
 
 /** The value of every wire, from a .wtns file, which is used where it lies. */
 public final class Witness {
-private final Wtns wires;
+    private final Wtns wires;
 
-private Witness(MemorySegment wtns) {
-    wires = Wtns.of(wtns);
-    KnownCurve.withOrder(wires.field().modulus());
-}
+    private Witness(MemorySegment wtns) {
+        wires = Wtns.of(wtns);
+        KnownCurve.withOrder(wires.field().modulus());
+    }
 
     /**
      * Maps a .wtns file, until the witness is garbage.

@@ -32,18 +32,14 @@ import java.util.stream.LongStream;
 /** A .zkey file whose header and section sizes are checked. Its points are little-endian Montgomery, with zeros for infinity. */
 final class Zkey {
 
-
-
     static final int SECTIONS = 10;
-static final int HEADER = 2;
-static final int COEFFICIENTS = 4;
-static final int CONTRIBUTIONS = 10;
-static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
-
-
+    static final int HEADER = 2;
+    static final int COEFFICIENTS = 4;
+    static final int CONTRIBUTIONS = 10;
+    static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
 
     final Sections sections;
-final Header header;
+    final Header header;
     final Map<Part, MemorySegment> points = new EnumMap<>(Part.class);
     private final MemorySegment entries;
 
@@ -61,27 +57,41 @@ final Header header;
             Point gamma,
             Point delta1,
             Point delta2) {
-    /** The odd powers of the root of twice the domain's order. */
-    Domain coset() {
-        return domain.coset(KnownCurve.of(pairing).domain(2 * domain.size()).root());
-    }
+        /** The odd powers of the root of twice the domain's order. */
+        Domain coset() {
+            return domain.coset(KnownCurve.of(pairing).domain(2 * domain.size()).root());
+        }
 
-    List<Point> points() {
-        return List.of(alpha, beta1, beta2, gamma, delta1, delta2);
-    }
+        List<Point> points() {
+            return List.of(alpha, beta1, beta2, gamma, delta1, delta2);
+        }
 
-    Header withDeltaTimes(FieldElement factor) {
-        return new Header(pairing, wires, publicInputs, domain, alpha, beta1, beta2, gamma, delta1.mul(factor), delta2.mul(factor));
-    }
+        Header withDeltaTimes(FieldElement factor) {
+            return new Header(
+                    pairing,
+                    wires,
+                    publicInputs,
+                    domain,
+                    alpha,
+                    beta1,
+                    beta2,
+                    gamma,
+                    delta1.mul(factor),
+                    delta2.mul(factor));
+        }
 
-    /** Starts a file. */
-    SectionWriter writeTo(OutputStream out) throws IOException {
-        SectionWriter file = new SectionWriter(out, "zkey", 1, SECTIONS);
-        Protocol.GROTH16.writeTo(file);
-        file.section(HEADER, SectionWriter.moduli(pairing), SectionWriter.ints(wires, publicInputs, (int) domain.size()), SectionWriter.points(points()));
-        return file;
+        /** Starts a file. */
+        SectionWriter writeTo(OutputStream out) throws IOException {
+            SectionWriter file = new SectionWriter(out, "zkey", 1, SECTIONS);
+            Protocol.GROTH16.writeTo(file);
+            file.section(
+                    HEADER,
+                    SectionWriter.moduli(pairing),
+                    SectionWriter.ints(wires, publicInputs, (int) domain.size()),
+                    SectionWriter.points(points()));
+            return file;
+        }
     }
-}
 
     /** The sections of points. */
     enum Part {
@@ -104,7 +114,7 @@ final Header header;
     }
 
     Zkey(MemorySegment file) {
-sections = Protocol.GROTH16.open(file);
+        sections = Protocol.GROTH16.open(file);
         header = readHeader(sections.open(HEADER));
         for (Part part : Part.values()) {
             points.put(
@@ -139,7 +149,8 @@ sections = Protocol.GROTH16.open(file);
                 pairing,
                 wires,
                 publicInputs,
-                domain, next.apply(g1),
+                domain,
+                next.apply(g1),
                 next.apply(g1),
                 next.apply(g2),
                 next.apply(g2),
@@ -183,7 +194,7 @@ sections = Protocol.GROTH16.open(file);
                         (long) i * valueBytes,
                         valueBytes);
             }
-            
+
             return SparseMatrix.of(
                     2 << domain.logSize(),
                     header.wires,
@@ -194,11 +205,11 @@ sections = Protocol.GROTH16.open(file);
     }
 
     /** Montgomery's R. */
-static FieldElement radix(PrimeField field) {
-    return field.element(2).pow((long) Byte.SIZE * field.byteLength(Encoding.MONTGOMERY));
-}
+    static FieldElement radix(PrimeField field) {
+        return field.element(2).pow((long) Byte.SIZE * field.byteLength(Encoding.MONTGOMERY));
+    }
 
-private long count(Part part) {
+    private long count(Part part) {
         return switch (part) {
             case IC -> header.publicInputs + 1;
             case A, B1, B2 -> header.wires;

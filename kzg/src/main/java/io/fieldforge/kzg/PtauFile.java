@@ -41,17 +41,26 @@ record PtauFile(MemorySegment g1, MemorySegment g2) {
     static PtauFile read(InputStream stream, Pairing pairing, long g1Count, long g2Count) throws IOException {
         PrimeField base = pairing.g1().baseField().primeField();
         int each = base.byteLength(Encoding.MONTGOMERY);
-        Map<Integer, Long> wanted = Map.of(HEADER, Integer.BYTES + (long) each, POWERS_IN_G1, 2 * g1Count * each, POWERS_IN_G2, 4 * g2Count * each);
+        Map<Integer, Long> wanted = Map.of(
+                HEADER,
+                Integer.BYTES + (long) each,
+                POWERS_IN_G1,
+                2 * g1Count * each,
+                POWERS_IN_G2,
+                4 * g2Count * each);
         Map<Integer, MemorySegment> found = new HashMap<>();
         try {
-            ByteBuffer start = take(stream, TAG.length + 2 * Integer.BYTES).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer start =
+                    take(stream, TAG.length + 2 * Integer.BYTES).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
             if (start.getInt(TAG.length) != 1) {
-                throw new InvalidInputException("this .ptau file has version " + start.getInt(TAG.length) + ", and the newest known is 1");
+                throw new InvalidInputException(
+                        "this .ptau file has version " + start.getInt(TAG.length) + ", and the newest known is 1");
             }
             long unread = 0;
             while (found.size() < wanted.size()) {
                 stream.skipNBytes(unread);
-                ByteBuffer head = take(stream, Integer.BYTES + Long.BYTES).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+                ByteBuffer head =
+                        take(stream, Integer.BYTES + Long.BYTES).asByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
                 int section = head.getInt();
                 long size = head.getLong();
                 if (size < 0 || found.containsKey(section)) {
@@ -69,10 +78,12 @@ record PtauFile(MemorySegment g1, MemorySegment g2) {
         byte[] modulus = base.element(-1).toBytes(Encoding.LITTLE_ENDIAN);
         modulus[0]++;
         byte[] header = Objects.requireNonNull(found.get(HEADER)).toArray(JAVA_BYTE);
-        if (header.length < Integer.BYTES || !Arrays.equals(modulus, Arrays.copyOfRange(header, Integer.BYTES, header.length))) {
+        if (header.length < Integer.BYTES
+                || !Arrays.equals(modulus, Arrays.copyOfRange(header, Integer.BYTES, header.length))) {
             throw new InvalidInputException("the ceremony is not on " + pairing.g1());
         }
-        return new PtauFile(Objects.requireNonNull(found.get(POWERS_IN_G1)), Objects.requireNonNull(found.get(POWERS_IN_G2)));
+        return new PtauFile(
+                Objects.requireNonNull(found.get(POWERS_IN_G1)), Objects.requireNonNull(found.get(POWERS_IN_G2)));
     }
 
     /** Memory is taken only for bytes that have come, whatever size the file claims. */

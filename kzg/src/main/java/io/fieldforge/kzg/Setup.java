@@ -35,10 +35,10 @@ import java.util.stream.Stream;
  */
 public final class Setup {
     /** The most points that a setup may have on either curve. One from text or from arrays has at most 2^24. */
-public static final int MAX_POINTS = 1 << 28;
+    public static final int MAX_POINTS = 1 << 28;
 
-/** A ceremony has as many powers in G2 as rows, and a verifier needs only one more than a coset has points. */
-private static final int G2_POWERS_OF_A_CEREMONY = 257;
+    /** A ceremony has as many powers in G2 as rows, and a verifier needs only one more than a coset has points. */
+    private static final int G2_POWERS_OF_A_CEREMONY = 257;
 
     private static final Lazy<Setup> MAINNET = new Lazy<>(Setup::readMainnet);
 
@@ -88,10 +88,10 @@ private static final int G2_POWERS_OF_A_CEREMONY = 257;
      */
     public static Setup load(Engine engine, Pairing pairing, InputStream stream) throws IOException {
         PushbackInputStream start = new PushbackInputStream(stream, Integer.BYTES);
-if (PtauFile.isNext(start)) {
-    return of(engine, pairing, PtauFile.read(start, pairing, MAX_POINTS, G2_POWERS_OF_A_CEREMONY));
-}
-SetupFile file = SetupFile.read(start, pairing);
+        if (PtauFile.isNext(start)) {
+            return of(engine, pairing, PtauFile.read(start, pairing, MAX_POINTS, G2_POWERS_OF_A_CEREMONY));
+        }
+        SetupFile file = SetupFile.read(start, pairing);
         return of(engine, pairing, file.g1Monomial(), file.g1Lagrange(), file.g2Monomial());
     }
 
@@ -133,7 +133,8 @@ SetupFile file = SetupFile.read(start, pairing);
             throw new InvalidInputException("the points are not those of the " + pairing);
         }
         ByteArrayOutputStream g2 = new ByteArrayOutputStream();
-        Stream.of(pairing.g2().generator(), secretInG2).forEach(point -> g2.writeBytes(point.toBytes(pairing.g2().compressedEncoding())));
+        Stream.of(pairing.g2().generator(), secretInG2)
+                .forEach(point -> g2.writeBytes(point.toBytes(pairing.g2().compressedEncoding())));
         return new Setup(pairing, Encoding.MONTGOMERY, onHost(g1Powers), g2.toByteArray());
     }
 
@@ -239,18 +240,19 @@ SetupFile file = SetupFile.read(start, pairing);
     }
 
     private static Setup of(Engine engine, Pairing pairing, PtauFile file) {
-    try (Scope scope = engine.scope()) {
-        return new Setup(pairing, Encoding.MONTGOMERY, file.g1(), new SetupCheck(scope, pairing).checkedG2(file));
+        try (Scope scope = engine.scope()) {
+            return new Setup(pairing, Encoding.MONTGOMERY, file.g1(), new SetupCheck(scope, pairing).checkedG2(file));
+        }
     }
-}
 
-private static MemorySegment onHost(PointVector points) {
-    MemorySegment bytes = Arena.ofAuto().allocate(points.length() * points.curve().byteLength(Encoding.MONTGOMERY));
-    points.copyTo(bytes, Encoding.MONTGOMERY);
-    return bytes;
-}
+    private static MemorySegment onHost(PointVector points) {
+        MemorySegment bytes =
+                Arena.ofAuto().allocate(points.length() * points.curve().byteLength(Encoding.MONTGOMERY));
+        points.copyTo(bytes, Encoding.MONTGOMERY);
+        return bytes;
+    }
 
-private static int notNegative(int value, String what) {
+    private static int notNegative(int value, String what) {
         if (value < 0) {
             throw new InvalidInputException(what + " cannot be negative, as " + value + " is");
         }
@@ -268,7 +270,8 @@ private static int notNegative(int value, String what) {
     private static Setup readMainnet() {
         try (InputStream stream = Objects.requireNonNull(Setup.class.getResourceAsStream("trusted_setup.txt"))) {
             SetupFile file = SetupFile.read(stream, Bls12381.PAIRING);
-            return new Setup(Bls12381.PAIRING, Encoding.ZCASH, MemorySegment.ofArray(file.g1Monomial()), file.g2Monomial());
+            return new Setup(
+                    Bls12381.PAIRING, Encoding.ZCASH, MemorySegment.ofArray(file.g1Monomial()), file.g2Monomial());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

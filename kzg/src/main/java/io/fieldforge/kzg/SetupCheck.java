@@ -20,7 +20,7 @@ import java.util.List;
 final class SetupCheck {
     private static final int MAX_POINTS_IN_AN_ARRAY = 1 << 24;
 
-private final Scope scope;
+    private final Scope scope;
     private final Pairing pairing;
     private final PrimeField field;
     private final FieldElement challenge;
@@ -33,11 +33,11 @@ private final Scope scope;
     }
 
     /** For points that lie in arrays. */
-static void requireCounts(long g1Count, long g2Count) {
-    requireCounts(g1Count, g2Count, MAX_POINTS_IN_AN_ARRAY);
-}
+    static void requireCounts(long g1Count, long g2Count) {
+        requireCounts(g1Count, g2Count, MAX_POINTS_IN_AN_ARRAY);
+    }
 
-static void requireCounts(long g1Count, long g2Count, int most) {
+    static void requireCounts(long g1Count, long g2Count, int most) {
         if (g1Count < 1 || g2Count < 2 || Math.max(g1Count, g2Count) > most) {
             throw new InvalidInputException(
                     "a setup has at least 1 point in G1 and 2 in G2, and at most %s in each; this has %s and %s"
@@ -70,17 +70,17 @@ static void requireCounts(long g1Count, long g2Count, int most) {
     }
 
     /** Checks a ceremony's powers, and returns those in G2, compressed. */
-byte[] checkedG2(PtauFile file) {
-    try (Engine java = Engine.open("cpu")) {
-        PointVector g1 = decode("G1", scope, pairing.g1(), file.g1(), Encoding.MONTGOMERY);
-        PointVector g2 = decode("G2", java.scope(), pairing.g2(), file.g2(), Encoding.MONTGOMERY);
-        requireCounts(g1.length(), g2.length(), Setup.MAX_POINTS);
-        checkPowers(g1, g2);
-        return g2.toBytes(pairing.g2().compressedEncoding());
+    byte[] checkedG2(PtauFile file) {
+        try (Engine java = Engine.open("cpu")) {
+            PointVector g1 = decode("G1", scope, pairing.g1(), file.g1(), Encoding.MONTGOMERY);
+            PointVector g2 = decode("G2", java.scope(), pairing.g2(), file.g2(), Encoding.MONTGOMERY);
+            requireCounts(g1.length(), g2.length(), Setup.MAX_POINTS);
+            checkPowers(g1, g2);
+            return g2.toBytes(pairing.g2().compressedEncoding());
+        }
     }
-}
 
-private void checkPowers(PointVector g1, PointVector g2) {
+    private void checkPowers(PointVector g1, PointVector g2) {
         Point one1 = pairing.g1().generator();
         Point one2 = pairing.g2().generator();
         require(
@@ -111,11 +111,13 @@ private void checkPowers(PointVector g1, PointVector g2) {
     }
 
     private static PointVector decode(String section, Scope scope, Curve curve, byte[] bytes) {
-    return decode(section, scope, curve, MemorySegment.ofArray(bytes), curve.compressedEncoding());
-}
+        return decode(section, scope, curve, MemorySegment.ofArray(bytes), curve.compressedEncoding());
+    }
 
-private static PointVector decode(String section, Scope scope, Curve curve, MemorySegment bytes, Encoding encoding) {
-try { return scope.points(curve, bytes, encoding);
+    private static PointVector decode(
+            String section, Scope scope, Curve curve, MemorySegment bytes, Encoding encoding) {
+        try {
+            return scope.points(curve, bytes, encoding);
         } catch (InvalidInputException e) {
             throw new InvalidInputException("in the setup's " + section + " points: " + e.getMessage());
         }

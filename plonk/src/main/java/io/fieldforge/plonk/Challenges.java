@@ -24,7 +24,8 @@ final class Challenges {
     /** β and γ bind the key, the public inputs and the columns. */
     static Challenges start(PlonkVerifyingKey key, List<FieldElement> publicInputs, List<Point> columns) {
         Challenges challenges = new Challenges(key.rows().field());
-        FieldElement beta = challenges.hash(Stream.of(points(key.commitments()), scalars(publicInputs), points(columns)).flatMap(part -> part));
+        FieldElement beta = challenges.hash(Stream.of(points(key.commitments()), scalars(publicInputs), points(columns))
+                .flatMap(part -> part));
         challenges.last = List.of(beta, challenges.hash(scalars(List.of(beta))));
         return challenges;
     }
@@ -51,7 +52,8 @@ final class Challenges {
     }
 
     private FieldElement hash(Stream<byte[]> parts) {
-        return field.reduce(new BigInteger(1, ByteHash.KECCAK_256.hash(SectionWriter.join(parts.toArray(byte[][]::new)))));
+        return field.reduce(
+                new BigInteger(1, ByteHash.KECCAK_256.hash(SectionWriter.join(parts.toArray(byte[][]::new)))));
     }
 
     private static Stream<byte[]> points(List<Point> points) {

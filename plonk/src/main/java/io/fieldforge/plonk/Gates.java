@@ -40,7 +40,8 @@ final class Gates {
     Gates(R1cs circuit, List<FieldElement> coefficients) {
         field = circuit.field();
         circuitWires = circuit.wires();
-        IntStream.rangeClosed(1, circuit.publicWires()).forEach(wire -> addLinear(new TreeMap<>(Map.of(wire, field.one()))));
+        IntStream.rangeClosed(1, circuit.publicWires())
+                .forEach(wire -> addLinear(new TreeMap<>(Map.of(wire, field.one()))));
         for (int constraint = 0; constraint < circuit.constraints(); constraint++) {
             List<NavigableMap<Integer, FieldElement>> sums = new ArrayList<>();
             for (int sum = 3 * constraint; sum < 3 * constraint + 3; sum++) {
@@ -66,7 +67,10 @@ final class Gates {
         return circuitWires + additions.size();
     }
 
-    private void add(NavigableMap<Integer, FieldElement> a, NavigableMap<Integer, FieldElement> b, NavigableMap<Integer, FieldElement> c) {
+    private void add(
+            NavigableMap<Integer, FieldElement> a,
+            NavigableMap<Integer, FieldElement> b,
+            NavigableMap<Integer, FieldElement> c) {
         if (a.isEmpty() || b.isEmpty()) {
             addLinear(c);
         } else if (a.lastKey() == 0 || b.lastKey() == 0) {
@@ -92,7 +96,10 @@ final class Gates {
         Term c = result.terms.getFirst();
         addGate(
                 a.coefficient.mul(b.coefficient),
-                List.of(new Term(a.wire, a.coefficient.mul(right.constant)), new Term(b.wire, b.coefficient.mul(left.constant)), negated(c)),
+                List.of(
+                        new Term(a.wire, a.coefficient.mul(right.constant)),
+                        new Term(b.wire, b.coefficient.mul(left.constant)),
+                        negated(c)),
                 left.constant.mul(right.constant).sub(result.constant));
     }
 
@@ -104,7 +111,10 @@ final class Gates {
             Addition addition = new Addition(terms.remove(), terms.remove());
             terms.add(new Term(wires(), field.one()));
             additions.add(addition);
-            addGate(field.zero(), List.of(negated(addition.left), negated(addition.right), terms.getLast()), field.zero());
+            addGate(
+                    field.zero(),
+                    List.of(negated(addition.left), negated(addition.right), terms.getLast()),
+                    field.zero());
         }
         terms.addAll(Collections.nCopies(length - terms.size(), new Term(0, field.zero())));
         return new Sum(sum.getOrDefault(0, field.zero()), List.copyOf(terms));
@@ -113,7 +123,12 @@ final class Gates {
     private void addGate(FieldElement product, List<Term> linear, FieldElement constant) {
         gates.add(new Gate(
                 linear.stream().map(Term::wire).toList(),
-                List.of(product, linear.get(0).coefficient, linear.get(1).coefficient, linear.get(2).coefficient, constant)));
+                List.of(
+                        product,
+                        linear.get(0).coefficient,
+                        linear.get(1).coefficient,
+                        linear.get(2).coefficient,
+                        constant)));
     }
 
     private static Term negated(Term term) {

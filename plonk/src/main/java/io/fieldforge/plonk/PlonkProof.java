@@ -21,9 +21,14 @@ import java.util.stream.Stream;
  * @param openings the proofs of the values at those two points
  * @param publicInputs the circuit's outputs, and then its public inputs
  */
-public record PlonkProof(List<Point> commitments, List<FieldElement> evaluations, List<Point> openings, List<FieldElement> publicInputs) {
+public record PlonkProof(
+        List<Point> commitments,
+        List<FieldElement> evaluations,
+        List<Point> openings,
+        List<FieldElement> publicInputs) {
     private static final List<String> COMMITMENTS = List.of("A", "B", "C", "Z", "T1", "T2", "T3");
-    private static final List<String> EVALUATIONS = List.of("eval_a", "eval_b", "eval_c", "eval_s1", "eval_s2", "eval_zw");
+    private static final List<String> EVALUATIONS =
+            List.of("eval_a", "eval_b", "eval_c", "eval_s1", "eval_s2", "eval_zw");
     private static final List<String> OPENINGS = List.of("Wxi", "Wxiw");
 
     /**
@@ -36,7 +41,9 @@ public record PlonkProof(List<Point> commitments, List<FieldElement> evaluations
      * @throws InvalidInputException if a list has another length
      */
     public PlonkProof {
-        if (commitments.size() != COMMITMENTS.size() || evaluations.size() != EVALUATIONS.size() || openings.size() != OPENINGS.size()) {
+        if (commitments.size() != COMMITMENTS.size()
+                || evaluations.size() != EVALUATIONS.size()
+                || openings.size() != OPENINGS.size()) {
             throw new InvalidInputException("a proof has 7 commitments, 6 evaluations and 2 openings");
         }
         commitments = List.copyOf(commitments);
@@ -57,19 +64,34 @@ public record PlonkProof(List<Point> commitments, List<FieldElement> evaluations
         JsonNode proof = SnarkJson.object(json, SnarkJson.PLONK);
         SnarkJson.requirePairing(proof, pairing);
         return new PlonkProof(
-                COMMITMENTS.stream().map(key -> SnarkJson.point(pairing.g1(), proof, key)).toList(),
-                EVALUATIONS.stream().map(key -> SnarkJson.named(key, () -> SnarkJson.element(pairing.scalarField(), proof.path(key)))).toList(),
-                OPENINGS.stream().map(key -> SnarkJson.point(pairing.g1(), proof, key)).toList(),
+                COMMITMENTS.stream()
+                        .map(key -> SnarkJson.point(pairing.g1(), proof, key))
+                        .toList(),
+                EVALUATIONS.stream()
+                        .map(key ->
+                                SnarkJson.named(key, () -> SnarkJson.element(pairing.scalarField(), proof.path(key))))
+                        .toList(),
+                OPENINGS.stream()
+                        .map(key -> SnarkJson.point(pairing.g1(), proof, key))
+                        .toList(),
                 publicInputs);
     }
 
     /** Returns the text of snarkjs's proof.json. */
     public String toJson() {
         SequencedMap<String, Object> json = new LinkedHashMap<>();
-        Iterator<?> values = Stream.of(commitments, openings, evaluations).flatMap(List::stream).iterator();
-        Stream.of(COMMITMENTS, OPENINGS, EVALUATIONS).flatMap(List::stream).forEach(key -> json.put(key, values.next()));
+        Iterator<?> values = Stream.of(commitments, openings, evaluations)
+                .flatMap(List::stream)
+                .iterator();
+        Stream.of(COMMITMENTS, OPENINGS, EVALUATIONS)
+                .flatMap(List::stream)
+                .forEach(key -> json.put(key, values.next()));
         json.put("protocol", SnarkJson.PLONK);
-        json.put("curve", KnownCurve.withOrder(commitments.getFirst().curve().scalarField().modulus()).jsonName());
+        json.put(
+                "curve",
+                KnownCurve.withOrder(
+                                commitments.getFirst().curve().scalarField().modulus())
+                        .jsonName());
         return SnarkJson.document(json) + "\n";
     }
 
@@ -81,9 +103,13 @@ public record PlonkProof(List<Point> commitments, List<FieldElement> evaluations
     /** Returns the arguments of the verifier contract that snarkjs exports, as its {@code soliditycalldata} prints them. */
     public String toSolidityCallData() {
         List<FieldElement> words = Stream.concat(
-                        Stream.concat(commitments.stream(), openings.stream()).flatMap(point -> SnarkJson.solidityCoordinates(point).stream()),
+                        Stream.concat(commitments.stream(), openings.stream())
+                                .flatMap(point -> SnarkJson.solidityCoordinates(point).stream()),
                         evaluations.stream())
                 .toList();
-        return "[%s][%s]".formatted(SnarkJson.solidityWords(words, ",").replaceFirst(",", ", "), SnarkJson.solidityWords(publicInputs, ","));
+        return "[%s][%s]"
+                .formatted(
+                        SnarkJson.solidityWords(words, ",").replaceFirst(",", ", "),
+                        SnarkJson.solidityWords(publicInputs, ","));
     }
 }

@@ -92,7 +92,8 @@ public final class PlonkProvingKey implements AutoCloseable {
             FieldVector wires = witness.toVector(scope);
             ProverChecks.requireWires(wires, key.rows().field(), wiring.circuitWires());
             PlonkProof proof = new Prover(key, scheme, fixed, scope).prove(wiring.columns(wires));
-            Stream.concat(proof.commitments().stream(), proof.openings().stream()).forEach(ProverChecks::requireInSubgroup);
+            Stream.concat(proof.commitments().stream(), proof.openings().stream())
+                    .forEach(ProverChecks::requireInSubgroup);
             return ProverChecks.verified(proof, key::verify);
         }
     }

@@ -34,8 +34,10 @@ public final class PlonkSetup {
         this.scope = scope;
         this.circuit = circuit;
         this.ceremony = ceremony;
-        gates = new Gates(circuit, scope.tidyAll(() -> circuit.coefficients(scope).toList()));
-        long size = Math.max(Zkey.MIN_ROWS, Long.highestOneBit(2L * Math.max(1, gates.gates().size()) - 1));
+        gates = new Gates(
+                circuit, scope.tidyAll(() -> circuit.coefficients(scope).toList()));
+        long size = Math.max(
+                Zkey.MIN_ROWS, Long.highestOneBit(2L * Math.max(1, gates.gates().size()) - 1));
         ceremony.requireFor(circuit.field(), size);
         rows = ceremony.curve().domain(size);
     }
@@ -51,7 +53,8 @@ public final class PlonkSetup {
      * @throws InvalidInputException if the ceremony is on another curve, not prepared, or too small, with the power that is needed
      * @throws IOException if the stream fails
      */
-    public static void key(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress) throws IOException {
+    public static void key(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress)
+            throws IOException {
         try (Scope scope = engine.scope()) {
             new PlonkSetup(scope, circuit, new Ceremony(ceremony.bytes())).writeTo(out, progress);
         }
@@ -72,7 +75,8 @@ public final class PlonkSetup {
                 file.begin(Zkey.FIRST_SELECTOR + i, polynomialBytes * (i < Zkey.SELECTORS ? 1 : Gates.WIRES));
             }
             long start = (i - Zkey.SELECTORS) * rows.size();
-            try (FieldVector values = i < Zkey.SELECTORS ? selector(i) : permutation.slice(start, start + rows.size())) {
+            try (FieldVector values =
+                    i < Zkey.SELECTORS ? selector(i) : permutation.slice(start, start + rows.size())) {
                 writePolynomial(file, values, larger);
                 commitments.add(lagrange.msm(values));
             }
@@ -82,7 +86,8 @@ public final class PlonkSetup {
         file.begin(Zkey.LAGRANGE, polynomialBytes * publicRows);
         for (int row = 0; row < publicRows; row++) {
             int own = row;
-            try (FieldVector values = scope.tidy(() -> scope.vector(field, 1).pad(rows.size()).rotate(-own))) {
+            try (FieldVector values =
+                    scope.tidy(() -> scope.vector(field, 1).pad(rows.size()).rotate(-own))) {
                 writePolynomial(file, values, larger);
             }
         }
@@ -91,7 +96,12 @@ public final class PlonkSetup {
         file.section(
                 Zkey.HEADER,
                 SectionWriter.moduli(ceremony.curve().pairing()),
-                SectionWriter.ints(gates.wires(), circuit.publicWires(), (int) rows.size(), gates.additions().size(), gates.gates().size()),
+                SectionWriter.ints(
+                        gates.wires(),
+                        circuit.publicWires(),
+                        (int) rows.size(),
+                        gates.additions().size(),
+                        gates.gates().size()),
                 shifts.get(1).toBytes(Encoding.MONTGOMERY),
                 shifts.get(2).toBytes(Encoding.MONTGOMERY),
                 SectionWriter.points(commitments),
@@ -101,20 +111,32 @@ public final class PlonkSetup {
 
     /** What {@link Wiring} reads. */
     private void writeWiring(SectionWriter file) throws IOException {
-        file.begin(Zkey.ADDITIONS, 2L * gates.additions().size() * (Integer.BYTES + circuit.field().byteLength(Encoding.MONTGOMERY)));
+        file.begin(
+                Zkey.ADDITIONS,
+                2L * gates.additions().size() * (Integer.BYTES + circuit.field().byteLength(Encoding.MONTGOMERY)));
         for (Gates.Addition addition : gates.additions()) {
-            file.write(SectionWriter.ints(addition.left().wire(), addition.right().wire()));
+            file.write(
+                    SectionWriter.ints(addition.left().wire(), addition.right().wire()));
             file.write(addition.left().coefficient().toBytes(Encoding.MONTGOMERY));
             file.write(addition.right().coefficient().toBytes(Encoding.MONTGOMERY));
         }
         for (int i = 0; i < Gates.WIRES; i++) {
             int column = i;
-            file.section(Zkey.FIRST_WIRE_MAP + i, SectionWriter.ints(gates.gates().stream().mapToInt(gate -> gate.wires().get(column)).toArray()));
+            file.section(
+                    Zkey.FIRST_WIRE_MAP + i,
+                    SectionWriter.ints(gates.gates().stream()
+                            .mapToInt(gate -> gate.wires().get(column))
+                            .toArray()));
         }
     }
 
     private FieldVector selector(int index) {
-        return scope.tidy(() -> scope.vector(circuit.field(), gates.gates().stream().map(gate -> gate.selectors().get(index)).toList()).pad(rows.size()));
+        return scope.tidy(() -> scope.vector(
+                        circuit.field(),
+                        gates.gates().stream()
+                                .map(gate -> gate.selectors().get(index))
+                                .toList())
+                .pad(rows.size()));
     }
 
     /**
@@ -128,14 +150,20 @@ public final class PlonkSetup {
         Arrays.fill(firstPlaces, -1);
         for (int row = 0; row < n; row++) {
             for (int column = 0; column < Gates.WIRES; column++) {
-                int wire = row < gates.gates().size() ? gates.gates().get(row).wires().get(column) : 0;
+                int wire = row < gates.gates().size()
+                        ? gates.gates().get(row).wires().get(column)
+                        : 0;
                 int place = column * n + row;
                 firstPlaces[wire] = firstPlaces[wire] < 0 ? place : firstPlaces[wire];
                 sources[place] = sources[firstPlaces[wire]];
                 sources[firstPlaces[wire]] = place;
             }
         }
-        return shifts.stream().map(shift -> scope.powers(shift, rows.root(), n)).reduce(FieldVector::concat).orElseThrow().gather(scope.indices(sources));
+        return shifts.stream()
+                .map(shift -> scope.powers(shift, rows.root(), n))
+                .reduce(FieldVector::concat)
+                .orElseThrow()
+                .gather(scope.indices(sources));
     }
 
     private void writePolynomial(SectionWriter file, FieldVector values, Domain larger) throws IOException {

@@ -31,7 +31,8 @@ public final class PlonkVerifyingKey {
 
     PlonkVerifyingKey(Domain rows, int publicInputs, List<FieldElement> shifts, List<Point> commitments, Point secret) {
         if (publicInputs > rows.size() || secret.isInfinity()) {
-            throw new InvalidInputException("the key is damaged: it has more public inputs than rows, or X_2 is infinity");
+            throw new InvalidInputException(
+                    "the key is damaged: it has more public inputs than rows, or X_2 is infinity");
         }
         this.pairing = KnownCurve.withOrder(rows.field().primeField().modulus()).pairing();
         this.rows = rows;
@@ -51,7 +52,8 @@ public final class PlonkVerifyingKey {
         JsonNode key = SnarkJson.object(json, SnarkJson.PLONK);
         Pairing pairing = SnarkJson.pairing(key);
         PrimeField field = pairing.scalarField();
-        Function<String, FieldElement> scalar = name -> SnarkJson.named(name, () -> SnarkJson.element(field, key.path(name)));
+        Function<String, FieldElement> scalar =
+                name -> SnarkJson.named(name, () -> SnarkJson.element(field, key.path(name)));
         int power = SnarkJson.count(key, "power", "the base-2 logarithm of the rows");
         Domain rows = KnownCurve.of(pairing).domain(1L << Math.min(power, Long.SIZE - 2));
         if (key.has("w") && !scalar.apply("w").equals(rows.root())) {
@@ -61,7 +63,9 @@ public final class PlonkVerifyingKey {
                 rows,
                 SnarkJson.count(key, "nPublic", "the number of public inputs"),
                 List.of(field.one(), scalar.apply("k1"), scalar.apply("k2")),
-                COMMITMENTS.stream().map(name -> SnarkJson.point(pairing.g1(), key, name)).toList(),
+                COMMITMENTS.stream()
+                        .map(name -> SnarkJson.point(pairing.g1(), key, name))
+                        .toList(),
                 SnarkJson.point(pairing.g2(), key, "X_2"));
     }
 
@@ -118,7 +122,8 @@ public final class PlonkVerifyingKey {
      */
     public boolean verify(PlonkProof proof) {
         List<Point> own = proof.commitments();
-        Challenges challenges = Challenges.start(this, SnarkJson.requireCount(proof.publicInputs(), publicInputs), own.subList(0, 3));
+        Challenges challenges =
+                Challenges.start(this, SnarkJson.requireCount(proof.publicInputs(), publicInputs), own.subList(0, 3));
         Linearisation.Drawn drawn = new Linearisation.Drawn(
                 challenges.first().getFirst(),
                 challenges.first().getLast(),
@@ -133,13 +138,20 @@ public final class PlonkVerifyingKey {
         Point here = proof.openings().getFirst();
         Point next = proof.openings().getLast().mul(u);
         Iterator<FieldElement> weights = combination.weights().iterator();
-        Point sum = here.add(next.mul(rows.root())).mul(drawn.xi())
+        Point sum = here.add(next.mul(rows.root()))
+                .mul(drawn.xi())
                 .add(own.get(3).mul(u))
-                .sub(pairing.g1().generator().mul(combination.value().add(u.mul(proof.evaluations().getLast()))));
-        for (Point commitment : Stream.concat(commitments.stream(), own.stream()).toList()) {
+                .sub(pairing.g1()
+                        .generator()
+                        .mul(combination.value().add(u.mul(proof.evaluations().getLast()))));
+        for (Point commitment :
+                Stream.concat(commitments.stream(), own.stream()).toList()) {
             sum = sum.add(commitment.mul(weights.next()));
         }
-        return pairing.product(List.of(here.add(next).neg(), sum), List.of(secret, pairing.g2().generator())).isOne();
+        return pairing.product(
+                        List.of(here.add(next).neg(), sum),
+                        List.of(secret, pairing.g2().generator()))
+                .isOne();
     }
 
     Domain rows() {

@@ -26,8 +26,8 @@ final class Prover {
     private static final List<Expression> RATIO = List.of(Expression.parse(IN_PLACE), Expression.parse(PERMUTED));
 
     /** On the coset of four times the rows, the next row is four further on. */
-    private static final Expression NUMERATOR = Expression.parse(
-            "(a*qm + qr)*b + a*ql + c*qo + qc - public + alpha * (" + IN_PLACE + " * z - " + PERMUTED + " * z[4] + alpha * (z - 1) * first)");
+    private static final Expression NUMERATOR = Expression.parse("(a*qm + qr)*b + a*ql + c*qo + qc - public + alpha * ("
+            + IN_PLACE + " * z - " + PERMUTED + " * z[4] + alpha * (z - 1) * first)");
 
     private static final List<String> COLUMNS = List.of("a", "b", "c");
     private static final List<String> FIXED = List.of("qm", "ql", "qr", "qo", "qc", "s1", "s2", "s3", "first");
@@ -51,15 +51,23 @@ final class Prover {
      * @param onCoset the values of those, and then of the first row's Lagrange polynomial
      * @param labels the permutation's values on the rows
      */
-    record Fixed(Domain coset, List<FieldVector> coefficients, List<FieldVector> onCoset, List<FieldVector> labels) implements AutoCloseable {
+    record Fixed(Domain coset, List<FieldVector> coefficients, List<FieldVector> onCoset, List<FieldVector> labels)
+            implements AutoCloseable {
         static Fixed of(Scope scope, Domain rows, List<FieldVector> coefficients) {
-            Domain coset = Domain.of(rows.field(), Zkey.BLOWUP * rows.size()).coset(rows.field().primeField().generator());
-            FieldVector first = scope.powers(rows.field().element(rows.size()).inverse(), rows.field().one(), rows.size());
+            Domain coset = Domain.of(rows.field(), Zkey.BLOWUP * rows.size())
+                    .coset(rows.field().primeField().generator());
+            FieldVector first = scope.powers(
+                    rows.field().element(rows.size()).inverse(), rows.field().one(), rows.size());
             Fixed fixed = new Fixed(
                     coset,
                     coefficients,
-                    Stream.concat(coefficients.stream(), Stream.of(first)).map(polynomial -> polynomial.pad(coset.size()).nttInPlace(coset)).toList(),
-                    coefficients.stream().skip(Zkey.SELECTORS).map(polynomial -> polynomial.ntt(rows)).toList());
+                    Stream.concat(coefficients.stream(), Stream.of(first))
+                            .map(polynomial -> polynomial.pad(coset.size()).nttInPlace(coset))
+                            .toList(),
+                    coefficients.stream()
+                            .skip(Zkey.SELECTORS)
+                            .map(polynomial -> polynomial.ntt(rows))
+                            .toList());
             fixed.all().forEach(FieldVector::share);
             return fixed;
         }
@@ -87,7 +95,9 @@ final class Prover {
     PlonkProof prove(FieldVector columns) {
         FieldVector publicValues = columns.slice(0, key.publicInputCount());
         List<FieldElement> publicInputs = publicValues.toList();
-        List<FieldVector> values = IntStream.range(0, Gates.WIRES).mapToObj(i -> columns.slice(i * n, (i + 1) * n)).toList();
+        List<FieldVector> values = IntStream.range(0, Gates.WIRES)
+                .mapToObj(i -> columns.slice(i * n, (i + 1) * n))
+                .toList();
         values.forEach(column -> commit(blinded(column, 2)));
         Challenges challenges = Challenges.start(key, publicInputs, commitments);
         FieldElement beta = challenges.first().getFirst();
@@ -102,17 +112,25 @@ final class Prover {
         FieldElement xi = challenges.afterPoints(commitments.subList(4, 7));
 
         KzgScheme.Opening next = scheme.open(polynomials.get(3), xi.mul(rows.root()));
-        Stream<FieldElement> atXi = Stream.concat(polynomials.stream().limit(Gates.WIRES), fixed.coefficients.stream().skip(Zkey.SELECTORS).limit(2))
+        Stream<FieldElement> atXi = Stream.concat(
+                        polynomials.stream().limit(Gates.WIRES),
+                        fixed.coefficients.stream().skip(Zkey.SELECTORS).limit(2))
                 .map(polynomial -> Polynomial.wrap(polynomial.in(scope)).evaluate(xi));
-        List<FieldElement> evaluations = Stream.concat(atXi, Stream.of(next.value())).toList();
-        Linearisation.Drawn drawn = new Linearisation.Drawn(beta, gamma, alpha, xi, challenges.afterEvaluations(evaluations));
+        List<FieldElement> evaluations =
+                Stream.concat(atXi, Stream.of(next.value())).toList();
+        Linearisation.Drawn drawn =
+                new Linearisation.Drawn(beta, gamma, alpha, xi, challenges.afterEvaluations(evaluations));
 
-        Iterator<FieldElement> weights = Linearisation.of(key, drawn, evaluations, publicInputs).weights().iterator();
+        Iterator<FieldElement> weights = Linearisation.of(key, drawn, evaluations, publicInputs)
+                .weights()
+                .iterator();
         FieldVector combination = scope.zeros(rows.field(), n + Zkey.EXTRA_POWERS);
-        for (FieldVector polynomial : Stream.concat(fixed.coefficients.stream(), polynomials.stream()).toList()) {
+        for (FieldVector polynomial :
+                Stream.concat(fixed.coefficients.stream(), polynomials.stream()).toList()) {
             combination.slice(0, polynomial.length()).addScaledInPlace(polynomial, weights.next());
         }
-        return new PlonkProof(commitments, evaluations, List.of(scheme.open(combination, xi).proof(), next.proof()), publicInputs);
+        return new PlonkProof(
+                commitments, evaluations, List.of(scheme.open(combination, xi).proof(), next.proof()), publicInputs);
     }
 
     /** It starts at 1, and comes back to 1 only if the places of each wire agree. */
@@ -128,15 +146,21 @@ final class Prover {
     /** Its coefficients. On the coset, xⁿ − 1 takes only four values. */
     private FieldVector quotient(FieldVector publicValues, FieldElement beta, FieldElement gamma, FieldElement alpha) {
         Domain coset = fixed.coset;
-        UnaryOperator<FieldVector> onCoset = coefficients -> coefficients.pad(coset.size()).nttInPlace(coset);
+        UnaryOperator<FieldVector> onCoset =
+                coefficients -> coefficients.pad(coset.size()).nttInPlace(coset);
         Evaluation numerator = withPermutation(NUMERATOR.with("z", onCoset.apply(polynomials.get(3))), beta, gamma)
                 .with("public", onCoset.apply(publicValues.pad(n).inverseNttInPlace(rows)))
                 .with("alpha", alpha)
                 .over(coset);
         IntStream.range(0, Gates.WIRES).forEach(i -> numerator.with(COLUMNS.get(i), onCoset.apply(polynomials.get(i))));
         IntStream.range(0, FIXED.size()).forEach(i -> numerator.with(FIXED.get(i), fixed.onCoset.get(i)));
-        List<FieldElement> inverses = IntStream.range(0, Zkey.BLOWUP).mapToObj(i -> coset.element(i).pow(n).sub(rows.field().one()).inverse()).toList();
-        return numerator.evaluate().mulRows(scope.vector(rows.field(), inverses)).inverseNttInPlace(coset);
+        List<FieldElement> inverses = IntStream.range(0, Zkey.BLOWUP)
+                .mapToObj(i -> coset.element(i).pow(n).sub(rows.field().one()).inverse())
+                .toList();
+        return numerator
+                .evaluate()
+                .mulRows(scope.vector(rows.field(), inverses))
+                .inverseNttInPlace(coset);
     }
 
     /** Each part but the last gains a random multiple of xⁿ, which the next one loses again. */
@@ -156,7 +180,11 @@ final class Prover {
     /** The coefficients through these values, plus xⁿ − 1 times a random polynomial of that many terms. */
     private FieldVector blinded(FieldVector values, int terms) {
         return scope.tidy(() -> {
-            FieldVector blinding = scope.vector(rows.field(), Stream.generate(() -> rows.field().random(RANDOM)).limit(terms).toList());
+            FieldVector blinding = scope.vector(
+                    rows.field(),
+                    Stream.generate(() -> rows.field().random(RANDOM))
+                            .limit(terms)
+                            .toList());
             FieldVector coefficients = values.inverseNtt(rows).concat(blinding);
             coefficients.slice(0, terms).subInPlace(blinding);
             return coefficients;
@@ -164,7 +192,11 @@ final class Prover {
     }
 
     private Evaluation withPermutation(Evaluation evaluation, FieldElement beta, FieldElement gamma) {
-        return evaluation.with("beta", beta).with("gamma", gamma).with("k1", key.shifts().get(1)).with("k2", key.shifts().get(2));
+        return evaluation
+                .with("beta", beta)
+                .with("gamma", gamma)
+                .with("k1", key.shifts().get(1))
+                .with("k2", key.shifts().get(2));
     }
 
     private void commit(FieldVector polynomial) {

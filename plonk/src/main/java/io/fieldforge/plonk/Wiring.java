@@ -40,33 +40,45 @@ final class Wiring implements AutoCloseable {
         circuitWires = wires - file.additions;
         Field field = file.key.rows().field();
         int each = field.byteLength(Encoding.MONTGOMERY);
-        Cursor additions = new Cursor(file.sections.open(Zkey.ADDITIONS).items(file.additions, 2 * (Integer.BYTES + each)), "the additions");
+        Cursor additions = new Cursor(
+                file.sections.open(Zkey.ADDITIONS).items(file.additions, 2 * (Integer.BYTES + each)), "the additions");
         int[] operands = new int[2 * file.additions];
         int[] depths = new int[file.additions];
         ByteArrayOutputStream factors = new ByteArrayOutputStream();
         for (int i = 0; i < file.additions; i++) {
             for (int k = 2 * i; k < 2 * i + 2; k++) {
                 operands[k] = requireUnder(additions.count(), circuitWires + i);
-                depths[i] = Math.max(depths[i], operands[k] < circuitWires ? 0 : requireUnder(depths[operands[k] - circuitWires] + 1, MAX_LEVELS));
+                depths[i] = Math.max(
+                        depths[i],
+                        operands[k] < circuitWires
+                                ? 0
+                                : requireUnder(depths[operands[k] - circuitWires] + 1, MAX_LEVELS));
             }
             factors.writeBytes(additions.bytes(2 * each));
         }
-        Collection<List<Integer>> byDepth =
-                IntStream.range(0, file.additions).boxed().collect(Collectors.groupingBy(i -> depths[i], TreeMap::new, Collectors.toList())).values();
+        Collection<List<Integer>> byDepth = IntStream.range(0, file.additions)
+                .boxed()
+                .collect(Collectors.groupingBy(i -> depths[i], TreeMap::new, Collectors.toList()))
+                .values();
         places = new int[file.additions];
         int next = circuitWires;
         for (int addition : byDepth.stream().flatMap(List::stream).toList()) {
             places[addition] = next++;
         }
-        FieldVector coefficients = SnarkJson.named("the additions", () -> scope.vector(field, factors.toByteArray(), Encoding.MONTGOMERY));
+        FieldVector coefficients =
+                SnarkJson.named("the additions", () -> scope.vector(field, factors.toByteArray(), Encoding.MONTGOMERY));
         columns = scope.indices(readColumns(file)).share();
         for (List<Integer> level : byDepth) {
-            long[] terms = level.stream().flatMapToLong(i -> LongStream.of(2L * i, 2L * i + 1)).toArray();
+            long[] terms = level.stream()
+                    .flatMapToLong(i -> LongStream.of(2L * i, 2L * i + 1))
+                    .toArray();
             levels.add(SparseMatrix.of(
                     level.size(),
                     wires,
                     IntStream.range(0, terms.length).map(k -> k / 2).toArray(),
-                    LongStream.of(terms).mapToInt(k -> placeOf(operands[(int) k])).toArray(),
+                    LongStream.of(terms)
+                            .mapToInt(k -> placeOf(operands[(int) k]))
+                            .toArray(),
                     coefficients.gather(scope.indices(terms))));
         }
     }
@@ -113,7 +125,8 @@ final class Wiring implements AutoCloseable {
 
     private static int requireUnder(int value, int limit) {
         if (value < 0 || value >= limit) {
-            throw new InvalidInputException("the key is damaged: a gate or an addition uses a wire that it cannot have");
+            throw new InvalidInputException(
+                    "the key is damaged: a gate or an addition uses a wire that it cannot have");
         }
         return value;
     }

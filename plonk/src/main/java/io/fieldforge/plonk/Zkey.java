@@ -61,14 +61,22 @@ final class Zkey {
         additions = header.count();
         gates = header.count();
         if (!sameCurve || publicInputs >= wires - additions || gates > rows || rows < MIN_ROWS) {
-            throw new InvalidInputException("the header is damaged: its moduli, wires, gates and rows do not fit each other");
+            throw new InvalidInputException(
+                    "the header is damaged: its moduli, wires, gates and rows do not fit each other");
         }
-        key = SnarkJson.named("the header", () -> new PlonkVerifyingKey(
-                curve.domain(rows),
-                publicInputs,
-                List.of(pairing.scalarField().one(), header.element(pairing.scalarField()), header.element(pairing.scalarField())),
-                Stream.generate(() -> header.point(pairing.g1())).limit(SELECTORS + Gates.WIRES).toList(),
-                header.point(pairing.g2())));
+        key = SnarkJson.named(
+                "the header",
+                () -> new PlonkVerifyingKey(
+                        curve.domain(rows),
+                        publicInputs,
+                        List.of(
+                                pairing.scalarField().one(),
+                                header.element(pairing.scalarField()),
+                                header.element(pairing.scalarField())),
+                        Stream.generate(() -> header.point(pairing.g1()))
+                                .limit(SELECTORS + Gates.WIRES)
+                                .toList(),
+                        header.point(pairing.g2())));
     }
 
     /** The coefficients of the selectors, and then of the permutation's three polynomials. */
@@ -78,14 +86,20 @@ final class Zkey {
         return IntStream.range(0, SELECTORS + Gates.WIRES)
                 .mapToObj(i -> i < SELECTORS
                         ? sections.open(FIRST_SELECTOR + i).items(bytes, 1 + BLOWUP)
-                        : sections.open(PERMUTATION).items(bytes, Gates.WIRES * (1 + BLOWUP)).asSlice((i - SELECTORS) * bytes * (1 + BLOWUP)))
-                .map(polynomial -> SnarkJson.named("the key's polynomials", () -> scope.vector(field, polynomial.asSlice(0, bytes), Encoding.MONTGOMERY)))
+                        : sections.open(PERMUTATION)
+                                .items(bytes, Gates.WIRES * (1 + BLOWUP))
+                                .asSlice((i - SELECTORS) * bytes * (1 + BLOWUP)))
+                .map(polynomial -> SnarkJson.named(
+                        "the key's polynomials",
+                        () -> scope.vector(field, polynomial.asSlice(0, bytes), Encoding.MONTGOMERY)))
                 .toList();
     }
 
     PointVector powers(Scope scope) {
         Curve curve = key.pairing().g1();
-        MemorySegment bytes = sections.open(POWERS).items(key.rows().size() + EXTRA_POWERS, curve.byteLength(Encoding.MONTGOMERY));
-        return SnarkJson.named("the key's powers", () -> scope.pointsWithoutSubgroupCheck(curve, bytes, Encoding.MONTGOMERY));
+        MemorySegment bytes =
+                sections.open(POWERS).items(key.rows().size() + EXTRA_POWERS, curve.byteLength(Encoding.MONTGOMERY));
+        return SnarkJson.named(
+                "the key's powers", () -> scope.pointsWithoutSubgroupCheck(curve, bytes, Encoding.MONTGOMERY));
     }
 }

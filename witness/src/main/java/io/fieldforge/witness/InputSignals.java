@@ -27,7 +27,11 @@ final class InputSignals {
     private static final Pattern INTEGER = Pattern.compile("([-+]?)(?:0[xX](\\p{XDigit}+)|(\\d+))");
 
     private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).maxNumberLength(MAX_DIGITS).maxStringLength(MAX_DIGITS).build())
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxNumberLength(MAX_DIGITS)
+                            .maxStringLength(MAX_DIGITS)
+                            .build())
                     .build())
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -93,8 +97,11 @@ final class InputSignals {
         }
         Matcher parts = INTEGER.matcher(node.asText().strip());
         if (!parts.matches()) {
-            throw new InvalidInputException("the signal " + quoted(name) + " must be an integer with all its digits, in decimal or 0x hex, not " + quoted(node.toString()));
+            throw new InvalidInputException("the signal " + quoted(name)
+                    + " must be an integer with all its digits, in decimal or 0x hex, not " + quoted(node.toString()));
         }
-        return parts.group(2) == null ? new BigInteger(parts.group()) : new BigInteger(parts.group(1) + parts.group(2), 16);
+        return parts.group(2) == null
+                ? new BigInteger(parts.group())
+                : new BigInteger(parts.group(1) + parts.group(2), 16);
     }
 }

@@ -80,49 +80,56 @@ final class Run {
             long hash = hash(name);
             for (int i = 0; i < values.size(); i++) {
                 setValue(values.get(i).mod(modulus));
-                set.apply(hash >> Integer.SIZE, (int) hash, i);
+                set.apply(high(hash), low(hash), i);
             }
         });
         int wires = call("getWitnessSize");
         if (wires < 1 || (long) wires * valueBytes > (long) instance.memory().pages() * PAGE_BYTES) {
             throw new InvalidInputException("the circuit claims " + wires + " wires, which its memory cannot hold");
         }
-ExportFunction get = instance.export("getWitness");
-return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file -> {
-    file.section(1, SectionWriter.modulus(KnownCurve.field(modulus)), SectionWriter.ints(wires));
-    file.begin(2, (long) wires * valueBytes);
-    for (int wire = 0; wire < wires; wire++) {
-        get.apply(wire);
-        file.write(instance.memory().readBytes(valueAddress, valueBytes));
+        ExportFunction get = instance.export("getWitness");
+        return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file -> {
+            file.section(1, SectionWriter.modulus(KnownCurve.field(modulus)), SectionWriter.ints(wires));
+            file.begin(2, (long) wires * valueBytes);
+            for (int wire = 0; wire < wires; wire++) {
+                get.apply(wire);
+                file.write(instance.memory().readBytes(valueAddress, valueBytes));
+            }
+        })));
     }
-})));
-}
 
     private void check(Map<String, List<BigInteger>> inputs, Supplier<List<String>> knownNames) {
         ExportFunction sizes = instance.export("getInputSignalSize");
-        ToIntFunction<String> sizeOf = name -> (int) sizes.apply(hash(name) >> Integer.SIZE, (int) hash(name))[0];
+        ToIntFunction<String> sizeOf = name -> (int) sizes.apply(high(hash(name)), low(hash(name)))[0];
         inputs.forEach((name, values) -> {
             int size = sizeOf.applyAsInt(name);
             if (size != values.size()) {
-                throw new InvalidInputException(size <= 0
-                        ? "the circuit has no input signal " + InputSignals.quoted(name)
-                        : "the signal " + InputSignals.quoted(name) + " takes " + size + " values, not " + values.size());
+                throw new InvalidInputException(
+                        size <= 0
+                                ? "the circuit has no input signal " + InputSignals.quoted(name)
+                                : "the signal " + InputSignals.quoted(name) + " takes " + size + " values, not "
+                                        + values.size());
             }
         });
         int needed = call("getInputSize");
         long given = inputs.values().stream().mapToLong(List::size).sum();
         if (given > needed) {
-            throw new InvalidInputException("the circuit takes " + needed + " input values, not " + given + ": a bus is given whole and by its members");
+            throw new InvalidInputException("the circuit takes " + needed + " input values, not " + given
+                    + ": a bus is given whole and by its members");
         }
         if (given < needed) {
             List<String> missing = Stream.concat(knownNames.get().stream(), SignalNames.shortOnes())
-                    .filter(name -> sizeOf.applyAsInt(name) > 0 && inputs.keySet().stream().noneMatch(other -> SignalNames.overlap(name, other)))
+                    .filter(name -> sizeOf.applyAsInt(name) > 0
+                            && inputs.keySet().stream().noneMatch(other -> SignalNames.overlap(name, other)))
                     .distinct()
                     .limit(8)
                     .map(InputSignals::quoted)
                     .toList();
-            throw new InvalidInputException((needed - given) + " of the circuit's " + needed + " input values are missing"
-                    + (missing.isEmpty() ? "; their names are only in the .sym file that circom --sym writes" : ": give " + String.join(", ", missing)));
+            throw new InvalidInputException(
+                    (needed - given) + " of the circuit's " + needed + " input values are missing"
+                            + (missing.isEmpty()
+                                    ? "; their names are only in the .sym file that circom --sym writes"
+                                    : ": give " + String.join(", ", missing)));
         }
     }
 
@@ -132,7 +139,8 @@ return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file ->
             case OUT_OF_MEMORY -> "the circuit ran out of memory";
             default -> "the circuit stopped with circom's error " + code;
         };
-        throw new InvalidInputException(Stream.concat(Stream.of(cause), errors.stream()).collect(Collectors.joining(": ")));
+        throw new InvalidInputException(
+                Stream.concat(Stream.of(cause), errors.stream()).collect(Collectors.joining(": ")));
     }
 
     /** The items of one log(...) come one by one, and then a line's end. */
@@ -154,19 +162,24 @@ return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file ->
 
     private String message() {
         StringBuilder text = new StringBuilder();
-        for (int next = call("getMessageChar"); next != 0 && text.length() < MAX_MESSAGE_LENGTH; next = call("getMessageChar")) {
+        for (int next = call("getMessageChar");
+                next != 0 && text.length() < MAX_MESSAGE_LENGTH;
+                next = call("getMessageChar")) {
             text.append((char) next);
         }
         return text.toString().strip().replaceAll("\\p{C}", "?");
     }
 
     private BigInteger value() {
-        return new Cursor(MemorySegment.ofArray(instance.memory().readBytes(valueAddress, valueBytes)), "a value").integer(valueBytes);
+        return new Cursor(MemorySegment.ofArray(instance.memory().readBytes(valueAddress, valueBytes)), "a value")
+                .integer(valueBytes);
     }
 
     private void setValue(BigInteger value) {
         for (int at = 0; at < valueBytes; at += Integer.BYTES) {
-            instance.memory().writeI32(valueAddress + at, value.shiftRight(Byte.SIZE * at).intValue());
+            instance.memory()
+                    .writeI32(
+                            valueAddress + at, value.shiftRight(Byte.SIZE * at).intValue());
         }
     }
 
@@ -185,7 +198,8 @@ return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file ->
     private static MemoryLimits within(MemoryLimits wanted, long limit) {
         int most = (int) Math.min(wanted.maximumPages(), limit / PAGE_BYTES);
         if (wanted.initialPages() > most) {
-            throw new InvalidInputException("the circuit needs " + (long) wanted.initialPages() * PAGE_BYTES + " bytes of memory, and the limit is " + limit);
+            throw new InvalidInputException("the circuit needs " + (long) wanted.initialPages() * PAGE_BYTES
+                    + " bytes of memory, and the limit is " + limit);
         }
         return new MemoryLimits(wanted.initialPages(), most);
     }
@@ -193,5 +207,13 @@ return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file ->
     /** The circuit knows a name only by its FNV-1a hash. */
     private static long hash(String name) {
         return name.chars().asLongStream().reduce(0xcbf29ce484222325L, (hash, next) -> (hash ^ next) * 0x100000001b3L);
+    }
+
+    private static long high(long hash) {
+        return hash >> Integer.SIZE;
+    }
+
+    private static long low(long hash) {
+        return high(hash << Integer.SIZE);
     }
 }

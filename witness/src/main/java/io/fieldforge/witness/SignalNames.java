@@ -14,14 +14,19 @@ final class SignalNames {
     static List<String> inSymbols(Stream<String> lines) {
         return lines.filter(line -> line.contains(MAIN))
                 .limit(1 << 20)
-                .map(line -> line.substring(line.indexOf(MAIN) + MAIN.length()).strip().replaceFirst("(\\[\\d+])++$", ""))
+                .map(line -> line.substring(line.indexOf(MAIN) + MAIN.length())
+                        .strip()
+                        .replaceFirst("(\\[\\d+])++$", ""))
                 .distinct()
                 .toList();
     }
 
     /** All names of up to three characters. */
     static Stream<String> shortOnes() {
-        return longer("").flatMap(first -> Stream.concat(Stream.of(first), longer(first).flatMap(second -> Stream.concat(Stream.of(second), longer(second)))));
+        return longer("")
+                .flatMap(first -> Stream.concat(
+                        Stream.of(first),
+                        longer(first).flatMap(second -> Stream.concat(Stream.of(second), longer(second)))));
     }
 
     /** Whether they are the same signal, or one is a bus with the other in it. */

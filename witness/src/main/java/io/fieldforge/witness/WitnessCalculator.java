@@ -71,7 +71,12 @@ public final class WitnessCalculator implements WitnessSource {
         }
     }
 
-    private WitnessCalculator(WasmModule module, Function<Instance, Machine> machines, long memoryLimit, Consumer<String> log, Supplier<List<String>> names) {
+    private WitnessCalculator(
+            WasmModule module,
+            Function<Instance, Machine> machines,
+            long memoryLimit,
+            Consumer<String> log,
+            Supplier<List<String>> names) {
         this.module = module;
         this.machines = machines;
         this.memoryLimit = memoryLimit;
@@ -153,7 +158,9 @@ public final class WitnessCalculator implements WitnessSource {
     @Override
     public Wtns calculate(String inputs) {
         SequencedMap<String, List<BigInteger>> signals = InputSignals.parse(inputs);
-        return guarded("the circuit's WebAssembly failed", () -> new Run(module, machines, memoryLimit, log).calculate(signals, names));
+        return guarded(
+                "the circuit's WebAssembly failed",
+                () -> new Run(module, machines, memoryLimit, log).calculate(signals, names));
     }
 
     /** On a malformed module, Chicory throws all kinds of exceptions. */

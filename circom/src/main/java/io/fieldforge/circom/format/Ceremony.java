@@ -82,8 +82,6 @@ public final class Ceremony {
         return power;
     }
 
-
-
     /** Writes the header of a file that will have the Lagrange points too. */
     public static SectionWriter startPrepared(OutputStream out, Pairing pairing, int power) throws IOException {
         SectionWriter file = new SectionWriter(out, "ptau", 1, CONTRIBUTIONS + Series.values().length);
@@ -103,25 +101,32 @@ public final class Ceremony {
     public void requireFor(PrimeField field, long rows) {
         int needed = Long.SIZE - Long.numberOfLeadingZeros(rows - 1);
         if (!field.equals(curve.pairing().scalarField())) {
-            throw new InvalidInputException("the circuit is over " + field + ", and the ceremony is for " + curve.pairing().scalarField());
+            throw new InvalidInputException("the circuit is over " + field + ", and the ceremony is for "
+                    + curve.pairing().scalarField());
         }
         if (rows > Protocol.MAX_DOMAIN_SIZE) {
             throw new InvalidInputException("the circuit needs a domain of 2^" + needed + ", and the limit is 2^27");
         }
         if (needed > power) {
-            throw new InvalidInputException("the circuit needs a ceremony of power " + needed + " or more, and this one has power " + power);
+            throw new InvalidInputException(
+                    "the circuit needs a ceremony of power " + needed + " or more, and this one has power " + power);
         }
         if (!isPrepared()) {
-            throw new InvalidInputException("the ceremony is not prepared; run 'powersoftau prepare phase2' on it first");
+            throw new InvalidInputException(
+                    "the ceremony is not prepared; run 'powersoftau prepare phase2' on it first");
         }
     }
 
     public Point point(Series series, long index) {
-        return SnarkJson.named("the ceremony's " + series, () -> new Cursor(slice(series.section, series, index, 1), "it").point(curveOf(series)));
+        return SnarkJson.named(
+                "the ceremony's " + series,
+                () -> new Cursor(slice(series.section, series, index, 1), "it").point(curveOf(series)));
     }
 
     public Point betaG2() {
-        return SnarkJson.named("the ceremony's beta", () -> sections.open(BETA_G2).point(curve.pairing().g2()));
+        return SnarkJson.named(
+                "the ceremony's beta",
+                () -> sections.open(BETA_G2).point(curve.pairing().g2()));
     }
 
     /** Checked to be on their curve. */
@@ -141,7 +146,9 @@ public final class Ceremony {
     }
 
     private PointVector upload(Scope scope, Series series, MemorySegment bytes) {
-        return SnarkJson.named("the ceremony's " + series, () -> scope.pointsWithoutSubgroupCheck(curveOf(series), bytes, Encoding.MONTGOMERY));
+        return SnarkJson.named(
+                "the ceremony's " + series,
+                () -> scope.pointsWithoutSubgroupCheck(curveOf(series), bytes, Encoding.MONTGOMERY));
     }
 
     private Curve curveOf(Series series) {

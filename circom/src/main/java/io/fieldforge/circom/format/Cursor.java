@@ -74,10 +74,11 @@ public final class Cursor {
             throw new InvalidInputException(name + " is damaged: it claims a modulus of " + length + " bytes");
         }
         return integer(length);
-}
+    }
 
-public BigInteger integer(int length) {
-byte[] bytes = bytes(length); BigInteger value = BigInteger.ZERO;
+    public BigInteger integer(int length) {
+        byte[] bytes = bytes(length);
+        BigInteger value = BigInteger.ZERO;
         for (int i = length - 1; i >= 0; i--) {
             value = value.shiftLeft(Byte.SIZE).or(BigInteger.valueOf(Byte.toUnsignedInt(bytes[i])));
         }

@@ -17,9 +17,9 @@ public enum KnownCurve {
     BLS12_381("bls12381", () -> Bls12381.PAIRING);
 
     /** snarkjs takes its roots of unity from this on both curves. */
-private static final int ROOT_GENERATOR = 5;
+    private static final int ROOT_GENERATOR = 5;
 
-private final String jsonName;
+    private final String jsonName;
 
     @SuppressWarnings("ImmutableEnumChecker") // It only defers loading the constants.
     private final Supplier<Pairing> pairing;
@@ -49,9 +49,11 @@ private final String jsonName;
 
     public static KnownCurve withBase(BigInteger modulus) {
         return Stream.of(values())
-                .filter(curve -> curve.pairing().g1().baseField().primeField().modulus().equals(modulus))
+                .filter(curve ->
+                        curve.pairing().g1().baseField().primeField().modulus().equals(modulus))
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException("the curve is neither BN254 nor BLS12-381: its modulus is " + modulus));
+                .orElseThrow(() -> new InvalidInputException(
+                        "the curve is neither BN254 nor BLS12-381: its modulus is " + modulus));
     }
 
     /** A circuit may be over any prime, though only those of the curves can be proved. */

@@ -27,7 +27,8 @@ public enum Protocol {
         return Stream.of(values())
                 .filter(protocol -> protocol.number == number)
                 .findFirst()
-                .orElseThrow(() -> new InvalidInputException("this is a key for protocol " + number + ", which is not known"));
+                .orElseThrow(() ->
+                        new InvalidInputException("this is a key for protocol " + number + ", which is not known"));
     }
 
     /** The sections of a key, which must be for this. */

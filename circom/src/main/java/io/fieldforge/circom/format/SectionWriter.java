@@ -61,7 +61,8 @@ public final class SectionWriter {
 
     /** What {@link Cursor#modulus} reads. It fills whole words of 8 bytes. */
     public static byte[] modulus(PrimeField field) {
-        byte[] bytes = Arrays.copyOf(field.element(-1).toBytes(Encoding.LITTLE_ENDIAN), Math.ceilDiv(field.bits(), Long.SIZE) * Long.BYTES);
+        byte[] bytes = Arrays.copyOf(
+                field.element(-1).toBytes(Encoding.LITTLE_ENDIAN), Math.ceilDiv(field.bits(), Long.SIZE) * Long.BYTES);
         bytes[0]++;
         return join(ints(bytes.length), bytes);
     }
@@ -72,7 +73,8 @@ public final class SectionWriter {
     }
 
     public static byte[] points(List<Point> points) {
-        return join(points.stream().map(point -> point.toBytes(Encoding.MONTGOMERY)).toArray(byte[][]::new));
+        return join(
+                points.stream().map(point -> point.toBytes(Encoding.MONTGOMERY)).toArray(byte[][]::new));
     }
 
     public static byte[] join(byte[]... parts) {
@@ -97,12 +99,14 @@ public final class SectionWriter {
     public void section(int number, MemorySegment content) throws IOException {
         begin(number, content.byteSize());
         for (long done = 0; done < content.byteSize(); done += PIECE_BYTES) {
-            write(content.asSlice(done, Math.min(PIECE_BYTES, content.byteSize() - done)).toArray(JAVA_BYTE));
+            write(content.asSlice(done, Math.min(PIECE_BYTES, content.byteSize() - done))
+                    .toArray(JAVA_BYTE));
         }
     }
 
     public void section(int number, PointVector points) throws IOException {
-        begin(number, points.length() * points.curve().byteLength(Encoding.MONTGOMERY)).write(points);
+        begin(number, points.length() * points.curve().byteLength(Encoding.MONTGOMERY))
+                .write(points);
     }
 
     public void write(byte[] bytes) throws IOException {

@@ -17,11 +17,11 @@ public final class Sections {
     private static final int MAX_SECTIONS = 64;
 
     private final MemorySegment file;
-private final Map<Integer, MemorySegment> byNumber = new HashMap<>();
+    private final Map<Integer, MemorySegment> byNumber = new HashMap<>();
 
     public Sections(MemorySegment file, String tag, int newestVersion) {
         this.file = file;
-Cursor cursor = new Cursor(file, "the file");
+        Cursor cursor = new Cursor(file, "the file");
         if (file.byteSize() < tag.length() || !Arrays.equals(cursor.bytes(tag.length()), tag.getBytes(UTF_8))) {
             throw new InvalidInputException("this is not a ." + tag + " file: it does not start with '" + tag + "'");
         }

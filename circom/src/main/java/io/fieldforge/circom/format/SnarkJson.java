@@ -29,7 +29,7 @@ public final class SnarkJson {
     private static final int MAX_DIGITS = 200;
     private static final int MAX_TOKENS = 1 << 19;
     public static final String GROTH16 = "groth16";
-public static final String PLONK = "plonk";
+    public static final String PLONK = "plonk";
 
     /** The name in the files of early releases of snarkjs, which knew only BN254. */
     private static final String EARLY_PROTOCOL = "groth";
@@ -51,10 +51,10 @@ public static final String PLONK = "plonk";
     private SnarkJson() {}
 
     public static JsonNode parse(String json) {
-return parse(Reading.MAPPER, json);
-}
+        return parse(Reading.MAPPER, json);
+    }
 
-public static JsonNode parse(JsonMapper mapper, String json) {
+    public static JsonNode parse(JsonMapper mapper, String json) {
         try {
             int end = json.length();
             // rapidsnark writes out its whole buffer.
@@ -76,10 +76,10 @@ public static JsonNode parse(JsonMapper mapper, String json) {
         if ((object.has("G1") && object.has("G2")) || object.has("Krs")) {
             throw new InvalidInputException("this is gnark's JSON; only that of snarkjs is read");
         }
-String named = object.path("protocol").asText(protocol);
-if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equals(protocol)) {
-    throw new InvalidInputException("expected a JSON object whose protocol is " + protocol);
-}
+        String named = object.path("protocol").asText(protocol);
+        if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equals(protocol)) {
+            throw new InvalidInputException("expected a JSON object whose protocol is " + protocol);
+        }
         return object;
     }
 
@@ -164,7 +164,9 @@ if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equa
 
     private static List<FieldElement> projective(Point point) {
         Field field = point.curve().baseField();
-        return point.isInfinity() ? List.of(field.zero(), field.one(), field.zero()) : List.of(point.x(), point.y(), field.one());
+        return point.isInfinity()
+                ? List.of(field.zero(), field.one(), field.zero())
+                : List.of(point.x(), point.y(), field.one());
     }
 
     /** An object as snarkjs writes it, with an item a line. A value is a string, a number, an element, a point, or a list of those. */
@@ -177,10 +179,14 @@ if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equa
     private static String indented(Object value, String indent) {
         return switch (value) {
             case Point point -> indented(projective(point), indent);
-            case FieldElement element -> indented(element.field().degree() == 1 ? element.toBigInteger().toString() : element.coefficients(), indent);
-            case List<?> items -> items.stream()
-                    .map(item -> indent + " " + indented(item, indent + " "))
-                    .collect(Collectors.joining(",\n", "[\n", "\n" + indent + "]"));
+            case FieldElement element ->
+                indented(
+                        element.field().degree() == 1 ? element.toBigInteger().toString() : element.coefficients(),
+                        indent);
+            case List<?> items ->
+                items.stream()
+                        .map(item -> indent + " " + indented(item, indent + " "))
+                        .collect(Collectors.joining(",\n", "[\n", "\n" + indent + "]"));
             case Integer number -> number.toString();
             default -> "\"" + value + "\"";
         };
@@ -210,13 +216,16 @@ if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equa
     /** Throws if the object names other curves. */
     public static void requirePairing(JsonNode proof, Pairing pairing) {
         if (proof.has("curve") && pairing(proof) != pairing) {
-            throw new InvalidInputException("the proof is on " + pairing(proof).g1() + ", and the key on " + pairing.g1());
+            throw new InvalidInputException(
+                    "the proof is on " + pairing(proof).g1() + ", and the key on " + pairing.g1());
         }
     }
 
     /** Each element as a quoted word of Solidity. */
     public static String solidityWords(List<FieldElement> elements, String separator) {
-        return elements.stream().map(element -> "\"0x%064x\"".formatted(element.toBigInteger())).collect(Collectors.joining(separator));
+        return elements.stream()
+                .map(element -> "\"0x%064x\"".formatted(element.toBigInteger()))
+                .collect(Collectors.joining(separator));
     }
 
     /** x and y, with c1 before c0 and zeros for infinity, as Ethereum's precompiles take them. */

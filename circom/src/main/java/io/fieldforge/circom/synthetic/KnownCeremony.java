@@ -30,7 +30,10 @@ public final class KnownCeremony {
         SectionWriter file = Ceremony.startPrepared(out, pairing, power);
         for (Ceremony.Series series : Ceremony.Series.values()) {
             try (Scope scope = engine.scope()) {
-                file.section(series.section(), scope.multiples(bases.get(series.ordinal()), scope.powers(field.one(), tau, series.count(power))));
+                file.section(
+                        series.section(),
+                        scope.multiples(
+                                bases.get(series.ordinal()), scope.powers(field.one(), tau, series.count(power))));
             }
         }
         file.section(Ceremony.BETA_G2, pairing.g2().generator().mul(beta).toBytes(Encoding.MONTGOMERY));
@@ -39,8 +42,10 @@ public final class KnownCeremony {
             try (Scope scope = engine.scope()) {
                 FieldVector values = scope.zeros(field, 0);
                 for (long rows = 1; rows <= series.mostRows(power); rows *= 2) {
-                    FieldVector powers = scope.powers(field.one(), tau, Math.min(rows, series.count(power))).pad(rows);
-                    values = values.concat(powers.inverseNttInPlace(KnownCurve.of(pairing).domain(rows)));
+                    FieldVector powers = scope.powers(field.one(), tau, Math.min(rows, series.count(power)))
+                            .pad(rows);
+                    values = values.concat(
+                            powers.inverseNttInPlace(KnownCurve.of(pairing).domain(rows)));
                 }
                 file.section(series.lagrangeSection(), scope.multiples(bases.get(series.ordinal()), values));
             }

@@ -11,7 +11,10 @@ public record SquaringCircuit(PrimeField field, int constraints, int publicInput
         byte[] one = field.one().toBytes(Encoding.LITTLE_ENDIAN);
         byte[] three = field.element(3).toBytes(Encoding.LITTLE_ENDIAN);
         return SectionWriter.toBytes("r1cs", 1, 2, file -> {
-            file.section(1, SectionWriter.modulus(field), SectionWriter.ints(constraints + 2, 0, publicInputs, 0, 0, 0, constraints));
+            file.section(
+                    1,
+                    SectionWriter.modulus(field),
+                    SectionWriter.ints(constraints + 2, 0, publicInputs, 0, 0, 0, constraints));
             file.begin(2, constraints * (7L * Integer.BYTES + 4L * one.length));
             for (int j = 0; j < constraints; j++) {
                 file.write(SectionWriter.join(SectionWriter.ints(2, 0), three, SectionWriter.ints(j + 1), one));
@@ -24,7 +27,8 @@ public record SquaringCircuit(PrimeField field, int constraints, int publicInput
         FieldElement three = field.element(3);
         return SectionWriter.toBytes("wtns", 2, 2, file -> {
             file.section(1, SectionWriter.modulus(field), SectionWriter.ints(constraints + 2));
-            file.begin(2, (constraints + 2L) * field.byteLength(Encoding.LITTLE_ENDIAN)).write(field.one().toBytes(Encoding.LITTLE_ENDIAN));
+            file.begin(2, (constraints + 2L) * field.byteLength(Encoding.LITTLE_ENDIAN))
+                    .write(field.one().toBytes(Encoding.LITTLE_ENDIAN));
             FieldElement wire = start;
             for (int j = 0; j <= constraints; j++, wire = wire.add(three).mul(wire)) {
                 file.write(wire.toBytes(Encoding.LITTLE_ENDIAN));

@@ -28,7 +28,7 @@ public final class Benchmarks {
             Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
             Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
             Map.entry("plonk", new Kind(PlonkWorkload::of, "")),
-Map.entry("groth16", new Kind(Groth16Workload::of, "")));
+            Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
     private static final String ON_A_GPU = """
             field-mul/381/2^30 vector-mul/bls12-381/2^24 vector-inverse/bls12-381/2^24

@@ -30,11 +30,14 @@ final class PlonkWorkload {
         SquaringCircuit circuit = new SquaringCircuit(name.pairing().scalarField(), (int) name.total() - 1, 1);
         int power = Long.SIZE - Long.numberOfLeadingZeros(name.total() - 1);
         Engine engine = scope.engine();
-        try (Spool ceremony = new Spool(); Spool zkey = new Spool()) {
+        try (Spool ceremony = new Spool();
+                Spool zkey = new Spool()) {
             KnownCeremony.write(engine, name.pairing(), power, ceremony);
-            PlonkSetup.key(engine, R1cs.of(MemorySegment.ofArray(circuit.r1cs())), Ptau.of(ceremony.content()), zkey, _ -> {});
+            PlonkSetup.key(
+                    engine, R1cs.of(MemorySegment.ofArray(circuit.r1cs())), Ptau.of(ceremony.content()), zkey, _ -> {});
             PlonkProvingKey key = PlonkProvingKey.load(engine, zkey.content());
-            Wtns witness = Wtns.of(MemorySegment.ofArray(circuit.wtns(circuit.field().element(5))));
+            Wtns witness =
+                    Wtns.of(MemorySegment.ofArray(circuit.wtns(circuit.field().element(5))));
             return new Workload<>(() -> key.prove(witness), key.verifyingKey()::verify);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

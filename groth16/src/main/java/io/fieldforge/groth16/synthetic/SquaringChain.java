@@ -21,7 +21,7 @@ public record SquaringChain(byte[] zkey, byte[] wtns) {
     /** There are two more wires than constraints, and all but the first can be public. */
     public static SquaringChain of(Scope scope, Pairing pairing, int constraints, int publicInputs) {
         PrimeField field = pairing.scalarField();
-byte[] wtns = new SquaringCircuit(field, constraints, publicInputs).wtns(field.random(new Random(1)));
+        byte[] wtns = new SquaringCircuit(field, constraints, publicInputs).wtns(field.random(new Random(1)));
         return new SquaringChain(new KeyMaker(scope, pairing, constraints, publicInputs).zkey(), wtns);
     }
 
@@ -35,12 +35,6 @@ byte[] wtns = new SquaringCircuit(field, constraints, publicInputs).wtns(field.r
         }
         return file.array();
     }
-
-
-
-
-
-
 
     static ByteBuffer littleEndian(long bytes) {
         if (bytes >= Integer.MAX_VALUE) {
