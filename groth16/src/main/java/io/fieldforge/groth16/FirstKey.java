@@ -1,10 +1,8 @@
 package io.fieldforge.groth16;
 
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.circom.format.Cursor;
@@ -171,27 +169,16 @@ final class FirstKey {
         }
     }
 
-    /**
-     * Whole runs take snarkjs one point too far. If the ceremony has no such power, it reads the bytes that follow in the file as one, and
-     * subtracts by the chord's formula.
-     */
+    /** Whole runs take snarkjs one point too far. */
     private void hashOneTooMany() {
         Point low = ceremony.point(Ceremony.Series.TAU_G1, rows - 1L);
         if (2L * rows <= Ceremony.Series.TAU_G1.count(ceremony.power())) {
             hash.update(List.of(
                     ceremony.point(Ceremony.Series.TAU_G1, 2L * rows - 1).sub(low)));
-            return;
+        } else {
+            Cursor beyond = new Cursor(ceremony.sections().after(Ceremony.Series.TAU_G1.section()), "the ceremony");
+            hash.update(new StrayPoint(low.curve().baseField().primeField()).minus(beyond, low));
         }
-        PrimeField base = low.curve().baseField().primeField();
-        Cursor beyond = new Cursor(ceremony.sections().after(Ceremony.Series.TAU_G1.section()), "the ceremony");
-        FieldElement x = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY)))
-                .div(Zkey.radix(base));
-        FieldElement y = base.reduce(beyond.integer(base.byteLength(Encoding.MONTGOMERY)))
-                .div(Zkey.radix(base));
-        FieldElement slope = y.add(low.y()).div(x.sub(low.x()));
-        FieldElement sumX = slope.square().sub(x).sub(low.x());
-        hash.update(sumX.toBytes(Encoding.EVM))
-                .update(slope.mul(x.sub(sumX)).sub(y).toBytes(Encoding.EVM));
     }
 
     private void write(SectionWriter file, Zkey.Part part, PointVector points) throws IOException {
