@@ -12,6 +12,10 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.P256;
 import io.fieldforge.algebra.Pasta;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.circom.Ptau;
+import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.synthetic.KnownCeremony;
+import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.cli.files.BlobFile;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.CurveFile;
@@ -23,13 +27,21 @@ import io.fieldforge.cli.files.PointSyntax;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
 import io.fieldforge.groth16.VerifyingKey;
 import io.fieldforge.groth16.Witness;
 import io.fieldforge.groth16.synthetic.SquaringChain;
+import io.fieldforge.kzg.Setup;
+import io.fieldforge.plonk.PlonkProvingKey;
+import io.fieldforge.plonk.PlonkSetup;
 import io.fieldforge.poly.SumcheckProof;
+import io.fieldforge.runtime.AtomicFile;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -52,6 +64,8 @@ public class ParsersFuzzTest {
     private static final String G2 =
             HexFormat.of().formatHex(Bls12381.G2.generator().toBytes(Encoding.ZCASH));
     private static final SquaringChain CHAIN = SquaringChain.of(ENGINE.scope(), Bn254.PAIRING, 1, 0);
+    private static final SquaringCircuit CIRCUIT = new SquaringCircuit(Bn254.FR, 2, 1);
+    private static final byte[] CEREMONY = written(out -> KnownCeremony.write(ENGINE, Bn254.PAIRING, 3, out));
 
     private record Parser(byte[] valid, BiConsumer<Scope, byte[]> parse) {
         Parser(String valid, BiConsumer<Scope, InputFile> parse) {
@@ -93,6 +107,15 @@ public class ParsersFuzzTest {
             new Parser(
                     CHAIN.wtns(),
                     (scope, bytes) -> Witness.of(MemorySegment.ofArray(bytes)).toVector(scope)),
+            new Parser(CIRCUIT.r1cs(), (_, bytes) -> plonkKey(bytes, CEREMONY)),
+            new Parser(CIRCUIT.r1cs(), (_, bytes) -> groth16Key(bytes, CEREMONY)),
+            new Parser(CEREMONY, (_, bytes) -> groth16Key(CIRCUIT.r1cs(), bytes)),
+            new Parser(
+                    CEREMONY,
+                    (_, bytes) -> written(_ -> Setup.load(ENGINE, Bn254.PAIRING, new ByteArrayInputStream(bytes)))),
+            new Parser(
+                    plonkKey(CIRCUIT.r1cs(), CEREMONY),
+                    (_, bytes) -> PlonkProvingKey.load(ENGINE, MemorySegment.ofArray(bytes)).close()),
             new Parser(
                     HexFormat.of().parseHex("4646534301010101000000020000000300000005"),
                     (_, bytes) -> SumcheckProof.fromBytes(SmallFields.BABY_BEAR, bytes)),
@@ -128,6 +151,24 @@ public class ParsersFuzzTest {
                     i % 2 == 0 ? (byte) random.nextInt() : seed[random.nextInt(seed.length)];
             fuzzerTestOneInput(damaged);
         }
+    }
+
+    private static byte[] plonkKey(byte[] r1cs, byte[] ptau) {
+        return written(out -> PlonkSetup.key(ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
+    }
+
+    private static byte[] groth16Key(byte[] r1cs, byte[] ptau) {
+        return written(out -> Groth16Setup.firstKey(ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
+    }
+
+    private static byte[] written(AtomicFile.Content content) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try {
+            content.writeTo(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toByteArray();
     }
 
     /** What decodes must encode to the same bytes. */

@@ -5,13 +5,20 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.algebra.Bn254;
+import io.fieldforge.circom.Ptau;
+import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.testing.Machine;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +66,25 @@ class ExamplesTest {
                     .verifyingKey()
                     .verify(Proof.fromJson(Bn254.PAIRING, proof, List.of())));
         }
+    }
+
+    @Test
+    void theServiceProvesEachInput(@TempDir Path folder) throws IOException {
+        Machine.require(Machine.hasProgram("circom2"), "circom2");
+        Files.writeString(
+                folder.resolve("c.circom"),
+                "pragma circom 2.0.0; template T() { signal input a; signal output b <== a * a; } component main = T();");
+        Machine.succeed(new ProcessBuilder("circom2", "c.circom", "--r1cs", "--wasm").directory(folder.toFile()));
+        Path key = folder.resolve("c.zkey");
+        ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
+        ByteArrayOutputStream first = new ByteArrayOutputStream();
+        try (Engine engine = Engine.open("cpu");
+                OutputStream out = Files.newOutputStream(key)) {
+            KnownCeremony.write(engine, Bn254.PAIRING, 2, ceremony);
+            Groth16Setup.firstKey(engine, R1cs.read(folder.resolve("c.r1cs")), Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())), first, _ -> {});
+            Groth16Setup.contribute(engine, MemorySegment.ofArray(first.toByteArray()), "", out, _ -> {});
+        }
+        assertEquals("true\n", run(ProofService.class, "cpu", folder.resolve("c_js/c.wasm").toString(), key.toString(), "{\"a\": 2}", "{\"a\": 3}"));
     }
 
     @Test

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
-/** Hashes and trees, held against the reference ; and STARKs, held against their verifier on the host. */
+/** Hashes and trees, held against the reference; and STARKs, held against their verifier on the host. */
 final class HashCases {
     private final Map<Poseidon2, NaivePoseidon2> references = Stream.of(
                     Poseidon2.BABY_BEAR_16, Poseidon2.KOALA_BEAR_16, Poseidon2.GOLDILOCKS_8)

@@ -24,6 +24,7 @@ final class Workloads {
             new Workload("msm", 15, _ -> new PointCases()::msm),
             new Workload("point-fft", 3, _ -> new PointCases()::fft),
             new Workload("pairing", 1, _ -> new PointCases()::pairing),
+            new Workload("circom", 1, _ -> CircomCases::proofs),
             new Workload("blobs", 1, engine -> new BlobCases(engine)::next));
 
     /**

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Devices, programs and data that a machine may lack. A test that needs one is skipped, or fails if that is strict. */
@@ -46,8 +47,14 @@ public final class Machine {
     }
 
     public static boolean hasProgram(String name) {
+        return program(name).isPresent();
+    }
+
+    public static Optional<Path> program(String name) {
         return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-                .anyMatch(folder -> Files.isExecutable(Path.of(folder, name)));
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst();
     }
 
     /** A JVM like this one, to run {@code main} in. */

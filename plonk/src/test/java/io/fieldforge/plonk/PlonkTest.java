@@ -1,0 +1,110 @@
+package io.fieldforge.plonk;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.Ptau;
+import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.synthetic.KnownCeremony;
+import io.fieldforge.circom.synthetic.SquaringCircuit;
+import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.testing.Machine;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlonkTest {
+    private static final SquaringCircuit CIRCUIT = new SquaringCircuit(Bn254.FR, 11, 2);
+
+    @ParameterizedTest
+    @MethodSource("io.fieldforge.testing.Machine#devices")
+    void everyPartOfAProofIsBlindedAfresh(String device) throws IOException {
+        Machine.require(
+                Device.list().stream().anyMatch(found -> found.id().startsWith(device) && found.problem().isEmpty()),
+                "the device " + device);
+        try (Engine engine = Engine.open(device)) {
+            try (PlonkProvingKey key = key(engine, CIRCUIT)) {
+                PlonkProof one = key.prove(witness(CIRCUIT));
+                PlonkProof two = key.prove(witness(CIRCUIT));
+                assertTrue(key.verifyingKey().verify(one));
+                assertEquals(List.of(Bn254.FR.element(5), Bn254.FR.element(40)), two.publicInputs());
+                assertTrue(Collections.disjoint(one.commitments(), two.commitments()));
+                assertTrue(Collections.disjoint(one.evaluations(), two.evaluations()));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void theSmallestCircuitMayHaveNoPublicInputsOrNoPrivateWires(int publicInputs) throws IOException {
+        SquaringCircuit circuit = new SquaringCircuit(Bn254.FR, 1, publicInputs);
+        try (Engine engine = Engine.open("cpu");
+                PlonkProvingKey key = key(engine, circuit)) {
+            PlonkProof proof = key.prove(witness(circuit));
+            assertTrue(PlonkVerifyingKey.fromJson(key.verifyingKey().toJson()).verify(proof));
+            assertEquals(proof, PlonkProof.fromJson(Bn254.PAIRING, proof.toJson(), proof.publicInputs()));
+        }
+    }
+
+    @Test
+    void aChangeToAnyPartIsRejected() throws IOException {
+        try (Engine engine = Engine.open("cpu");
+                PlonkProvingKey provingKey = key(engine, CIRCUIT)) {
+            PlonkVerifyingKey key = provingKey.verifyingKey();
+            PlonkProof proof = provingKey.prove(witness(CIRCUIT));
+            List<Point> points = proof.commitments();
+            List<FieldElement> values = proof.evaluations();
+            List<FieldElement> inputs = proof.publicInputs();
+            Point point = Bn254.G1.generator();
+            List<PlonkProof> wrong = new ArrayList<>();
+            changes(points, point).forEach(each -> wrong.add(new PlonkProof(each, values, proof.openings(), inputs)));
+            changes(values, Bn254.FR.one()).forEach(each -> wrong.add(new PlonkProof(points, each, proof.openings(), inputs)));
+            changes(proof.openings(), point).forEach(each -> wrong.add(new PlonkProof(points, values, each, inputs)));
+            changes(inputs, Bn254.FR.one()).forEach(each -> wrong.add(new PlonkProof(points, values, proof.openings(), each)));
+            Point infinity = Bn254.G1.infinity();
+            wrong.add(new PlonkProof(Collections.nCopies(7, infinity), Collections.nCopies(6, Bn254.FR.zero()), List.of(infinity, infinity), inputs));
+            wrong.forEach(each -> assertFalse(key.verify(each)));
+
+            String aliased = "[\"" + Bn254.FR.modulus().add(inputs.getFirst().toBigInteger()) + "\", \"40\"]";
+            assertThrows(InvalidInputException.class, () -> key.publicInputsFromJson(aliased));
+            assertThrows(InvalidInputException.class, () -> key.verify(new PlonkProof(points, values, proof.openings(), List.of())));
+        }
+    }
+
+    /** The list with each place replaced in turn. */
+    private static <T> List<List<T>> changes(List<T> list, T other) {
+        List<List<T>> changed = new ArrayList<>();
+        for (int i = 0; i < list.size(); i++) {
+            changed.add(new ArrayList<>(list));
+            changed.getLast().set(i, other);
+        }
+        return changed;
+    }
+
+    private static Wtns witness(SquaringCircuit circuit) {
+        return Wtns.of(MemorySegment.ofArray(circuit.wtns(Bn254.FR.element(5))));
+    }
+
+    private static PlonkProvingKey key(Engine engine, SquaringCircuit circuit) throws IOException {
+        ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
+        ByteArrayOutputStream key = new ByteArrayOutputStream();
+        KnownCeremony.write(engine, Bn254.PAIRING, 4, ceremony);
+        PlonkSetup.key(engine, R1cs.of(MemorySegment.ofArray(circuit.r1cs())), Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())), key, _ -> {});
+        return PlonkProvingKey.load(engine, MemorySegment.ofArray(key.toByteArray()));
+    }
+}
