@@ -19,9 +19,9 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Fields, curves, elements and domains, as options name them. */
-final class Arguments {
+public final class Arguments {
     static final String FIELD = "A name, such as bls12-381-fr, or a modulus.";
-    static final String CURVE = "A name, such as bls12-381-g1, or a JSON file of parameters.";
+    public static final String CURVE = "A name, such as bls12-381-g1, or a JSON file of parameters.";
     static final String ROOT = "The forward root of unity, whose order must be the size.";
 
     private Arguments() {}
@@ -32,7 +32,7 @@ final class Arguments {
                 : Catalogue.field(text.toLowerCase(Locale.ROOT));
     }
 
-    static Curve curve(String text, Streams streams) {
+    public static Curve curve(String text, Streams streams) {
         String name = text.toLowerCase(Locale.ROOT);
         boolean isFile =
                 !Catalogue.curveNames().contains(name) && (text.matches("-|.*[./].*") || Files.exists(Path.of(text)));

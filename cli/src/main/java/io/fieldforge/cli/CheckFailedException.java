@@ -1,8 +1,8 @@
 package io.fieldforge.cli;
 
 /** A proof or a comparison failed. */
-final class CheckFailedException extends RuntimeException {
-    CheckFailedException(String message) {
+public final class CheckFailedException extends RuntimeException {
+    public CheckFailedException(String message) {
         super(message);
     }
 }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The options that say where a result goes: to standard output, to a file, or to be compared with one. */
-sealed class Destination permits VectorFiles {
+public sealed class Destination permits VectorFiles {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec spec;
 
@@ -34,8 +34,8 @@ sealed class Destination permits VectorFiles {
     private @Nullable String expected;
 
     /** Writes the result, or else has {@code firstDifference} compare it with the expected file. */
-    void deliver(AtomicFile.Content content, Function<InputFile, Optional<String>> firstDifference) {
-        Streams streams = Main.of(spec).streams();
+    public void deliver(AtomicFile.Content content, Function<InputFile, Optional<String>> firstDifference) {
+        Streams streams = RootCommand.streamsOf(spec);
         InputFile file = expected == null ? null : streams.input(expected);
         if (file == null || output != null) {
             streams.output(output).write(content);
@@ -45,6 +45,15 @@ sealed class Destination permits VectorFiles {
                 throw new CheckFailedException(file + ": " + difference);
             });
         }
+    }
+
+    /** What -o names, if anything. */
+    public Optional<String> output() {
+        return Optional.ofNullable(output);
+    }
+
+    public boolean compares() {
+        return expected != null;
     }
 
     /** The files that are named, for a command that writes another before it delivers. */

@@ -6,16 +6,12 @@ import io.fieldforge.cli.files.BlobFile;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Json;
-import io.fieldforge.cli.files.Sidecar;
-import io.fieldforge.kzg.CellsAndProofs;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.kzg.Setup;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,16 +53,16 @@ final class KzgCommand extends Subcommand {
                 .map(operation == Operation.RECOVER ? this::replaceableInput : this::input)
                 .toList();
         switch (operation) {
-            case COMMIT -> prove(files, KzgCommand::commit);
-            case CELLS -> prove(files, KzgCommand::cells);
+            case COMMIT -> prove(files, BlobResults::commit);
+            case CELLS -> prove(files, BlobResults::cells);
             case RECOVER -> {
-                List<CellsFile> blobs = readJson(files, CellsFile::allOf);
+                List<CellsFile> blobs = BlobResults.readJson(files, CellsFile::allOf);
                 deliver(withKzg(
                         blobs.size(),
-                        kzg -> blobs.stream().map(blob -> recover(kzg, blob)).toList()));
+                        kzg -> blobs.stream().map(blob -> BlobResults.recover(kzg, blob)).toList()));
             }
             case VERIFY -> {
-                List<Function<EthereumKzg, String>> checks = readJson(files, KzgCommand::checksOf);
+                List<Function<EthereumKzg, String>> checks = BlobResults.readJson(files, BlobResults::checksOf);
                 destination.deliverText(withKzg(
                         0, kzg -> checks.stream().map(check -> check.apply(kzg)).collect(Collectors.joining())));
             }
@@ -96,64 +92,5 @@ final class KzgCommand extends Subcommand {
 
     private void deliver(List<JsonNode> lines) {
         destination.deliver(out -> Json.writeLines(lines, out), file -> Json.firstDifference(lines, file));
-    }
-
-    private static <T> List<T> readJson(List<InputFile> files, BiFunction<InputFile, Json.Document, List<T>> parse) {
-        return files.stream()
-                .flatMap(file -> Json.readAll(file).stream().flatMap(document -> parse.apply(file, document).stream()))
-                .toList();
-    }
-
-    /** Each check returns its line of the report, or throws. */
-    private static List<Function<EthereumKzg, String>> checksOf(InputFile file, Json.Document document) {
-        if (!Sidecar.isReply(document)) {
-            return CellsFile.allOf(file, document).stream()
-                    .<Function<EthereumKzg, String>>map(blob -> kzg -> verify(kzg, blob))
-                    .toList();
-        }
-        List<Sidecar> sidecars = Sidecar.allOf(file, document);
-        return List.of(kzg -> {
-            for (Sidecar sidecar : sidecars) {
-                if (!sidecar.isValid(kzg)) {
-                    throw new CheckFailedException(sidecar + ": the blob or its proof does not match the commitment");
-                }
-            }
-            return file + ":" + document.line() + ": " + sidecars.size() + " blobs are valid\n";
-        });
-    }
-
-    private static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {
-        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
-        return IntStream.range(0, blobs.size())
-                .<JsonNode>mapToObj(i -> Json.object()
-                        .put("commitment", Json.hex(commitments.get(i)))
-                        .put("proof", Json.hex(kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i)))))
-                .toList();
-    }
-
-    private static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
-        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
-        List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
-        return IntStream.range(0, blobs.size())
-                .mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i)))
-                .toList();
-    }
-
-    /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
-    private static JsonNode recover(EthereumKzg kzg, CellsFile blob) {
-        CellsAndProofs whole = blob.blaming(() -> kzg.recoverCellsAndKzgProofs(blob.indices(), blob.cells()));
-        byte[] commitment = kzg.blobToKzgCommitment(Arrays.copyOf(whole.getCells(), EthereumKzg.BYTES_PER_BLOB));
-        if (!Arrays.equals(commitment, blob.commitment()) || !blob.isPartOf(whole)) {
-            throw new CheckFailedException(blob + ": the cells do not match the commitment");
-        }
-        return CellsFile.json(commitment, whole);
-    }
-
-    private static String verify(EthereumKzg kzg, CellsFile blob) {
-        if (!blob.blaming(() -> kzg.verifyCellKzgProofBatch(
-                blob.commitmentOfEachCell(), blob.indices(), blob.cells(), blob.proofs()))) {
-            throw new CheckFailedException(blob + ": a cell or its proof does not match the commitment");
-        }
-        return blob + ": " + blob.indices().length + " cells are valid\n";
     }
 }

@@ -1,21 +1,13 @@
 package io.fieldforge.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
 import io.fieldforge.compute.Monitor;
-import io.fieldforge.runtime.AtomicFile;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.PrintStream;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The root command, and the exit status of each kind of failure. */
+/** The root command, and the devices that its options name. */
 @Command(
         name = "fieldforge",
         description = "GPU-speed arithmetic for proof systems.",
@@ -53,24 +45,7 @@ import picocli.CommandLine.Option;
             SelfTestCommand.class,
             BenchCommand.class
         })
-public final class Main {
-    private static final int CHECK_FAILED = 1;
-    private static final int BAD_INPUT = 2;
-    private static final int DEVICE_FAILED = 3;
-
-    /** What a shell reports of a program that SIGPIPE ended. */
-    private static final int CLOSED_PIPE = 141;
-
-    private final Streams streams;
-
-    @SuppressWarnings("UnusedVariable") // picocli acts on it.
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = CommandLine.ScopeType.INHERIT,
-            description = "Show this help.")
-    private boolean help;
-
+public final class Main extends RootCommand {
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
@@ -94,27 +69,16 @@ public final class Main {
     private @Nullable Device automatic;
 
     private Main(Streams streams) {
-        this.streams = streams;
+        super(streams);
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
     public static void main(String[] arguments) {
-        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
-        Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::abandonAll));
-        boolean terminal = System.console() != null && System.console().isTerminal();
-        System.exit(
-                run(new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal), arguments));
+        System.exit(run(prepareProcess(), arguments));
     }
 
     static int run(Streams streams, String... arguments) {
         Main main = new Main(streams);
-        CommandLine command = new CommandLine(main)
-                .setOut(new PrintWriter(streams.out(), true, UTF_8))
-                .setErr(new PrintWriter(streams.err(), true, UTF_8))
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .setExecutionStrategy(main::execute)
-                .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
+        CommandLine command = main.commandLine().setExecutionStrategy(main::execute);
         // An expression may start with a minus sign.
         Objects.requireNonNull(command.getSubcommands().get("eval")).setUnmatchedOptionsArePositionalParams(true);
         command.getCommandSpec()
@@ -129,10 +93,6 @@ public final class Main {
 
     static Main of(CommandSpec command) {
         return (Main) command.root().userObject();
-    }
-
-    Streams streams() {
-        return streams;
     }
 
     /** The first device of the list. */
@@ -157,8 +117,8 @@ public final class Main {
     }
 
     void showProgress(double fraction) {
-        if (streams.terminal()) {
-            streams.err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
+        if (streams().terminal()) {
+            streams().err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
         }
     }
 
@@ -188,7 +148,7 @@ public final class Main {
         try {
             return new CommandLine.RunLast().execute(parsed);
         } catch (CommandLine.ExecutionException e) {
-            if (e.getCause() instanceof DeviceException && isPassedOver() && streams.startOver()) {
+            if (e.getCause() instanceof DeviceException && isPassedOver() && streams().startOver()) {
                 return execute(parsed);
             }
             throw e;
@@ -200,7 +160,7 @@ public final class Main {
             }
             throw e;
         } catch (OutOfMemoryError e) {
-            streams.err().println("out of memory (" + e.getMessage() + "); raise -Xmx in JAVA_OPTS");
+            streams().err().println("out of memory (" + e.getMessage() + "); raise -Xmx in JAVA_OPTS");
             return DEVICE_FAILED;
         }
     }
@@ -213,19 +173,5 @@ public final class Main {
         try (Engine next = Engine.open("auto")) {
             return !next.device().id().equals(failed.id());
         }
-    }
-
-    private static int report(Exception failure, PrintStream err) throws Exception {
-        if (failure instanceof OutputFile.ClosedPipeException) {
-            return CLOSED_PIPE;
-        }
-        int status = switch (failure) {
-            case CheckFailedException _ -> CHECK_FAILED;
-            case InvalidInputException _, ArithmeticException _ -> BAD_INPUT;
-            case DeviceException _ -> DEVICE_FAILED;
-            default -> throw failure;
-        };
-        err.println(failure.getMessage());
-        return status;
     }
 }

@@ -2,15 +2,18 @@ package io.fieldforge.cli;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.Point;
 import io.fieldforge.cli.files.ElementSyntax;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Items;
 import io.fieldforge.cli.files.PointSyntax;
 import io.fieldforge.cli.files.VectorWriter;
 import io.fieldforge.compute.DeviceVector;
+import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
@@ -26,7 +29,7 @@ import java.util.function.UnaryOperator;
 import picocli.CommandLine.Option;
 
 /** The options of a command that reads and writes vectors. */
-final class VectorFiles extends Destination {
+public final class VectorFiles extends Destination {
     enum Format {
         TEXT,
         BINARY
@@ -41,18 +44,22 @@ final class VectorFiles extends Destination {
     @Option(names = "--compressed", description = "Write points compressed.")
     private boolean compressed;
 
+    public boolean isBinary() {
+        return format == Format.BINARY;
+    }
+
     FieldVector elements(Scope scope, Field field, InputFile file) {
         return withElements(field, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding())));
     }
 
-    <T> T withElements(Field field, InputFile file, Function<Items, T> use) {
+    public <T> T withElements(Field field, InputFile file, Function<Items, T> use) {
         return format == Format.BINARY
                 ? Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), use)
                 : new ElementSyntax(field).read(file, use);
     }
 
     /** The points, in one part for each encoding that the file has. */
-    <T> T withPoints(Curve curve, InputFile file, Function<List<Items>, T> use) {
+    private <T> T withPoints(Curve curve, InputFile file, Function<List<Items>, T> use) {
         return format == Format.BINARY
                 ? Items.mapped(
                         file,
@@ -62,8 +69,27 @@ final class VectorFiles extends Destination {
                 : PointSyntax.read(curve, file, use);
     }
 
+    /** Reads an MSM's two files, and adds up what {@code msm} makes of each part of the points, with its big-endian scalars. */
+    public Point sumOfParts(Curve curve, InputFile pointsFile, InputFile scalarsFile, BiFunction<Items, MemorySegment, Point> msm) {
+        return withPoints(curve, pointsFile, parts -> withElements(curve.scalarField(), scalarsFile, scalars -> {
+            long count = parts.stream().mapToLong(Items::count).sum();
+            if (count != scalars.count()) {
+                throw scalarsFile.refusal("it has %s scalars, and %s has %s points".formatted(scalars.count(), pointsFile, count));
+            }
+            Point sum = curve.infinity();
+            for (Items points : parts) {
+                try {
+                    sum = sum.add(msm.apply(points, scalars.beside(points)));
+                } catch (InvalidInputException e) {
+                    throw (e.reason().startsWith("scalars") ? scalars : points).refusal(e);
+                }
+            }
+            return sum;
+        }));
+    }
+
     /** Big-endian elements. */
-    void deliver(Field field, MemorySegment result) {
+    public void deliver(Field field, MemorySegment result) {
         int each = field.byteLength(Encoding.BIG_ENDIAN);
         super.deliver(
                 out -> VectorWriter.elements(field, result, format == Format.BINARY, out),
@@ -94,6 +120,12 @@ final class VectorFiles extends Destination {
                 out -> VectorWriter.elements(result, format == Format.BINARY, out),
                 file -> difference(
                         result, normalForm.apply(elements(result.scope(), result.field(), file)), FieldVector::get));
+    }
+
+    public void deliver(Point result) {
+        try (Engine java = Engine.open("cpu")) {
+            deliver(java.scope().points(result.curve(), List.of(result)));
+        }
     }
 
     void deliver(PointVector result) {

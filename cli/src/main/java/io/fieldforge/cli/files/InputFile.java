@@ -40,6 +40,11 @@ public final class InputFile {
         this.standard = standard;
     }
 
+    /** A file that someone else has opened. */
+    public static InputFile of(String name, InputStream content) {
+        return new InputFile(name, content);
+    }
+
     public <T> T read(Parser<T> parser) {
         try (InputStream stream = standard == null ? Files.newInputStream(Path.of(name)) : standard) {
             return parser.parse(stream);

@@ -95,7 +95,7 @@ public final class Streams {
         protectedFiles.put(path, role);
     }
 
-    static String describe(IOException failure) {
+    public static String describe(IOException failure) {
         return switch (failure) {
             case NoSuchFileException _ -> "no such file or folder";
             case AccessDeniedException _ -> "permission denied";

@@ -1,0 +1,80 @@
+package io.fieldforge.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fieldforge.cli.files.CellsFile;
+import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.cli.files.Json;
+import io.fieldforge.cli.files.Sidecar;
+import io.fieldforge.kzg.CellsAndProofs;
+import io.fieldforge.kzg.EthereumKzg;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** What each operation of {@code kzg} prints for a blob. */
+public final class BlobResults {
+    private BlobResults() {}
+
+    public static JsonNode json(byte[] commitment, byte[] proof) {
+        return Json.object().put("commitment", Json.hex(commitment)).put("proof", Json.hex(proof));
+    }
+
+    public static <T> List<T> readJson(List<InputFile> files, BiFunction<InputFile, Json.Document, List<T>> parse) {
+        return files.stream()
+                .flatMap(file -> Json.readAll(file).stream().flatMap(document -> parse.apply(file, document).stream()))
+                .toList();
+    }
+
+    /** Each check returns its line of the report, or throws. */
+    public static List<Function<EthereumKzg, String>> checksOf(InputFile file, Json.Document document) {
+        if (!Sidecar.isReply(document)) {
+            return CellsFile.allOf(file, document).stream()
+                    .<Function<EthereumKzg, String>>map(blob -> kzg -> verify(kzg, blob))
+                    .toList();
+        }
+        List<Sidecar> sidecars = Sidecar.allOf(file, document);
+        return List.of(kzg -> {
+            for (Sidecar sidecar : sidecars) {
+                if (!sidecar.isValid(kzg)) {
+                    throw new CheckFailedException(sidecar + ": the blob or its proof does not match the commitment");
+                }
+            }
+            return file + ":" + document.line() + ": " + sidecars.size() + " blobs are valid\n";
+        });
+    }
+
+    static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {
+        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
+        return IntStream.range(0, blobs.size())
+                .mapToObj(i -> json(commitments.get(i), kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i))))
+                .toList();
+    }
+
+    static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
+        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
+        List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
+        return IntStream.range(0, blobs.size())
+                .mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i).getCells(), results.get(i).getProofs()))
+                .toList();
+    }
+
+    /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
+    public static JsonNode recover(EthereumKzg kzg, CellsFile blob) {
+        CellsAndProofs whole = blob.blaming(() -> kzg.recoverCellsAndKzgProofs(blob.indices(), blob.cells()));
+        byte[] commitment = kzg.blobToKzgCommitment(Arrays.copyOf(whole.getCells(), EthereumKzg.BYTES_PER_BLOB));
+        if (!Arrays.equals(commitment, blob.commitment()) || !blob.isPartOf(whole)) {
+            throw new CheckFailedException(blob + ": the cells do not match the commitment");
+        }
+        return CellsFile.json(commitment, whole.getCells(), whole.getProofs());
+    }
+
+    private static String verify(EthereumKzg kzg, CellsFile blob) {
+        if (!blob.blaming(() -> kzg.verifyCellKzgProofBatch(
+                blob.commitmentOfEachCell(), blob.indices(), blob.cells(), blob.proofs()))) {
+            throw new CheckFailedException(blob + ": a cell or its proof does not match the commitment");
+        }
+        return blob + ": " + blob.indices().length + " cells are valid\n";
+    }
+}

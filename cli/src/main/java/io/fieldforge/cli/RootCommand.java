@@ -1,0 +1,80 @@
+package io.fieldforge.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.cli.files.Streams;
+import io.fieldforge.runtime.AtomicFile;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+/** What the plain command and Spark's share: the streams, and the exit status of each kind of failure. */
+public abstract class RootCommand {
+    private static final int CHECK_FAILED = 1;
+    private static final int BAD_INPUT = 2;
+    static final int DEVICE_FAILED = 3;
+
+    /** What a shell reports of a program that SIGPIPE ended. */
+    private static final int CLOSED_PIPE = 141;
+
+    private final Streams streams;
+
+    @SuppressWarnings("UnusedVariable") // picocli acts on it.
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    private boolean help;
+
+    protected RootCommand(Streams streams) {
+        this.streams = streams;
+    }
+
+    /** Sets up the log and the removal of unfinished files, and returns the process's own streams. */
+    @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
+    protected static Streams prepareProcess() {
+        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
+        Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::abandonAll));
+        boolean terminal = System.console() != null && System.console().isTerminal();
+        return new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal);
+    }
+
+    static Streams streamsOf(CommandSpec command) {
+        return ((RootCommand) command.root().userObject()).streams;
+    }
+
+    public final Streams streams() {
+        return streams;
+    }
+
+    protected final CommandLine commandLine() {
+        return new CommandLine(this)
+                .setOut(new PrintWriter(streams.out(), true, UTF_8))
+                .setErr(new PrintWriter(streams.err(), true, UTF_8))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
+    }
+
+    private static int report(Exception failure, PrintStream err) throws Exception {
+        if (failure instanceof OutputFile.ClosedPipeException) {
+            return CLOSED_PIPE;
+        }
+        int status = switch (failure) {
+            case CheckFailedException _ -> CHECK_FAILED;
+            case InvalidInputException _, ArithmeticException _ -> BAD_INPUT;
+            case DeviceException _ -> DEVICE_FAILED;
+            default -> throw failure;
+        };
+        err.println(failure.getMessage());
+        return status;
+    }
+}
