@@ -25,6 +25,7 @@
     <module>plonk</module>
     <module>stark</module>
     <module>cli</module>
+    <module>spark</module>
     <module>examples</module>
     <module>benchmarks</module>
     <module>hot</module>

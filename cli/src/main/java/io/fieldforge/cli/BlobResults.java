@@ -56,7 +56,10 @@ public final class BlobResults {
         List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
         List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
         return IntStream.range(0, blobs.size())
-                .mapToObj(i -> CellsFile.json(commitments.get(i), results.get(i).getCells(), results.get(i).getProofs()))
+                .mapToObj(i -> CellsFile.json(
+                        commitments.get(i),
+                        results.get(i).getCells(),
+                        results.get(i).getProofs()))
                 .toList();
     }
 

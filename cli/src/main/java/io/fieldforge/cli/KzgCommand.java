@@ -59,7 +59,9 @@ final class KzgCommand extends Subcommand {
                 List<CellsFile> blobs = BlobResults.readJson(files, CellsFile::allOf);
                 deliver(withKzg(
                         blobs.size(),
-                        kzg -> blobs.stream().map(blob -> BlobResults.recover(kzg, blob)).toList()));
+                        kzg -> blobs.stream()
+                                .map(blob -> BlobResults.recover(kzg, blob))
+                                .toList()));
             }
             case VERIFY -> {
                 List<Function<EthereumKzg, String>> checks = BlobResults.readJson(files, BlobResults::checksOf);

@@ -118,7 +118,9 @@ public final class Main extends RootCommand {
 
     void showProgress(double fraction) {
         if (streams().terminal()) {
-            streams().err().print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
+            streams()
+                    .err()
+                    .print(fraction < 1 ? "\r[%-40s]".formatted("#".repeat((int) (40 * fraction))) : "\r\u001b[K");
         }
     }
 
@@ -148,7 +150,9 @@ public final class Main extends RootCommand {
         try {
             return new CommandLine.RunLast().execute(parsed);
         } catch (CommandLine.ExecutionException e) {
-            if (e.getCause() instanceof DeviceException && isPassedOver() && streams().startOver()) {
+            if (e.getCause() instanceof DeviceException
+                    && isPassedOver()
+                    && streams().startOver()) {
                 return execute(parsed);
             }
             throw e;

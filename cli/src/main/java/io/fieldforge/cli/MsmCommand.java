@@ -32,6 +32,7 @@ final class MsmCommand extends Subcommand {
                 curve,
                 pointsFile,
                 scalarsFile,
-                (points, scalars) -> group.msm(curve, points.bytes(), points.encoding(), scalars, Encoding.BIG_ENDIAN))));
+                (points, scalars) ->
+                        group.msm(curve, points.bytes(), points.encoding(), scalars, Encoding.BIG_ENDIAN))));
     }
 }

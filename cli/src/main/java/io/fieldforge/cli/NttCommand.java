@@ -33,11 +33,7 @@ final class NttCommand extends Subcommand {
                     root().inGroup(group -> files.withElements(
                             field,
                             file,
-                            values -> transform(
-                                    group,
-                                    values,
-                                    options.domain(values.count(), file),
-                                    arena))));
+                            values -> transform(group, values, options.domain(values.count(), file), arena))));
         }
     }
 

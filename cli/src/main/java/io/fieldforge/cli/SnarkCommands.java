@@ -1,7 +1,5 @@
 package io.fieldforge.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.Wtns;
@@ -87,12 +85,7 @@ final class SnarkCommands {
                 Function<Wtns, ProofTexts> key =
                         keyFile.mapped(bytes -> prover().load(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
                 ProofTexts texts = blamed.blaming(() -> key.apply(witness));
-                // Nested, so that a failure to write either leaves both as they were.
-                outputs.getFirst().write(out -> {
-                    out.write(texts.proof.getBytes(UTF_8));
-                    out.flush();
-                    outputs.getLast().write(inputs -> inputs.write(texts.publicInputs.getBytes(UTF_8)));
-                });
+                outputs.getFirst().writeWith(texts.proof, outputs.getLast(), texts.publicInputs);
             });
         }
 

@@ -70,22 +70,30 @@ public final class VectorFiles extends Destination {
     }
 
     /** Reads an MSM's two files, and adds up what {@code msm} makes of each part of the points, with its big-endian scalars. */
-    public Point sumOfParts(Curve curve, InputFile pointsFile, InputFile scalarsFile, BiFunction<Items, MemorySegment, Point> msm) {
-        return withPoints(curve, pointsFile, parts -> withElements(curve.scalarField(), scalarsFile, scalars -> {
-            long count = parts.stream().mapToLong(Items::count).sum();
-            if (count != scalars.count()) {
-                throw scalarsFile.refusal("it has %s scalars, and %s has %s points".formatted(scalars.count(), pointsFile, count));
-            }
-            Point sum = curve.infinity();
-            for (Items points : parts) {
-                try {
-                    sum = sum.add(msm.apply(points, scalars.beside(points)));
-                } catch (InvalidInputException e) {
-                    throw (e.reason().startsWith("scalars") ? scalars : points).refusal(e);
-                }
-            }
-            return sum;
-        }));
+    public Point sumOfParts(
+            Curve curve, InputFile pointsFile, InputFile scalarsFile, BiFunction<Items, MemorySegment, Point> msm) {
+        return withPoints(
+                curve,
+                pointsFile,
+                parts -> withElements(curve.scalarField(), scalarsFile, scalars -> {
+                    requireEqualCounts(
+                            pointsFile, parts.stream().mapToLong(Items::count).sum(), scalarsFile, scalars.count());
+                    Point sum = curve.infinity();
+                    for (Items points : parts) {
+                        try {
+                            sum = sum.add(msm.apply(points, scalars.beside(points)));
+                        } catch (InvalidInputException e) {
+                            throw (e.reason().startsWith("scalars") ? scalars : points).refusal(e);
+                        }
+                    }
+                    return sum;
+                }));
+    }
+
+    public static void requireEqualCounts(InputFile pointsFile, long points, InputFile scalarsFile, long scalars) {
+        if (points != scalars) {
+            throw scalarsFile.refusal("it has %s scalars, and %s has %s points".formatted(scalars, pointsFile, points));
+        }
     }
 
     /** Big-endian elements. */

@@ -60,7 +60,8 @@ class CircomFlowTest extends CircomTestBase {
         Pairing pairing = curve.equals("bn128") ? Bn254.PAIRING : Bls12381.PAIRING;
         try (Engine engine = Engine.open("cpu")) {
             assertEquals(63, Setup.load(engine, pairing, folder.resolve("raw")).g1Count());
-            assertEquals(9, Setup.load(engine, pairing, folder.resolve("ptau"), 9, 2).g1Count());
+            assertEquals(
+                    9, Setup.load(engine, pairing, folder.resolve("ptau"), 9, 2).g1Count());
             assertThrows(InvalidInputException.class, () -> Setup.load(engine, pairing, folder.resolve("ptau"), 64, 2));
         }
     }
@@ -84,13 +85,26 @@ class CircomFlowTest extends CircomTestBase {
     @Test
     void aSignatureWithPoseidonIsProved() throws IOException {
         copyCircomlib();
-        compile("include \"lib/eddsaposeidon.circom\"; component main {public [M]} = EdDSAPoseidonVerifier();", "bn128");
+        compile(
+                "include \"lib/eddsaposeidon.circom\"; component main {public [M]} = EdDSAPoseidonVerifier();",
+                "bn128");
         String x = "5299619240641551281634865583518297030282874472190772894086521144482721001553";
         String y = "16950150798460657717958625567821834550301663161624707787222815936182638968203";
-        BigInteger order = new BigInteger("2736030358979909402780800718157159386076813972158567259200215660948447373041");
-        BigInteger hash = Poseidon.of(5).hash(Stream.of(x, y, x, y, "42").map(value -> Bn254.FR.element(new BigInteger(value))).toList()).toBigInteger();
-        String input = "{\"enabled\": 1, \"Ax\": \"%s\", \"Ay\": \"%s\", \"R8x\": \"%s\", \"R8y\": \"%s\", \"S\": \"%s\", \"M\": 42}"
-                .formatted(x, y, x, y, hash.shiftLeft(3).add(BigInteger.ONE).mod(order));
+        BigInteger order =
+                new BigInteger("2736030358979909402780800718157159386076813972158567259200215660948447373041");
+        BigInteger hash = Poseidon.of(5)
+                .hash(Stream.of(x, y, x, y, "42")
+                        .map(value -> Bn254.FR.element(new BigInteger(value)))
+                        .toList())
+                .toBigInteger();
+        String input =
+                "{\"enabled\": 1, \"Ax\": \"%s\", \"Ay\": \"%s\", \"R8x\": \"%s\", \"R8y\": \"%s\", \"S\": \"%s\", \"M\": 42}"
+                        .formatted(
+                                x,
+                                y,
+                                x,
+                                y,
+                                hash.shiftLeft(3).add(BigInteger.ONE).mod(order));
         write("input", input);
         assertSameAsSnarkjs("wtns calculate @c_js/c.wasm @input @wtns");
         ceremony(Bn254.PAIRING, 13);

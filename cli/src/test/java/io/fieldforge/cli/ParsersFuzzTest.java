@@ -115,7 +115,8 @@ public class ParsersFuzzTest {
                     (_, bytes) -> written(_ -> Setup.load(ENGINE, Bn254.PAIRING, new ByteArrayInputStream(bytes)))),
             new Parser(
                     plonkKey(CIRCUIT.r1cs(), CEREMONY),
-                    (_, bytes) -> PlonkProvingKey.load(ENGINE, MemorySegment.ofArray(bytes)).close()),
+                    (_, bytes) -> PlonkProvingKey.load(ENGINE, MemorySegment.ofArray(bytes))
+                            .close()),
             new Parser(
                     HexFormat.of().parseHex("4646534301010101000000020000000300000005"),
                     (_, bytes) -> SumcheckProof.fromBytes(SmallFields.BABY_BEAR, bytes)),
@@ -154,11 +155,13 @@ public class ParsersFuzzTest {
     }
 
     private static byte[] plonkKey(byte[] r1cs, byte[] ptau) {
-        return written(out -> PlonkSetup.key(ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
+        return written(out -> PlonkSetup.key(
+                ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
     }
 
     private static byte[] groth16Key(byte[] r1cs, byte[] ptau) {
-        return written(out -> Groth16Setup.firstKey(ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
+        return written(out -> Groth16Setup.firstKey(
+                ENGINE, R1cs.of(MemorySegment.ofArray(r1cs)), Ptau.of(MemorySegment.ofArray(ptau)), out, _ -> {}));
     }
 
     private static byte[] written(AtomicFile.Content content) {

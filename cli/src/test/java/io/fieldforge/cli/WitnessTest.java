@@ -34,8 +34,10 @@ class WitnessTest extends CircomTestBase {
         compile(SMALL, "bn128");
         write("input", SMALL_INPUT);
         assertEquals(new Result(0, "", "twice 12\n"), run(CALCULATE + "plain"));
-        write("input", "\uFEFF{\"selector\": true,\r\n\"b\": [1, \" 2\", \"+3\", 16, \"0X5\", 6], \"a\": "
-                + Bn254.FR.element(-7).toBigInteger().add(Bn254.FR.modulus()) + "}");
+        write(
+                "input",
+                "\uFEFF{\"selector\": true,\r\n\"b\": [1, \" 2\", \"+3\", 16, \"0X5\", 6], \"a\": "
+                        + Bn254.FR.element(-7).toBigInteger().add(Bn254.FR.modulus()) + "}");
         output(CALCULATE + "other");
         assertEquals(-1, Files.mismatch(folder.resolve("plain"), folder.resolve("other")));
         for (Map.Entry<String, String> mistake : Map.of(
@@ -75,14 +77,20 @@ class WitnessTest extends CircomTestBase {
                 component main = Spin();
                 """, "bn128");
         WitnessCalculator circuit = WitnessCalculator.load(folder.resolve("c_js/c.wasm"));
-        assertTrue(assertThrows(InvalidInputException.class, () -> circuit.withMemoryLimit(1000).calculate("{\"n\": 1}"))
-                .getMessage().contains("the limit is 1000"));
+        assertTrue(assertThrows(
+                        InvalidInputException.class,
+                        () -> circuit.withMemoryLimit(1000).calculate("{\"n\": 1}"))
+                .getMessage()
+                .contains("the limit is 1000"));
         CountDownLatch started = new CountDownLatch(1);
-        FutureTask<?> endless = new FutureTask<>(() -> circuit.withLog(_ -> started.countDown()).calculate("{\"n\": -1}"));
+        FutureTask<?> endless =
+                new FutureTask<>(() -> circuit.withLog(_ -> started.countDown()).calculate("{\"n\": -1}"));
         Thread thread = Thread.ofPlatform().daemon().start(endless);
         started.await();
         thread.interrupt();
-        assertInstanceOf(CancellationException.class, assertThrows(ExecutionException.class, endless::get).getCause());
+        assertInstanceOf(
+                CancellationException.class,
+                assertThrows(ExecutionException.class, endless::get).getCause());
     }
 
     @Test
@@ -111,7 +119,9 @@ class WitnessTest extends CircomTestBase {
         output("zkey contribute @first @groth16");
         output("plonk setup @c.r1cs @ptau @plonk");
         WitnessCalculator circuit = WitnessCalculator.load(folder.resolve("c_js/c.wasm"));
-        List<String> inputs = IntStream.range(0, 7).mapToObj(i -> SMALL_INPUT.replace("-7", String.valueOf(i))).toList();
+        List<String> inputs = IntStream.range(0, 7)
+                .mapToObj(i -> SMALL_INPUT.replace("-7", String.valueOf(i)))
+                .toList();
         try (Engine engine = Engine.open("cpu");
                 ProvingKey key = ProvingKey.load(engine, folder.resolve("groth16"));
                 PlonkProvingKey plonk = PlonkProvingKey.load(engine, folder.resolve("plonk"))) {
@@ -121,7 +131,9 @@ class WitnessTest extends CircomTestBase {
                     proofs.stream().map(proof -> proof.publicInputs().getLast()).toList());
             assertEquals(
                     proofs.stream().map(Proof::publicInputs).toList(),
-                    plonk.fullProveAll(circuit, inputs).stream().map(proof -> proof.publicInputs()).toList());
+                    plonk.fullProveAll(circuit, inputs).stream()
+                            .map(proof -> proof.publicInputs())
+                            .toList());
             assertTrue(key.verifyingKey().verifyAll(proofs));
             // The two errors cancel in a sum without random weights.
             Proof one = proofs.get(1);
@@ -129,8 +141,10 @@ class WitnessTest extends CircomTestBase {
             proofs.set(1, new Proof(one.a(), one.b(), two.c(), one.publicInputs()));
             proofs.set(2, new Proof(two.a(), two.b(), one.c(), two.publicInputs()));
             assertFalse(key.verifyingKey().verifyAll(proofs));
-            assertTrue(assertThrows(InvalidInputException.class, () -> key.fullProveAll(circuit, List.of(SMALL_INPUT, "{}")))
-                    .getMessage().contains("index 1"));
+            assertTrue(assertThrows(
+                            InvalidInputException.class, () -> key.fullProveAll(circuit, List.of(SMALL_INPUT, "{}")))
+                    .getMessage()
+                    .contains("index 1"));
         }
     }
 }

@@ -81,10 +81,23 @@ class ExamplesTest {
         try (Engine engine = Engine.open("cpu");
                 OutputStream out = Files.newOutputStream(key)) {
             KnownCeremony.write(engine, Bn254.PAIRING, 2, ceremony);
-            Groth16Setup.firstKey(engine, R1cs.read(folder.resolve("c.r1cs")), Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())), first, _ -> {});
+            Groth16Setup.firstKey(
+                    engine,
+                    R1cs.read(folder.resolve("c.r1cs")),
+                    Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())),
+                    first,
+                    _ -> {});
             Groth16Setup.contribute(engine, MemorySegment.ofArray(first.toByteArray()), "", out, _ -> {});
         }
-        assertEquals("true\n", run(ProofService.class, "cpu", folder.resolve("c_js/c.wasm").toString(), key.toString(), "{\"a\": 2}", "{\"a\": 3}"));
+        assertEquals(
+                "true\n",
+                run(
+                        ProofService.class,
+                        "cpu",
+                        folder.resolve("c_js/c.wasm").toString(),
+                        key.toString(),
+                        "{\"a\": 2}",
+                        "{\"a\": 3}"));
     }
 
     @Test

@@ -42,7 +42,8 @@ final class CircomCases {
         Pairing pairing = one.pick(List.of(Bn254.PAIRING, Bls12381.PAIRING));
         byte[] known = bytes(out -> KnownCeremony.write(engine, pairing, POWER, out));
         Ptau ceremony = Ptau.of(one.holding(known));
-        SquaringCircuit circuit = new SquaringCircuit(pairing.scalarField(), 1 + one.random().nextInt(6), 1);
+        SquaringCircuit circuit =
+                new SquaringCircuit(pairing.scalarField(), 1 + one.random().nextInt(6), 1);
         FieldElement start = circuit.field().random(one.random());
         R1cs r1cs = R1cs.of(one.holding(circuit.r1cs()));
         Wtns wtns = Wtns.of(one.holding(circuit.wtns(start)));
@@ -54,14 +55,21 @@ final class CircomCases {
                 byte[] zkey = bytes(out -> Groth16Setup.contribute(engine, one.holding(first), "", out, _ -> {}));
                 try (ProvingKey key = ProvingKey.load(engine, one.holding(zkey))) {
                     Proof proof = key.proveUnverified(Witness.of(wtns.bytes()));
-                    one.expect("verdict", true, key.verifyingKey().verifyAll(List.of(new Proof(proof.a(), proof.b(), proof.c(), List.of(start)))));
+                    one.expect(
+                            "verdict",
+                            true,
+                            key.verifyingKey()
+                                    .verifyAll(List.of(new Proof(proof.a(), proof.b(), proof.c(), List.of(start)))));
                 }
             }
             default -> {
                 byte[] zkey = bytes(out -> PlonkSetup.key(engine, r1cs, ceremony, out, _ -> {}));
                 try (PlonkProvingKey key = PlonkProvingKey.load(engine, one.holding(zkey))) {
                     PlonkProof proof = key.prove(wtns);
-                    one.expect("verdict", true, key.verifyingKey().verify(PlonkProof.fromJson(pairing, proof.toJson(), List.of(start))));
+                    one.expect(
+                            "verdict",
+                            true,
+                            key.verifyingKey().verify(PlonkProof.fromJson(pairing, proof.toJson(), List.of(start))));
                 }
             }
         }

@@ -35,7 +35,9 @@ class PlonkTest {
     @MethodSource("io.fieldforge.testing.Machine#devices")
     void everyPartOfAProofIsBlindedAfresh(String device) throws IOException {
         Machine.require(
-                Device.list().stream().anyMatch(found -> found.id().startsWith(device) && found.problem().isEmpty()),
+                Device.list().stream()
+                        .anyMatch(found ->
+                                found.id().startsWith(device) && found.problem().isEmpty()),
                 "the device " + device);
         try (Engine engine = Engine.open(device)) {
             try (PlonkProvingKey key = key(engine, CIRCUIT)) {
@@ -73,16 +75,24 @@ class PlonkTest {
             Point point = Bn254.G1.generator();
             List<PlonkProof> wrong = new ArrayList<>();
             changes(points, point).forEach(each -> wrong.add(new PlonkProof(each, values, proof.openings(), inputs)));
-            changes(values, Bn254.FR.one()).forEach(each -> wrong.add(new PlonkProof(points, each, proof.openings(), inputs)));
+            changes(values, Bn254.FR.one())
+                    .forEach(each -> wrong.add(new PlonkProof(points, each, proof.openings(), inputs)));
             changes(proof.openings(), point).forEach(each -> wrong.add(new PlonkProof(points, values, each, inputs)));
-            changes(inputs, Bn254.FR.one()).forEach(each -> wrong.add(new PlonkProof(points, values, proof.openings(), each)));
+            changes(inputs, Bn254.FR.one())
+                    .forEach(each -> wrong.add(new PlonkProof(points, values, proof.openings(), each)));
             Point infinity = Bn254.G1.infinity();
-            wrong.add(new PlonkProof(Collections.nCopies(7, infinity), Collections.nCopies(6, Bn254.FR.zero()), List.of(infinity, infinity), inputs));
+            wrong.add(new PlonkProof(
+                    Collections.nCopies(7, infinity),
+                    Collections.nCopies(6, Bn254.FR.zero()),
+                    List.of(infinity, infinity),
+                    inputs));
             wrong.forEach(each -> assertFalse(key.verify(each)));
 
             String aliased = "[\"" + Bn254.FR.modulus().add(inputs.getFirst().toBigInteger()) + "\", \"40\"]";
             assertThrows(InvalidInputException.class, () -> key.publicInputsFromJson(aliased));
-            assertThrows(InvalidInputException.class, () -> key.verify(new PlonkProof(points, values, proof.openings(), List.of())));
+            assertThrows(
+                    InvalidInputException.class,
+                    () -> key.verify(new PlonkProof(points, values, proof.openings(), List.of())));
         }
     }
 
@@ -104,7 +114,12 @@ class PlonkTest {
         ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
         ByteArrayOutputStream key = new ByteArrayOutputStream();
         KnownCeremony.write(engine, Bn254.PAIRING, 4, ceremony);
-        PlonkSetup.key(engine, R1cs.of(MemorySegment.ofArray(circuit.r1cs())), Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())), key, _ -> {});
+        PlonkSetup.key(
+                engine,
+                R1cs.of(MemorySegment.ofArray(circuit.r1cs())),
+                Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())),
+                key,
+                _ -> {});
         return PlonkProvingKey.load(engine, MemorySegment.ofArray(key.toByteArray()));
     }
 }

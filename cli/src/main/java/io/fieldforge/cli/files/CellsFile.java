@@ -48,10 +48,8 @@ public final class CellsFile {
 
     public static JsonNode json(byte[] commitment, byte[] cells, byte[] proofs) {
         ObjectNode json = Json.object().put("commitment", Json.hex(commitment));
-        IntStream.range(0, CELLS)
-                .forEach(i -> json.withArrayProperty("cells").add(Json.hex(part(cells, i))));
-        IntStream.range(0, CELLS)
-                .forEach(i -> json.withArrayProperty("proofs").add(Json.hex(part(proofs, i))));
+        IntStream.range(0, CELLS).forEach(i -> json.withArrayProperty("cells").add(Json.hex(part(cells, i))));
+        IntStream.range(0, CELLS).forEach(i -> json.withArrayProperty("proofs").add(Json.hex(part(proofs, i))));
         return json;
     }
 

@@ -1,5 +1,7 @@
 package io.fieldforge.cli.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.runtime.AtomicFile;
 import java.io.BufferedOutputStream;
@@ -35,7 +37,6 @@ public final class OutputFile {
     }
 
     public void write(AtomicFile.Content content) {
-
         try {
             if (standard) {
                 stream(content, streams.out());
@@ -45,6 +46,15 @@ public final class OutputFile {
         } catch (IOException e) {
             throw isClosedPipe(e) ? new ClosedPipeException() : refusal(Streams.describe(e));
         }
+    }
+
+    /** Writes a text here and another to a second file. They are nested, so that a failure to write either leaves both as they were. */
+    public void writeWith(String text, OutputFile other, String otherText) {
+        write(out -> {
+            out.write(text.getBytes(UTF_8));
+            out.flush();
+            other.write(second -> second.write(otherText.getBytes(UTF_8)));
+        });
     }
 
     /** Refuses if writing this would replace the file at {@code other}, which need not exist yet. */

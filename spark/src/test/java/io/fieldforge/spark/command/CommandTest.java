@@ -1,0 +1,167 @@
+package io.fieldforge.spark.command;
+
+import static io.fieldforge.spark.Fixtures.JAVA;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.circom.synthetic.KnownCeremony;
+import io.fieldforge.circom.synthetic.SquaringCircuit;
+import io.fieldforge.cli.files.Streams;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.spark.Fixtures;
+import io.fieldforge.testing.Machine;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each command beside the plain one. */
+class CommandTest {
+    @TempDir
+    Path folder;
+
+    private record Result(int status, String out, String err) {}
+
+    @Test
+    void vectorsComeFromTextFoldersAndParquet() throws IOException {
+        Path data = Machine.root().resolve("examples/data");
+        succeed("ntt --field bls12-381-fr " + data.resolve("coefficients.txt") + " --expect "
+                + data.resolve("evaluations.txt"));
+        try (Scope scope = JAVA.scope()) {
+            FieldVector scalars = scope.random(Bn254.FR, 512, 1);
+            write("scalars/a", scalars.slice(0, 100).toBytes(Encoding.BIG_ENDIAN));
+            write("scalars/b", scalars.slice(100, 512).toBytes(Encoding.BIG_ENDIAN));
+            write("scalars/.DS_Store", new byte[3]);
+            write("whole", scalars.toBytes(Encoding.BIG_ENDIAN));
+            write("points", scope.multiples(Bn254.G1.generator(), scalars).toBytes(Encoding.BIG_ENDIAN));
+        }
+        String ntt = "ntt --field bn254-fr --coset 5 --format binary ";
+        succeed(ntt + "@scalars -o @values.parquet");
+        succeed(ntt + "--inverse @values.parquet --expect @whole");
+        assertRefused("it is there already", ntt + "@whole -o @values.parquet");
+        plain("msm --curve bn254-g1 --format binary @points @whole -o @sum");
+        succeed("msm --curve bn254-g1 --format binary @points @scalars --expect @sum");
+
+        byte[] bad = Files.readAllBytes(folder.resolve("scalars/b"));
+        bad[32 * 7] = -1;
+        write("scalars/b", bad);
+        assertRefused("scalars/b: at index 7: ", ntt + "@scalars -o @none.parquet");
+        assertRefused(
+                "scalars/b: at index 7: scalars", "msm --curve bn254-g1 --format binary @points @scalars -o @none");
+        Files.writeString(folder.resolve("p.txt"), "1 2\n# off the curve\n1 3\n");
+        Files.writeString(folder.resolve("s.txt"), "1\n1\n");
+        assertRefused("p.txt:3: ", "msm --curve bn254-g1 @p.txt @s.txt");
+        try (Stream<Path> files = Files.list(folder)) {
+            assertTrue(files.noneMatch(file -> file.getFileName().toString().startsWith("none")));
+        }
+    }
+
+    @Test
+    void eachBlobHasThePlainLineOrItsError() throws IOException {
+        write("blobs/a", Fixtures.blob(1));
+        write("blobs/b", new byte[9]);
+        write("blobs/c", HexFormat.of().formatHex(Fixtures.blob(2)).getBytes(UTF_8));
+        List<String> expected = plain("kzg cells @blobs/a @blobs/c").lines().toList();
+        Result result = run("kzg cells @blobs");
+        List<String> lines = result.out.lines().toList();
+        assertEquals(2, result.status, result.err);
+        assertEquals(expected, List.of(lines.get(0), lines.get(2)));
+        assertTrue(lines.get(1).startsWith("{\"error\":\"" + folder.resolve("blobs/b") + ": a blob is"), lines.get(1));
+
+        Files.write(folder.resolve("cells"), expected);
+        succeed("kzg recover @cells --expect @cells");
+        assertEquals(plain("kzg verify @cells"), succeed("kzg verify @cells"));
+        succeed("kzg commit @blobs/a @blobs/c -o @commitments.parquet");
+        succeed("kzg verify @commitments.parquet -o @verdicts.parquet");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"groth16", "plonk"})
+    void aBadWitnessSpoilsNoOtherAndABadKeyEndsTheJob(String system) throws IOException {
+        SquaringCircuit circuit = new SquaringCircuit(Bn254.FR, 5, 1);
+        ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
+        KnownCeremony.write(JAVA, Bn254.PAIRING, 3, ceremony);
+        write("ptau", ceremony.toByteArray());
+        write("r1cs", circuit.r1cs());
+        plain(system + " setup @r1cs @ptau @key");
+        plain("zkey export verificationkey @key @vk");
+        byte[] wrong = circuit.wtns(Bn254.FR.one());
+        wrong[76 + 32 * 3] ^= 1;
+        write("witnesses/a", wrong);
+        write("witnesses/b", circuit.wtns(Bn254.FR.element(9)));
+        Result result = run(system + " prove @key @witnesses");
+        assertTrue(result.status == 2 && result.err.contains("witnesses/a: the witness does not satisfy"), result.err);
+        JsonNode line = new JsonMapper().readTree(result.out.lines().toList().get(1));
+        assertEquals("[\"9\"]", line.get("public").toString());
+        Files.writeString(folder.resolve("proof"), line.get("proof").toString());
+        Files.writeString(folder.resolve("public"), line.get("public").toString());
+        assertEquals("OK\n", plain(system + " verify @vk @public @proof"));
+        assertRefused("r1cs: ", system + " prove @r1cs @witnesses -o @none");
+        assertFalse(Files.exists(folder.resolve("none")));
+    }
+
+    @Test
+    void inputsAreProvedFromTheCircuit() throws IOException {
+        Machine.require(Machine.hasProgram("circom2"), "circom2");
+        Files.writeString(
+                folder.resolve("c.circom"),
+                "pragma circom 2.0.0; template T() { signal input a; signal output b <== a * a; } component main = T();");
+        Machine.succeed(new ProcessBuilder("circom2", "c.circom", "--r1cs", "--wasm").directory(folder.toFile()));
+        try (OutputStream out = Files.newOutputStream(folder.resolve("ptau"))) {
+            KnownCeremony.write(JAVA, Bn254.PAIRING, 3, out);
+        }
+        plain("plonk setup @c.r1cs @ptau @key");
+        Files.writeString(folder.resolve("input"), "{\"a\": 12}");
+        succeed("plonk fullprove @input @c_js/c.wasm @key @proof @public");
+        assertTrue(Files.readString(folder.resolve("public")).contains("\"144\""));
+    }
+
+    private Result run(String line) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Streams streams = new Streams(InputStream.nullInputStream(), out, new PrintStream(err, true, UTF_8), false);
+        int status = Main.run(streams, words(line + " --conf spark.fieldforge.blockSize=4k"));
+        return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    private String succeed(String line) {
+        Result result = run(line);
+        assertEquals(0, result.status, result.err);
+        return result.out;
+    }
+
+    private void assertRefused(String cause, String line) {
+        Result result = run(line);
+        assertTrue(result.status == 2 && result.err.contains(cause) && result.out.isEmpty(), result.err);
+    }
+
+    private String plain(String line) {
+        return Machine.succeed(Machine.java(io.fieldforge.cli.Main.class, words(line + " --device cpu")));
+    }
+
+    private String[] words(String line) {
+        return line.replace("@", folder + "/").split(" ");
+    }
+
+    private void write(String name, byte[] content) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        Files.write(folder.resolve(name), content);
+    }
+}
