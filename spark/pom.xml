@@ -37,6 +37,7 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
@@ -89,7 +90,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/fieldforge-spark.jar</outputFile>
-              <artifactSet><excludes><exclude>com.fasterxml.jackson.*:*</exclude></excludes></artifactSet>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

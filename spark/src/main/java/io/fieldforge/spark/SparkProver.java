@@ -123,14 +123,14 @@ public final class SparkProver {
      * Computes each witness first.
      *
      * @param wasm the circuit's .wasm file, which every executor can read
-     * @param inputs rows with the text of an input.json in {@code input}
+     * @param requests rows with the text of an input.json in {@code input}
      */
-    public Dataset<Row> fullProve(String wasm, Dataset<Row> inputs) {
-        StoredKey key = storedKey(inputs);
-        StoredFile file = StoredFile.single(contextOf(inputs), wasm);
+    public Dataset<Row> fullProve(String wasm, Dataset<Row> requests) {
+        StoredKey key = storedKey(requests);
+        StoredFile file = StoredFile.single(contextOf(requests), wasm);
         return new RowJob(new StructType().add("input", DataTypes.StringType), PROOF, 1)
                 .apply(
-                        inputs,
+                        requests,
                         rows -> TaskDevice.current()
                                 .withResident(
                                         List.of(Circuit.class, file),
