@@ -10,6 +10,7 @@ import io.fieldforge.cli.files.AirFile;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Items;
 import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.cli.files.TraceFile;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.hash.Matrix;
 import io.fieldforge.stark.Stark;
@@ -99,7 +100,7 @@ final class StarkCommand {
                 Function<Items, FieldVector> upload =
                         items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()));
                 FieldVector rows = format == VectorFiles.Format.TEXT
-                        ? statement.readTrace(file, upload)
+                        ? TraceFile.read(statement.air(), file, upload)
                         : Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), upload);
                 StarkProof proof = file.blaming(() -> stark.prove(
                         Matrix.ofRows(rows, statement.air().columns().size()), values));

@@ -9,6 +9,7 @@ import io.fieldforge.testing.PublicVectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -70,8 +71,16 @@ class HashCommandsTest extends CommandTestBase {
         output("stark prove " + AIR + " @saved @again --public 0,1,21");
         assertEquals(read("proof"), read("again"));
         assertFails(2, "trace: row 7 breaks constraint 4", "stark prove " + AIR + " @trace @none --public 0,1,20");
-        write("trace", trace.replace("left,right", "right,left"));
-        assertFails(2, "trace:1: the header", "stark prove " + AIR + " @trace @none --public 0,1,21");
+        write("swapped", trace.replaceAll("(.+),(.+)", "$2,$1"));
+        output("stark prove " + AIR + " @swapped @reordered --public 0,1,21");
+        assertEquals(read("proof"), read("reordered"));
+        for (String header : List.of("LEFT,RIGHT", "left,left", "left", "left,right,note")) {
+            write("trace", trace.replace("left,right", header));
+            assertFails(
+                    2,
+                    "trace:1: the header must name each of [left, right] once",
+                    "stark prove " + AIR + " @trace @none --public 0,1,21");
+        }
         write("trace", trace.replace("3,5", "3"));
         assertFails(2, "trace:6: the AIR has 2 columns", "stark prove " + AIR + " @trace @none --public 0,1,21");
         assertFalse(Files.exists(folder.resolve("none")));
@@ -90,6 +99,8 @@ class HashCommandsTest extends CommandTestBase {
                 run("stark verify @air " + proof + " --public 0,1,21"));
         write("air", air.replace("num_queries", "queries"));
         assertFails(2, "but here is 'queries'", "stark verify @air " + proof + " --public 0,1,21");
+        write("air", air.replace("\"babybear\"", "null"));
+        assertFails(2, "must be the name of a field", "stark verify @air " + proof + " --public 0,1,21");
     }
 
     private static String numbers(int count) {

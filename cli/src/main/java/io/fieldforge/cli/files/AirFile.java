@@ -3,7 +3,6 @@ package io.fieldforge.cli.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Catalogue;
-import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Expression;
@@ -12,8 +11,6 @@ import io.fieldforge.stark.FriParameters;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 
@@ -35,6 +32,9 @@ public record AirFile(Air air, FriParameters parameters) {
         JsonNode json = Json.read(file);
         return file.blaming(() -> {
             requireObject(json, "an AIR", KEYS);
+            if (!json.path("field").isTextual()) {
+                throw new InvalidInputException("\"field\" must be the name of a field");
+            }
             Field field = Catalogue.field(json.path("field").asText().toLowerCase(Locale.ROOT));
             if (!(field instanceof PrimeField prime)) {
                 throw new InvalidInputException("a trace is over a prime field, not " + field);
@@ -51,29 +51,6 @@ public record AirFile(Air air, FriParameters parameters) {
                             constraints),
                     json.has("fri") ? parameters(json.path("fri")) : FriParameters.DEFAULT);
         });
-    }
-
-    /** Gives {@code use} a trace that has a row a line, perhaps under a line with the columns' names. */
-    public <T> T readTrace(InputFile file, Function<Items, T> use) {
-        List<String> columns = air.columns();
-        try (PackedItems elements = new PackedItems(air.field().byteLength(Encoding.BIG_ENDIAN))) {
-            AtomicBoolean first = new AtomicBoolean(true);
-            TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> {
-                if (first.getAndSet(false) && columns.containsAll(words)) {
-                    if (!words.equals(columns)) {
-                        throw new InvalidInputException(
-                                "the header must have the AIR's columns in their order, " + columns);
-                    }
-                } else if (words.size() != columns.size()) {
-                    throw new InvalidInputException(
-                            "the AIR has " + columns.size() + " columns, but here are " + words.size());
-                } else {
-                    words.forEach(word -> elements.add(
-                            air.field().element(Numbers.parse(word)).toBytes(Encoding.BIG_ENDIAN), line));
-                }
-            });
-            return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
-        }
     }
 
     private static Expression constraint(int index, String text) {
