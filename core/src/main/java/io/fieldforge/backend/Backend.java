@@ -24,6 +24,9 @@ public abstract class Backend implements AutoCloseable {
     /** How many threads of heavy arithmetic the device runs at once. */
     public abstract int parallelism();
 
+    /** The fewest such threads that keep its multipliers busy. Up to here, more work takes no longer. */
+    public abstract int saturation();
+
     public final MemoryBudget budget() {
         return budget;
     }

@@ -41,8 +41,11 @@ public abstract class PointOps {
     /** Adds or subtracts. b repeats if it is shorter than a. */
     public abstract void combine(FieldOps.Operation operation, Span out, Span a, Span b);
 
-    /** Points and scalars each repeat if they are shorter than out. */
-    public abstract void scale(Span out, Span points, Span scalars);
+    /** Each scalar serves {@code run} points in a row. Points and scalars each repeat if they are too few for out. */
+    public abstract void scale(Span out, Span points, Span scalars, long run);
+
+    /** The matrix times a matrix of points, which is stored a row at a time, as the result is. out is apart from it. */
+    public abstract void mix(Span out, IntegerMatrix matrix, Span points);
 
     /** Multiplies by 2^bits. */
     public abstract void shift(Span out, Span points, int bits);
@@ -71,6 +74,11 @@ public abstract class PointOps {
     protected abstract void msmPiece(Span out, MsmJob job);
 
     protected abstract Point msmPiece(MsmJob job);
+
+    /** Points and scalars each repeat if they are shorter than out. */
+    public final void scale(Span out, Span points, Span scalars) {
+        scale(out, points, scalars, 1);
+    }
 
     /** One point a row. A job that is too large for one piece is halved. */
     public final void msm(Span out, MsmJob job) {

@@ -7,13 +7,8 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.driver.Span;
 
-/** FFTs and cyclic convolutions of rows of points, on one domain. No output overlaps an input. */
+/** FFTs of rows of points, on one domain. No output overlaps an input. */
 public final class PointTransforms {
-    /** Scalar multiplications that one MSM term is worth, at the lengths where MSMs are an option. */
-    private static final double TERM_COST = 0.4;
-
-    private static final int MAX_MATRIX_SIZE = 1 << 10;
-
     private final Lane lane;
     private final PointOps points;
     private final Domain domain;
@@ -48,20 +43,9 @@ public final class PointTransforms {
         }
     }
 
-    /**
-     * By two FFTs, whose stages run one after another; or, where those would leave most of the device idle, as one
-     * batch of MSMs with the circulant matrix.
-     */
-    public void convolve(Span out, Span in, Span taps) {
+    /** A cyclic convolution by two FFTs. */
+    void convolve(Span out, Span in, Span taps) {
         long size = domain.size();
-        double waves = TERM_COST
-                * (double) in.length()
-                * (double) size
-                / lane.backend().parallelism();
-        if (size <= MAX_MATRIX_SIZE && in.length() > 0 && waves < domain.logSize()) {
-            convolveByMatrix(out, in, taps);
-            return;
-        }
         try (Workspace temporary = lane.workspace()) {
             Span spectrum = temporary.like(taps);
             lane.polynomials(field)
@@ -78,22 +62,6 @@ public final class PointTransforms {
             stages(out, domain.root().inverse());
             toNaturalOrder(work, out, Transform.Order.REVERSED);
             lane.copy(out, work);
-        }
-    }
-
-    private void convolveByMatrix(Span out, Span in, Span taps) {
-        long size = domain.size();
-        long rows = in.length() / size;
-        try (Workspace temporary = lane.workspace()) {
-            Span twice = temporary.allocate(2 * size, scalarBytes);
-            lane.copy(twice.slice(0, size), taps);
-            lane.copy(twice.from(size), taps);
-            // Scalar (i, row, j) is taps[i − j], so the MSMs come out by output index, then by row.
-            Span matrix = temporary.allocate(size * in.length(), scalarBytes);
-            lane.moves().rearrange(matrix, twice, Moves.Layout.circulant(size, rows));
-            Span sums = temporary.like(in);
-            points.msm(sums, new MsmJob(in, MsmJob.Table.NONE, rows, 0, matrix, in.length(), size));
-            lane.moves().rearrange(out, sums, Moves.Layout.transposing(size, rows));
         }
     }
 

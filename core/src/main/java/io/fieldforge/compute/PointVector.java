@@ -1,5 +1,6 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.backend.PointConvolution;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -219,7 +220,8 @@ public final class PointVector extends DeviceVector<PointVector> {
     public PointVector convolve(FieldVector taps) {
         Operands.requireOver(curve.scalarField(), taps);
         Domain domain = Domain.of(curve.scalarField(), taps.length());
-        return map((call, out, in) -> transforms(call, domain).convolve(out, in, call.read(taps.region())));
+        Operands.rows(length(), domain.size());
+        return map((call, out, in) -> new PointConvolution(call.lane(), curve, domain).run(out, in, call.read(taps.region())));
     }
 
     @Override

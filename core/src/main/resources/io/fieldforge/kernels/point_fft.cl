@@ -6,10 +6,10 @@ KERNEL void lift_points(SPAN(POINT_jacobian, out), SPAN(const POINT_affine, poin
 }
 
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-scale_points(SPAN(POINT_jacobian, points), SPAN(const SCALAR, scalars), ulong first, ulong count, ulong scalars_length) {
+scale_points(SPAN(POINT_jacobian, points), SPAN(const SCALAR, scalars), ulong first, ulong count, ulong scalars_length, ulong run) {
   THREAD_OF(thread, count);
   ulong i = first + thread;
-  AT(points, i) = POINT_mul(AT(points, i), AT(scalars, cyclic(i, scalars_length)));
+  AT(points, i) = POINT_mul_by_windows(AT(points, i), AT(scalars, cyclic(i / run, scalars_length)), run % WARP == 0);
 }
 
 // The stage of index bit `bit`: see NttPass.java. Threads go through all rows for one block before the next, so that a

@@ -31,6 +31,26 @@ KERNEL void add_points(SPAN(POINT_jacobian, out), SPAN(const POINT_affine, a), S
   AT(out, i) = POINT_add_mixed(POINT_from_affine(AT(a, i)), q);
 }
 
+// A sparse matrix of weights under 2^bits, times rows of `width` points, by Horner's rule. Each turn of the inner loop first
+// finds its term, so that a warp adds together even where its rows differ.
+KERNEL void mix_points(SPAN(POINT_jacobian, out), SPAN(const ulong, row_starts), SPAN(const ulong, columns), SPAN(const slong, weights),
+                       SPAN(const POINT_affine, points), ulong count, ulong width, uint bits) {
+  THREAD_OF(i, count);
+  ulong first = AT(row_starts, i / width), end = AT(row_starts, i / width + 1);
+  POINT_jacobian sum = POINT_ZERO;
+  NO_UNROLL for (uint bit = bits; bit-- > 0;) {
+    if (!POINT_is_zero(sum)) sum = POINT_double(sum);
+    NO_UNROLL for (ulong k = first;; k++) {
+      while (k < end && !(max(AT(weights, k), -AT(weights, k)) >> bit & 1)) k++;
+      if (k == end) break;
+      POINT_affine term = AT(points, AT(columns, k) * width + i % width);
+      if (AT(weights, k) < 0) term.y = FIELD_neg(term.y);
+      sum = POINT_add_mixed(sum, term);
+    }
+  }
+  AT(out, i) = sum;
+}
+
 KERNEL void shift_points(SPAN(POINT_jacobian, out), SPAN(const POINT_affine, points), ulong count, uint bits) {
   THREAD_OF(i, count);
   POINT_jacobian p = POINT_from_affine(AT(points, i));

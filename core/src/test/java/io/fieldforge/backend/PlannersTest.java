@@ -48,6 +48,26 @@ class PlannersTest {
     }
 
     @Test
+    void aConvolutionTradesWorkForLatencyOnlyWhileTheDeviceIsIdle() {
+        int gpu = 132 * 128;
+        assertEquals(PointConvolution.Method.MATRIX, PointConvolution.choose(6, 2, gpu));
+        assertEquals(PointConvolution.Method.TOOM_COOK, PointConvolution.choose(6, 42, gpu));
+        assertEquals(PointConvolution.Method.TOOM_COOK, PointConvolution.choose(6, 2, 1));
+        assertEquals(PointConvolution.Method.TOOM_COOK, PointConvolution.choose(9, 8, gpu));
+        assertEquals(PointConvolution.Method.FFT, PointConvolution.choose(9, 1024, gpu));
+    }
+
+    @Test
+    void toomCookHasAsManyProductsAsItsCostSays() {
+        for (int logSize = 1; logSize <= 9; logSize++) {
+            ToomCook.Level last = ToomCook.of(logSize).levels().getLast();
+            assertEquals(ToomCook.products(logSize), last.spread().height());
+            assertEquals(ToomCook.products(logSize), last.diagonals().height());
+        }
+        assertEquals(229, ToomCook.products(6));
+    }
+
+    @Test
     void smallScalarsCostOnlyTheirWindows() {
         assertEquals(1, MsmPlan.choose(1 << 20, 1, MsmJob.Table.NONE, 3).windows());
         assertEquals(1, MsmPlan.choose(1 << 20, 16, MsmJob.Table.NONE, 3).windows());

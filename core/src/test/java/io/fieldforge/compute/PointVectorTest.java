@@ -1,5 +1,7 @@
 package io.fieldforge.compute;
 
+import io.fieldforge.backend.PointConvolution;
+import io.fieldforge.backend.ForcedPlan;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -91,8 +93,8 @@ class PointVectorTest extends OnEveryDevice {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 2", "4, 1", "8, 3", "16, 9"})
-    void convolutionIsCyclic(int size, int rows) {
+    @CsvSource({"1, 2", "4, 1", "8, 3", "2, 32", "16, 9", "32, 1", "64, 1"})
+    void convolutionIsCyclicByEveryMethod(int size, int rows) {
         FieldVector logarithms = scope.random(FR, (long) size * rows, 2);
         FieldVector taps = scope.random(FR, size, 3);
         List<BigInteger> x = Naive.of(logarithms);
@@ -102,8 +104,14 @@ class PointVectorTest extends OnEveryDevice {
                         .mapToObj(j -> t.get(Math.floorMod(i - j, size)).multiply(x.get(i / size * size + j)))
                         .reduce(BigInteger.ZERO, BigInteger::add))
                 .toList();
-        assertTrue(
-                scope.multiples(G, logarithms).convolve(taps).contentEquals(scope.multiples(G, vector(FR, expected))));
+        PointVector points = scope.multiples(G, logarithms);
+        PointVector right = scope.multiples(G, vector(FR, expected));
+        assertTrue(points.convolve(taps).contentEquals(right));
+        for (PointConvolution.Method method : PointConvolution.Method.values()) {
+            assertTrue(
+                    ForcedPlan.NONE.convolvingBy(method).run(() -> points.convolve(taps)).contentEquals(right),
+                    method::name);
+        }
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.compute.IndexVector;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
@@ -20,7 +22,8 @@ import java.util.stream.LongStream;
  *
  * <p>Proof i is Σ hₘ₊₁·w^(i·m), where hₘ commits to the polynomial's terms from X^(m·L) up, shifted down. The h are a
  * sum of L Toeplitz products, so their transform is one MSM of L terms for each frequency, on bases that depend on the
- * setup alone. Transforming back, dropping the upper half and transforming again is one cyclic convolution.
+ * setup alone. Transforming back, dropping the upper half and transforming again is one cyclic convolution. All of its taps
+ * at even distances are zero but the first, so it falls into two of half the length.
  *
  * {@snippet :
  * try (Fk20 prover = new Fk20(engine, Setup.mainnet(), 64, 8)) {
@@ -35,6 +38,7 @@ public final class Fk20 implements AutoCloseable {
     private final int length;
     private final int cosetSize;
     private final Domain frequencies;
+    private final Domain halfOfFrequencies;
     private final Bases bases;
 
     /**
@@ -75,6 +79,7 @@ public final class Fk20 implements AutoCloseable {
         this.length = length;
         this.cosetSize = cosetSize;
         this.frequencies = Domain.of(setup.pairing().scalarField().withGenerator(generator), 2L * length / cosetSize);
+        this.halfOfFrequencies = Domain.of(frequencies.field(), length / cosetSize);
         try (Scope scope = engine.scope();
                 Bases plain = transformedSetup(scope, setup).toBases()) {
             this.bases = length < MIN_CACHED_POINTS
@@ -111,18 +116,24 @@ public final class Fk20 implements AutoCloseable {
         }
         Scope scope = coefficients.scope();
         long size = frequencies.size();
-        FieldElement one = frequencies.field().one();
+        long half = size / 2;
+        Field field = frequencies.field();
         return scope.tidy(() -> {
-            // The inverse transform's 1/size goes to the scalars, where it is cheap.
+            // The tap at distance zero is 1/2. It goes to the scalars, where it is cheap.
             FieldVector scalars = scope.tidy(() -> coefficients
-                    .transpose(size / 2, cosetSize)
-                    .mulInPlace(frequencies.field().element(size).inverse())
-                    .columns(size / 2, 0, size)
+                    .transpose(half, cosetSize)
+                    .mulInPlace(field.element(2).inverse())
+                    .columns(half, 0, size)
                     .nttInPlace(frequencies)
                     .transpose(cosetSize, size));
-            FieldVector keepLowerHalf =
-                    scope.powers(one, one, size / 2).pad(size).nttInPlace(frequencies);
-            return bases.msmBatch(scalars, cosetSize).convolve(keepLowerHalf);
+            PointVector sums = bases.msmBatch(scalars, cosetSize);
+            FieldVector oddTaps = scope.powers(field.element(half).inverse(), frequencies.root(), half)
+                    .nttInPlace(halfOfFrequencies);
+            // A row becomes two: the sums before those of even index, and the sums before those of odd index.
+            IndexVector predecessors = scope.indices(LongStream.range(0, sums.length())
+                    .map(i -> (i & -size) + ((2 * i - 1 + i % size / half) & (size - 1)))
+                    .toArray());
+            return sums.add(sums.gather(predecessors).convolve(oddTaps).transpose(2, half));
         });
     }
 

@@ -57,5 +57,10 @@ public final class CpuBackend extends Backend {
     }
 
     @Override
+    public int saturation() {
+        return parallelism();
+    }
+
+    @Override
     public void close() {}
 }

@@ -1,5 +1,6 @@
 package io.fieldforge.backend.cpu;
 
+import io.fieldforge.backend.IntegerMatrix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.DeviceException;
@@ -115,12 +116,41 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    public void scale(Span out, Span points, Span scalars) {
-        Elements factors = Elements.of(model.scalars(), scalars);
+    public void scale(Span out, Span points, Span scalars, long run) {
+        Elements all = Elements.of(model.scalars(), scalars);
         inBlocks("scale_points", out.length(), HEAVY_GRAIN, (first, count) -> {
             Rows block = elements(points).get(first, count);
-            new PointMultiplier(model).multiply(count, block, factors.get(first, count));
+            Rows factors = model.scalars().rows(count);
+            IntStream.range(0, count).forEach(i -> all.load((first + i) / run % all.length(), 1, factors.from(i)));
+            new PointMultiplier(model).multiply(count, block, factors);
             elements(out).store(first, count, block);
+        });
+    }
+
+    /** Horner's rule over the bits of the weights. */
+    @Override
+    public void mix(Span out, IntegerMatrix matrix, Span points) {
+        long width = out.length() / matrix.height();
+        Elements source = elements(points);
+        inBlocks("mix_points", out.length(), HEAVY_GRAIN, (first, count) -> {
+            Rows term = model.points(1);
+            Rows sums = model.points(count);
+            for (int bit = matrix.weightBits() - 1; bit >= 0; bit--) {
+                AffineSums next = new AffineSums(model, count, 4L * count);
+                for (int i = 0; i < count; i++) {
+                    next.add(i, sums, i);
+                    next.add(i, sums, i);
+                    for (IntegerMatrix.Entry entry : matrix.row((int) ((first + i) / width))) {
+                        if ((Math.abs(entry.weight()) >> bit & 1) != 0) {
+                            source.load(entry.column() * width + (first + i) % width, 1, term);
+                            model.negate(entry.weight() < 0 ? 1 : 0, term, term);
+                            next.add(i, term, 0);
+                        }
+                    }
+                }
+                sums = next.finish();
+            }
+            elements(out).store(first, count, sums);
         });
     }
 

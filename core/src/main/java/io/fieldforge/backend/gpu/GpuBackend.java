@@ -75,6 +75,12 @@ public final class GpuBackend extends Backend {
                 : info().computeUnits() * (info().isGpu() ? THREADS_PER_GPU_UNIT : THREADS_PER_CPU_UNIT);
     }
 
+    /** A warp of point formulas nearly fills the multiplier of its quarter of a multiprocessor. */
+    @Override
+    public int saturation() {
+        return parallelism() / 3;
+    }
+
     public DeviceInfo info() {
         return context.info();
     }

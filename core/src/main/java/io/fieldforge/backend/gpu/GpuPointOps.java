@@ -1,5 +1,6 @@
 package io.fieldforge.backend.gpu;
 
+import io.fieldforge.backend.IntegerMatrix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -72,7 +73,7 @@ final class GpuPointOps extends PointOps {
     }
 
     @Override
-    public void scale(Span out, Span points, Span scalars) {
+    public void scale(Span out, Span points, Span scalars, long run) {
         produce(out, work -> {
             gpu.launch(
                     products,
@@ -85,8 +86,22 @@ final class GpuPointOps extends PointOps {
                     (first, count) -> gpu.launch(
                             products,
                             count,
-                            new PointFftProgram.ScalePoints(work, scalars, first, count, scalars.length())));
+                            new PointFftProgram.ScalePoints(work, scalars, first, count, scalars.length(), run)));
         });
+    }
+
+    @Override
+    public void mix(Span out, IntegerMatrix matrix, Span points) {
+        try (Workspace temporary = lane.workspace()) {
+            IntegerMatrix.Uploaded entries = matrix.upload(lane, temporary);
+            long width = out.length() / matrix.height();
+            produce(
+                    out,
+                    sums -> gpu.launch(
+                            light,
+                            out.length(),
+                            new PointsProgram.MixPoints(sums, entries, points, out.length(), width, matrix.weightBits())));
+        }
     }
 
     @Override

@@ -12,7 +12,7 @@ public record PointFftProgram(Curve curve) implements EngineProgram {
 
     public record LiftPoints(Span out, Span points, long count, long pointsLength) implements Launch<PointFftProgram> {}
 
-    public record ScalePoints(Span points, Span scalars, long first, long count, long scalarsLength)
+    public record ScalePoints(Span points, Span scalars, long first, long count, long scalarsLength, long run)
             implements Launch<PointFftProgram> {}
 
     public record FftStage(Span points, Span twiddles, long first, long count, long rows, int logSize, int bit)
