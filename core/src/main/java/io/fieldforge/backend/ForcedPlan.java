@@ -8,12 +8,12 @@ import java.util.function.Supplier;
  * Overrides the planners of work on points, so that a small input reaches code that is meant for large ones. It is for tests, and for the
  * check of a new program. An empty choice is left to the planner.
  *
- * @param clusterLevels how often a GPU halves the list of terms by affine additions
+ * @param chainLength how many terms a GPU adds in a row by affine additions; 1 for none
  * @param sortsTwice whether a GPU sorts digits in two rounds even if they are few
  */
 public record ForcedPlan(
         OptionalInt windowBits,
-        OptionalInt clusterLevels,
+        OptionalInt chainLength,
         boolean sortsTwice,
         Optional<PointConvolution.Method> convolution) {
     public static final ForcedPlan NONE =
@@ -26,19 +26,19 @@ public record ForcedPlan(
     }
 
     public ForcedPlan withWindowBits(int bits) {
-        return new ForcedPlan(OptionalInt.of(bits), clusterLevels, sortsTwice, convolution);
+        return new ForcedPlan(OptionalInt.of(bits), chainLength, sortsTwice, convolution);
     }
 
-    public ForcedPlan withClusterLevels(int levels) {
-        return new ForcedPlan(windowBits, OptionalInt.of(levels), sortsTwice, convolution);
+    public ForcedPlan withChainLength(int terms) {
+        return new ForcedPlan(windowBits, OptionalInt.of(terms), sortsTwice, convolution);
     }
 
     public ForcedPlan sortingTwice() {
-        return new ForcedPlan(windowBits, clusterLevels, true, convolution);
+        return new ForcedPlan(windowBits, chainLength, true, convolution);
     }
 
     public ForcedPlan convolvingBy(PointConvolution.Method method) {
-        return new ForcedPlan(windowBits, clusterLevels, sortsTwice, Optional.of(method));
+        return new ForcedPlan(windowBits, chainLength, sortsTwice, Optional.of(method));
     }
 
     /** Runs work on this thread under this plan. */

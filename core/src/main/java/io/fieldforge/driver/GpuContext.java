@@ -23,6 +23,11 @@ public interface GpuContext extends AutoCloseable {
     /** Keeps the memory that is in use, together with what is held for reuse, under this. */
     void limitMemory(long bytes);
 
+    /** What makes the compiler leave a multiprocessor registers for that many threads, if the source cannot say it. */
+    default List<String> optionsForResident(int threads) {
+        return List.of();
+    }
+
     /** Compiles source, or takes its binary from the cache. The exception of a failure carries the compiler's log. */
     Build build(String source, List<String> options, DiskCache cache);
 

@@ -114,6 +114,18 @@ public final class GroupLaw {
         return addOnSameZ(p, scaled.x.sub(p.x), scaled.y.sub(p.y));
     }
 
+    /** p, with its zz and zzz multiplied by those of {@code other}. Swapping the two gives the same zz and zzz. 4M. */
+    public static Xyzz onCommonZ(Xyzz p, Xyzz other) {
+        return new Xyzz(p.x.mul(other.zz), p.y.mul(other.zzz), p.zz.mul(other.zz), p.zzz.mul(other.zzz));
+    }
+
+    /** p + q, with the exceptions of {@link #addOnSameZ(Jacobian, Term, Term)}. 12M + 2S. */
+    public static Xyzz add(Xyzz p, Xyzz q) {
+        Xyzz left = onCommonZ(p, q);
+        Xyzz right = onCommonZ(q, p);
+        return addOnSameZ(left, right.x.sub(left.x), right.y.sub(left.y));
+    }
+
     /** The sum's x and y, once z is multiplied by the run. */
     private static Affine chord(Affine p, Term run, Term rise) {
         Term s = p.x.mul(run.square());

@@ -2,30 +2,17 @@
 //
 // Every thread adds an equal slice of the list, whatever buckets that crosses, so skew costs nothing. The slice in
 // which a bucket starts writes that bucket. A later slice that continues it writes to `spills`, and those are merged
-// in a tree. If `levels` is not zero, msm_pairs.cl has shortened the list, and `bases` holds one sum for each cluster.
+// in a tree. If msm_chains.cl has shortened the list, `bases` is that list, and `sorted` is not read.
 
-#define TOP_BIT 0x80000000u
 #define NO_KEY 0xffffffffu
 
-DEVICE uint slice_length(uint entries, uint slices, uint levels) {
-  return max(((entries >> levels) + slices - 1) / slices, (uint)MIN_SLICE) << levels;
-}
-
-// The bucket that holds `position`, at or after `low`.
-DEVICE uint bucket_at(GLOBAL const uint* starts, uint low, uint buckets, uint position) {
-  if (starts[low + 1] > position) return low;
-  for (uint high = buckets; high - low > 1;) {
-    uint middle = (low + high) / 2;
-    if (starts[middle] <= position) low = middle; else high = middle;
-  }
-  return low;
-}
+DEVICE uint slice_length(uint entries, uint slices) { return max((entries + slices - 1) / slices, (uint)MIN_SLICE); }
 
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
 msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), SPAN(const POINT_affine, bases), SPAN(const uint, sorted),
-               SPAN(const uint, starts), uint bucket_count, uint slices, uint levels) {
+               SPAN(const uint, starts), uint bucket_count, uint slices, uint is_shortened) {
   THREAD_OF(slice, slices);
-  uint entries = AT(starts, bucket_count), length = slice_length(entries, slices, levels);
+  uint entries = AT(starts, bucket_count), length = slice_length(entries, slices);
   uint position = (uint)slice * length, end = min(entries, position + length);
   AT(spill_keys, slice) = NO_KEY;
   if (position >= end) return;
@@ -37,7 +24,7 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
     target = &AT(spills, slice);
   }
   xyzz sum = xyzz_zero();
-  NO_UNROLL for (; position < end; position += 1u << levels) {
+  NO_UNROLL for (; position < end; position++) {
     if (position == boundary) {
       *target = sum;
       sum.zz = FIELD_ZERO;
@@ -45,33 +32,32 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
       boundary = AT(starts, key + 1);
       target = &AT(buckets, key);
     }
-    uint entry = levels ? (position >> levels) + 1 : AT(sorted, position);
-    POINT_affine base = AT(bases, (entry & ~TOP_BIT) - 1);
-    if (entry & TOP_BIT) base.y = FIELD_neg(base.y);
-    sum = xyzz_add_mixed(sum, base);
+    sum = xyzz_add_mixed(sum, point_of(&AT(bases, 0), is_shortened ? position + 1 : AT(sorted, position)));
   }
   *target = sum;
 }
 
 // One level of the tree: of a bucket's spills, every (FAN_IN * stride)-th takes the next ones, `stride` apart.
-// The first spill goes to its bucket at the level where it has all the others.
+// The first spill goes to its bucket at the level where it has all the others. A team looks at every `stride`-th slice, and
+// stands in for such a spill if that is among the last `stride` slices.
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
 msm_merge(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(const uint, spill_keys), SPAN(const uint, starts), uint bucket_count, uint slices,
-          uint levels, uint stride) {
-  THREAD_OF(slice, slices);
-  uint key = AT(spill_keys, slice);
+          uint stride, uint team) {
+  TEAM_OF(probe, (slices + stride - 1) / stride, team);
+  uint key = AT(spill_keys, probe * stride);
   if (key == NO_KEY) return;
-  uint length = slice_length(AT(starts, bucket_count), slices, levels);
+  uint length = slice_length(AT(starts, bucket_count), slices);
   uint first = AT(starts, key) / length + 1, count = (AT(starts, key + 1) - 1) / length + 1 - first;
-  uint rank = (uint)slice - first;
+  uint rank = (probe * stride - first) / stride * stride;
   if (rank % (FAN_IN * stride) || (stride > 1 && rank + stride >= count)) return;
-  xyzz sum = AT(spills, slice);
-  for (uint k = stride; k < FAN_IN * stride && rank + k < count; k += stride) sum = xyzz_add(sum, AT(spills, slice + k));
-  if (count <= FAN_IN * stride) {
-    AT(buckets, key) = xyzz_add(AT(buckets, key), sum);
-  } else {
-    AT(spills, slice) = sum;
+  bool is_last = count <= FAN_IN * stride;
+  GLOBAL xyzz* target = is_last ? &AT(buckets, key) : &AT(spills, first + rank);
+  xyzz sum = *target;
+  NO_UNROLL for (uint k = is_last ? 0 : stride; k < FAN_IN * stride && rank + k < count; k += stride) {
+    sum = xyzz_add_by(team, sum, AT(spills, first + rank + k));
   }
+  meet(team);
+  *target = sum;
 }
 
 // For each run of 2^log_run buckets b[0], b[1], ...: weighted = sum of (i + 1) * b[i], and totals = 2^log_run * sum of b[i].
@@ -88,25 +74,28 @@ msm_sum_runs(SPAN(xyzz, weighted), SPAN(xyzz, totals), SPAN(const xyzz, buckets)
   AT(totals, run) = running;
 }
 
-// Joins neighbouring runs into runs of twice the length. Even groups make the weighted sums, odd ones the totals.
+// Joins neighbouring runs into runs of twice the length. The first teams make the weighted sums, and as many more the totals.
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-msm_join_runs(SPAN(xyzz, new_weighted), SPAN(xyzz, new_totals), SPAN(const xyzz, weighted), SPAN(const xyzz, totals), uint pairs) {
-  uint pair = GET_GROUP_ID() / 2 * GET_LOCAL_SIZE() + GET_LOCAL_ID();
-  if (pair >= pairs) return;
-  if (GET_GROUP_ID() % 2) {
-    AT(new_totals, pair) = xyzz_double(xyzz_add(AT(totals, 2 * pair), AT(totals, 2 * pair + 1)));
-  } else {
-    AT(new_weighted, pair) = xyzz_add(xyzz_add(AT(weighted, 2 * pair), AT(weighted, 2 * pair + 1)), AT(totals, 2 * pair + 1));
+msm_join_runs(SPAN(xyzz, new_weighted), SPAN(xyzz, new_totals), SPAN(const xyzz, weighted), SPAN(const xyzz, totals), uint pairs,
+              uint first_of_totals, uint team) {
+  TEAM_OF(i, first_of_totals + pairs, team);
+  if (i < pairs) {
+    xyzz sum = xyzz_add_by(team, AT(weighted, 2 * i), AT(weighted, 2 * i + 1));
+    AT(new_weighted, i) = xyzz_add_by(team, sum, AT(totals, 2 * i + 1));
+  } else if (i >= first_of_totals) {
+    i -= first_of_totals;
+    AT(new_totals, i) = xyzz_double_by(team, xyzz_add_by(team, AT(totals, 2 * i), AT(totals, 2 * i + 1)));
   }
 }
 
 // Horner's rule over each row's bucket sets.
-KERNEL void msm_join_sets(SPAN(POINT_jacobian, out), SPAN(const xyzz, weighted), uint rows, uint sets, uint window_bits) {
-  THREAD_OF(row, rows);
+KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
+msm_join_sets(SPAN(POINT_jacobian, out), SPAN(const xyzz, weighted), uint rows, uint sets, uint window_bits, uint team) {
+  TEAM_OF(row, rows, team);
   xyzz sum = AT(weighted, row * sets + sets - 1);
   NO_UNROLL for (uint set = sets - 1; set > 0; set--) {
-    NO_UNROLL for (uint bit = 0; bit < window_bits; bit++) sum = xyzz_double(sum);
-    sum = xyzz_add(sum, AT(weighted, row * sets + set - 1));
+    NO_UNROLL for (uint bit = 0; bit < window_bits; bit++) sum = xyzz_double_by(team, sum);
+    sum = xyzz_add_by(team, sum, AT(weighted, row * sets + set - 1));
   }
   AT(out, row) = xyzz_to_jacobian(sum);
 }

@@ -209,19 +209,18 @@ msm_place(GLOBAL uint* new_keys, GLOBAL uint* new_values, GLOBAL uint* cursors, 
   }
 }
 
-// The exclusive prefix sums within each group's tile, and each tile's total. Values are first rounded up by `padding`,
-// which is one less than a power of two.
-KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count, uint padding) {
+// The exclusive prefix sums within each group's tile, and each tile's total.
+KERNEL void scan_tiles(SPAN(uint, values), SPAN(uint, totals), uint count) {
   LOCAL_VARIABLE uint sums[MAX_GROUP_SIZE];
   uint first = GET_GLOBAL_ID() * ITEMS;
   uint own = 0;
-  for (uint i = first; i < first + ITEMS && i < count; i++) own += (AT(values, i) + padding) & ~padding;
+  for (uint i = first; i < first + ITEMS && i < count; i++) own += AT(values, i);
   uint running = sum_before(sums, own);
   if (GET_LOCAL_ID() + 1 == GET_LOCAL_SIZE()) AT(totals, GET_GROUP_ID()) = running + own;
   for (uint i = first; i < first + ITEMS && i < count; i++) {
     uint value = AT(values, i);
     AT(values, i) = running;
-    running += (value + padding) & ~padding;
+    running += value;
   }
 }
 

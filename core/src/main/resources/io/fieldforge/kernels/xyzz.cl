@@ -46,11 +46,31 @@ DEVICE xyzz xyzz_add_mixed(xyzz p, POINT_affine q) {
 DEVICE_CALLED xyzz xyzz_add(xyzz p, xyzz q) {
   if (FIELD_is_zero(q.zz)) return p;
   if (FIELD_is_zero(p.zz)) return q;
-  q.x = FIELD_mul(q.x, p.zz);
-  p.x = FIELD_mul(p.x, q.zz);
-  p.zz = FIELD_mul(p.zz, q.zz);
-  q.y = FIELD_mul(q.y, p.zzz);
-  p.y = FIELD_mul(p.y, q.zzz);
-  p.zzz = FIELD_mul(p.zzz, q.zzz);
+  $xyzzOnCommonZ
   return xyzz_add_same_z(p, q.x, q.y);
+}
+
+// The same for a team, in three and four rounds of products: see team.cl.
+DEVICE_CALLED xyzz xyzz_double_together(xyzz p) {
+  $xyzzTwiceTogether
+  return p;
+}
+
+DEVICE_CALLED xyzz xyzz_add_together(xyzz p, xyzz q) {
+  if (FIELD_is_zero(q.zz)) return p;
+  if (FIELD_is_zero(p.zz)) return q;
+  xyzz sum;
+  $xyzzAddTogether
+  if (FIELD_is_zero(sum.zz) && FIELD_is_zero(sum.x)) return xyzz_double_together(p);
+  return sum;
+}
+
+DEVICE xyzz xyzz_double_by(uint team, xyzz p) {
+  if (team > 1) return xyzz_double_together(p);
+  return xyzz_double(p);
+}
+
+DEVICE xyzz xyzz_add_by(uint team, xyzz p, xyzz q) {
+  if (team > 1) return xyzz_add_together(p, q);
+  return xyzz_add(p, q);
 }

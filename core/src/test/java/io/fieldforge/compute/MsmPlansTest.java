@@ -37,14 +37,14 @@ class MsmPlansTest extends OnEveryDevice {
     }
 
     @Test
-    void aSortOfManyTilesAndEveryDepthOfAffineAdditionAgree() {
+    void aSortOfManyTilesAndAffineChainsOfAnyLengthAgree() {
         try (Engine own = withGpuLimbs()) {
-            for (int levels = 0; levels <= 4; levels++) {
+            for (int length : new int[] {1, 2, 3, 8, 41}) {
                 check(
                         own,
                         ForcedPlan.NONE
-                                .withWindowBits(levels == 0 ? 13 : 5)
-                                .withClusterLevels(levels)
+                                .withWindowBits(length < 3 ? 13 : 5)
+                                .withChainLength(length)
                                 .sortingTwice(),
                         3001,
                         60);

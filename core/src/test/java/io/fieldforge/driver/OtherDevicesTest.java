@@ -173,7 +173,7 @@ class OtherDevicesTest {
             FieldVector x = scope.random(SmallFields.GOLDILOCKS, 1 << 13, 1);
             FieldVector scalars = scope.random(CURVE.scalarField(), 900, 2);
             ForcedPlan plan =
-                    ForcedPlan.NONE.withWindowBits(6).withClusterLevels(1).sortingTwice();
+                    ForcedPlan.NONE.withWindowBits(6).withChainLength(3).sortingTwice();
             return List.of(
                     x.ntt(Domain.of(x.field(), x.length())).toList(),
                     plan.run(() -> scope.multiples(CURVE.generator(), scalars).msm(scalars)));

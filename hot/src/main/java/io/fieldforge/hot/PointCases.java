@@ -1,5 +1,6 @@
 package io.fieldforge.hot;
 
+import java.util.stream.IntStream;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -83,6 +84,19 @@ final class PointCases {
                 "point FFT",
                 multiples(Bls12381.G1, values),
                 upload(one, Bls12381.G1, chosen).fft(domain));
+    }
+
+    void convolution(Case one) {
+        int size = 1 << one.random().nextInt(6);
+        List<Integer> chosen = draw(one, size);
+        List<BigInteger> logarithms = logsOf(chosen);
+        List<BigInteger> taps = one.integers(FR, size);
+        List<BigInteger> values = IntStream.range(0, size)
+                .mapToObj(i -> SCALARS.innerProduct(
+                        logarithms,
+                        IntStream.range(0, size).mapToObj(j -> taps.get((i - j) & (size - 1))).toList()))
+                .toList();
+        expect(one, "convolution", multiples(Bls12381.G1, values), upload(one, Bls12381.G1, chosen).convolve(one.vector(FR, taps)));
     }
 
     /** e(aG, bH) is e(abG, H), and not e((ab + 1)G, H). */

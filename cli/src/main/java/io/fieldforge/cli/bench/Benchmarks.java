@@ -37,7 +37,8 @@ public final class Benchmarks {
             msm/bls12-381-g1/2^22/skewed msm/bls12-381-g1/2^24/host msm/bls12-381-g1/2^20/precomputed
             msm/bls12-381-g1/128x2^12/precomputed msm/bn254-g1/2^22 msm/bls12-381-g2/2^20
             ec-fft/bls12-381-g1/512x512 ec-fft/bls12-381-g1/2^16 fk20/bls12-381/512x4096/16
-            kzg/cells/1 kzg/cells/256 kzg/recover/64-threads kzg/verify-cells/72x128
+            kzg/cells/1 kzg/cells/6 kzg/cells/21 kzg/cells/72 kzg/cells/256 kzg/recover/64-threads
+            kzg/verify-cells/1x128 kzg/verify-cells/21x1 kzg/verify-cells/72x128
             poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20 plonk/bn254/2^20
             lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20""";
 

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 /** MSMs and other work on points. The inputs are known multiples of the generator, so a result is one too. */
 final class CurveChecks {
     private static final int TERMS = 2053;
+    private static final int CYCLE = 64;
+    private static final int ROUNDS = 8;
 
     private final Curve curve;
     private final PrimeField field;
@@ -78,6 +80,31 @@ final class CurveChecks {
         });
     }
 
+    /** Enough terms, and enough rows, for a large GPU to take the methods that it keeps for large jobs. */
+    Check largeJobs() {
+        return new Check("large msm and convolution " + curve, trial -> {
+            List<BigInteger> logs = trial.integers(field, CYCLE);
+            List<BigInteger> factors = trial.integers(field, TERMS);
+            PointVector cycle = trial.scope().multiples(curve.generator(), trial.vector(field, logs));
+            // Both lists repeat, and their lengths are coprime, so every pair of a base and a factor comes equally often.
+            Point sum = cycle.repeat((long) ROUNDS * TERMS)
+                    .msm(trial.vector(field, factors).repeat((long) ROUNDS * CYCLE));
+            trial.expect(
+                    "msm",
+                    multiples(List.of(total(logs).multiply(total(factors)).multiply(BigInteger.valueOf(ROUNDS)).mod(field.modulus()))),
+                    coordinates(List.of(sum)));
+            List<BigInteger> taps = factors.subList(TERMS - CYCLE, TERMS);
+            List<BigInteger> first = IntStream.range(0, CYCLE)
+                    .mapToObj(j -> taps.get(-j & (CYCLE - 1)))
+                    .toList();
+            PointVector rows = cycle.repeat(CYCLE).convolve(trial.vector(field, taps));
+            trial.expect(
+                    "convolution",
+                    multiples(List.of(scalars.innerProduct(logs, first))),
+                    coordinates(List.of(rows.get(rows.length() - CYCLE))));
+        });
+    }
+
     Check decoding() {
         return new Check("decompress, with a planted bad point, " + curve, trial -> {
             List<Point> points = Stream.iterate(curve.generator().mul(-3), curve.generator()::add)
@@ -96,6 +123,10 @@ final class CurveChecks {
             trial.expectRefusalAt(
                     5, "the point off the curve", () -> trial.scope().points(curve, bytes, Encoding.BIG_ENDIAN));
         });
+    }
+
+    private static BigInteger total(List<BigInteger> values) {
+        return values.stream().reduce(BigInteger.ZERO, BigInteger::add);
     }
 
     private List<List<BigInteger>> multiples(List<BigInteger> logs) {

@@ -92,6 +92,9 @@ public final class SelfTest {
                         curves.stream().map(CurveChecks::msm),
                         curves.stream().map(CurveChecks::pointFft),
                         curves.stream().map(CurveChecks::decoding),
+                        Stream.of(Bls12381.G1, Bls12381.G2, Bn254.G1, Bn254.G2)
+                                .filter(_ -> device.isGpu())
+                                .map(curve -> new CurveChecks(curve).largeJobs()),
                         varied.stream().map(FieldChecks::scansAndMoves),
                         varied.stream().map(FieldChecks::expressions),
                         varied.stream().map(ProtocolChecks::polynomials),

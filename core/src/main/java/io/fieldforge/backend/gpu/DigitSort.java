@@ -12,13 +12,14 @@ import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.Span;
 
 /** Reads the scalars of an MSM, and sorts their digits by bucket: see msm_sort.cl. */
-final class DigitSort {
+final class DigitSort implements AutoCloseable {
     /** Up to here, the launches of a second round cost more than global counters do. */
     private static final int MAX_ENTRIES_OF_ONE_ROUND = 1 << 21;
 
     private final GpuLane lane;
     private final MsmJob job;
     private final SortProgram program;
+    private final Workspace temporary;
     private final Span magnitudes;
     private final int bits;
 
@@ -27,11 +28,11 @@ final class DigitSort {
      *
      * @param starts where each bin starts among the keys and values, and last of all their number
      * @param shift a key's bin is the key shifted right by this
-     * @param padding one less than the power of two that the size of each bin is rounded up to
      */
-    private record Target(Span keys, Span values, Span starts, int shift, int padding) {}
+    private record Target(Span keys, Span values, Span starts, int shift) {}
 
     DigitSort(GpuLane lane, Curve curve, MsmJob job, Workspace temporary) {
+        this.temporary = temporary;
         this.lane = lane;
         this.job = job;
         program = new SortProgram(curve);
@@ -50,8 +51,8 @@ final class DigitSort {
         return bits;
     }
 
-    /** Writes the values, and where each bucket starts among them. Buckets are padded to multiples of 2^levels. */
-    void sort(Span sorted, Span starts, MsmPlan plan, int levels) {
+    /** Writes the values, and where each bucket starts among them. */
+    void sort(Span sorted, Span starts, MsmPlan plan) {
         SortProgram.DigitShape shape = shapeOf(plan);
         Buffer digits = magnitudes.buffer();
         // The first round reads no keys or values, but a kernel cannot be given null.
@@ -63,15 +64,18 @@ final class DigitSort {
                 Span keys = brief.allocate(shape.entries(), Integer.BYTES);
                 Span values = brief.like(keys);
                 Span bins = brief.allocate(Math.ceilDiv(starts.length() - 1, 1 << shift) + 1, Integer.BYTES);
-                round(source, new Target(keys, values, bins, shift, 0));
+                round(source, new Target(keys, values, bins, shift));
                 source = new SortProgram.Source(
                         digits, shape, keys.buffer(), values.buffer(), bins.from(bins.length() - 1), true);
             }
-            if (levels > 0) {
-                lane.zero(sorted);
-            }
-            round(source, new Target(sorted, sorted, starts, 0, (1 << levels) - 1));
+            round(source, new Target(sorted, sorted, starts, 0));
         }
+    }
+
+    /** Frees the magnitudes, and all else in the workspace that this was given. */
+    @Override
+    public void close() {
+        temporary.close();
     }
 
     private SortProgram.DigitShape shapeOf(MsmPlan plan) {
@@ -93,7 +97,7 @@ final class DigitSort {
         try (Workspace brief = lane.workspace()) {
             lane.zero(target.starts);
             lane.launch(program, threads, new SortProgram.MsmCount(target.starts.buffer(), target.shift, source));
-            prefixSums(target.starts, target.padding, brief);
+            prefixSums(target.starts, brief);
             Buffer cursors = brief.copyOf(target.starts).buffer();
             lane.launch(
                     program,
@@ -103,16 +107,16 @@ final class DigitSort {
         }
     }
 
-    private void prefixSums(Span values, int padding, Workspace brief) {
+    private void prefixSums(Span values, Workspace brief) {
         int count = (int) values.length();
         int tile = lane.groupSize(program) * SortProgram.ITEMS;
         Span totals = brief.allocate(Math.ceilDiv(count, tile), Integer.BYTES);
         lane.launch(
                 program,
                 Math.ceilDiv(count, SortProgram.ITEMS),
-                new SortProgram.ScanTiles(values, totals, count, padding));
+                new SortProgram.ScanTiles(values, totals, count));
         if (totals.length() > 1) {
-            prefixSums(totals, 0, brief);
+            prefixSums(totals, brief);
             lane.launch(program, count, new SortProgram.AddTileOffsets(values, totals, count, tile));
         }
     }

@@ -7,13 +7,15 @@ import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.backend.gpu.program.BucketsProgram;
+import io.fieldforge.backend.gpu.program.ChainsProgram;
 import io.fieldforge.backend.gpu.program.EngineProgram;
 import io.fieldforge.backend.gpu.program.Occupancy;
-import io.fieldforge.backend.gpu.program.PairsProgram;
+import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.driver.Span;
+import java.util.Optional;
 import java.util.OptionalInt;
 
-/** One piece of an MSM, with its buffers: msm_sort.cl, msm_pairs.cl and msm_buckets.cl describe the steps. */
+/** One piece of an MSM under one plan: msm_sort.cl, msm_chains.cl and msm_buckets.cl describe the steps. */
 final class GpuMsm {
     /** Slices of about this length keep the last wave short, and spills few. */
     private static final int SLICE = 256;
@@ -21,125 +23,177 @@ final class GpuMsm {
     private static final int MAX_LOG_RUN = 6;
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
-    private static final int MIN_AFFINE_POINT_BYTES = 96;
+    private static final int MIN_AFFINE_POINT_BYTES = Knob.of("affineBytes", 96);
+
+    /** A team takes a third of one thread's time, so it still wins where its threads must take turns. */
+    private static final int MAX_TURNS_OF_TEAMS = Knob.of("turns", 2);
 
     private final GpuLane lane;
     private final Curve curve;
     private final MsmJob job;
-    private final Workspace temporary;
-
+    private final MsmPlan plan;
     private final BucketsProgram program;
+    private final int coordinateBytes;
     private final int bucketBytes;
-
+    private final int entries;
+    private final int bucketCount;
     private final int resident;
+    private final Optional<Chains> chains;
 
-    GpuMsm(GpuLane lane, Curve curve, MsmJob job, Workspace temporary) {
+    /**
+     * The points of all buckets, a bucket after another.
+     *
+     * @param sorted says which point is at each place, unless the list is shortened and so the points are in order
+     */
+    private record Terms(Span points, Span sorted, Span starts, boolean isShortened) {}
+
+    GpuMsm(GpuLane lane, Curve curve, MsmJob job, MsmPlan plan) {
         this.lane = lane;
         this.curve = curve;
         this.job = job;
-        this.temporary = temporary;
+        this.plan = plan;
         program = new BucketsProgram(curve);
-        bucketBytes = 4 * curve.baseField().byteLength(Encoding.MONTGOMERY);
-
-        resident = lane.backend().parallelism() / 3 * Occupancy.ofPointFormulas(curve);
+        coordinateBytes = curve.baseField().byteLength(Encoding.MONTGOMERY);
+        bucketBytes = 4 * coordinateBytes;
+        entries = Math.toIntExact(job.scalars().length() * plan.windows());
+        bucketCount = Math.toIntExact(job.rows() * plan.bucketSets() * plan.buckets());
+        resident = lane.backend().saturation() * program.groupsPerUnit();
+        chains = chooseChains();
     }
 
     static boolean addsAffinely(Curve curve) {
         return curve.byteLength(Encoding.MONTGOMERY) >= MIN_AFFINE_POINT_BYTES;
     }
 
-    long workspaceBytes(MsmPlan plan) {
-        Clusters clusters = clusters(plan);
-        long buckets = bucketCount(plan);
-        long runs = buckets >> logRun(plan);
-        long affine = clusters.levels() == 0
-                ? 0
-                : (2L * shortened(plan) + clusters.scratch() * pairThreads()) * bucketBytes / 4;
-        long sorting = job.scalars().bytes() + 3L * Integer.BYTES * clusters.padded(entries(plan), bucketCount(plan));
-        long summing = (buckets + slices(plan) + 4 * runs + 2 * job.rows() * plan.bucketSets())
+    /** A bound: the steps free much of their memory before the next takes its own. */
+    long workspaceBytes() {
+        long sorting = job.scalars().bytes() + 3L * Integer.BYTES * entries;
+        long affine = chains.map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes
+                        + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 1))
+                .orElse(0L);
+        long summing = ((long) bucketCount + slices() + 4L * (bucketCount >> logRun()) + 2 * job.rows() * plan.bucketSets())
                 * (bucketBytes + 2 * Integer.BYTES);
-        return affine + sorting + summing;
+        return sorting + affine + summing;
     }
 
-    /** The weighted sum of each bucket set of each row. */
-    Span sumBucketSets(MsmPlan plan, DigitSort digits) {
-        Clusters clusters = clusters(plan);
-        Span starts = temporary.allocate(bucketCount(plan) + 1L, Integer.BYTES);
-        Span sorted = temporary.allocate(clusters.padded(entries(plan), bucketCount(plan)), Integer.BYTES);
-        digits.sort(sorted, starts, plan, clusters.levels());
-        Span terms = clusters.levels() == 0 ? job.bases() : addClusters(plan, sorted, starts);
-        return sumUp(plan, accumulate(plan, terms, sorted, starts));
+    /** The weighted sum of each bucket set of each row. It closes the digits once they are sorted. */
+    Span sumBucketSets(DigitSort digits, Workspace results) {
+        Span buckets;
+        try (Workspace lists = lane.workspace();
+                Workspace whole = lane.workspace()) {
+            Terms terms = new Terms(
+                    job.bases(),
+                    whole.allocate(entries, Integer.BYTES),
+                    lists.allocate(bucketCount + 1L, Integer.BYTES),
+                    false);
+            try (digits) {
+                digits.sort(terms.sorted, terms.starts, plan);
+            }
+            buckets = accumulate(chains.map(cut -> shorten(terms, cut, whole, lists)).orElse(terms), results);
+        }
+        return sumUp(buckets, results);
     }
 
     /** Joins the sets of each point of out, as Jacobian points. */
     void joinSets(Span out, Span sets, int windowBits) {
         int rows = (int) out.length();
-        lane.launch(
-                program, rows, new BucketsProgram.MsmJoinSets(out, sets, rows, (int) sets.length() / rows, windowBits));
-    }
-
-    private Span addClusters(MsmPlan plan, Span sorted, Span starts) {
-        Clusters clusters = clusters(plan);
-        Span sums = temporary.allocate(shortened(plan), job.bases().itemBytes());
-        try (Workspace brief = lane.workspace()) {
-            Span scratch = brief.allocate(clusters.scratch() * pairThreads(), bucketBytes / 4);
-            PairsProgram pairs = lane.fitted(
-                    new PairsProgram(curve, EngineProgram.HEAVY_GROUP), threads -> new PairsProgram(curve, threads));
-            lane.launch(
-                    pairs,
-                    pairThreads(),
-                    new PairsProgram.MsmAddClusters(
-                            sums,
-                            scratch.buffer(),
-                            job.bases(),
-                            sorted,
-                            starts.from(bucketCount(plan)),
-                            clusters.levels(),
-                            pairThreads(),
-                            clusters.batch()));
-        }
-        return sums;
-    }
-
-    private Span accumulate(MsmPlan plan, Span terms, Span sorted, Span starts) {
-        int count = bucketCount(plan);
-        int slices = slices(plan);
-        int levels = clusters(plan).levels();
-        Span buckets = temporary.zeroed(count, bucketBytes);
-        Span spills = temporary.allocate(slices, bucketBytes);
-        Span spillKeys = temporary.allocate(slices, Integer.BYTES);
+        int team = teamFor(rows);
         lane.launch(
                 program,
-                slices,
-                new BucketsProgram.MsmAccumulate(
-                        buckets, spills, spillKeys, terms, sorted, starts, count, slices, levels));
-        long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
-        long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, BucketsProgram.MIN_SLICE << levels));
-        for (int stride = 1; stride <= mostSpills; stride *= BucketsProgram.FAN_IN) {
+                (long) rows * team,
+                new BucketsProgram.MsmJoinSets(out, sets, rows, (int) sets.length() / rows, windowBits, team));
+    }
+
+    /** The workspace {@code old} has the sorted list, and is closed as soon as that has been read. */
+    private Terms shorten(Terms terms, Chains cut, Workspace old, Workspace results) {
+        ChainsProgram affine = lane.fitted(
+                new ChainsProgram(curve, EngineProgram.HEAVY_GROUP), threads -> new ChainsProgram(curve, threads));
+        int count = cut.count();
+        try (Workspace brief = lane.workspace()) {
+            Span links = brief.allocate((long) count * cut.length(entries), Integer.BYTES);
+            Span states = brief.allocate(count, Integer.BYTES);
+            lane.launch(
+                    affine,
+                    count,
+                    new ChainsProgram.MsmCutChains(links, states, terms.sorted, terms.starts, bucketCount, count));
+            old.close();
+            Span sums = results.allocate(listLength(), job.bases().itemBytes());
+            Span starts = results.like(terms.starts);
+            lane.launch(
+                    affine,
+                    starts.length(),
+                    new ChainsProgram.MsmShortenStarts(starts, sums, terms.starts, bucketCount, count));
+            lane.launch(
+                    affine,
+                    cut.threads(),
+                    new ChainsProgram.MsmAddChains(
+                            sums,
+                            brief.allocate(scratchLength(cut), coordinateBytes).buffer(),
+                            states,
+                            terms.points,
+                            links,
+                            terms.starts,
+                            bucketCount,
+                            cut.threads(),
+                            cut.each()));
+            // A kernel cannot be given null for the list that it does not read.
+            return new Terms(sums, starts, starts, true);
+        }
+    }
+
+    private Span accumulate(Terms terms, Workspace results) {
+        int slices = slices();
+        Span buckets = results.zeroed(bucketCount, bucketBytes);
+        try (Workspace brief = lane.workspace()) {
+            Span spills = brief.allocate(slices, bucketBytes);
+            Span spillKeys = brief.allocate(slices, Integer.BYTES);
             lane.launch(
                     program,
                     slices,
-                    new BucketsProgram.MsmMerge(buckets, spills, spillKeys, starts, count, slices, levels, stride));
+                    new BucketsProgram.MsmAccumulate(
+                            buckets,
+                            spills,
+                            spillKeys,
+                            terms.points,
+                            terms.sorted,
+                            terms.starts,
+                            bucketCount,
+                            slices,
+                            terms.isShortened));
+            long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets()) + 1;
+            long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, BucketsProgram.MIN_SLICE));
+            for (int stride = 1; stride <= mostSpills; stride *= BucketsProgram.FAN_IN) {
+                int probes = Math.ceilDiv(slices, stride);
+                int team = teamFor(probes);
+                lane.launch(
+                        program,
+                        (long) probes * team,
+                        new BucketsProgram.MsmMerge(
+                                buckets, spills, spillKeys, terms.starts, bucketCount, slices, stride, team));
+            }
         }
         return buckets;
     }
 
-    private Span sumUp(MsmPlan plan, Span buckets) {
-        int logRun = logRun(plan);
-        int runs = (int) (buckets.length() >> logRun);
+    private Span sumUp(Span buckets, Workspace results) {
+        int runs = bucketCount >> logRun();
         int sets = (int) job.rows() * plan.bucketSets();
-        Span weighted = temporary.allocate(runs, bucketBytes);
-        Span totals = temporary.like(weighted);
-        lane.launch(program, runs, new BucketsProgram.MsmSumRuns(weighted, totals, buckets, runs, logRun, runs > sets));
-        int groupSize = lane.groupSize(program);
+        Span weighted = results.allocate(runs, bucketBytes);
+        Span totals = results.like(weighted);
+        lane.launch(program, runs, new BucketsProgram.MsmSumRuns(weighted, totals, buckets, runs, logRun(), runs > sets));
         // Each level goes to the unused part of one buffer.
-        Span spare = temporary.allocate(2L * (runs - sets), bucketBytes);
+        Span spare = results.allocate(2L * (runs - sets), bucketBytes);
         for (int pairs = runs / 2; pairs >= sets; pairs /= 2) {
             Span newWeighted = spare.slice(0, pairs);
             Span newTotals = spare.slice(pairs, pairs);
-            long threads = 2L * Math.ceilDiv(pairs, groupSize) * groupSize;
+            int team = teamFor(2 * pairs);
+            // The two kinds of work get different groups, since one warp would do them one after the other.
+            int teamsOfGroup = Math.max(1, lane.groupSize(program) / team);
+            int firstOfTotals = Math.ceilDiv(pairs, teamsOfGroup) * teamsOfGroup;
             lane.launch(
-                    program, threads, new BucketsProgram.MsmJoinRuns(newWeighted, newTotals, weighted, totals, pairs));
+                    program,
+                    (long) (firstOfTotals + pairs) * team,
+                    new BucketsProgram.MsmJoinRuns(newWeighted, newTotals, weighted, totals, pairs, firstOfTotals, team));
             weighted = newWeighted;
             totals = newTotals;
             spare = spare.from(2L * pairs);
@@ -147,48 +201,43 @@ final class GpuMsm {
         return weighted;
     }
 
-    private int scalars() {
-        return Math.toIntExact(job.scalars().length());
-    }
-
-    private int entries(MsmPlan plan) {
-        return Math.multiplyExact(scalars(), plan.windows());
-    }
-
-    private int pairThreads() {
-        int threads = lane.backend().parallelism() / 3 * Occupancy.ofAffineAddition(curve);
-        return Math.ceilDiv(threads, EngineProgram.HEAVY_GROUP) * EngineProgram.HEAVY_GROUP;
-    }
-
-    private Clusters clusters(MsmPlan plan) {
-        OptionalInt forced = ForcedPlan.current().clusterLevels();
+    private Optional<Chains> chooseChains() {
+        int threads = lane.backend().saturation() * Occupancy.ofAffineAddition(curve);
+        OptionalInt forced = ForcedPlan.current().chainLength();
         if (forced.isPresent()) {
-            return Clusters.withLevels(forced.getAsInt(), entries(plan), bucketCount(plan), pairThreads());
+            return Optional.of(Chains.withLength(forced.getAsInt(), entries, threads))
+                    .filter(_ -> forced.getAsInt() >= ChainsProgram.MIN_LENGTH);
         }
-        return addsAffinely(curve)
-                ? Clusters.choose(entries(plan), bucketCount(plan), pairThreads())
-                : new Clusters(0, 0);
+        return addsAffinely(curve) ? Chains.choose(entries, bucketCount, threads) : Optional.empty();
+    }
+
+    /** The threads that share each of that many point operations. */
+    private int teamFor(long operations) {
+        return operations * TeamPrinter.TEAM <= (long) MAX_TURNS_OF_TEAMS * lane.backend().saturation()
+                ? TeamPrinter.TEAM
+                : 1;
+    }
+
+    /** Scratch memory is laid out by whole groups. */
+    private static long scratchLength(Chains cut) {
+        long threads = (long) Math.ceilDiv(cut.threads(), EngineProgram.HEAVY_GROUP) * EngineProgram.HEAVY_GROUP;
+        return threads * cut.each() * ChainsProgram.PLANES;
     }
 
     /** The most points that are left for XYZZ additions. */
-    private int shortened(MsmPlan plan) {
-        Clusters clusters = clusters(plan);
-        return clusters.padded(entries(plan), bucketCount(plan)) >> clusters.levels();
-    }
-
-    private int bucketCount(MsmPlan plan) {
-        return Math.toIntExact(job.rows() * plan.bucketSets() * plan.buckets());
+    private int listLength() {
+        return chains.map(cut -> cut.count() + bucketCount).orElse(entries);
     }
 
     /** Whole waves of threads, unless there is too little work for one. */
-    private int slices(MsmPlan plan) {
-        int waves = Math.max(1, shortened(plan) / SLICE / resident);
-        return Math.min(waves * resident, Math.ceilDiv(shortened(plan), BucketsProgram.MIN_SLICE));
+    private int slices() {
+        int waves = Math.max(1, listLength() / SLICE / resident);
+        return Math.min(waves * resident, Math.ceilDiv(listLength(), BucketsProgram.MIN_SLICE));
     }
 
     /** The shortest runs that the device takes in one wave. */
-    private int logRun(MsmPlan plan) {
-        int perThread = Math.ceilDiv(bucketCount(plan), resident);
+    private int logRun() {
+        int perThread = Math.ceilDiv(bucketCount, resident);
         return Math.min(
                 Integer.SIZE - Integer.numberOfLeadingZeros(perThread - 1),
                 Math.min(MAX_LOG_RUN, Integer.numberOfTrailingZeros(plan.buckets())));

@@ -30,8 +30,8 @@ final class GpuPointOps extends PointOps {
     /** Two full additions over a mixed one is 2.8, and they run less smoothly. */
     private static final double BUCKET_COST = 3.6;
 
-    /** With affine additions, which are cheaper, and the padding that they need. */
-    private static final double PADDED_BUCKET_COST = 5;
+    /** Against affine additions, which are cheaper, and leave one more point for each bucket. */
+    private static final double AFFINE_BUCKET_COST = Knob.of("bucket", 55) / 10.0;
 
     /** About what an addition or a doubling takes. */
     private static final int PRODUCTS_PER_STEP = 12;
@@ -164,12 +164,12 @@ final class GpuPointOps extends PointOps {
 
     @Override
     public double bucketCost() {
-        return GpuMsm.addsAffinely(curve) ? PADDED_BUCKET_COST : BUCKET_COST;
+        return GpuMsm.addsAffinely(curve) ? AFFINE_BUCKET_COST : BUCKET_COST;
     }
 
     @Override
     protected long workspaceBytes(MsmJob job, MsmPlan plan) {
-        long bytes = new GpuMsm(gpu, curve, job, lane.workspace()).workspaceBytes(plan);
+        long bytes = new GpuMsm(gpu, curve, job, plan).workspaceBytes();
         // Split scalars have a plan of their own, which may be wider.
         return canSplit(job) ? 2 * (splitBytes(job) + bytes) : bytes;
     }
@@ -218,14 +218,16 @@ final class GpuPointOps extends PointOps {
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
         MsmJob job = whole;
-        DigitSort digits = new DigitSort(gpu, curve, job, temporary);
-        if (canSplit(job) && isWorthSplitting(digits.bits())) {
-            job = split(job, temporary);
-            digits = new DigitSort(gpu, curve, job, temporary);
+        try (Workspace sorting = lane.workspace()) {
+            DigitSort digits = new DigitSort(gpu, curve, job, sorting);
+            if (canSplit(job) && isWorthSplitting(digits.bits())) {
+                job = split(job, temporary);
+                digits = new DigitSort(gpu, curve, job, sorting);
+            }
+            MsmPlan plan = plan(job, digits.bits());
+            GpuMsm msm = new GpuMsm(gpu, curve, job, plan);
+            return new BucketSets(msm, plan, msm.sumBucketSets(digits, temporary));
         }
-        MsmPlan plan = plan(job, digits.bits());
-        GpuMsm msm = new GpuMsm(gpu, curve, job, temporary);
-        return new BucketSets(msm, plan, msm.sumBucketSets(plan, digits));
     }
 
     /** Has the producer fill Jacobian points, and normalises them into out. */

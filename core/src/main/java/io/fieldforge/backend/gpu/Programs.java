@@ -58,7 +58,7 @@ final class Programs {
     Built unchecked(EngineProgram program) {
         return built.get(program, _ -> {
             GpuContext.Build build =
-                    Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), List.of()));
+                    Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), context.optionsForResident(program.groupsPerUnit() * program.groupSize())));
             int most = Math.min(context.info().maxGroupSize(), build.program().maxGroupSize());
             return new Built(build, Math.min(program.groupSize(), Integer.highestOneBit(most)));
         });

@@ -44,11 +44,11 @@ public final class CurveFormulas {
                 "x, POINT_A, POINT_B",
                 "return",
                 in -> List.of(GroupLaw.ySquared(in.get(0), a(in.get(1)), in.get(2))));
-        put("tangentRise", COLD, "x1, POINT_A", "rise", in -> List.of(GroupLaw.tangentRise(in.get(0), a(in.get(1)))));
+        put("tangentRise", COLD, "sum.x, POINT_A", "rise", in -> List.of(GroupLaw.tangentRise(in.get(0), a(in.get(1)))));
         put(
                 "sumAlong",
                 HOT,
-                "slope, x1, y1, x2",
+                "slope, sum.x, sum.y, other_x",
                 "sum.x, sum.y",
                 in -> GroupLaw.sumAlong(in.get(0), GroupLaw.Affine.of(in, 1), in.get(3))
                         .coordinates());
@@ -70,12 +70,23 @@ public final class CurveFormulas {
                 jacobian,
                 in -> GroupLaw.addOnSameZ(GroupLaw.Jacobian.of(in), in.get(3), in.get(4))
                         .coordinates());
-        put(
-                "xyzzTwice",
-                HOT,
-                xyzz + ", POINT_A",
-                xyzz,
-                in -> GroupLaw.twice(GroupLaw.Xyzz.of(in), a(in.get(4))).coordinates());
+        UnaryOperator<List<Term>> twice =
+                in -> GroupLaw.twice(GroupLaw.Xyzz.of(in), a(in.get(4))).coordinates();
+        put("xyzzTwice", HOT, xyzz + ", POINT_A", xyzz, twice);
+        putForTeam("xyzzTwiceTogether", xyzz + ", POINT_A", xyzz, twice);
+        String both = xyzz + ", q.x, q.y, q.zz, q.zzz";
+        put("xyzzOnCommonZ", HOT, both, xyzz + ", q.x, q.y", in -> {
+            GroupLaw.Xyzz p = GroupLaw.Xyzz.of(in);
+            GroupLaw.Xyzz q = GroupLaw.Xyzz.of(in.subList(4, 8));
+            GroupLaw.Xyzz left = GroupLaw.onCommonZ(p, q);
+            GroupLaw.Xyzz right = GroupLaw.onCommonZ(q, p);
+            return List.of(left.x(), left.y(), left.zz(), left.zzz(), right.x(), right.y());
+        });
+        putForTeam(
+                "xyzzAddTogether",
+                both,
+                "sum.x, sum.y, sum.zz, sum.zzz",
+                in -> GroupLaw.add(GroupLaw.Xyzz.of(in), GroupLaw.Xyzz.of(in.subList(4, 8))).coordinates());
         put(
                 "xyzzAddOnSameZ",
                 HOT,
@@ -88,6 +99,11 @@ public final class CurveFormulas {
     /** A zero takes its products with it. */
     private Term a(Term variable) {
         return hasA ? variable : variable.constant(0);
+    }
+
+    private void putForTeam(String hole, String inputs, String outputs, UnaryOperator<List<Term>> body) {
+        List<String> names = List.of(inputs.split(", ", -1));
+        holes.put(hole, TeamPrinter.print(Formula.of(type, names.size(), body), names, List.of(outputs.split(", ", -1))));
     }
 
     private void put(

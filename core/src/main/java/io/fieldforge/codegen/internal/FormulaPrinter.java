@@ -50,12 +50,7 @@ public final class FormulaPrinter {
                         output -> Math.max(lastRead, printed.outputs().get(output))));
         StringJoiner lines = new StringJoiner("\n  ");
         for (int i = 0; i < nodes.size(); i++) {
-            String value = switch (nodes.get(i)) {
-                case Node.Input(int index) -> inputs.get(index);
-                case Node.Constant(BigInteger integer) -> Literals.constant(type, formula.type(), integer);
-                case Node.Operation(Node.Op op, List<Integer> operands) -> call(op, operands);
-            };
-            lines.add(type + " t" + i + " = " + value + ";");
+            lines.add(type + " t" + i + " = " + value(printed, i, inputs) + ";");
             for (int output : writtenAfter.getOrDefault(i, List.of())) {
                 lines.add(outputs.get(output)
                         .replace("%s", "t" + printed.outputs().get(output)));
@@ -72,6 +67,15 @@ public final class FormulaPrinter {
                 Stream.of(outputs.split(", ", -1))
                         .map(target -> target.equals("return") ? "return %s;" : target + " = %s;")
                         .toList());
+    }
+
+    /** The expression for one node, where node i is the variable t followed by i. */
+    String value(Formula formula, int node, List<String> inputs) {
+        return switch (formula.nodes().get(node)) {
+            case Node.Input(int index) -> inputs.get(index);
+            case Node.Constant(BigInteger integer) -> Literals.constant(type, formula.type(), integer);
+            case Node.Operation(Node.Op op, List<Integer> operands) -> call(op, operands);
+        };
     }
 
     private String call(Node.Op op, List<Integer> operands) {

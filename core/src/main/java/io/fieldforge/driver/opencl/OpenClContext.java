@@ -26,6 +26,12 @@ final class OpenClContext implements GpuContext {
     private static final int PROGRAM_BUILD_LOG = 0x1183;
     private static final MemorySegment NONE = MemorySegment.NULL;
 
+    /** Those of a multiprocessor, which it hands to threads in steps. */
+    private static final int NVIDIA_REGISTERS = 1 << 16;
+
+    private static final int REGISTER_STEP = 8;
+    private static final int MAX_REGISTERS = 255;
+
     private final OpenCl cl;
     private final OpenCl.Handle device;
     private final long context;
@@ -67,6 +73,14 @@ final class OpenClContext implements GpuContext {
     @Override
     public void limitMemory(long bytes) {
         pool.setLimit(bytes);
+    }
+
+    @Override
+    public List<String> optionsForResident(int threads) {
+        int registers = NVIDIA_REGISTERS / threads / REGISTER_STEP * REGISTER_STEP;
+        return device.platform().contains("NVIDIA") && registers < MAX_REGISTERS && Integer.getInteger("k.regs", 1) == 1
+                ? List.of("-cl-nv-maxrregcount=" + registers)
+                : List.of();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.fieldforge.backend.gpu.program;
 
+import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.backend.ForcedPlan;
 import io.fieldforge.codegen.SourceBuilder;
@@ -22,20 +23,20 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
             Span starts,
             int bucketCount,
             int slices,
-            int levels)
+            boolean isShortened)
             implements Launch<BucketsProgram> {}
 
     public record MsmMerge(
-            Span buckets, Span spills, Span spillKeys, Span starts, int bucketCount, int slices, int levels, int stride)
+            Span buckets, Span spills, Span spillKeys, Span starts, int bucketCount, int slices, int stride, int team)
             implements Launch<BucketsProgram> {}
 
     public record MsmSumRuns(Span weighted, Span totals, Span buckets, int runs, int logRun, boolean needsTotals)
             implements Launch<BucketsProgram> {}
 
-    public record MsmJoinRuns(Span newWeighted, Span newTotals, Span weighted, Span totals, int pairs)
+    public record MsmJoinRuns(Span newWeighted, Span newTotals, Span weighted, Span totals, int pairs, int firstOfTotals, int team)
             implements Launch<BucketsProgram> {}
 
-    public record MsmJoinSets(Span out, Span weighted, int rows, int sets, int windowBits)
+    public record MsmJoinSets(Span out, Span weighted, int rows, int sets, int windowBits, int team)
             implements Launch<BucketsProgram> {}
 
     public record MsmSplitScalars(Span out, Span scalars, int count) implements Launch<BucketsProgram> {}
@@ -45,15 +46,21 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
     @Override
     public SourceBuilder source() {
         return ProgramSource.over(curve)
-                .define("MIN_GROUPS", Occupancy.ofPointFormulas(curve))
+                .define("MIN_GROUPS", groupsPerUnit())
+.define("TEAM", TeamPrinter.TEAM)
                 .define("FAN_IN", FAN_IN)
                 .define("MIN_SLICE", MIN_SLICE)
-                .files("xyzz", "msm_buckets");
+                .files("team", "xyzz", "msm_list", "msm_buckets");
+    }
+
+    @Override
+    public int groupsPerUnit() {
+        return Occupancy.ofPointFormulas(curve);
     }
 
     @Override
     public void exercise(Trial trial) {
-        ForcedPlan plain = ForcedPlan.NONE.withClusterLevels(0);
+        ForcedPlan plain = ForcedPlan.NONE.withChainLength(1);
         trial.recordMsm(
                 "an MSM of long scalars", curve, trial.elements(curve.scalarField(), 4), plain.withWindowBits(2));
         trial.recordShortMsm("an MSM with full buckets", curve, 60, plain.withWindowBits(1));

@@ -20,6 +20,11 @@ public interface EngineProgram {
         return HEAVY_GROUP;
     }
 
+    /** How many groups a multiprocessor must have registers for. */
+    default int groupsPerUnit() {
+        return 1;
+    }
+
     /** Whether {@link #exercise} is held against the Java back end, or else makes its own comparison on the device. */
     default boolean isCheckedAgainstJava() {
         return true;

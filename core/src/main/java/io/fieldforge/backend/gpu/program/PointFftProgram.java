@@ -21,9 +21,14 @@ public record PointFftProgram(Curve curve) implements EngineProgram {
     @Override
     public SourceBuilder source() {
         return ProgramSource.over(curve)
-                .define("MIN_GROUPS", Occupancy.ofPointFormulas(curve))
+                .define("MIN_GROUPS", groupsPerUnit())
                 .define("WARP", WARP)
                 .files("point_fft");
+    }
+
+    @Override
+    public int groupsPerUnit() {
+        return Occupancy.ofPointFormulas(curve);
     }
 
     @Override

@@ -51,7 +51,7 @@ public record SortProgram(Curve curve) implements EngineProgram {
     public record MsmPlace(Buffer newKeys, Buffer newValues, Buffer cursors, int shift, Source source)
             implements Launch<SortProgram> {}
 
-    public record ScanTiles(Span values, Span totals, int count, int padding) implements Launch<SortProgram> {}
+    public record ScanTiles(Span values, Span totals, int count) implements Launch<SortProgram> {}
 
     public record AddTileOffsets(Span values, Span offsets, int count, int tile) implements Launch<SortProgram> {}
 

@@ -47,7 +47,7 @@ public final class SamplePrograms {
                 new DigestProgram(ByteFunction.KECCAK_256),
                 new DigestProgram(ByteFunction.SHA_256),
                 new SortProgram(curve),
-                new PairsProgram(curve, EngineProgram.HEAVY_GROUP),
+                new ChainsProgram(curve, EngineProgram.HEAVY_GROUP),
                 new BucketsProgram(curve),
                 new PointsProgram(curve),
                 new PointCheckProgram(curve),

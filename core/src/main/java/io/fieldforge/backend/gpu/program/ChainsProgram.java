@@ -1,0 +1,63 @@
+package io.fieldforge.backend.gpu.program;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.backend.ForcedPlan;
+import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.driver.Buffer;
+import io.fieldforge.driver.Span;
+import java.util.Collections;
+
+/** msm_chains.cl. */
+public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram {
+    /** The coordinates that scratch memory holds for each chain. */
+    public static final int PLANES = 4;
+
+    public static final int MIN_LENGTH = 2;
+
+    public record MsmCutChains(Span links, Span states, Span sorted, Span starts, int bucketCount, int chains)
+            implements Launch<ChainsProgram> {}
+
+    public record MsmShortenStarts(Span newStarts, Span sums, Span starts, int bucketCount, int chains)
+            implements Launch<ChainsProgram> {}
+
+    public record MsmAddChains(
+            Span sums,
+            Buffer scratch,
+            Span states,
+            Span bases,
+            Span links,
+            Span starts,
+            int bucketCount,
+            int threads,
+            int each)
+            implements Launch<ChainsProgram> {}
+
+    @Override
+    public SourceBuilder source() {
+        int coefficientBytes = curve.baseField().primeField().byteLength(Encoding.MONTGOMERY);
+        return ProgramSource.over(curve)
+                .define("GROUP_SIZE", groupSize)
+                .define("PIECE_BYTES", MovesProgram.forItems(coefficientBytes).chunkBytes())
+                .define("PLANES", PLANES)
+                .define("MIN_LENGTH", MIN_LENGTH)
+                .define("MIN_GROUPS", groupsPerUnit())
+                .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
+                .define(io.fieldforge.backend.gpu.Knob.of("prefetch", 0) == 1 ? "KNOB_PREFETCH" : "KNOB_B", 1)
+                .files("msm_list", "msm_chains");
+    }
+
+    @Override
+    public int groupsPerUnit() {
+        return Occupancy.ofAffineAddition(curve);
+    }
+
+    @Override
+    public void exercise(Trial trial) {
+        ForcedPlan plan = ForcedPlan.NONE.withWindowBits(3).withChainLength(4);
+        Span ones = trial.upload(
+                curve.scalarField(), Collections.nCopies(45, curve.scalarField().one()));
+        trial.recordMsm("affine additions in one bucket", curve, ones, plan);
+        trial.recordShortMsm("affine additions across buckets", curve, 60, plan);
+    }
+}

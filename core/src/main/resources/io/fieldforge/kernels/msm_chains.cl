@@ -1,0 +1,153 @@
+// Shortens the list that msm_sort.cl made, by batched affine addition: six products for an addition, against ten in XYZZ.
+//
+// The list is cut into chains of equal length, whatever buckets they cross. A thread keeps the running sums of some chains
+// in scratch memory, and each round adds one point to each, with one inversion for them all (Montgomery's trick). One pass
+// over the chains finishes their additions and begins the next, so a base is fetched once, and products hide the traffic.
+// The trick undoes its products in reverse, so the passes go up and down in turn.
+//
+// The sum of a chain's part of a bucket goes to place chain + key of the shorter list, which keeps the order of the buckets.
+
+// In a chain's state, beside its key: an addition is begun.
+#define BEGUN TOP_BIT
+
+// Neighbouring threads keep their coordinates interleaved in these, so that every access fills whole sectors.
+typedef struct ALIGNED(PIECE_BYTES) {
+  uint word[PIECE_BYTES / 4];
+} piece;
+
+#define PIECES ((uint)sizeof(FIELD) / PIECE_BYTES)
+
+typedef union {
+  FIELD value;
+  piece pieces[PIECES];
+} field_pieces;
+
+// A chain's scratch memory has the sum so far; the x of the point to add; and the slope's numerator times the denominators before it.
+#define PLANE_X 0
+#define PLANE_Y 1
+#define PLANE_OTHER_X 2
+#define PLANE_RISE 3
+
+DEVICE FIELD read_plane(GLOBAL const piece* slot, uint plane) {
+  field_pieces x;
+  UNROLL for (uint i = 0; i < PIECES; i++) x.pieces[i] = slot[(plane * PIECES + i) * GROUP_SIZE];
+  return x.value;
+}
+
+DEVICE void write_plane(GLOBAL piece* slot, uint plane, FIELD value) {
+  field_pieces x;
+  x.value = value;
+  UNROLL for (uint i = 0; i < PIECES; i++) slot[(plane * PIECES + i) * GROUP_SIZE] = x.pieces[i];
+}
+
+DEVICE uint chain_length(uint entries, uint chains) { return max((entries + chains - 1) / chains, (uint)MIN_LENGTH); }
+
+DEVICE POINT_affine infinity(void) {
+  POINT_affine p;
+  p.x = p.y = FIELD_ZERO;
+  return p;
+}
+
+// Writes entry t of each chain to links[t * chains + chain], where threads read it together, and the key that the chain starts in.
+KERNEL void msm_cut_chains(SPAN(uint, links), SPAN(uint, states), SPAN(const uint, sorted), SPAN(const uint, starts), uint bucket_count,
+                           uint chains) {
+  THREAD_OF(chain, chains);
+  uint entries = AT(starts, bucket_count), length = chain_length(entries, chains), first = (uint)chain * length;
+  AT(states, chain) = first < entries ? bucket_at(&AT(starts, 0), 0, bucket_count, first) : bucket_count;
+  for (uint t = 0; t < length && first + t < entries; t++) AT(links, t * chains + chain) = AT(sorted, first + t);
+}
+
+// Where each bucket starts in the shorter list. No chain may reach a bucket's last place, so that starts as infinity.
+KERNEL void msm_shorten_starts(SPAN(uint, new_starts), SPAN(POINT_affine, sums), SPAN(const uint, starts), uint bucket_count, uint chains) {
+  THREAD_OF(key, bucket_count + 1);
+  uint start = AT(starts, key) / chain_length(AT(starts, bucket_count), chains) + (uint)key;
+  AT(new_starts, key) = start;
+  if (key > 0) AT(sums, start - 1) = infinity();
+}
+
+#ifdef KNOB_INLINE
+#define FIELD_mul FIELD_mul_inline
+#define FIELD_sqr FIELD_sqr_inline
+#endif
+
+// The sum that a slot stands for. `inverse` is that of the product of all denominators up to this one, which it loses.
+DEVICE POINT_affine finish_addition(GLOBAL const piece* slot, bool begun, FIELD* inverse) {
+  POINT_affine sum = {read_plane(slot, PLANE_X), read_plane(slot, PLANE_Y)};
+  FIELD other_x = read_plane(slot, PLANE_OTHER_X), slope = read_plane(slot, PLANE_RISE);
+  if (!begun) return sum;
+  slope = FIELD_mul(slope, *inverse);
+  FIELD run = FIELD_sub(other_x, sum.x);
+  if (FIELD_is_zero(run)) run = FIELD_double(sum.y);
+  *inverse = FIELD_mul(*inverse, run);
+  $sumAlong
+  return sum;
+}
+
+// Makes a slot stand for sum + other. If that takes a division, its denominator joins the product, and the result is true.
+DEVICE bool begin_addition(GLOBAL piece* slot, POINT_affine sum, POINT_affine other, FIELD* product) {
+  FIELD run = FIELD_sub(other.x, sum.x), rise = FIELD_sub(other.y, sum.y);
+  bool divides = !POINT_affine_is_zero(sum) && !POINT_affine_is_zero(other);
+  if (POINT_affine_is_zero(sum)) sum = other;
+  if (divides && FIELD_is_zero(run)) {
+    // The points are equal, or else opposite, and then their ys cancel.
+    run = FIELD_add(sum.y, other.y);
+    $tangentRise
+    divides = !FIELD_is_zero(run);
+    if (!divides) sum = infinity();
+  }
+  write_plane(slot, PLANE_X, sum.x);
+  write_plane(slot, PLANE_Y, sum.y);
+  write_plane(slot, PLANE_OTHER_X, other.x);
+  if (divides) {
+    rise = FIELD_mul(rise, *product);
+    *product = FIELD_mul(*product, run);
+  }
+  write_plane(slot, PLANE_RISE, rise);
+  return divides;
+}
+
+// Thread i has the chains i, i + threads, and so on: `each` of them.
+KERNEL void GROUP_LIMITS(GROUP_SIZE, MIN_GROUPS)
+msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, states), SPAN(const POINT_affine, bases), SPAN(const uint, links),
+               SPAN(const uint, starts), uint bucket_count, uint threads, uint each) {
+  THREAD_OF(thread, threads);
+  uint chains = threads * each, entries = AT(starts, bucket_count), length = chain_length(entries, chains);
+  scratch += (ulong)GET_GROUP_ID() * each * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
+  FIELD product = FIELD_ONE;
+  NO_UNROLL for (uint t = 1; t <= length; t++) {
+    FIELD inverse = product;
+    if (t > 1) inverse = FIELD_inverse(product);
+    product = FIELD_ONE;
+    NO_UNROLL for (uint turn = 0; turn < each; turn++) {
+      uint own = t % 2 ? turn : each - 1 - turn;
+      uint chain = own * threads + (uint)thread, position = chain * length + t;
+      if (position - t >= entries) continue;
+      GLOBAL piece* slot = scratch + own * PLANES * PIECES * GROUP_SIZE;
+      bool continues = t < length && position < entries;
+      uint state = AT(states, chain), key = state & ~BEGUN;
+      uint entry = continues ? AT(links, t * chains + chain) : 0;
+#ifdef KNOB_PREFETCH
+      if (continues) {
+        GLOBAL const POINT_affine* wanted = &AT(bases, (entry & ~TOP_BIT) - 1);
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(wanted));
+        asm volatile("prefetch.global.L2 [%0+32];" ::"l"(wanted));
+        asm volatile("prefetch.global.L2 [%0+64];" ::"l"(wanted));
+      }
+#endif
+
+      POINT_affine sum, next = infinity();
+      if (t == 1) sum = point_of(&AT(bases, 0), AT(links, chain));
+      else sum = finish_addition(slot, state & BEGUN, &inverse);
+      if (continues) next = point_of(&AT(bases, 0), entry);
+
+      bool crosses = continues && position == AT(starts, key + 1);
+      if (crosses || t == length) AT(sums, chain + key) = sum;
+      if (t == length) continue;
+      if (crosses) {
+        sum = infinity();
+        key = bucket_at(&AT(starts, 0), key + 1, bucket_count, position);
+      }
+      AT(states, chain) = key | (begin_addition(slot, sum, next, &product) ? BEGUN : 0);
+    }
+  }
+}
