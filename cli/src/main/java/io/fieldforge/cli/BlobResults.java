@@ -53,8 +53,9 @@ public final class BlobResults {
     }
 
     static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
-        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
+        // The proofs come first, since they compile all the kernels side by side.
         List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
+        List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
         return IntStream.range(0, blobs.size())
                 .mapToObj(i -> CellsFile.json(
                         commitments.get(i),

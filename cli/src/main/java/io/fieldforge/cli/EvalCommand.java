@@ -22,6 +22,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "eval", description = "Evaluate an expression in each row of some columns.")
 final class EvalCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.01;
+
     private static final String DOMAIN_POINT = "x";
 
     @Option(names = "--field", paramLabel = "F", required = true, description = Arguments.FIELD)
@@ -60,7 +62,7 @@ final class EvalCommand extends Subcommand {
         // One file may serve several names, and standard input can be read only once.
         Map<String, InputFile> inputs = new LinkedHashMap<>();
         paths.values().forEach(path -> inputs.computeIfAbsent(path, this::input));
-        inScope(scope -> {
+        inScope(Effort.reading(inputs.values().iterator().next(), SECONDS_PER_MEGABYTE), scope -> {
             Map<String, FieldVector> vectors = new HashMap<>();
             inputs.forEach((path, file) -> vectors.put(path, files.elements(scope, field, file)));
             paths.forEach((name, path) -> evaluation.with(name, Objects.requireNonNull(vectors.get(path))));

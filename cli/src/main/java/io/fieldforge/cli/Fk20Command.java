@@ -22,6 +22,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "fk20", description = "Prove every coset of a polynomial: proof i opens the roots of X^L - w^i.")
 final class Fk20Command extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 3;
+
     @Option(names = "--curve", paramLabel = "C", description = "bls12-381-g1, the default, or bn254-g1.")
     private String curveName = "bls12-381-g1";
 
@@ -69,7 +71,7 @@ final class Fk20Command extends Subcommand {
         FieldElement nonResidue =
                 generator == null ? field.generator() : Arguments.element("--generator", field, generator);
         InputFile file = input(name);
-        inScope(scope -> {
+        inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
             FieldVector coefficients = files.elements(scope, field, file);
             if (Long.bitCount(coefficients.length()) != 1 || coefficients.length() > Setup.MAX_POINTS) {
                 throw file.refusal("the number of coefficients must be a power of two up to " + Setup.MAX_POINTS

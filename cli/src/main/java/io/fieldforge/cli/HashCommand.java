@@ -16,6 +16,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "hash", description = "Permute or hash each group of values.")
 final class HashCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.1;
+
     enum Function {
         POSEIDON2,
         POSEIDON
@@ -50,7 +52,7 @@ final class HashCommand extends Subcommand {
         Field field = Arguments.field(fieldName);
         UnaryOperator<FieldVector> hash = choose(field);
         InputFile file = input(name);
-        inScope(scope -> {
+        inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
             FieldVector values = files.elements(scope, field, file);
             files.deliver(file.blaming(() -> hash.apply(values)));
         });

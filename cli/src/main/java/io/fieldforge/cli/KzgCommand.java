@@ -24,10 +24,16 @@ final class KzgCommand extends Subcommand {
     private static final long TABLE_BYTES = 64 << 20;
 
     enum Operation {
-        COMMIT,
-        CELLS,
-        RECOVER,
-        VERIFY
+        COMMIT(0.1),
+        CELLS(0.25),
+        RECOVER(0.25),
+        VERIFY(0.02);
+
+        private final double secondsPerBlob;
+
+        Operation(double secondsPerBlob) {
+            this.secondsPerBlob = secondsPerBlob;
+        }
     }
 
     @Parameters(index = "0", paramLabel = "commit|cells|recover|verify")
@@ -66,7 +72,8 @@ final class KzgCommand extends Subcommand {
             case VERIFY -> {
                 List<Function<EthereumKzg, String>> checks = BlobResults.readJson(files, BlobResults::checksOf);
                 destination.deliverText(withKzg(
-                        0, kzg -> checks.stream().map(check -> check.apply(kzg)).collect(Collectors.joining())));
+                        checks.size(),
+                        kzg -> checks.stream().map(check -> check.apply(kzg)).collect(Collectors.joining())));
             }
         }
     }
@@ -77,13 +84,13 @@ final class KzgCommand extends Subcommand {
         deliver(withKzg(blobs.size(), kzg -> work.apply(kzg, blobs)));
     }
 
-    private <T> T withKzg(int blobsToProve, Function<EthereumKzg, T> work) {
-        return root().inGroup(group -> {
+    private <T> T withKzg(int blobs, Function<EthereumKzg, T> work) {
+        return inGroup(Effort.ofSeconds(blobs * operation.secondsPerBlob), group -> {
             Setup setup = setupName == null
                     ? Setup.mainnet()
                     : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
             // Tables repay their making only over many blobs.
-            long tableBytes = blobsToProve < MIN_BLOBS_FOR_TABLES
+            long tableBytes = operation == Operation.VERIFY || blobs < MIN_BLOBS_FOR_TABLES
                     ? 0
                     : Math.min(TABLE_BYTES, group.engines().getFirst().memoryBudget() / 4);
             try (EthereumKzg kzg = EthereumKzg.of(group, setup, tableBytes)) {

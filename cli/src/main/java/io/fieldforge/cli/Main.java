@@ -8,6 +8,7 @@ import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
 import io.fieldforge.compute.Monitor;
+import io.fieldforge.runtime.Background;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -73,7 +74,26 @@ public final class Main extends RootCommand {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(prepareProcess(), arguments));
+        Streams streams = prepareProcess();
+        int status;
+        try (Background early = new Background()) {
+            if (namesCuda(List.of(arguments))) {
+                // CUDA takes a third of a second to start, and stays started while any engine is open. So this one is
+                // never closed.
+                early.start(() -> Engine.open("cuda"));
+            }
+            status = run(streams, arguments);
+        }
+        System.exit(status);
+    }
+
+    /** A guess before the options are parsed, which takes as long as CUDA's start. */
+    private static boolean namesCuda(List<String> arguments) {
+        int option = arguments.indexOf("--device");
+        String named = option >= 0 && option + 1 < arguments.size()
+                ? arguments.get(option + 1)
+                : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+        return named.equals("cuda") || named.equals("cuda:0");
     }
 
     static int run(Streams streams, String... arguments) {
@@ -100,15 +120,28 @@ public final class Main extends RootCommand {
         return open(Engine.builder().device(deviceNames().getFirst()));
     }
 
+    /** The same for a job, which "auto" leaves to the CPU if it is small. */
+    Engine openEngine(CommandSpec command, Effort effort) {
+        return openFor(deviceNames().getFirst(), new AutoChoice(command), effort);
+    }
+
     /** Runs work on all devices of the list, with a progress bar on a terminal. */
-    <T> T inGroup(Function<DeviceGroup, T> work) {
+    <T> T inGroup(CommandSpec command, Effort effort, Function<DeviceGroup, T> work) {
         List<Engine> engines = new ArrayList<>();
         try {
-            deviceNames().forEach(name -> engines.add(open(Engine.builder().device(name))));
+            deviceNames().forEach(name -> engines.add(openFor(name, new AutoChoice(command), effort)));
             return new Monitor(this::showProgress).run(() -> work.apply(DeviceGroup.of(engines)));
         } finally {
             engines.forEach(Engine::close);
         }
+    }
+
+    private Engine openFor(String name, AutoChoice auto, Effort effort) {
+        Engine engine = open(Engine.builder().device(name.equals("auto") && !auto.repaysGpu(effort) ? "cpu" : name));
+        if (engine.device().isGpu()) {
+            auto.noteRunOnGpu();
+        }
+        return engine;
     }
 
     private List<String> deviceNames() {
@@ -141,7 +174,7 @@ public final class Main extends RootCommand {
     /** For commands that compute nothing: a device that was named must still be there. */
     void requireNamedDevice() {
         if (device != null) {
-            inGroup(DeviceGroup::engines);
+            deviceNames().forEach(name -> open(Engine.builder().device(name)).close());
         }
     }
 

@@ -29,6 +29,8 @@ import picocli.CommandLine.Parameters;
         description = "Merkle trees over rows of values.",
         subcommands = {MerkleCommand.Commit.class, MerkleCommand.Open.class, MerkleCommand.Verify.class})
 final class MerkleCommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.02;
+
     static final int DEFAULT_WIDTH = 16;
     private static final String VALUES = "The values, one a line and row after row. The rows are a power of two.";
 
@@ -93,7 +95,7 @@ final class MerkleCommand {
         final void withTree(VectorFiles files, String name, Consumer<MerkleTree> use) {
             Merkle merkle = merkle();
             InputFile file = input(name);
-            inScope(scope -> {
+            inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
                 FieldVector values = files.elements(scope, field(), file);
                 use.accept(file.blaming(() -> merkle.commit(Matrix.ofRows(values, columns))));
             });

@@ -11,6 +11,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "msm", description = "Sum each point times its scalar.")
 final class MsmCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.5;
+
     @Option(names = "--curve", paramLabel = "C", required = true, description = Arguments.CURVE)
     private String curveName;
 
@@ -28,11 +30,13 @@ final class MsmCommand extends Subcommand {
         Curve curve = Arguments.curve(curveName, root().streams());
         InputFile pointsFile = input(pointsName);
         InputFile scalarsFile = input(scalarsName);
-        files.deliver(root().<Point>inGroup(group -> files.sumOfParts(
-                curve,
-                pointsFile,
-                scalarsFile,
-                (points, scalars) ->
-                        group.msm(curve, points.bytes(), points.encoding(), scalars, Encoding.BIG_ENDIAN))));
+        files.deliver(this.<Point>inGroup(
+                Effort.reading(pointsFile, SECONDS_PER_MEGABYTE),
+                group -> files.sumOfParts(
+                        curve,
+                        pointsFile,
+                        scalarsFile,
+                        (points, scalars) ->
+                                group.msm(curve, points.bytes(), points.encoding(), scalars, Encoding.BIG_ENDIAN))));
     }
 }

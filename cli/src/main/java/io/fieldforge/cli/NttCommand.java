@@ -14,6 +14,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "ntt", description = "Evaluate coefficients at G*W^i, in natural order, or undo that.")
 final class NttCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.01;
+
     @Mixin
     private NttOptions options;
 
@@ -30,10 +32,12 @@ final class NttCommand extends Subcommand {
         try (Arena arena = Arena.ofShared()) {
             files.deliver(
                     field,
-                    root().inGroup(group -> files.withElements(
-                            field,
-                            file,
-                            values -> transform(group, values, options.domain(values.count(), file), arena))));
+                    inGroup(
+                            Effort.reading(file, SECONDS_PER_MEGABYTE),
+                            group -> files.withElements(
+                                    field,
+                                    file,
+                                    values -> transform(group, values, options.domain(values.count(), file), arena))));
         }
     }
 

@@ -12,6 +12,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "ec-fft", description = "Transform points: output i is the sum of W^(i*j) times point j.")
 final class PointFftCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 4;
+
     @Option(names = "--curve", paramLabel = "C", required = true, description = Arguments.CURVE)
     private String curveName;
 
@@ -34,7 +36,7 @@ final class PointFftCommand extends Subcommand {
     public void run() {
         Curve curve = Arguments.curve(curveName, root().streams());
         InputFile file = replaceableInput(name);
-        inScope(scope -> {
+        inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
             PointVector points = files.points(scope, curve, file);
             Domain domain = Arguments.domain(curve.scalarField(), size == null ? points.length() : size, unity, file);
             if (domain.size() < points.length()) {

@@ -16,6 +16,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "poly", description = "Compute with polynomials, given as coefficients, lowest first.")
 final class PolyCommand extends Subcommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.05;
+
     enum Operation {
         ADD,
         SUB,
@@ -48,14 +50,18 @@ final class PolyCommand extends Subcommand {
         Field field = Arguments.field(fieldName);
         if (operation == Operation.EVAL && point != null && second == null) {
             List<FieldElement> at = List.of(Arguments.element("--at", field, point));
-            inScope(scope -> files.deliver(read(scope, field, input(first)).evaluate(scope.vector(field, at))));
+            InputFile file = input(first);
+            inScope(
+                    Effort.reading(file, SECONDS_PER_MEGABYTE),
+                    scope -> files.deliver(read(scope, field, file).evaluate(scope.vector(field, at))));
         } else if (operation != Operation.EVAL && point == null && second != null) {
             InputFile other = replaceableInput(second);
-            inScope(scope -> files.deliver(
-                    printed(
-                            combine(read(scope, field, replaceableInput(first)), read(scope, field, other), other),
-                            scope),
-                    expected -> printed(Polynomial.of(expected), scope)));
+            InputFile file = replaceableInput(first);
+            inScope(
+                    Effort.reading(file, SECONDS_PER_MEGABYTE),
+                    scope -> files.deliver(
+                            printed(combine(read(scope, field, file), read(scope, field, other), other), scope),
+                            expected -> printed(Polynomial.of(expected), scope)));
         } else {
             throw new InvalidInputException("eval takes --at X and one file; the other operations take two files");
         }

@@ -11,6 +11,8 @@ import picocli.CommandLine.Parameters;
         description = "Work on a ceremony's file.",
         subcommands = PowersOfTauCommand.Prepare.class)
 final class PowersOfTauCommand {
+    private static final double SECONDS_PER_POWER = 0.004;
+
     @Command(name = "prepare", description = "Add what a later step needs.", subcommands = Phase2.class)
     static final class Prepare {}
 
@@ -28,8 +30,10 @@ final class PowersOfTauCommand {
             OutputFile prepared = root().streams().output(newName);
             old.open(
                     Ptau::of,
-                    ceremony -> inScope(scope ->
-                            prepared.write(out -> ceremony.preparePhase2(scope.engine(), out, root()::showProgress))));
+                    ceremony -> inScope(
+                            Effort.ofSeconds(Math.scalb(SECONDS_PER_POWER, ceremony.power())),
+                            scope -> prepared.write(
+                                    out -> ceremony.preparePhase2(scope.engine(), out, root()::showProgress))));
         }
     }
 }

@@ -20,6 +20,10 @@ import picocli.CommandLine.Parameters;
 
 /** The arguments and the steps that Groth16 and PLONK share. A file that is left out has snarkjs's default name. */
 final class SnarkCommands {
+    private static final double PROOF_SECONDS_PER_MEGABYTE = 0.06;
+
+    private static final double SETUP_SECONDS_PER_CONSTRAINT = 1e-4;
+
     static final String DEFAULT = "By default ${DEFAULT-VALUE}.";
 
     private SnarkCommands() {}
@@ -71,8 +75,9 @@ final class SnarkCommands {
                     R1cs::of,
                     circuit -> ceremonyFile.open(
                             Ptau::of,
-                            ceremony ->
-                                    inScope(scope -> key.write(out -> write(scope.engine(), circuit, ceremony, out)))));
+                            ceremony -> inScope(
+                                    Effort.ofSeconds(SETUP_SECONDS_PER_CONSTRAINT * (double) circuit.constraints()),
+                                    scope -> key.write(out -> write(scope.engine(), circuit, ceremony, out)))));
         }
     }
 
@@ -81,7 +86,7 @@ final class SnarkCommands {
         abstract Prover prover();
 
         final void prove(InputFile keyFile, InputFile blamed, Wtns witness, List<OutputFile> outputs) {
-            inScope(scope -> {
+            inScope(Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE), scope -> {
                 Function<Wtns, ProofTexts> key =
                         keyFile.mapped(bytes -> prover().load(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
                 ProofTexts texts = blamed.blaming(() -> key.apply(witness));

@@ -29,6 +29,8 @@ import picocli.CommandLine.Parameters;
                 "Prove and verify that a trace satisfies an AIR, with Plonky3's proofs. They are not zero-knowledge.",
         subcommands = {StarkCommand.Prove.class, StarkCommand.Verify.class})
 final class StarkCommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.2;
+
     private static final int ADVISED_BITS = 100;
 
     /** The statement, which prover and verifier both need. */
@@ -96,7 +98,7 @@ final class StarkCommand {
             InputFile file = input(traceName);
             OutputFile output = root().streams().output(proofName);
             PrimeField field = statement.air().field();
-            inScope(scope -> {
+            inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
                 Function<Items, FieldVector> upload =
                         items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()));
                 FieldVector rows = format == VectorFiles.Format.TEXT

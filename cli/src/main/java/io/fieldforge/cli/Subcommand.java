@@ -1,9 +1,11 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -25,10 +27,14 @@ abstract class Subcommand implements Runnable {
         return root().streams().replaceableInput(name);
     }
 
-    final void inScope(Consumer<Scope> work) {
-        try (Engine engine = root().openEngine();
+    final void inScope(Effort effort, Consumer<Scope> work) {
+        try (Engine engine = root().openEngine(spec, effort);
                 Scope scope = engine.scope()) {
             work.accept(scope);
         }
+    }
+
+    final <T> T inGroup(Effort effort, Function<DeviceGroup, T> work) {
+        return root().inGroup(spec, effort, work);
     }
 }

@@ -18,6 +18,8 @@ import picocli.CommandLine.Parameters;
         description = "Compute and check circom's witnesses.",
         subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class})
 final class WtnsCommand {
+    private static final double SECONDS_PER_CONSTRAINT = 1e-6;
+
     private static final int MAX_INPUT_BYTES = 256 << 20;
 
     /** The circuit's log statements go to the stream. */
@@ -93,16 +95,18 @@ final class WtnsCommand {
             input(circuitName)
                     .open(
                             R1cs::of,
-                            circuit -> inScope(scope -> {
-                                witnessFile
-                                        .mapped(bytes -> circuit.firstFailure(
-                                                Wtns.of(bytes).toVector(scope)))
-                                        .ifPresent(constraint -> {
-                                            throw new CheckFailedException(witnessFile + ": constraint " + constraint
-                                                    + " fails (counting from 0)");
-                                        });
-                                destination.deliverText("OK\n");
-                            }));
+                            circuit -> inScope(
+                                    Effort.ofSeconds(SECONDS_PER_CONSTRAINT * (double) circuit.constraints()),
+                                    scope -> {
+                                        witnessFile
+                                                .mapped(bytes -> circuit.firstFailure(
+                                                        Wtns.of(bytes).toVector(scope)))
+                                                .ifPresent(constraint -> {
+                                                    throw new CheckFailedException(witnessFile + ": constraint "
+                                                            + constraint + " fails (counting from 0)");
+                                                });
+                                        destination.deliverText("OK\n");
+                                    }));
         }
     }
 }

@@ -30,6 +30,8 @@ import picocli.CommandLine.Parameters;
         description = "Work on a circuit's key.",
         subcommands = {ZkeyCommand.Contribute.class, ZkeyCommand.Export.class})
 final class ZkeyCommand {
+    private static final double SECONDS_PER_MEGABYTE = 0.3;
+
     @Command(
             name = "contribute",
             description = "Add a secret from SecureRandom to a Groth16 key, and print the contribution's hash.")
@@ -57,9 +59,11 @@ final class ZkeyCommand {
             };
             old.open(
                     checked,
-                    bytes -> inScope(scope -> key.write(out -> hash.append(HexFormat.of()
-                            .formatHex(Groth16Setup.contribute(
-                                    scope.engine(), bytes, name, out, root()::showProgress))))));
+                    bytes -> inScope(
+                            Effort.ofBytes(bytes, SECONDS_PER_MEGABYTE),
+                            scope -> key.write(out -> hash.append(HexFormat.of()
+                                    .formatHex(Groth16Setup.contribute(
+                                            scope.engine(), bytes, name, out, root()::showProgress))))));
             root().streams().err().println("contribution hash: " + hash);
         }
     }

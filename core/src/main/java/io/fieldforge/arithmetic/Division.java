@@ -46,10 +46,14 @@ final class Division {
         });
     }
 
+    /** Room for the running products of that many rows. */
+    static Rows scratch(FieldArithmetic field, int count) {
+        return field.rows(count + chains(field));
+    }
+
     /** No denominator is zero. The output may lie on the input. */
-    void run(FieldArithmetic field, int count, Rows out, Rows in) {
-        int chains = count < MIN_ROWS_FOR_CHAINS ? 1 : Math.max(CHAINS, field.lanes());
-        Rows products = field.rows(count + chains);
+    void run(FieldArithmetic field, int count, Rows out, Rows in, Rows products) {
+        int chains = count < MIN_ROWS_FOR_CHAINS ? 1 : chains(field);
         products.setAll(chains, Rows.of(field.one()), field.words());
         field.routine(up).run(count, products.from(chains), in, products);
         if (chains == 1) {
@@ -77,11 +81,15 @@ final class Division {
                 denominators.set(row, field.one());
             }
         }
-        run(field, count, out, in);
+        run(field, count, out, in, scratch(field, count));
         for (int row = zeros.nextSetBit(0); row >= 0; row = zeros.nextSetBit(row + 1)) {
             denominators.clear(row, words);
             out.clear(row, outputs * words);
         }
+    }
+
+    private static int chains(FieldArithmetic field) {
+        return Math.max(CHAINS, field.lanes());
     }
 
     private static <T> List<T> append(List<T> items, T last) {

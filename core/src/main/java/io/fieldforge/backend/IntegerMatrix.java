@@ -32,7 +32,8 @@ public final class IntegerMatrix {
         packed = LongStream.concat(LongStream.of(starts), LongStream.concat(each(Entry::column), each(Entry::weight)))
                 .toArray();
         weightBits = Long.SIZE
-                - Long.numberOfLeadingZeros(each(Entry::weight).map(Math::abs).max().orElse(0));
+                - Long.numberOfLeadingZeros(
+                        each(Entry::weight).map(Math::abs).max().orElse(0));
     }
 
     public int height() {
@@ -53,7 +54,8 @@ public final class IntegerMatrix {
         Span all = temporary.allocate(packed.length, Long.BYTES);
         lane.upload(all, MemorySegment.ofArray(packed));
         long entries = packed[height()];
-        return new Uploaded(all.slice(0, height() + 1L), all.slice(height() + 1L, entries), all.from(packed.length - entries));
+        return new Uploaded(
+                all.slice(0, height() + 1L), all.slice(height() + 1L, entries), all.from(packed.length - entries));
     }
 
     private LongStream each(ToLongFunction<Entry> part) {

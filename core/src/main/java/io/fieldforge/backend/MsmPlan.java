@@ -24,10 +24,17 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
      * @param bucketCost what it takes to sum one bucket up, in additions to a bucket
      */
     public static MsmPlan choose(long terms, int bits, MsmJob.Table table, double bucketCost) {
-        return IntStream.rangeClosed(1, MAX_WINDOW_BITS)
-                .mapToObj(width -> withWindow(width, bits, table))
-                .min(Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)))
+        return cheapest(all(bits, table), terms, bucketCost);
+    }
+
+    static MsmPlan cheapest(Stream<MsmPlan> plans, long terms, double bucketCost) {
+        return plans.min(Comparator.comparingDouble(plan -> plan.cost(terms, bucketCost)))
                 .orElseThrow();
+    }
+
+    /** The plans of every width. */
+    public static Stream<MsmPlan> all(int bits, MsmJob.Table table) {
+        return IntStream.rangeClosed(1, MAX_WINDOW_BITS).mapToObj(width -> withWindow(width, bits, table));
     }
 
     /** The plan with windows of {@code width} bits, unless the table holds digits, which fixes theirs. */
@@ -54,6 +61,11 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
                                 table -> choose(terms, bits, table, bucketCost).cost(terms, bucketCost))
                         .thenComparingLong(MsmJob.Table::allCopies))
                 .orElseThrow();
+    }
+
+    /** The most windows that share one set. */
+    public int copies() {
+        return Math.ceilDiv(windows, bucketSets);
     }
 
     double cost(long terms, double bucketCost) {

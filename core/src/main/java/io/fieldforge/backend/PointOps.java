@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Work on vectors of affine points of one curve. */
 public abstract class PointOps {
@@ -18,9 +19,6 @@ public abstract class PointOps {
     private static final long MAX_DIGITS = 1L << 28;
 
     private static final long MAX_BUCKETS = 1L << 24;
-
-    /** Above this many terms, the copy of the bases costs what the endomorphism saves. */
-    private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     protected final Lane lane;
     protected final Curve curve;
@@ -64,6 +62,9 @@ public abstract class PointOps {
 
     /** The most digits that one piece should have, for a limit of the device's own. */
     protected abstract long mostDigits();
+
+    /** Above this many terms, splitting them costs what the endomorphism saves. */
+    protected abstract int mostSplitTerms();
 
     /** Turns each term k·P into k₁·P and k₂·φ(P), whose scalars are half as long. */
     protected abstract void splitTerms(Span halves, Span scalars, Span pairs, Span bases);
@@ -155,16 +156,21 @@ public abstract class PointOps {
         }
     }
 
-    protected final MsmPlan plan(MsmJob job, int bits) {
+    /** The plans to choose from. */
+    protected static Stream<MsmPlan> plans(MsmJob job, int bits) {
         OptionalInt forced = ForcedPlan.current().windowBits();
         return forced.isPresent()
-                ? MsmPlan.withWindow(forced.getAsInt(), bits, job.table())
-                : MsmPlan.choose(job.terms(), bits, job.table(), bucketCost());
+                ? Stream.of(MsmPlan.withWindow(forced.getAsInt(), bits, job.table()))
+                : MsmPlan.all(bits, job.table());
+    }
+
+    protected final MsmPlan plan(MsmJob job, int bits) {
+        return MsmPlan.cheapest(plans(job, bits), job.terms(), bucketCost());
     }
 
     protected final boolean canSplit(MsmJob job) {
         return job.table().copies() == 1
-                && Math.max(job.rows(), job.groups()) * job.terms() <= MAX_SPLIT_TERMS
+                && Math.max(job.rows(), job.groups()) * job.terms() <= mostSplitTerms()
                 && host.model().endomorphism() != null;
     }
 

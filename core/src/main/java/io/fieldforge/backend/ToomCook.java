@@ -23,7 +23,8 @@ record ToomCook(List<Level> levels) {
     static final int DENOMINATOR = 360;
 
     /** Products modulo X² − 1, from the values at 1 and −1. */
-    private static final Scheme CIRCULANT_HALVES = new Scheme(new long[][] {{1, 1}, {1, -1}}, new long[][] {{1, 1}, {1, -1}}, 2);
+    private static final Scheme CIRCULANT_HALVES =
+            new Scheme(new long[][] {{1, 1}, {1, -1}}, new long[][] {{1, 1}, {1, -1}}, 2);
 
     /** Products modulo X⁴ − 1, from the values at 1 and −1 and Karatsuba's three products modulo X² + 1. */
     private static final Scheme CIRCULANT_QUARTERS = new Scheme(
@@ -37,13 +38,13 @@ record ToomCook(List<Level> levels) {
                 {1, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}, {1, -1, 1, -1}, {1, 2, 4, 8}, {1, -2, 4, -8}, {8, 4, 2, 1}
             },
             new long[][] {
-{360, -720, -450, 900, 90, -180, 0},
-{0, -720, 1440, 900, -1800, -180, 360},
-{0, -240, 240, 540, -60, -120, 0},
-{0, -80, 240, -140, -60, 40, 0},
-{0, 10, -15, -20, 15, 10, 0},
-{0, 6, -15, 0, 15, -6, 0},
-{0, 16, 0, -20, 0, 4, 0}
+                {360, -720, -450, 900, 90, -180, 0},
+                {0, -720, 1440, 900, -1800, -180, 360},
+                {0, -240, 240, 540, -60, -120, 0},
+                {0, -80, 240, -140, -60, 40, 0},
+                {0, 10, -15, -20, 15, 10, 0},
+                {0, 6, -15, 0, 15, -6, 0},
+                {0, 16, 0, -20, 0, 4, 0}
             },
             DENOMINATOR);
 

@@ -4,9 +4,11 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.Backend;
 import io.fieldforge.backend.gpu.GpuBackend;
+import io.fieldforge.backend.gpu.Preparation;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.compute.internal.EngineState;
 import io.fieldforge.runtime.DiskCache;
@@ -16,6 +18,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -100,6 +103,34 @@ public final class Engine implements AutoCloseable {
     /** Returns a new stream of work, which the caller must close. */
     public Scope scope() {
         return state.openScope().scope();
+    }
+
+    /**
+     * Starts to get the kernels for vectors and NTTs of a field ready, side by side, and returns at once. Without this, each is compiled
+     * or loaded when a call first needs it. It does nothing in Java, and costs next to nothing a second time.
+     *
+     * @param field the field of the vectors
+     */
+    public void prepare(Field field) {
+        onGpu(gpu -> gpu.prepare(Preparation.ofVectors(field, gpu.info())));
+    }
+
+    /**
+     * Does what {@link #prepare} does, for decoding a curve's points and for MSMs.
+     *
+     * @param curve the curve of the bases
+     */
+    public void prepareMsm(Curve curve) {
+        onGpu(gpu -> gpu.prepare(Preparation.ofMsm(curve)));
+    }
+
+    /**
+     * Does what {@link #prepare} does, for FFTs of a curve's points, their convolutions, and their products with scalars.
+     *
+     * @param curve the curve of the points
+     */
+    public void preparePointFft(Curve curve) {
+        onGpu(gpu -> gpu.prepare(Preparation.ofPointFft(curve)));
     }
 
     /**
@@ -205,6 +236,12 @@ public final class Engine implements AutoCloseable {
 
     EngineState state() {
         return state;
+    }
+
+    private void onGpu(Consumer<GpuBackend> work) {
+        if (backend instanceof GpuBackend gpu) {
+            work.accept(gpu);
+        }
     }
 
     private GpuBackend gpu() {

@@ -1,6 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.backend.PointConvolution;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -9,6 +8,7 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.MsmJob;
+import io.fieldforge.backend.PointConvolution;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.PointTransforms;
 import io.fieldforge.backend.Transform;
@@ -221,7 +221,8 @@ public final class PointVector extends DeviceVector<PointVector> {
         Operands.requireOver(curve.scalarField(), taps);
         Domain domain = Domain.of(curve.scalarField(), taps.length());
         Operands.rows(length(), domain.size());
-        return map((call, out, in) -> new PointConvolution(call.lane(), curve, domain).run(out, in, call.read(taps.region())));
+        return map((call, out, in) ->
+                new PointConvolution(call.lane(), curve, domain).run(out, in, call.read(taps.region())));
     }
 
     @Override

@@ -50,7 +50,7 @@ final class AdxOperations {
     private final Radix radix;
     private final int words;
 
-    /** The words of p, then −1/p, then zero. */
+    /** The words of p, then −1/p, then those of zero. */
     private final Assembler.Label constants = new Assembler.Label();
 
     AdxOperations(Assembler code, Radix radix) {
@@ -89,7 +89,10 @@ final class AdxOperations {
     void printConstants() {
         code.data(
                 constants,
-                LongStream.concat(LongStream.of(radix.split(radix.modulus())), LongStream.of(radix.negatedInverse(), 0))
+                LongStream.concat(
+                                LongStream.of(radix.split(radix.modulus())),
+                                LongStream.concat(
+                                        LongStream.of(radix.negatedInverse()), LongStream.of(new long[words])))
                         .toArray());
     }
 
@@ -106,11 +109,12 @@ final class AdxOperations {
     private void subtract() {
         load(SOURCES.getFirst());
         chain(Op.SUB, Op.SBB, TOTAL, SOURCES.get(1)::word);
-        code.emit(Op.SBB, LOW, LOW);
+        // The borrow chooses between adding p and adding zero.
+        code.emit(Op.LEA, LOW, zero());
+        code.emit(Op.LEA, HIGH, constant(0));
+        code.emit(Op.CMOVB, LOW, HIGH);
+        chain(Op.ADD, Op.ADC, TOTAL, LOW::word);
         store(TOTAL);
-        chain(Op.ADD, Op.ADC, TOTAL, this::constant);
-        code.emit(Op.TEST, LOW, LOW);
-        restoreIf(Op.CMOVE, TOTAL);
     }
 
     private void sumOfProducts(List<Register> factors) {
@@ -157,7 +161,17 @@ final class AdxOperations {
             // The lowest word is zero now. Making it the highest is the division.
             Collections.rotate(total, -1);
         }
+        if (!radix.holds(4)) {
+            storeReduced(total);
+            return;
+        }
+        // With two spare bits, at most one product in sixteen reaches p, and the top word nearly always shows it.
+        Assembler.Label isReduced = new Assembler.Label();
+        code.emit(Op.CMP, total.get(words - 1), constant(words - 1));
+        code.jumpIfBelow(isReduced);
         storeReduced(total);
+        code.bind(isReduced);
+        store(total);
     }
 
     /** Adds RDX times a number, whose words before the first are zero, to the total. */
@@ -183,12 +197,7 @@ final class AdxOperations {
         if (!radix.holds(2)) {
             code.emit(Op.SBB, number.get(words), zero());
         }
-        restoreIf(Op.CMOVB, number);
-    }
-
-    /** Stores the number, unless the condition says to keep the result that is there. */
-    private void restoreIf(Op conditionalMove, List<Register> number) {
-        chain(conditionalMove, conditionalMove, number, TARGET::word);
+        chain(Op.CMOVB, Op.CMOVB, number, TARGET::word);
         store(number);
     }
 

@@ -39,10 +39,9 @@ final class Assembler {
         SBB(0, 0x1b),
         AND(0, 0x23),
         XOR(0, 0x33),
-        TEST(0, 0x85),
+        CMP(0, 0x3b),
         IMUL(0, 0x0faf),
         CMOVB(0, 0x0f42),
-        CMOVE(0, 0x0f44),
         /** Adds with the carry flag, and changes no other. */
         ADCX(0x66, 0x0f38f6),
         /** Adds with the overflow flag as its carry, and changes no other. */
@@ -104,6 +103,11 @@ final class Assembler {
 
     void jumpUnlessZero(Label target) {
         opcode(0x0f85);
+        reference(target, 0);
+    }
+
+    void jumpIfBelow(Label target) {
+        opcode(0x0f82);
         reference(target, 0);
     }
 

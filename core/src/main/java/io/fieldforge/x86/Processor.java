@@ -83,7 +83,7 @@ public final class Processor {
     private static long ask(Consumer<Assembler> instruction, long leaf, Operand.Register answer) {
         return ExecutableMemory.load(query(instruction, answer))
                 .map(code -> Linker.nativeLinker().downcallHandle(code, FunctionDescriptor.of(JAVA_LONG, JAVA_LONG)))
-                .map(function -> ExecutableMemory.call(function, leaf))
+                .map(function -> Mapping.call(function, leaf))
                 .orElse(0L);
     }
 

@@ -10,6 +10,8 @@
 // In a chain's state, beside its key: an addition is begun.
 #define BEGUN TOP_BIT
 
+#define SECTOR_ENTRIES 8
+
 // Neighbouring threads keep their coordinates interleaved in these, so that every access fills whole sectors.
 typedef struct ALIGNED(PIECE_BYTES) {
   uint word[PIECE_BYTES / 4];
@@ -54,7 +56,14 @@ KERNEL void msm_cut_chains(SPAN(uint, links), SPAN(uint, states), SPAN(const uin
   THREAD_OF(chain, chains);
   uint entries = AT(starts, bucket_count), length = chain_length(entries, chains), first = (uint)chain * length;
   AT(states, chain) = first < entries ? bucket_at(&AT(starts, 0), 0, bucket_count, first) : bucket_count;
-  for (uint t = 0; t < length && first + t < entries; t++) AT(links, t * chains + chain) = AT(sorted, first + t);
+  // Reading a sector's entries together keeps the cache from losing it between them.
+  for (uint t = 0; t < length && first + t < entries; t += SECTOR_ENTRIES) {
+    uint some[SECTOR_ENTRIES];
+    UNROLL for (uint k = 0; k < SECTOR_ENTRIES; k++) some[k] = AT(sorted, min(first + t + k, entries - 1));
+    UNROLL for (uint k = 0; k < SECTOR_ENTRIES; k++) {
+      if (t + k < length) AT(links, (t + k) * chains + chain) = some[k];
+    }
+  }
 }
 
 // Where each bucket starts in the shorter list. No chain may reach a bucket's last place, so that starts as infinity.
@@ -113,6 +122,9 @@ msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, state
   THREAD_OF(thread, threads);
   uint chains = threads * each, entries = AT(starts, bucket_count), length = chain_length(entries, chains);
   scratch += (ulong)GET_GROUP_ID() * each * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
+#ifdef KNOB_STAGGER
+  for (long long end = clock64() + (GET_GROUP_ID() / 132) * (long long)KNOB_STAGGER; clock64() < end;) __nanosleep(500);
+#endif
   FIELD product = FIELD_ONE;
   NO_UNROLL for (uint t = 1; t <= length; t++) {
     FIELD inverse = product;
@@ -127,11 +139,9 @@ msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, state
       uint state = AT(states, chain), key = state & ~BEGUN;
       uint entry = continues ? AT(links, t * chains + chain) : 0;
 #ifdef KNOB_PREFETCH
-      if (continues) {
-        GLOBAL const POINT_affine* wanted = &AT(bases, (entry & ~TOP_BIT) - 1);
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(wanted));
-        asm volatile("prefetch.global.L2 [%0+32];" ::"l"(wanted));
-        asm volatile("prefetch.global.L2 [%0+64];" ::"l"(wanted));
+      if (t > 1 && turn + 1 < each) {
+        GLOBAL piece* wanted = slot + (t % 2 ? 1 : -1) * (int)(PLANES * PIECES * GROUP_SIZE);
+        UNROLL for (uint i = 0; i < PLANES * PIECES; i++) asm volatile("prefetch.global.L2 [%0];" ::"l"(wanted + i * GROUP_SIZE));
       }
 #endif
 

@@ -1,7 +1,5 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.backend.PointConvolution;
-import io.fieldforge.backend.ForcedPlan;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -16,6 +14,8 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.backend.ForcedPlan;
+import io.fieldforge.backend.PointConvolution;
 import io.fieldforge.testing.PublicVectors;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -109,7 +109,10 @@ class PointVectorTest extends OnEveryDevice {
         assertTrue(points.convolve(taps).contentEquals(right));
         for (PointConvolution.Method method : PointConvolution.Method.values()) {
             assertTrue(
-                    ForcedPlan.NONE.convolvingBy(method).run(() -> points.convolve(taps)).contentEquals(right),
+                    ForcedPlan.NONE
+                            .convolvingBy(method)
+                            .run(() -> points.convolve(taps))
+                            .contentEquals(right),
                     method::name);
         }
     }

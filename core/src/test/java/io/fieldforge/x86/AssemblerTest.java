@@ -42,6 +42,7 @@ class AssemblerTest {
         }
         expect(() -> code.call(start), "call 0x0");
         expect(() -> code.jumpUnlessZero(start), "jne 0x0");
+        expect(() -> code.jumpIfBelow(start), "jb 0x0");
         expect(code::cpuid, "cpuid");
         expect(code::xgetbv, "xgetbv");
         expect(code::ret, "ret");
@@ -109,7 +110,7 @@ class AssemblerTest {
     private void withOperand(Register register, Operand operand, String text) {
         for (Assembler.Op op : Assembler.Op.values()) {
             if (op != Assembler.Op.LEA || !(operand instanceof Register)) {
-                boolean swapped = op == Assembler.Op.STORE || op == Assembler.Op.TEST;
+                boolean swapped = op == Assembler.Op.STORE;
                 String mnemonic = op == Assembler.Op.LOAD || op == Assembler.Op.STORE ? "mov" : name(op);
                 expect(
                         () -> code.emit(op, register, operand),

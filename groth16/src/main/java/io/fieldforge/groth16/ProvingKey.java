@@ -53,6 +53,9 @@ public final class ProvingKey implements AutoCloseable {
     private ProvingKey(Engine engine, Zkey file, boolean checksSubgroups) {
         this.engine = engine;
         this.key = file.header;
+        engine.prepare(key.pairing().scalarField());
+        engine.prepareMsm(key.pairing().g1());
+        engine.prepareMsm(key.pairing().g2());
         try (Scope scope = engine.scope()) {
             file.points.forEach((part, bytes) -> points.put(
                     part,

@@ -1,6 +1,5 @@
 package io.fieldforge.hot;
 
-import java.util.stream.IntStream;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import supranational.blst.P1;
@@ -94,9 +94,15 @@ final class PointCases {
         List<BigInteger> values = IntStream.range(0, size)
                 .mapToObj(i -> SCALARS.innerProduct(
                         logarithms,
-                        IntStream.range(0, size).mapToObj(j -> taps.get((i - j) & (size - 1))).toList()))
+                        IntStream.range(0, size)
+                                .mapToObj(j -> taps.get((i - j) & (size - 1)))
+                                .toList()))
                 .toList();
-        expect(one, "convolution", multiples(Bls12381.G1, values), upload(one, Bls12381.G1, chosen).convolve(one.vector(FR, taps)));
+        expect(
+                one,
+                "convolution",
+                multiples(Bls12381.G1, values),
+                upload(one, Bls12381.G1, chosen).convolve(one.vector(FR, taps)));
     }
 
     /** e(aG, bH) is e(abG, H), and not e((ab + 1)G, H). */

@@ -7,6 +7,7 @@ import static io.fieldforge.kzg.EthereumKzg.CELLS_PER_EXT_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_BLOB;
 import static io.fieldforge.kzg.EthereumKzg.FIELD_ELEMENTS_PER_CELL;
 
+import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
@@ -30,6 +31,7 @@ final class BlobProver implements AutoCloseable {
     private final KzgScheme scheme;
     private final Lazy<Fk20> fk20;
     private final BlobVerifier verifier;
+    private final CellVerifier cellVerifier;
 
     BlobProver(Engine engine, Setup setup, long tableBytes) {
         this.engine = engine;
@@ -43,6 +45,11 @@ final class BlobProver implements AutoCloseable {
                 Domains.FIELD.generator(),
                 tableBytes - forCommitments));
         verifier = new BlobVerifier(engine, scheme);
+        cellVerifier = new CellVerifier(engine, setup);
+    }
+
+    Engine engine() {
+        return engine;
     }
 
     KzgScheme scheme() {
@@ -53,12 +60,18 @@ final class BlobProver implements AutoCloseable {
         return verifier;
     }
 
+    CellVerifier cellVerifier() {
+        return cellVerifier;
+    }
+
     byte[] commit(byte[] blob) {
+        engine.prepareMsm(Bls12381.G1);
         return withCoefficients(
                 List.of(blob), coefficients -> scheme.commit(coefficients).toBytes(Encoding.ZCASH));
     }
 
     List<byte[]> commitAll(List<byte[]> blobs) {
+        engine.prepareMsm(Bls12381.G1);
         return withCoefficients(
                 blobs,
                 coefficients -> split(
@@ -67,6 +80,7 @@ final class BlobProver implements AutoCloseable {
     }
 
     ProofAndY open(byte[] blob, FieldElement point) {
+        engine.prepareMsm(Bls12381.G1);
         KzgScheme.Opening opening = withCoefficients(List.of(blob), coefficients -> scheme.open(coefficients, point));
         return new ProofAndY(
                 opening.proof().toBytes(Encoding.ZCASH), opening.value().toBytes(Encoding.BIG_ENDIAN));
@@ -77,10 +91,12 @@ final class BlobProver implements AutoCloseable {
     }
 
     List<byte[]> proofs(List<byte[]> blobs) {
+        Fk20.prepare(engine, Bls12381.G1);
         return withCoefficients(blobs, coefficients -> fetchProofs(queueProofs(coefficients)));
     }
 
     List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs) {
+        Fk20.prepare(engine, Bls12381.G1);
         return withCoefficients(blobs, coefficients -> cellsAndProofs(blobs, coefficients));
     }
 
@@ -92,6 +108,7 @@ final class BlobProver implements AutoCloseable {
     }
 
     List<CellsAndProofs> recoverWithProofs(List<PartialBlob> blobs) {
+        Fk20.prepare(engine, Bls12381.G1);
         try (Scope scope = engine.scope()) {
             FieldVector coefficients = Recovery.coefficients(scope, blobs);
             return cellsAndProofs(blobsOf(coefficients), coefficients);
@@ -134,6 +151,7 @@ final class BlobProver implements AutoCloseable {
     }
 
     private <T> T withCoefficients(List<byte[]> blobs, Function<FieldVector, T> work) {
+        engine.prepare(Domains.FIELD);
         try (Scope scope = engine.scope()) {
             return work.apply(Domains.coefficients(scope, blobs));
         }

@@ -1,32 +1,22 @@
 package io.fieldforge.kzg;
 
-import static io.fieldforge.kzg.Domains.CELL;
 import static io.fieldforge.kzg.Domains.FIELD;
 
-import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.IndexVector;
-import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Polynomial;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
- * Verifies batches of well-sized input. A proof π that C equals I where X^L = c satisfies τ^L·π = C − I + c·π; a batch
- * is the sum of those equations, weighted by the powers of a challenge.
+ * Verifies well-sized batches of blobs. A proof π that C is y at z satisfies τ·π = C − y + z·π; a batch is the sum of those
+ * equations, weighted by the powers of a challenge.
  */
 final class BlobVerifier {
     /** From f(x) and f(−x), which are neighbours in a blob, to g(x²), where g has half the degree and g(z²) = 2·f(z). */
@@ -34,7 +24,6 @@ final class BlobVerifier {
 
     private final Engine engine;
     private final KzgScheme scheme;
-    private final Lazy<byte[]> cellPowers;
 
     /** 1/x for each pair of a blob. The pairs of each shorter fold have the first of these. */
     private final Lazy<byte[]> inversePoints;
@@ -46,13 +35,6 @@ final class BlobVerifier {
             try (Scope scope = engine.scope()) {
                 return scope.powers(FIELD.one(), Domains.BLOB.root().inverse(), Domains.BLOB.size() / 2)
                         .bitReverse()
-                        .toBytes(Encoding.MONTGOMERY);
-            }
-        });
-        this.cellPowers = new Lazy<>(() -> {
-            try (Scope scope = engine.scope()) {
-                return scheme.setup()
-                        .g1Powers(scope, EthereumKzg.FIELD_ELEMENTS_PER_CELL)
                         .toBytes(Encoding.MONTGOMERY);
             }
         });
@@ -74,13 +56,11 @@ final class BlobVerifier {
                     FIELD.one(), Challenges.forOpenings(commitments, challenges, values.toList(), proofs), count);
             PointVector others = points(scope, "commitments", commitments)
                     .concat(scope.points(Bls12381.G1, List.of(Bls12381.G1.generator())));
-            return holds(
-                    1,
-                    points(scope, "proofs", proofs),
-                    weights,
-                    points,
-                    others,
-                    weights.concat(values.mul(weights).rowSums(count).neg()));
+            PointVector proved = points(scope, "proofs", proofs);
+            FieldVector scalars =
+                    weights.concat(values.mul(weights).rowSums(count).neg()).concat(weights.mul(points));
+            return scheme.setup()
+                    .isShiftedBy(1, proved.msm(weights), others.concat(proved).msm(scalars));
         }
     }
 
@@ -108,79 +88,6 @@ final class BlobVerifier {
                     .evaluate();
         }
         return values.get(0).div(FIELD.element(blob.length()));
-    }
-
-    boolean verifyCells(byte[] commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
-        DistinctCommitments distinct = DistinctCommitments.of(commitments);
-        // Hashing the cells takes as long as checking the points.
-        CompletableFuture<FieldElement> hashing = CompletableFuture.supplyAsync(
-                () -> Challenges.forCells(distinct, cellIndices, cells, proofs), Thread::startVirtualThread);
-        try (Scope scope = engine.scope()) {
-            PointVector committed = distinctPoints(scope, distinct);
-            PointVector proved = points(scope, "proofs", proofs);
-            FieldVector values = scope.vector(FIELD, cells, Encoding.BIG_ENDIAN);
-            FieldElement challenge = hashing.join();
-            FieldVector weights = scope.powers(FIELD.one(), challenge, cellIndices.length);
-            IndexVector indices = scope.indices(cellIndices);
-            Function<FieldElement, FieldVector> byCell =
-                    root -> scope.powers(FIELD.one(), root, EthereumKzg.CELLS_PER_EXT_BLOB)
-                            .bitReverse()
-                            .gather(indices);
-            FieldVector interpolant = weightedInterpolant(
-                    values, weights, byCell.apply(Domains.EXTENDED.root().inverse()));
-            PointVector others = committed.concat(
-                    scope.uncheckedPoints(Bls12381.G1, MemorySegment.ofArray(cellPowers.get()), Encoding.MONTGOMERY));
-            FieldVector scalars =
-                    scope.vector(FIELD, weightOfEach(distinct, challenge)).concat(interpolant.neg());
-            return holds((int) CELL.size(), proved, weights, byCell.apply(Domains.CELL_LABELS.root()), others, scalars);
-        }
-    }
-
-    /** {@code others} times {@code scalars} is the weighted sum of C − I. */
-    private boolean holds(
-            int power,
-            PointVector proofs,
-            FieldVector weights,
-            FieldVector labels,
-            PointVector others,
-            FieldVector scalars) {
-        return scheme.setup()
-                .isShiftedBy(
-                        power, proofs.msm(weights), others.concat(proofs).msm(scalars.concat(weights.mul(labels))));
-    }
-
-    /** Cell k lies on a coset hₖ·H, so coefficient j of its interpolant is that of the one on H, times hₖ^−j. */
-    private static FieldVector weightedInterpolant(FieldVector cells, FieldVector weights, FieldVector inverseShifts) {
-        FieldVector factors = weights;
-        for (FieldVector step = inverseShifts; factors.length() < cells.length(); step = step.mul(step)) {
-            factors = factors.concat(factors.mulRows(step));
-        }
-        return cells.inverseNttInPlace(CELL, Ordering.REVERSED_TO_NATURAL)
-                .transpose(weights.length(), CELL.size())
-                .mulInPlace(factors)
-                .rowSums(weights.length());
-    }
-
-    private static List<FieldElement> weightOfEach(DistinctCommitments commitments, FieldElement challenge) {
-        List<FieldElement> sums = new ArrayList<>(Collections.nCopies(commitments.count(), FIELD.zero()));
-        FieldElement weight = FIELD.one();
-        for (long index : commitments.indices()) {
-            sums.set((int) index, sums.get((int) index).add(weight));
-            weight = weight.mul(challenge);
-        }
-        return sums;
-    }
-
-    /** A refusal names the caller's index, not that among the distinct commitments. */
-    private static PointVector distinctPoints(Scope scope, DistinctCommitments commitments) {
-        try {
-            return points(scope, "commitments", commitments.bytes());
-        } catch (InvalidInputException e) {
-            long before = LongStream.of(commitments.indices())
-                    .takeWhile(index -> index != e.index().orElse(0))
-                    .count();
-            throw new InvalidInputException(before, e.reason());
-        }
     }
 
     private static PointVector points(Scope scope, String what, byte[] bytes) {

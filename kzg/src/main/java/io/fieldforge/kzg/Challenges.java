@@ -20,6 +20,9 @@ import java.util.stream.LongStream;
 
 /** The Fiat-Shamir challenges of Ethereum's consensus specification. */
 final class Challenges {
+    private static final int MAX_CELLS_OF_ONE_HASH = 512;
+    private static final int CELLS_PER_PART = 32;
+
     private final MessageDigest hash = sha256();
 
     private Challenges(String domain, long... numbers) {
@@ -48,21 +51,57 @@ final class Challenges {
     }
 
     static FieldElement forCells(DistinctCommitments commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
+        return ofCommitments("RCKZGCBATCH__V1_", commitments)
+                .cells(0, cellIndices.length, commitments, cellIndices, cells, proofs)
+                .finish();
+    }
+
+    /**
+     * The challenge never leaves the verifier, so any hash of the whole input will do. The specification's one long hash would take
+     * longer than all the rest on a GPU, so a large batch is hashed in parts, side by side.
+     */
+    static FieldElement forManyCells(DistinctCommitments commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
+        int count = cellIndices.length;
+        if (count <= MAX_CELLS_OF_ONE_HASH) {
+            return forCells(commitments, cellIndices, cells, proofs);
+        }
+        Challenges whole = ofCommitments("FFKZGCPARTS__V1_", commitments);
+        Parallel.map(
+                        Math.ceilDiv(count, CELLS_PER_PART),
+                        part -> new Challenges("FFKZGCPART___V1_", part)
+                                .cells(
+                                        part * CELLS_PER_PART,
+                                        Math.min(count, (part + 1) * CELLS_PER_PART),
+                                        commitments,
+                                        cellIndices,
+                                        cells,
+                                        proofs)
+                                .hash
+                                .digest())
+                .forEach(whole.hash::update);
+        return whole.finish();
+    }
+
+    private static Challenges ofCommitments(String domain, DistinctCommitments commitments) {
         Challenges challenge = new Challenges(
-                "RCKZGCBATCH__V1_",
+                domain,
                 FIELD_ELEMENTS_PER_BLOB,
                 FIELD_ELEMENTS_PER_CELL,
                 commitments.count(),
-                cellIndices.length);
+                commitments.indices().length);
         challenge.hash.update(commitments.bytes());
-        for (int i = 0; i < cellIndices.length; i++) {
-            challenge
-                    .number(commitments.indices()[i])
+        return challenge;
+    }
+
+    private Challenges cells(
+            int from, int to, DistinctCommitments commitments, long[] cellIndices, byte[] cells, byte[] proofs) {
+        for (int i = from; i < to; i++) {
+            number(commitments.indices()[i])
                     .number(cellIndices[i])
                     .item(cells, i, BYTES_PER_CELL)
                     .item(proofs, i, BYTES_PER_PROOF);
         }
-        return challenge.finish();
+        return this;
     }
 
     static MessageDigest sha256() {

@@ -10,6 +10,7 @@ import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
+import io.fieldforge.kzg.Failover.Job;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -84,12 +85,13 @@ public final class EthereumKzg implements AutoCloseable {
         }
         this.group = group;
         group.engines()
-                .forEach(
-                        engine -> members.put(engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine))));
+                .forEach(engine -> members.put(
+                        engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine), Failover.YOUTH)));
         devices = member(group.engines().getFirst());
         int shared = group.engines().getFirst().device().kind() == Device.Kind.CPU ? 1 : largestBatch(group);
-        provers = new Batcher<>(shared, blobs -> devices.run(prover -> prover.cellsAndProofs(blobs)));
-        recoverers = new Batcher<>(shared, partial -> devices.run(prover -> prover.recoverWithProofs(partial)));
+        provers = new Batcher<>(shared, blobs -> devices.run(Job.CELL_PROOFS, prover -> prover.cellsAndProofs(blobs)));
+        recoverers = new Batcher<>(
+                shared, partial -> devices.run(Job.CELL_PROOFS, prover -> prover.recoverWithProofs(partial)));
     }
 
     /**
@@ -166,6 +168,7 @@ public final class EthereumKzg implements AutoCloseable {
      * @throws DeviceException if the device fails
      */
     public void warmUp() {
+        members.values().forEach(Failover::waitForDevice);
         byte[] blob = new byte[BYTES_PER_BLOB];
         Arrays.fill(blob, (byte) 1);
         blob[1] = 0;
@@ -186,7 +189,7 @@ public final class EthereumKzg implements AutoCloseable {
      */
     public byte[] blobToKzgCommitment(byte[] blob) {
         byte[] checked = Inputs.blob(blob);
-        return devices.run(prover -> prover.commit(checked));
+        return devices.run(Job.COMMITMENT, prover -> prover.commit(checked));
     }
 
     /**
@@ -197,7 +200,7 @@ public final class EthereumKzg implements AutoCloseable {
      *     modulus
      */
     public List<byte[]> blobToKzgCommitment(List<byte[]> blobs) {
-        return inBatches(blobs, BlobProver::commitAll);
+        return inBatches(blobs, Job.COMMITMENT, BlobProver::commitAll);
     }
 
     /**
@@ -210,7 +213,7 @@ public final class EthereumKzg implements AutoCloseable {
     public ProofAndY computeKzgProof(byte[] blob, byte[] z) {
         byte[] checked = Inputs.blob(blob);
         FieldElement point = Inputs.element("z", z);
-        return devices.run(prover -> prover.open(checked, point));
+        return devices.run(Job.OPENING, prover -> prover.open(checked, point));
     }
 
     /**
@@ -226,7 +229,7 @@ public final class EthereumKzg implements AutoCloseable {
         byte[] checked = Inputs.blob(blob);
         FieldElement point = Challenges.forBlob(
                 checked, 0, Inputs.point("commitment", commitment).toBytes(Encoding.ZCASH), 0);
-        return devices.run(prover -> prover.open(checked, point)).getProof();
+        return devices.run(Job.OPENING, prover -> prover.open(checked, point)).getProof();
     }
 
     /**
@@ -243,7 +246,7 @@ public final class EthereumKzg implements AutoCloseable {
         Point committed = Inputs.point("commitment", commitment);
         FieldElement point = Inputs.element("z", z);
         KzgScheme.Opening opening = new KzgScheme.Opening(Inputs.element("y", y), Inputs.point("proof", proof));
-        return devices.run(prover -> prover.scheme().verify(committed, point, opening));
+        return devices.run(Job.OPENING_CHECK, prover -> prover.scheme().verify(committed, point, opening));
     }
 
     /**
@@ -274,7 +277,8 @@ public final class EthereumKzg implements AutoCloseable {
         Inputs.elements("blobs", blobs, count, BYTES_PER_BLOB);
         Inputs.sized("commitments", commitments, count, BYTES_PER_COMMITMENT);
         Inputs.sized("proofs", proofs, count, BYTES_PER_PROOF);
-        return devices.run(prover -> count == 0 || prover.verifier().verifyBlobs(blobs, commitments, proofs));
+        return devices.run(
+                Job.BLOB_CHECK, prover -> count == 0 || prover.verifier().verifyBlobs(blobs, commitments, proofs));
     }
 
     /**
@@ -285,7 +289,7 @@ public final class EthereumKzg implements AutoCloseable {
      */
     public byte[] computeCells(byte[] blob) {
         List<byte[]> checked = List.of(Inputs.blob(blob));
-        return devices.run(prover -> prover.cells(checked)).getFirst();
+        return devices.run(Job.CELLS, prover -> prover.cells(checked)).getFirst();
     }
 
     /**
@@ -296,7 +300,7 @@ public final class EthereumKzg implements AutoCloseable {
      *     modulus
      */
     public List<byte[]> computeCells(List<byte[]> blobs) {
-        return inBatches(blobs, BlobProver::cells);
+        return inBatches(blobs, Job.CELLS, BlobProver::cells);
     }
 
     /**
@@ -317,7 +321,7 @@ public final class EthereumKzg implements AutoCloseable {
      *     modulus
      */
     public List<CellsAndProofs> computeCellsAndKzgProofs(List<byte[]> blobs) {
-        return inBatches(blobs, BlobProver::cellsAndProofs);
+        return inBatches(blobs, Job.CELL_PROOFS, BlobProver::cellsAndProofs);
     }
 
     /**
@@ -338,7 +342,7 @@ public final class EthereumKzg implements AutoCloseable {
      *     modulus
      */
     public List<byte[]> computeCellKzgProofs(List<byte[]> blobs) {
-        return inBatches(blobs, BlobProver::proofs);
+        return inBatches(blobs, Job.CELL_PROOFS, BlobProver::proofs);
     }
 
     /**
@@ -351,7 +355,7 @@ public final class EthereumKzg implements AutoCloseable {
      */
     public byte[] recoverCells(long[] cellIndices, byte[] cells) {
         List<PartialBlob> partial = List.of(PartialBlob.of(cellIndices, cells));
-        return devices.run(prover -> prover.recover(partial)).getFirst();
+        return devices.run(Job.CELLS, prover -> prover.recover(partial)).getFirst();
     }
 
     /**
@@ -375,6 +379,7 @@ public final class EthereumKzg implements AutoCloseable {
     public List<CellsAndProofs> recoverCellsAndKzgProofs(long[] cellIndices, List<byte[]> cellsOfEachBlob) {
         return inPieces(
                 Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)),
+                Job.CELL_PROOFS,
                 BlobProver::recoverWithProofs);
     }
 
@@ -395,7 +400,8 @@ public final class EthereumKzg implements AutoCloseable {
         Inputs.sized("proofs", proofs, indices.length, BYTES_PER_PROOF);
         Inputs.elements("cells", cells, indices.length, BYTES_PER_CELL);
         return devices.run(
-                prover -> indices.length == 0 || prover.verifier().verifyCells(commitments, indices, cells, proofs));
+                Job.CELL_CHECK,
+                prover -> indices.length == 0 || prover.cellVerifier().verify(commitments, indices, cells, proofs));
     }
 
     /** Frees the tables. The engine stays open. */
@@ -404,11 +410,11 @@ public final class EthereumKzg implements AutoCloseable {
         members.values().forEach(Failover::close);
     }
 
-    private <T> List<T> inBatches(List<byte[]> blobs, BiFunction<BlobProver, List<byte[]>, List<T>> work) {
-        return inPieces(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), work);
+    private <T> List<T> inBatches(List<byte[]> blobs, Job job, BiFunction<BlobProver, List<byte[]>, List<T>> work) {
+        return inPieces(Inputs.each(blobs, blob -> Inputs.elements("blob", blob, 1, BYTES_PER_BLOB)), job, work);
     }
 
-    private <S, T> List<T> inPieces(List<S> inputs, BiFunction<BlobProver, List<S>, List<T>> work) {
+    private <S, T> List<T> inPieces(List<S> inputs, Job job, BiFunction<BlobProver, List<S>, List<T>> work) {
         int pieces = group.engines().size() == 1
                 ? 1
                 : PIECES_PER_ENGINE * group.engines().size();
@@ -418,7 +424,8 @@ public final class EthereumKzg implements AutoCloseable {
         return group
                 .map(
                         batches.size(),
-                        (engine, i) -> member(engine).runCancellably(prover -> work.apply(prover, batches.get(i))))
+                        (engine, i) -> member(engine)
+                                .runList(job, inputs.size(), prover -> work.apply(prover, batches.get(i))))
                 .stream()
                 .flatMap(List::stream)
                 .toList();

@@ -3,35 +3,82 @@ package io.fieldforge.kzg;
 import io.fieldforge.DeviceException;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Runs work on the caller's engine; if that was chosen automatically and fails, in Java instead. */
+/**
+ * Runs work on the caller's engine. If that was chosen automatically, Java answers instead where it fails, and until its kernels and
+ * tables are ready. It gets them ready by doing a call again in the background.
+ */
 final class Failover implements AutoCloseable {
+    /** A program that ends sooner would gain nothing from the device, and would have to wait for its compiler in order to close it. */
+    static final Duration YOUTH = Duration.ofSeconds(2);
+
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
+
+    /** Java takes as long for this many blobs a core as a GPU does to start. */
+    private static final int BLOBS_WORTH_WAITING = 4;
 
     private final Engine engine;
     private final BlobProver primary;
     private final boolean fallsBack;
+    private final long endOfYouth;
     private final Lazy<Engine> javaEngine = new Lazy<>(() -> Engine.open("cpu"));
     private final Lazy<BlobProver> java;
+    private final Set<Job> onDevice = ConcurrentHashMap.newKeySet();
+    private final Map<Job, CompletableFuture<?>> rehearsals = new ConcurrentHashMap<>();
     private volatile boolean closed;
 
-    Failover(Engine engine, Setup setup, long tableBytes, boolean fallsBack) {
+    /** The calls that need the same kernels and tables. */
+    enum Job {
+        COMMITMENT,
+        OPENING,
+        CELLS,
+        CELL_PROOFS,
+        OPENING_CHECK,
+        BLOB_CHECK,
+        CELL_CHECK
+    }
+
+    Failover(Engine engine, Setup setup, long tableBytes, boolean fallsBack, Duration youth) {
         this.engine = engine;
         this.primary = new BlobProver(engine, setup, tableBytes);
         this.fallsBack = fallsBack;
+        this.endOfYouth = System.nanoTime() + youth.toNanos();
         this.java = new Lazy<>(
                 () -> new BlobProver(javaEngine.get(), setup, Math.min(tableBytes, EthereumKzg.CPU_TABLE_BYTES)));
+        if (!fallsBack) {
+            waitForDevice();
+        }
+    }
+
+    /** From now on, every call goes to the device, ready or not. */
+    void waitForDevice() {
+        onDevice.addAll(EnumSet.allOf(Job.class));
     }
 
     /** For one blob, or a batch that callers share. */
-    <T> T run(Function<BlobProver, T> work) {
-        return Monitor.uninterruptibly(() -> runCancellably(work));
+    <T> T run(Job job, Function<BlobProver, T> work) {
+        return Monitor.uninterruptibly(() -> runList(job, 1, work));
     }
 
-    <T> T runCancellably(Function<BlobProver, T> work) {
+    /** For a piece of a list of that many blobs. It can be cancelled. */
+    <T> T runList(Job job, int blobs, Function<BlobProver, T> work) {
         if (closed) {
             throw new IllegalStateException("this instance is closed");
+        }
+        if (blobs >= BLOBS_WORTH_WAITING * Runtime.getRuntime().availableProcessors()) {
+            onDevice.add(job);
+        }
+        if (!onDevice.contains(job)) {
+            T result = work.apply(java.get());
+            rehearse(job, work);
+            return result;
         }
         try {
             return work.apply(primary);
@@ -51,8 +98,21 @@ final class Failover implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        rehearsals.values().forEach(CompletableFuture::join);
         primary.close();
         java.close(BlobProver::close);
         javaEngine.close(Engine::close);
+    }
+
+    /** The device takes over even if this fails: then the next call reports why. */
+    private void rehearse(Job job, Function<BlobProver, ?> work) {
+        if (System.nanoTime() - endOfYouth >= 0) {
+            rehearsals.computeIfAbsent(
+                    job,
+                    _ -> CompletableFuture.runAsync(
+                                    () -> work.apply(primary),
+                                    Thread.ofPlatform().daemon()::start)
+                            .handle((_, _) -> onDevice.add(job)));
+        }
     }
 }

@@ -1,14 +1,15 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.compute.IndexVector;
-import io.fieldforge.algebra.Field;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import java.lang.foreign.MemorySegment;
@@ -76,6 +77,7 @@ public final class Fk20 implements AutoCloseable {
                     "the number of coefficients and the coset size must be powers of two, and the coset no larger; got "
                             + length + " and " + cosetSize);
         }
+        prepare(engine, setup.pairing().g1());
         this.length = length;
         this.cosetSize = cosetSize;
         this.frequencies = Domain.of(setup.pairing().scalarField().withGenerator(generator), 2L * length / cosetSize);
@@ -86,6 +88,12 @@ public final class Fk20 implements AutoCloseable {
                     ? plain.precomputed(tableBytes, cosetSize)
                     : plain.precomputedAndCached(tableBytes, cosetSize);
         }
+    }
+
+    static void prepare(Engine engine, Curve curve) {
+        engine.prepare(curve.scalarField());
+        engine.prepareMsm(curve);
+        engine.preparePointFft(curve);
     }
 
     /** Returns the number of proofs of one polynomial: 2n/L. */

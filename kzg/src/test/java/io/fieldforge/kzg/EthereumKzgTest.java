@@ -2,6 +2,7 @@ package io.fieldforge.kzg;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -13,6 +14,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -26,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -151,8 +154,56 @@ class EthereumKzgTest extends KzgOnEveryDevice {
             assertThrows(
                     DeviceException.class,
                     () -> named.verifyBlobKzgProof(blob(1), Peer.commitment(1), Peer.commitment(1)));
+            automatic.warmUp();
             assertArrayEquals(Peer.commitment(1), automatic.blobToKzgCommitment(blob(1)));
         }
+    }
+
+    @Test
+    void javaAnswersUntilTheDeviceIsReadyAndOnlyALongListWaitsForIt() throws InterruptedException {
+        try (Engine own = Engine.builder().device(engine.device()).open();
+                Failover young = new Failover(own, Setup.mainnet(), 0, true, Duration.ofDays(1));
+                Failover old = new Failover(own, Setup.mainnet(), 0, true, Duration.ZERO)) {
+            Function<BlobProver, Boolean> isOnDevice = prover -> {
+                assertArrayEquals(Peer.commitment(1), prover.commit(blob(1)));
+                return prover.engine() == own;
+            };
+            assertFalse(young.run(Failover.Job.COMMITMENT, isOnDevice));
+            assertFalse(young.runList(Failover.Job.COMMITMENT, 2, isOnDevice));
+            assertEquals(0, own.memoryInUse());
+            assertTrue(young.runList(Failover.Job.COMMITMENT, 100_000, isOnDevice));
+            assertTrue(young.run(Failover.Job.COMMITMENT, isOnDevice));
+
+            assertFalse(old.run(Failover.Job.COMMITMENT, isOnDevice));
+            for (int tries = 0; !old.run(Failover.Job.COMMITMENT, isOnDevice); tries++) {
+                assertTrue(tries < 3000, "the device never took over");
+                Thread.sleep(100);
+            }
+        }
+    }
+
+    @Test
+    void everyPartOfALargeBatchOfCellsChangesItsChallenge() {
+        int count = 5 * 128 + 1;
+        byte[] commitments = new byte[count * 48];
+        long[] indices = new long[count];
+        byte[] cells = new byte[count * 2048];
+        byte[] proofs = new byte[count * 48];
+        Set<Object> challenges = new HashSet<>();
+        List<Runnable> changes = List.of(
+                () -> {},
+                () -> cells[0]++,
+                () -> cells[cells.length - 1]++,
+                () -> proofs[300 * 48]++,
+                () -> indices[count - 1]++,
+                () -> commitments[100 * 48]++,
+                () -> commitments[101 * 48]++,
+                () -> Arrays.fill(commitments, 100 * 48, 102 * 48, (byte) 7));
+        for (Runnable change : changes) {
+            change.run();
+            challenges.add(Challenges.forManyCells(DistinctCommitments.of(commitments), indices, cells, proofs));
+        }
+        assertEquals(changes.size(), challenges.size());
     }
 
     @Test

@@ -7,7 +7,10 @@ import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceVector;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.poly.Polynomial;
+import io.fieldforge.runtime.Background;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -76,6 +79,9 @@ public record Measurement(
         repeat(scope, workload, 1, Duration.ZERO);
         long setup = System.nanoTime() - start;
         repeat(scope, workload, 1, WARM_UP);
+        while (Background.isBusy()) {
+            repeat(scope, workload, 1, MEASURING);
+        }
         scope.engine().takePeakMemory();
         List<Long> times = repeat(scope, workload, MIN_RUNS, MEASURING);
         long peak = scope.engine().takePeakMemory();
@@ -96,6 +102,8 @@ public record Measurement(
             switch (result) {
                 case DeviceVector<?> vector -> vector.close();
                 case Polynomial polynomial -> polynomial.close();
+                case Matrix matrix -> matrix.columns().close();
+                case MerkleTree tree -> tree.close();
                 default -> {}
             }
         }

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -28,7 +29,9 @@ public final class InputFile {
     private static final Pattern LINE_PREFIX = Pattern.compile("line (\\d+): (.*)", Pattern.DOTALL);
 
     private final String name;
-    private final @Nullable InputStream standard;
+
+    /** Null for a file that is still to be opened. */
+    private @Nullable InputStream standard;
 
     /** Takes in an open stream. */
     public interface Parser<T> {
@@ -46,7 +49,7 @@ public final class InputFile {
     }
 
     public <T> T read(Parser<T> parser) {
-        try (InputStream stream = standard == null ? Files.newInputStream(Path.of(name)) : standard) {
+        try (InputStream stream = open()) {
             return parser.parse(stream);
         } catch (IOException e) {
             throw refusal(Streams.describe(e));
@@ -140,6 +143,28 @@ public final class InputFile {
             throw refusal("it is larger than the limit of " + limit + " bytes");
         }
         return bytes;
+    }
+
+    /** Whether it has more than that many bytes. A pipe is read ahead for this, and counts as endless past some megabytes. */
+    public boolean exceeds(long bytes) {
+        try {
+            if (isRegular()) {
+                return size() > bytes;
+            }
+            InputStream rest = open();
+            int wanted = (int) Math.min(bytes, MAX_WHOLE_BYTES) + 1;
+            byte[] ahead = rest.readNBytes(wanted);
+            // A terminal would wait for a second end of input.
+            standard = new SequenceInputStream(
+                    new ByteArrayInputStream(ahead), ahead.length == wanted ? rest : InputStream.nullInputStream());
+            return ahead.length == wanted;
+        } catch (IOException e) {
+            throw refusal(Streams.describe(e));
+        }
+    }
+
+    private InputStream open() throws IOException {
+        return standard == null ? Files.newInputStream(Path.of(name)) : standard;
     }
 
     /** Zero for a pipe. */

@@ -86,12 +86,16 @@ final class CurveChecks {
             List<BigInteger> logs = trial.integers(field, CYCLE);
             List<BigInteger> factors = trial.integers(field, TERMS);
             PointVector cycle = trial.scope().multiples(curve.generator(), trial.vector(field, logs));
-            // Both lists repeat, and their lengths are coprime, so every pair of a base and a factor comes equally often.
+            // Both lists repeat, and their lengths are coprime, so every pair of a base and a factor comes equally
+            // often.
             Point sum = cycle.repeat((long) ROUNDS * TERMS)
                     .msm(trial.vector(field, factors).repeat((long) ROUNDS * CYCLE));
             trial.expect(
                     "msm",
-                    multiples(List.of(total(logs).multiply(total(factors)).multiply(BigInteger.valueOf(ROUNDS)).mod(field.modulus()))),
+                    multiples(List.of(total(logs)
+                            .multiply(total(factors))
+                            .multiply(BigInteger.valueOf(ROUNDS))
+                            .mod(field.modulus()))),
                     coordinates(List.of(sum)));
             List<BigInteger> taps = factors.subList(TERMS - CYCLE, TERMS);
             List<BigInteger> first = IntStream.range(0, CYCLE)

@@ -36,8 +36,8 @@ final class BucketSets {
         this.buckets = new AffineSums(model, sets * top, points);
     }
 
-    void add(int set, int weight, Rows points, int row) {
-        buckets.add(set * whole.top + weight - 1, points, row);
+    void addRun(int set, int weight, Rows points, int row, int count) {
+        buckets.addRun(set * whole.top + weight - 1, points, row, count);
     }
 
     /** For each set, a point for each bit of the weights, lowest first. Its weighted sum is Σ 2^bit·point. */

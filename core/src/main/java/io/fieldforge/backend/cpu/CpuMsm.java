@@ -11,25 +11,18 @@ import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Pippenger's method. A task fills some bucket sets, of one row or of several, from a share of the terms. It reads the bases in their
- * order, and sorts nothing.
- */
+/** Pippenger's method, in the tasks of an {@link MsmSchedule}. */
 final class CpuMsm {
-    private static final int TASKS_PER_THREAD = 4;
+    /** Witnesses are mostly bits and small counts. A scalar that is no longer than this is taken to have one digit. */
+    private static final int SHORT_BITS = 8;
 
-    /** A task's terms must outnumber its buckets by this much, to be worth summing those up once more. */
-    private static final int TERMS_PER_BUCKET = 8;
+    /** Doublings that are worth waking a thread for. */
+    private static final int DOUBLING_GRAIN = 128;
 
-    /** The buckets of a task stay in the cache up to about here. */
-    private static final int BUCKETS_PER_TASK = 4096;
-
-    /** With fewer additions, a task's batches would be too small to hide their inversions. */
-    private static final int MIN_ADDITIONS_PER_TASK = 4 * AffineSums.MAX_BATCH;
-
-    private static final int BASES_PER_LOAD = 128;
     private static final int ROWS_PER_BLOCK = 32;
 
     private final CurveModel model;
@@ -38,6 +31,7 @@ final class CpuMsm {
     private final int words;
     private final Rows magnitudes;
     private final boolean[] negative;
+    private final LongAdder longScalars = new LongAdder();
     private final int bits;
 
     CpuMsm(CurveModel model, MsmJob job) {
@@ -53,10 +47,13 @@ final class CpuMsm {
     /** About the most heap that a job takes: its scalars, the sums of its bits, and for each thread buckets and batches. */
     static long heapBytes(CurveModel model, MsmJob job, MsmPlan plan) {
         long sets = job.rows() * plan.bucketSets();
-        long buckets = Math.clamp(sets * plan.buckets(), plan.buckets(), Math.max(plan.buckets(), BUCKETS_PER_TASK));
+        long buckets = Math.clamp(
+                sets * plan.buckets(), plan.buckets(), Math.max(plan.buckets(), MsmSchedule.BUCKETS_PER_TASK));
         long batch = Math.min(job.scalars().length() * plan.windows(), 4L * AffineSums.MAX_BATCH);
-        long points = sets * plan.windowBits() + Math.min(sets, Workers.threads()) * (buckets + batch);
+        long tasks = Math.min(sets, Workers.threads());
+        long points = sets * plan.windowBits() + tasks * (buckets + batch);
         return job.scalars().length() * ((long) Long.BYTES * model.scalars().words() + 1)
+                + tasks * BucketFiller.heapBytes(plan.buckets(), job.terms() * plan.copies())
                 + points * model.pointWords() * Long.BYTES;
     }
 
@@ -65,16 +62,14 @@ final class CpuMsm {
         return bits;
     }
 
-    /** One affine point a row. */
-    Rows run(MsmPlan plan) {
+    /** One affine point a row, by the quickest of the plans. */
+    Rows run(Stream<MsmPlan> plans) {
         int rows = (int) job.rows();
+        MsmSchedule schedule = MsmSchedule.choose(plans, job, longScalars.sum() / rows, Workers.threads());
+        MsmPlan plan = schedule.plan();
+        int cuts = schedule.cuts();
+        int setsPerTask = schedule.setsPerTask();
         int sets = rows * plan.bucketSets();
-        int wanted = Workers.threads() > 1 ? TASKS_PER_THREAD * Workers.threads() : 1;
-        long additions = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets());
-        long worthwhile = additions / Math.max(MIN_ADDITIONS_PER_TASK, (long) TERMS_PER_BUCKET * plan.buckets());
-        int cuts = Math.clamp(Math.min(worthwhile, job.terms()), 1, Math.ceilDiv(wanted, sets));
-        long fewest = Math.max(Math.ceilDiv(sets, wanted), Math.ceilDiv(MIN_ADDITIONS_PER_TASK, additions));
-        int setsPerTask = Math.clamp(Math.min(fewest, BUCKETS_PER_TASK / plan.buckets()), 1, sets);
         int bitsPerSet = Integer.numberOfTrailingZeros(plan.buckets()) + 1;
         List<Rows> bitSums = Stream.generate(() -> model.points(sets * bitsPerSet))
                 .limit(cuts)
@@ -92,7 +87,7 @@ final class CpuMsm {
     /** Σ 2^bit·point for each row, over the points of all cuts. */
     private Rows horner(int rows, int bitsPerRow, List<Rows> bitSums) {
         Rows results = model.points(rows);
-        Workers.forRange(rows, Math.max(1, BASES_PER_LOAD / bitsPerRow), (from, to) -> {
+        Workers.forRange(rows, Math.max(1, DOUBLING_GRAIN / bitsPerRow), (from, to) -> {
             for (int first = (int) from; first < to; first += ROWS_PER_BLOCK) {
                 int count = (int) Math.min(ROWS_PER_BLOCK, to - first);
                 JacobianBlock sums = new JacobianBlock(model, count);
@@ -114,12 +109,16 @@ final class CpuMsm {
         AtomicInteger longest = new AtomicInteger();
         Loops.inBlocks(field, negative.length, (first, count, x, _) -> {
             field.toIntegers(count, magnitudes.from((int) first), scalars.load(first, count, x));
-            int length = 0;
+            int most = 0;
+            int longOnes = 0;
             for (int i = (int) first; i < first + count; i++) {
                 negative[i] = field.makeSmall(magnitudes, i);
-                length = Math.max(length, Bits.length(magnitudes.words(), magnitudes.start(i), words));
+                int length = Bits.length(magnitudes.words(), magnitudes.start(i), words);
+                most = Math.max(most, length);
+                longOnes += length > SHORT_BITS ? 1 : 0;
             }
-            longest.accumulateAndGet(length, Math::max);
+            longest.accumulateAndGet(most, Math::max);
+            longScalars.add(longOnes);
         });
         return longest.get();
     }
@@ -132,9 +131,7 @@ final class CpuMsm {
         private final long from;
         private final long to;
         private final BucketSets buckets;
-
-        /** Some bases, and then their negatives. */
-        private final Rows block = model.points(2 * BASES_PER_LOAD);
+        private final BucketFiller filler;
 
         Task(MsmPlan plan, int firstSet, int sets, long from, long to) {
             this.plan = plan;
@@ -142,59 +139,40 @@ final class CpuMsm {
             this.endSet = firstSet + sets;
             this.from = from;
             this.to = to;
-            buckets = new BucketSets(
-                    model, sets, plan.buckets(), (to - from) * sets * Math.ceilDiv(plan.windows(), plan.bucketSets()));
+            long terms = (to - from) * plan.copies();
+            buckets = new BucketSets(model, sets, plan.buckets(), terms * sets);
+            filler = new BucketFiller(model, bases, buckets, plan.buckets(), terms);
         }
 
         Rows run() {
             int perRow = plan.bucketSets();
-            for (int row = firstSet / perRow; row * perRow < endSet; row++) {
-                for (int copy = 0; copy * perRow < plan.windows(); copy++) {
-                    for (long term = from; term < to; term += BASES_PER_LOAD) {
-                        addBlock(row, copy, term, (int) Math.min(BASES_PER_LOAD, to - term));
-                    }
-                }
-            }
+            IntStream.range(firstSet, endSet)
+                    .forEach(set -> filler.fill(set - firstSet, () -> {
+                        for (int window = set % perRow; window < plan.windows(); window += perRow) {
+                            addWindow(set / perRow, window);
+                        }
+                    }));
             return buckets.finish();
         }
 
-        /** The bases are loaded when the first digit needs them: small scalars have none in most windows. */
-        private void addBlock(int row, int copy, long firstTerm, int count) {
-            int perRow = plan.bucketSets();
-            long base = job.firstBase(row) + copy * job.table().stride() + firstTerm;
-            int firstScalar = (int) (row * job.terms() + firstTerm);
-            boolean loaded = false;
-            for (int set = Math.max(firstSet, row * perRow); set < Math.min(endSet, (row + 1) * perRow); set++) {
-                int window = copy * perRow + set % perRow;
-                for (int i = 0; i < count && window < plan.windows(); i++) {
-                    int digit = Bits.signedDigit(
-                            magnitudes.words(), magnitudes.start(firstScalar + i), words, window, plan.windowBits());
-                    if (digit == 0) {
-                        continue;
+        private void addWindow(int row, int window) {
+            MsmJob.Table table = job.table();
+            long firstBase = job.firstBase(row) + window / plan.bucketSets() * table.stride();
+            for (long term = from; term < to; term++) {
+                int scalar = (int) (row * job.terms() + term);
+                int digit = Bits.signedDigit(
+                        magnitudes.words(), magnitudes.start(scalar), words, window, plan.windowBits());
+                if (digit != 0) {
+                    int weight = digit * (negative[scalar] ? -1 : 1);
+                    if (table.holdsDigits()) {
+                        filler.add(
+                                Integer.signum(weight),
+                                firstBase + term + (Math.abs(digit) - 1L) * table.copies() * table.stride());
+                    } else {
+                        filler.add(weight, firstBase + term);
                     }
-                    int side = (digit < 0) != negative[firstScalar + i] ? BASES_PER_LOAD : 0;
-                    if (job.table().holdsDigits()) {
-                        load(
-                                base
-                                        + i
-                                        + (Math.abs(digit) - 1L)
-                                                * job.table().copies()
-                                                * job.table().stride(),
-                                1);
-                        buckets.add(set - firstSet, 1, block, side);
-                        continue;
-                    }
-                    if (!loaded) {
-                        load(base, count);
-                        loaded = true;
-                    }
-                    buckets.add(set - firstSet, Math.abs(digit), block, side + i);
                 }
             }
-        }
-
-        private void load(long first, int count) {
-            model.negate(count, block.from(BASES_PER_LOAD), bases.load(first, count, block));
         }
     }
 }

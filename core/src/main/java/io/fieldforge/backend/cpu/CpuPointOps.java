@@ -1,6 +1,5 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.backend.IntegerMatrix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.DeviceException;
@@ -16,6 +15,7 @@ import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.arithmetic.ScalarSplit;
 import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.IntegerMatrix;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.MemoryBudget;
 import io.fieldforge.backend.MsmJob;
@@ -41,8 +41,7 @@ final class CpuPointOps extends PointOps {
     /** Scalar multiplications that are worth waking a thread for. */
     private static final int HEAVY_GRAIN = 8;
 
-    /** Two batched affine additions, and the moves between them. */
-    private static final double BUCKET_COST = 2.2;
+    private static final int MAX_SPLIT_TERMS = 1 << 14;
 
     private static final int HEAP_SHARE = 4;
 
@@ -221,6 +220,11 @@ final class CpuPointOps extends PointOps {
         return Long.MAX_VALUE;
     }
 
+    @Override
+    protected int mostSplitTerms() {
+        return MAX_SPLIT_TERMS;
+    }
+
     /** The work is on the heap, which other calls and the caller's own data share. */
     @Override
     protected long mostWorkspace() {
@@ -229,7 +233,7 @@ final class CpuPointOps extends PointOps {
 
     @Override
     public double bucketCost() {
-        return BUCKET_COST;
+        return MsmSchedule.BUCKET_COST;
     }
 
     /** Split scalars have a plan of their own, which may be wider. */
@@ -276,11 +280,11 @@ final class CpuPointOps extends PointOps {
         try (Workspace temporary = lane.workspace()) {
             CpuMsm whole = new CpuMsm(model, job);
             if (!canSplit(job) || !isWorthSplitting(whole.bits()) || splitBytes(job) > budget.available()) {
-                return lane.result("msm", () -> whole.run(plan(job, whole.bits())));
+                return lane.result("msm", () -> whole.run(plans(job, whole.bits())));
             }
             MsmJob halved = split(job, temporary);
             CpuMsm msm = new CpuMsm(model, halved);
-            return lane.result("msm", () -> msm.run(plan(halved, msm.bits())));
+            return lane.result("msm", () -> msm.run(plans(halved, msm.bits())));
         } catch (OutOfMemoryError e) {
             throw new DeviceException(
                     "out of host memory: an MSM needs about " + bytes

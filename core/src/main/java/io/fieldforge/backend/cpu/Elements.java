@@ -1,5 +1,7 @@
 package io.fieldforge.backend.cpu;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.driver.Span;
@@ -47,6 +49,20 @@ record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int co
             load(first, count, target);
         } else {
             IntStream.range(0, count).forEach(row -> load(first + row * stride, 1, target.from(row)));
+        }
+    }
+
+    /** Reads a little of some items. Unlike copies, these reads do not wait for each other, so the items reach the cache together. */
+    void prefetch(long[] indices, int from, int to) {
+        long itemBytes = (long) coefficients * prime.bytes();
+        int seen = 0;
+        for (int i = from; i < to; i++) {
+            seen += memory.get(JAVA_BYTE, indices[i] * itemBytes)
+                    + memory.get(JAVA_BYTE, (indices[i] + 1) * itemBytes - 1);
+        }
+        // The JIT would drop reads that nothing depends on. No sum of so few bytes is this.
+        if (seen == Integer.MIN_VALUE) {
+            Thread.onSpinWait();
         }
     }
 

@@ -3,18 +3,23 @@ package io.fieldforge.backend.cpu;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.DeviceException;
+import io.fieldforge.arithmetic.CodeLevel;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.driver.MemoryQueue;
 import io.fieldforge.driver.Span;
 import io.fieldforge.runtime.Memory;
+import io.fieldforge.x86.HugePages;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Small buffers are on the heap. Large ones are outside it, where they are freed at once and have no size limit. */
 final class HostMemory implements MemoryQueue {
     /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. */
     private static final long HEAP_BYTES = 4 << 20;
+
+    private static final long CACHE_LINE_BYTES = 64;
 
     /** Not a record: two blocks are never equal. */
     private static final class Block implements Buffer {
@@ -49,7 +54,10 @@ final class HostMemory implements MemoryQueue {
                 return new Block(MemorySegment.ofArray(new byte[(int) bytes]), null);
             }
             Arena arena = Arena.ofShared();
-            return new Block(arena.allocate(bytes, Long.BYTES), arena);
+            Optional<MemorySegment> pages = CodeLevel.current().kind() == CodeLevel.Kind.BYTECODE
+                    ? Optional.empty()
+                    : HugePages.allocate(bytes, arena);
+            return new Block(pages.orElseGet(() -> arena.allocate(bytes, CACHE_LINE_BYTES)), arena);
         } catch (OutOfMemoryError e) {
             throw new DeviceException("out of host memory: " + bytes + " bytes needed", e);
         }

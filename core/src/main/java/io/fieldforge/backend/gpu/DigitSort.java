@@ -111,10 +111,7 @@ final class DigitSort implements AutoCloseable {
         int count = (int) values.length();
         int tile = lane.groupSize(program) * SortProgram.ITEMS;
         Span totals = brief.allocate(Math.ceilDiv(count, tile), Integer.BYTES);
-        lane.launch(
-                program,
-                Math.ceilDiv(count, SortProgram.ITEMS),
-                new SortProgram.ScanTiles(values, totals, count));
+        lane.launch(program, Math.ceilDiv(count, SortProgram.ITEMS), new SortProgram.ScanTiles(values, totals, count));
         if (totals.length() > 1) {
             prefixSums(totals, brief);
             lane.launch(program, count, new SortProgram.AddTileOffsets(values, totals, count, tile));

@@ -11,6 +11,7 @@ import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.Program;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 
 /** A device that runs generated kernels. */
 public final class GpuBackend extends Backend {
@@ -100,6 +101,7 @@ public final class GpuBackend extends Backend {
 
     @Override
     public void close() {
+        programs.close();
         context.close();
     }
 
@@ -112,8 +114,16 @@ public final class GpuBackend extends Backend {
         return programs.unchecked(program).groupSize();
     }
 
-    boolean isLoaded(EngineProgram program) {
-        return programs.isLoaded(program);
+    /** Has the programs built and checked in the background. */
+    public void prepare(List<EngineProgram> wanted) {
+        if (!runsChecks) {
+            wanted.forEach(programs::prepare);
+        }
+    }
+
+    /** Counts a use that {@code better} would speed up, and says whether that is ready. It is prepared once such uses keep coming. */
+    boolean upgrades(EngineProgram better, BooleanSupplier hasRoomToCheck) {
+        return !runsChecks && programs.upgrades(better, hasRoomToCheck);
     }
 
     /** How many items one launch may take, at that many products in the field for each, so that no watchdog ends it. */

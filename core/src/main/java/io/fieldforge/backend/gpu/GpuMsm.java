@@ -10,12 +10,13 @@ import io.fieldforge.backend.gpu.program.BucketsProgram;
 import io.fieldforge.backend.gpu.program.ChainsProgram;
 import io.fieldforge.backend.gpu.program.EngineProgram;
 import io.fieldforge.backend.gpu.program.Occupancy;
+import io.fieldforge.backend.gpu.program.SumsProgram;
 import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.driver.Span;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** One piece of an MSM under one plan: msm_sort.cl, msm_chains.cl and msm_buckets.cl describe the steps. */
+/** One piece of an MSM under one plan: msm_sort.cl, msm_chains.cl, msm_buckets.cl and msm_sums.cl describe the steps. */
 final class GpuMsm {
     /** Slices of about this length keep the last wave short, and spills few. */
     private static final int SLICE = 256;
@@ -33,6 +34,7 @@ final class GpuMsm {
     private final MsmJob job;
     private final MsmPlan plan;
     private final BucketsProgram program;
+    private final SumsProgram summing;
     private final int coordinateBytes;
     private final int bucketBytes;
     private final int entries;
@@ -53,6 +55,7 @@ final class GpuMsm {
         this.job = job;
         this.plan = plan;
         program = new BucketsProgram(curve);
+        summing = new SumsProgram(curve);
         coordinateBytes = curve.baseField().byteLength(Encoding.MONTGOMERY);
         bucketBytes = 4 * coordinateBytes;
         entries = Math.toIntExact(job.scalars().length() * plan.windows());
@@ -71,9 +74,10 @@ final class GpuMsm {
         long affine = chains.map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes
                         + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 1))
                 .orElse(0L);
-        long summing = ((long) bucketCount + slices() + 4L * (bucketCount >> logRun()) + 2 * job.rows() * plan.bucketSets())
-                * (bucketBytes + 2 * Integer.BYTES);
-        return sorting + affine + summing;
+        long adding =
+                ((long) bucketCount + slices() + 4L * (bucketCount >> logRun()) + 2 * job.rows() * plan.bucketSets())
+                        * (bucketBytes + 2 * Integer.BYTES);
+        return sorting + affine + adding;
     }
 
     /** The weighted sum of each bucket set of each row. It closes the digits once they are sorted. */
@@ -89,7 +93,8 @@ final class GpuMsm {
             try (digits) {
                 digits.sort(terms.sorted, terms.starts, plan);
             }
-            buckets = accumulate(chains.map(cut -> shorten(terms, cut, whole, lists)).orElse(terms), results);
+            buckets = accumulate(
+                    chains.map(cut -> shorten(terms, cut, whole, lists)).orElse(terms), results);
         }
         return sumUp(buckets, results);
     }
@@ -99,9 +104,9 @@ final class GpuMsm {
         int rows = (int) out.length();
         int team = teamFor(rows);
         lane.launch(
-                program,
+                summing,
                 (long) rows * team,
-                new BucketsProgram.MsmJoinSets(out, sets, rows, (int) sets.length() / rows, windowBits, team));
+                new SumsProgram.MsmJoinSets(out, sets, rows, (int) sets.length() / rows, windowBits, team));
     }
 
     /** The workspace {@code old} has the sorted list, and is closed as soon as that has been read. */
@@ -160,7 +165,7 @@ final class GpuMsm {
                             bucketCount,
                             slices,
                             terms.isShortened));
-            long fullestBucket = job.terms() * Math.ceilDiv(plan.windows(), plan.bucketSets()) + 1;
+            long fullestBucket = job.terms() * plan.copies() + 1;
             long mostSpills = Math.min(slices - 1, Math.ceilDiv(fullestBucket, BucketsProgram.MIN_SLICE));
             for (int stride = 1; stride <= mostSpills; stride *= BucketsProgram.FAN_IN) {
                 int probes = Math.ceilDiv(slices, stride);
@@ -180,7 +185,7 @@ final class GpuMsm {
         int sets = (int) job.rows() * plan.bucketSets();
         Span weighted = results.allocate(runs, bucketBytes);
         Span totals = results.like(weighted);
-        lane.launch(program, runs, new BucketsProgram.MsmSumRuns(weighted, totals, buckets, runs, logRun(), runs > sets));
+        lane.launch(summing, runs, new SumsProgram.MsmSumRuns(weighted, totals, buckets, runs, logRun(), runs > sets));
         // Each level goes to the unused part of one buffer.
         Span spare = results.allocate(2L * (runs - sets), bucketBytes);
         for (int pairs = runs / 2; pairs >= sets; pairs /= 2) {
@@ -188,12 +193,12 @@ final class GpuMsm {
             Span newTotals = spare.slice(pairs, pairs);
             int team = teamFor(2 * pairs);
             // The two kinds of work get different groups, since one warp would do them one after the other.
-            int teamsOfGroup = Math.max(1, lane.groupSize(program) / team);
+            int teamsOfGroup = Math.max(1, lane.groupSize(summing) / team);
             int firstOfTotals = Math.ceilDiv(pairs, teamsOfGroup) * teamsOfGroup;
             lane.launch(
-                    program,
+                    summing,
                     (long) (firstOfTotals + pairs) * team,
-                    new BucketsProgram.MsmJoinRuns(newWeighted, newTotals, weighted, totals, pairs, firstOfTotals, team));
+                    new SumsProgram.MsmJoinRuns(newWeighted, newTotals, weighted, totals, pairs, firstOfTotals, team));
             weighted = newWeighted;
             totals = newTotals;
             spare = spare.from(2L * pairs);
@@ -213,7 +218,8 @@ final class GpuMsm {
 
     /** The threads that share each of that many point operations. */
     private int teamFor(long operations) {
-        return operations * TeamPrinter.TEAM <= (long) MAX_TURNS_OF_TEAMS * lane.backend().saturation()
+        return operations * TeamPrinter.TEAM
+                        <= (long) MAX_TURNS_OF_TEAMS * lane.backend().saturation()
                 ? TeamPrinter.TEAM
                 : 1;
     }

@@ -1,6 +1,5 @@
 package io.fieldforge.backend.gpu;
 
-import io.fieldforge.backend.IntegerMatrix;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -12,6 +11,7 @@ import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.arithmetic.JacobianBlock;
 import io.fieldforge.arithmetic.SignRule;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.IntegerMatrix;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointChecks;
@@ -32,6 +32,8 @@ final class GpuPointOps extends PointOps {
 
     /** Against affine additions, which are cheaper, and leave one more point for each bucket. */
     private static final double AFFINE_BUCKET_COST = Knob.of("bucket", 55) / 10.0;
+
+    private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     /** About what an addition or a doubling takes. */
     private static final int PRODUCTS_PER_STEP = 12;
@@ -100,7 +102,8 @@ final class GpuPointOps extends PointOps {
                     sums -> gpu.launch(
                             light,
                             out.length(),
-                            new PointsProgram.MixPoints(sums, entries, points, out.length(), width, matrix.weightBits())));
+                            new PointsProgram.MixPoints(
+                                    sums, entries, points, out.length(), width, matrix.weightBits())));
         }
     }
 
@@ -155,6 +158,11 @@ final class GpuPointOps extends PointOps {
     @Override
     protected long mostDigits() {
         return gpu.gpu().itemsPerLaunch(curve.baseField(), PRODUCTS_PER_STEP);
+    }
+
+    @Override
+    protected int mostSplitTerms() {
+        return Knob.of("split", MAX_SPLIT_TERMS);
     }
 
     @Override
@@ -217,6 +225,7 @@ final class GpuPointOps extends PointOps {
     private record BucketSets(GpuMsm msm, MsmPlan plan, Span sets) {}
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
+        gpu.gpu().prepare(Preparation.ofEveryMsm(curve));
         MsmJob job = whole;
         try (Workspace sorting = lane.workspace()) {
             DigitSort digits = new DigitSort(gpu, curve, job, sorting);

@@ -9,7 +9,7 @@ import io.fieldforge.backend.gpu.program.PolynomialProgram;
 import io.fieldforge.driver.Span;
 
 final class GpuPolynomialOps extends PolynomialOps {
-    /** From here on, a transform repays the second that a kernel of its own shape takes to compile. */
+    /** From here on, a kernel of its own shape makes a transform quicker. No call waits for one: the general kernel serves meanwhile. */
     private static final int MIN_SPECIALISED_LENGTH = 1 << 19;
 
     private final GpuLane gpu;
@@ -49,7 +49,7 @@ final class GpuPolynomialOps extends PolynomialOps {
                 kindOf(before),
                 kindOf(after));
         NttProgram chosen =
-                in.length() >= MIN_SPECIALISED_LENGTH && hasRoomToCheck(shape) ? generalNtt.serving(shape) : generalNtt;
+                in.length() >= MIN_SPECIALISED_LENGTH && hasOwnKernel(shape) ? generalNtt.serving(shape) : generalNtt;
         NttProgram ntt = gpu.fitted(chosen, chosen::withGroupSize);
         // A transform scales on one side at most.
         Scaling scaling = shape.scaleBefore() == NttProgram.ScaleBy.NOTHING ? after : before;
@@ -92,9 +92,12 @@ final class GpuPolynomialOps extends PolynomialOps {
                                 parts)));
     }
 
-    private boolean hasRoomToCheck(NttProgram.PassShape shape) {
-        return gpu.gpu().isLoaded(generalNtt.serving(shape))
-                || generalNtt.checkBytes(shape) <= lane.backend().budget().available();
+    private boolean hasOwnKernel(NttProgram.PassShape shape) {
+        return gpu.gpu()
+                .upgrades(
+                        generalNtt.serving(shape),
+                        () -> generalNtt.checkBytes(shape)
+                                <= lane.backend().budget().available());
     }
 
     private static NttProgram.ScaleBy kindOf(Scaling scaling) {

@@ -14,6 +14,11 @@ final class Once<K, V> {
         return values.containsKey(key);
     }
 
+    boolean isDone(K key) {
+        CompletableFuture<V> value = values.get(key);
+        return value != null && value.isDone();
+    }
+
     V get(K key, Function<K, V> make) {
         CompletableFuture<V> mine = new CompletableFuture<>();
         CompletableFuture<V> theirs = values.putIfAbsent(key, mine);

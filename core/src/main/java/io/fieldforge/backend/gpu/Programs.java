@@ -17,10 +17,15 @@ import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.Program;
 import io.fieldforge.driver.Span;
+import io.fieldforge.runtime.Background;
 import io.fieldforge.runtime.Waits;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +34,9 @@ import java.util.stream.Stream;
  * The compiled programs of one device. No compiler is trusted: a new build runs its exercise, and is used and cached only if it
  * gives the results of the Java back end. A build that comes from the cache has passed before.
  */
-final class Programs {
+final class Programs implements AutoCloseable {
+    /** A job that runs once seldom gets here, and one that goes on soon does. */
+    private static final int USES_BEFORE_UPGRADE = 32;
 
     private static final Pattern PROBE = Pattern.compile("KERNEL void (\\w+_known_answer)\\(");
 
@@ -40,6 +47,9 @@ final class Programs {
     private final Reputation reputation;
     private final Once<EngineProgram, Built> built = new Once<>();
     private final Once<EngineProgram, Optional<String>> verdicts = new Once<>();
+    private final Background background = new Background();
+    private final Set<EngineProgram> prepared = ConcurrentHashMap.newKeySet();
+    private final Map<EngineProgram, Integer> uses = new ConcurrentHashMap<>();
 
     /** A program, and the size of its groups on this device. */
     record Built(GpuContext.Build build, int groupSize) {}
@@ -50,15 +60,36 @@ final class Programs {
         this.reputation = new Reputation(context.info(), compiler);
     }
 
-    boolean isLoaded(EngineProgram program) {
-        return verdicts.has(program);
+    void prepare(EngineProgram program) {
+        if (!verdicts.has(program) && prepared.add(program)) {
+            background.start(() -> checked(program));
+        }
+    }
+
+    boolean upgrades(EngineProgram better, BooleanSupplier hasRoomToCheck) {
+        if (verdicts.isDone(better)) {
+            return true;
+        }
+        if (uses.merge(better, 1, Integer::sum) >= USES_BEFORE_UPGRADE && hasRoomToCheck.getAsBoolean()) {
+            prepare(better);
+        }
+        return false;
+    }
+
+    @Override
+    public void close() {
+        background.close();
     }
 
     /** For the exercises themselves. They reach each other's programs, so waiting for verdicts there could deadlock. */
     Built unchecked(EngineProgram program) {
         return built.get(program, _ -> {
-            GpuContext.Build build =
-                    Waits.during(COMPILING, () -> compiler.build(context, compiler.print(program.source()), context.optionsForResident(program.groupsPerUnit() * program.groupSize())));
+            GpuContext.Build build = Waits.during(
+                    COMPILING,
+                    () -> compiler.build(
+                            context,
+                            compiler.print(program.source()),
+                            context.optionsForResident(program.groupsPerUnit() * program.groupSize())));
             int most = Math.min(context.info().maxGroupSize(), build.program().maxGroupSize());
             return new Built(build, Math.min(program.groupSize(), Integer.highestOneBit(most)));
         });

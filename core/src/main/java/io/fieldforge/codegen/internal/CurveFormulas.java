@@ -44,7 +44,12 @@ public final class CurveFormulas {
                 "x, POINT_A, POINT_B",
                 "return",
                 in -> List.of(GroupLaw.ySquared(in.get(0), a(in.get(1)), in.get(2))));
-        put("tangentRise", COLD, "sum.x, POINT_A", "rise", in -> List.of(GroupLaw.tangentRise(in.get(0), a(in.get(1)))));
+        put(
+                "tangentRise",
+                COLD,
+                "sum.x, POINT_A",
+                "rise",
+                in -> List.of(GroupLaw.tangentRise(in.get(0), a(in.get(1)))));
         put(
                 "sumAlong",
                 HOT,
@@ -86,7 +91,8 @@ public final class CurveFormulas {
                 "xyzzAddTogether",
                 both,
                 "sum.x, sum.y, sum.zz, sum.zzz",
-                in -> GroupLaw.add(GroupLaw.Xyzz.of(in), GroupLaw.Xyzz.of(in.subList(4, 8))).coordinates());
+                in -> GroupLaw.add(GroupLaw.Xyzz.of(in), GroupLaw.Xyzz.of(in.subList(4, 8)))
+                        .coordinates());
         put(
                 "xyzzAddOnSameZ",
                 HOT,
@@ -103,7 +109,8 @@ public final class CurveFormulas {
 
     private void putForTeam(String hole, String inputs, String outputs, UnaryOperator<List<Term>> body) {
         List<String> names = List.of(inputs.split(", ", -1));
-        holes.put(hole, TeamPrinter.print(Formula.of(type, names.size(), body), names, List.of(outputs.split(", ", -1))));
+        holes.put(
+                hole, TeamPrinter.print(Formula.of(type, names.size(), body), names, List.of(outputs.split(", ", -1))));
     }
 
     private void put(

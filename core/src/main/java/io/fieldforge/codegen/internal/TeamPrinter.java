@@ -86,7 +86,7 @@ public final class TeamPrinter {
     }
 
     private boolean isProduct(int node) {
-        return nodes.get(node) instanceof Node.Operation(Node.Op op, _)
-                && (op == Node.Op.MULTIPLY || op == Node.Op.SQUARE);
+        return nodes.get(node) instanceof Node.Operation operation
+                && (operation.op() == Node.Op.MULTIPLY || operation.op() == Node.Op.SQUARE);
     }
 }

@@ -1,9 +1,9 @@
 package io.fieldforge.backend.gpu.program;
 
-import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.backend.ForcedPlan;
 import io.fieldforge.codegen.SourceBuilder;
+import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.driver.Span;
 
 /** msm_buckets.cl. */
@@ -30,15 +30,6 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
             Span buckets, Span spills, Span spillKeys, Span starts, int bucketCount, int slices, int stride, int team)
             implements Launch<BucketsProgram> {}
 
-    public record MsmSumRuns(Span weighted, Span totals, Span buckets, int runs, int logRun, boolean needsTotals)
-            implements Launch<BucketsProgram> {}
-
-    public record MsmJoinRuns(Span newWeighted, Span newTotals, Span weighted, Span totals, int pairs, int firstOfTotals, int team)
-            implements Launch<BucketsProgram> {}
-
-    public record MsmJoinSets(Span out, Span weighted, int rows, int sets, int windowBits, int team)
-            implements Launch<BucketsProgram> {}
-
     public record MsmSplitScalars(Span out, Span scalars, int count) implements Launch<BucketsProgram> {}
 
     public record MsmSplitBases(Span out, Span bases, int count) implements Launch<BucketsProgram> {}
@@ -47,7 +38,7 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
     public SourceBuilder source() {
         return ProgramSource.over(curve)
                 .define("MIN_GROUPS", groupsPerUnit())
-.define("TEAM", TeamPrinter.TEAM)
+                .define("TEAM", TeamPrinter.TEAM)
                 .define("FAN_IN", FAN_IN)
                 .define("MIN_SLICE", MIN_SLICE)
                 .files("team", "xyzz", "msm_list", "msm_buckets");
@@ -64,6 +55,5 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
         trial.recordMsm(
                 "an MSM of long scalars", curve, trial.elements(curve.scalarField(), 4), plain.withWindowBits(2));
         trial.recordShortMsm("an MSM with full buckets", curve, 60, plain.withWindowBits(1));
-        trial.recordShortMsm("an MSM with long runs of buckets", curve, 9, plain.withWindowBits(5));
     }
 }

@@ -44,6 +44,9 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
                 .define("MIN_GROUPS", groupsPerUnit())
                 .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
                 .define(io.fieldforge.backend.gpu.Knob.of("prefetch", 0) == 1 ? "KNOB_PREFETCH" : "KNOB_B", 1)
+                .define(
+                        io.fieldforge.backend.gpu.Knob.of("stagger", 0) > 0 ? "KNOB_STAGGER" : "KNOB_C",
+                        io.fieldforge.backend.gpu.Knob.of("stagger", 0))
                 .files("msm_list", "msm_chains");
     }
 

@@ -1,12 +1,12 @@
 package io.fieldforge.backend.gpu.program;
 
-import java.util.List;
-import io.fieldforge.backend.IntegerMatrix;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.backend.FieldOps;
+import io.fieldforge.backend.IntegerMatrix;
 import io.fieldforge.backend.PointOps;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.driver.Span;
+import java.util.List;
 
 /** points.cl. */
 public record PointsProgram(Curve curve) implements EngineProgram {

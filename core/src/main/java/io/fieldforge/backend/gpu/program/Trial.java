@@ -129,16 +129,26 @@ public final class Trial implements AutoCloseable {
 
     /** Records an MSM of {@code terms} under a plan, with scalars of 16 bits and both signs. */
     void recordShortMsm(String name, Curve curve, int terms, ForcedPlan plan) {
-        PrimeField field = curve.scalarField();
-        recordMsm(
+        recordMsm(name, curve, shortScalars(curve, terms), plan);
+    }
+
+    /** As {@link #recordShortMsm}, for rows of three terms. */
+    void recordShortMsms(String name, Curve curve, int rows, ForcedPlan plan) {
+        MsmJob job = new MsmJob(points(curve, 3), MsmJob.Table.NONE, 1, 0, shortScalars(curve, 3 * rows), rows, 3);
+        record(
                 name,
-                curve,
-                upload(
-                        field,
-                        random.longs(terms, -1 << 15, 1 << 15)
-                                .mapToObj(field::element)
-                                .toList()),
-                plan);
+                points(curve, rows),
+                out -> plan.run(() -> {
+                    lane.curve(curve).msm(out, job);
+                    return out;
+                }));
+    }
+
+    private Span shortScalars(Curve curve, int count) {
+        PrimeField field = curve.scalarField();
+        return upload(
+                field,
+                random.longs(count, -1 << 15, 1 << 15).mapToObj(field::element).toList());
     }
 
     void recordMsm(String name, Curve curve, Span scalars, ForcedPlan plan) {

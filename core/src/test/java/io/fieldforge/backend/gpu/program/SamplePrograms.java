@@ -49,6 +49,7 @@ public final class SamplePrograms {
                 new SortProgram(curve),
                 new ChainsProgram(curve, EngineProgram.HEAVY_GROUP),
                 new BucketsProgram(curve),
+                new SumsProgram(curve),
                 new PointsProgram(curve),
                 new PointCheckProgram(curve),
                 new PointFftProgram(curve));

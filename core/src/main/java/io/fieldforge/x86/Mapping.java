@@ -1,0 +1,46 @@
+package io.fieldforge.x86;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Optional;
+
+/** Pages straight from Linux. */
+final class Mapping {
+    private static final int READ_AND_WRITE = 3;
+    private static final int PRIVATE_AND_ANONYMOUS = 0x22;
+
+    private static final MethodHandle MAP = function(
+            "mmap", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+    private static final MethodHandle UNMAP = function("munmap", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
+
+    private Mapping() {}
+
+    /** Writable pages that live as long as the arena. Empty if the system refuses. */
+    static Optional<MemorySegment> of(long bytes, Arena arena) {
+        long address = call(MAP, 0L, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0L);
+        return address == -1
+                ? Optional.empty()
+                : Optional.of(
+                        MemorySegment.ofAddress(address).reinterpret(bytes, arena, _ -> call(UNMAP, address, bytes)));
+    }
+
+    /** For functions that are called too seldom for their speed to matter. */
+    static long call(MethodHandle function, Object... arguments) {
+        try {
+            return ((Number) function.invokeWithArguments(arguments)).longValue();
+        } catch (Throwable e) {
+            throw new LinkageError("a native call failed", e);
+        }
+    }
+
+    static MethodHandle function(String name, FunctionDescriptor signature) {
+        return Linker.nativeLinker()
+                .downcallHandle(Linker.nativeLinker().defaultLookup().findOrThrow(name), signature);
+    }
+}
