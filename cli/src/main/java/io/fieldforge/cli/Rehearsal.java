@@ -36,6 +36,8 @@ public final class Rehearsal {
             Files.writeString(folder.resolve("values"), "1\n2\n3\n4\n");
         }
         for (String command : List.of(
+                // A GPU's start is mostly the printing of kernels.
+                "generate --fft bn254-fr --msm bn254-g1 --msm bn254-g2 --target cuda",
                 "ntt --field bn254-fr @values",
                 "groth16 prove @zkey @wtns @proof @public",
                 "kzg commit @blob",

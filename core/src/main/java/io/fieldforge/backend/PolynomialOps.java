@@ -29,10 +29,24 @@ public abstract class PolynomialOps {
     /** The tiles for transforms of 2^logSize that fill {@code batch}. */
     protected abstract NttPass.Tiling tiling(int logSize, Span batch);
 
+    /** Whether a first pass can read rows that are shorter than the domain, as if zeros followed. */
+    protected abstract boolean padsOnLoad();
+
     protected abstract void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after);
 
     /** Writes {@code parts} summands of each value. Point i's polynomial starts at i·step. */
     protected abstract void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts);
+
+    /** Transforms each row as if zeros followed it, up to the domain's size. The input is in natural order, and apart from the output. */
+    public final void paddedNtt(Span out, Span in, Transform transform) {
+        if (padsOnLoad()) {
+            ntt(out, in, transform);
+            return;
+        }
+        long size = transform.domain().size();
+        lane.moves().rearrange(out, in, Moves.Layout.columns(size / (out.length() / in.length()), 0, size));
+        ntt(out, out, transform);
+    }
 
     /** Transforms each row of the domain's size. */
     public final void ntt(Span out, Span in, Transform transform) {
@@ -43,7 +57,7 @@ public abstract class PolynomialOps {
             return;
         }
         List<NttPass> passes =
-                NttPass.plan(domain.logSize(), tiling(domain.logSize(), in), transform.in(), transform.out());
+                NttPass.plan(domain.logSize(), tiling(domain.logSize(), out), transform.in(), transform.out());
 
         try (Workspace temporary = lane.workspace();
                 TwiddleCache.Lease twiddles =
@@ -53,7 +67,7 @@ public abstract class PolynomialOps {
             // A pass that reorders writes outside the tile that it read.
             boolean apart = passes.size() > 1
                     && (passes.getLast().reversedStore() || (passes.getFirst().reversedLoad() && out.equals(in)));
-            Span work = apart ? temporary.like(in) : out;
+            Span work = apart ? temporary.like(out) : out;
             for (int i = 0; i < passes.size(); i++) {
                 boolean first = i == 0;
                 boolean last = i == passes.size() - 1;

@@ -451,6 +451,29 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     /**
+     * Gives what {@link #extendRows} to the domain's size and then {@link #ntt(Domain, Ordering)} would. Where it can, it never writes the
+     * zeros.
+     *
+     * @param rowLength the number of coefficients in each row, which must divide the length
+     * @param domain the points that the values are on
+     * @param ordering the order of the extended input and of the output
+     * @throws InvalidInputException if the domain is in another field or is smaller than a row, or the length is not a whole number of rows
+     */
+    public FieldVector paddedNtt(long rowLength, Domain domain, Ordering ordering) {
+        Operands.requireSame(field, domain.field());
+        Transform transform = ordering.on(domain, Transform.Way.FORWARD);
+        long rows = Operands.rows(length(), rowLength);
+        if (rows == 0 || domain.size() % rowLength != 0 || transform.in() != Transform.Order.NATURAL) {
+            return extendRows(rowLength, domain.size()).nttInPlace(domain, ordering);
+        }
+        return derive(Operands.times(rows, domain.size()), (call, out) -> {
+            Span in = call.read(region());
+            call.transforms(transform);
+            call.lane().polynomials(field).paddedNtt(out, in, transform);
+        });
+    }
+
+    /**
      * Replaces each row of coefficients by its values on the domain, in natural order, and returns this.
      *
      * @param domain the points that the values are on

@@ -108,9 +108,7 @@ public final class Matrix implements AutoCloseable {
         FieldVector extended = values.scope().tidy(() -> {
             FieldVector coefficients = values.scope().tidy(() -> columns().inverseNtt(domain));
             try (coefficients) {
-                return coefficients
-                        .extendRows(shape.height, larger.size())
-                        .nttInPlace(larger, Ordering.NATURAL_TO_REVERSED);
+                return coefficients.paddedNtt(shape.height, larger, Ordering.NATURAL_TO_REVERSED);
             }
         });
         return ofColumns(extended, shape.width);

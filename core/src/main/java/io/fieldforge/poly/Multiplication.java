@@ -90,9 +90,9 @@ final class Multiplication {
         long size = domainSize(aRow + bRow - 1);
         // The root is named, as any will do, whichever the coefficients came from.
         Domain domain = Domain.ofRoot(Domain.of(a.field(), size).root(), size);
-        FieldVector values = a.extendRows(aRow, domain.size()).nttInPlace(domain, Ordering.NATURAL_TO_REVERSED);
-        try (FieldVector other = b.extendRows(bRow, domain.size())) {
-            values.mulInPlace(other.nttInPlace(domain, Ordering.NATURAL_TO_REVERSED));
+        FieldVector values = a.paddedNtt(aRow, domain, Ordering.NATURAL_TO_REVERSED);
+        try (FieldVector other = b.paddedNtt(bRow, domain, Ordering.NATURAL_TO_REVERSED)) {
+            values.mulInPlace(other);
         }
         return values.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL);
     }

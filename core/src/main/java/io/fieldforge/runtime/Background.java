@@ -1,6 +1,7 @@
 package io.fieldforge.runtime;
 
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,37 +10,50 @@ import java.util.concurrent.ConcurrentHashMap;
  * does the work again, and then sees it.
  */
 public final class Background implements AutoCloseable {
-    private static final Set<CompletableFuture<?>> OF_PROCESS = ConcurrentHashMap.newKeySet();
+    /** The unfinished pieces of the whole process. */
+    private static final Map<Object, Piece> RUNNING = new ConcurrentHashMap<>();
 
-    private CompletableFuture<?> all = CompletableFuture.completedFuture(this);
     private boolean closed;
 
-    /** Whether any such work is going on, which a benchmark should let end. */
-    public static boolean isBusy() {
-        return !OF_PROCESS.isEmpty();
+    private record Piece(Background owner, CompletableFuture<Boolean> end) {}
+
+    /** Waits for all that has been started so far, and says whether there was any. It is for benchmarks and tests. */
+    public static boolean awaitAll() {
+        List<Piece> pieces = List.copyOf(RUNNING.values());
+        pieces.forEach(piece -> piece.end.join());
+        return !pieces.isEmpty();
     }
 
     /** Does nothing once this is closed. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The removal cannot fail.
     public synchronized void start(Runnable work) {
-        if (!closed) {
-            CompletableFuture<?> piece = CompletableFuture.runAsync(
-                            work, Thread.ofPlatform().name("fieldforge-ahead").daemon()::start)
-                    .handle((_, _) -> this);
-            OF_PROCESS.add(piece);
-            piece.thenRun(() -> OF_PROCESS.remove(piece));
-            all = CompletableFuture.allOf(all, piece);
+        if (closed) {
+            return;
         }
+        Object key = new Object();
+        Piece piece = new Piece(this, new CompletableFuture<>());
+        Thread thread = Thread.ofPlatform()
+                .name("fieldforge-ahead")
+                .daemon()
+                .uncaughtExceptionHandler((_, failure) -> System.getLogger("io.fieldforge")
+                        .log(System.Logger.Level.DEBUG, "Work in the background failed", failure))
+                .unstarted(() -> {
+                    try {
+                        work.run();
+                    } finally {
+                        RUNNING.remove(key);
+                        piece.end.complete(true);
+                    }
+                });
+        RUNNING.put(key, piece);
+        thread.start();
     }
 
     /** Waits for what has been started: a compiler cannot be stopped, and would crash if the process ended under it. */
     @Override
     public void close() {
-        CompletableFuture<?> started;
         synchronized (this) {
             closed = true;
-            started = all;
         }
-        started.join();
+        RUNNING.values().stream().filter(piece -> piece.owner == this).forEach(piece -> piece.end.join());
     }
 }

@@ -11,7 +11,7 @@ typedef union {
 } field_words;
 
 typedef struct {
-  uint log_size, row_shift, row_bits, column_shift, column_bits, reversed_load, reversed_store, scale_before, scale_after;
+  uint log_size, row_shift, row_bits, column_shift, column_bits, log_padding, reversed_load, reversed_store, scale_before, scale_after;
 } pass_shape;
 
 // Spreads the 32 threads of a warp over the 32 banks, whichever position bits their registers take.
@@ -43,6 +43,13 @@ DEVICE ulong reversed_if(bool reverse, pass_shape s, ulong index) { return rever
 
 // Only the last tile of a batch of small transforms can reach past the end.
 DEVICE bool exists(pass_shape s, ulong index, ulong count) { return s.log_size >= LOG_TILE || index < count; }
+
+// Whether an index lies in the part of its row that the input leaves out, and else its place in the input.
+DEVICE bool is_padding(pass_shape s, ulong index) { return low_bits_of(index, s.log_size) >> (s.log_size - s.log_padding); }
+
+DEVICE ulong unpadded(pass_shape s, ulong index) {
+  return s.log_padding ? (index >> s.log_size << (s.log_size - s.log_padding)) + low_bits_of(index, s.log_size) : index;
+}
 
 typedef struct {
   GLOBAL const FIELD* powers;
@@ -112,9 +119,12 @@ ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), L
         UNROLL for (uint k = 0; k < RADIX; k++) {
           ulong offset = offset_of(s, k << bottom);
           x[k] = FIELD_ZERO;
-          if (exists(s, index + offset, count)) x[k] = AT(in, reversed_if(s.reversed_load, s, index) + reversed_if(s.reversed_load, s, offset));
+          if (exists(s, index + offset, count) && !is_padding(s, index) && !is_padding(s, offset)) {
+            x[k] = AT(in, unpadded(s, reversed_if(s.reversed_load, s, index)) + unpadded(s, reversed_if(s.reversed_load, s, offset)));
+          }
         }
         UNROLL for (uint k = 0; k < RADIX; k++) {
+          if (is_padding(s, offset_of(s, k << bottom))) continue;
           x[k] = scaled(x[k], s.scale_before, factor, table, low_bits_of(index + offset_of(s, k << bottom), s.log_size));
         }
       } else {

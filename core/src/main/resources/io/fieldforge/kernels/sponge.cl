@@ -14,11 +14,14 @@ KERNEL void absorb_rows(SPAN(FIELD, out), ulong out_step, SPAN(const FIELD, item
   THREAD_OF(row, rows);
   FIELD state[WIDTH];
   UNROLL for (uint i = 0; i < WIDTH; i++) state[i] = FIELD_ZERO;
+  GLOBAL const FIELD* next = &AT(items, row * row_step);
   NO_UNROLL for (ulong column = 0; column < columns; column += rate) {
+    uint count = (uint)min((ulong)rate, columns - column);
     // Every index of the state is a constant once this is unrolled, which keeps it out of memory.
     UNROLL for (uint i = 0; i < WIDTH; i++) {
-      if (i >= first && i - first < rate && column + i - first < columns) {
-        state[i] = AT(items, row * row_step + (column + i - first) * column_step);
+      if (i - first < count) {
+        state[i] = *next;
+        next += column_step;
       }
     }
     permute(state);

@@ -1,8 +1,10 @@
 package io.fieldforge.compute;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.Samples;
@@ -14,6 +16,7 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.reference.NaivePolynomials;
+import io.fieldforge.runtime.Background;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;
@@ -99,6 +102,38 @@ class NttTest extends OnEveryDevice {
             assertTrue(values.bitReverse()
                     .inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL)
                     .contentEquals(coefficients));
+        }
+    }
+
+    @Test
+    void aLongTransformThatKeepsComingGivesTheSameOnKernelsOfItsOwn() {
+        Domain domain = Domain.of(SmallFields.BABY_BEAR, 1 << 19).coset(SmallFields.BABY_BEAR.generator());
+        FieldVector half = scope.random(SmallFields.BABY_BEAR, 1 << 18, 1);
+        FieldVector expected = half.pad(domain.size()).ntt(domain);
+        for (int use = 0; use < 34; use++) {
+            Background.awaitAll();
+            assertTrue(scope.tidyAll(() ->
+                    half.paddedNtt(half.length(), domain, Ordering.NATURAL).contentEquals(expected)));
+        }
+    }
+
+    @Test
+    void paddingInsideTheTransformIsPaddingBeforeIt() {
+        for (PrimeField field : List.of(Bls12381.FR, SmallFields.BABY_BEAR)) {
+            for (int[] shape : new int[][] {{1, 1}, {1, 8}, {4, 4}, {5, 16}, {64, 128}, {1 << 12, 1 << 14}}) {
+                Domain domain = Domain.of(field, shape[1]).coset(field.generator());
+                FieldVector rows = scope.random(field, 3L * shape[0], 4);
+                for (Ordering ordering : Ordering.values()) {
+                    assertTrue(
+                            rows.paddedNtt(shape[0], domain, ordering)
+                                    .contentEquals(
+                                            rows.extendRows(shape[0], shape[1]).ntt(domain, ordering)),
+                            () -> shape[0] + " in " + domain + ", " + ordering);
+                }
+            }
+            assertThrows(
+                    InvalidInputException.class,
+                    () -> scope.zeros(field, 8).paddedNtt(8, Domain.of(field, 4), Ordering.NATURAL));
         }
     }
 

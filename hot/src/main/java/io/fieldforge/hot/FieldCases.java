@@ -24,6 +24,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Cases in fields, held against the reference. */
@@ -110,6 +111,18 @@ final class FieldCases {
                         domain.root().toBigInteger(),
                         domain.shift().toBigInteger());
         one.expect("values", values, one.vector(field, coefficients).ntt(domain));
+        int kept = Math.max(1, coefficients.size() >> one.random().nextInt(3));
+        List<BigInteger> padded = IntStream.range(0, coefficients.size())
+                .mapToObj(i -> i < kept ? coefficients.get(i) : BigInteger.ZERO)
+                .toList();
+        one.expect(
+                "values of fewer coefficients",
+                new NaivePolynomials(field.modulus())
+                        .transform(
+                                padded,
+                                domain.root().toBigInteger(),
+                                domain.shift().toBigInteger()),
+                one.vector(field, coefficients.subList(0, kept)).paddedNtt(kept, domain, Ordering.NATURAL));
         one.expect(
                 "coefficients",
                 coefficients,

@@ -109,7 +109,7 @@ final class Failover implements AutoCloseable {
         if (System.nanoTime() - endOfYouth >= 0) {
             rehearsals.computeIfAbsent(
                     job,
-                    _ -> CompletableFuture.runAsync(
+                    _ -> CompletableFuture.supplyAsync(
                                     () -> work.apply(primary),
                                     Thread.ofPlatform().daemon()::start)
                             .handle((_, _) -> onDevice.add(job)));

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 final class Quotients {
     /** Columns that are evaluated in one pass. Each takes a running sum for each point. */
-    private static final int COLUMNS_AT_ONCE = 16;
+    private static final int COLUMNS_AT_ONCE = 8;
 
     private static final Expression DISTANCE = Expression.parse("z - row");
 

@@ -79,7 +79,7 @@ public record Measurement(
         repeat(scope, workload, 1, Duration.ZERO);
         long setup = System.nanoTime() - start;
         repeat(scope, workload, 1, WARM_UP);
-        while (Background.isBusy()) {
+        while (Background.awaitAll()) {
             repeat(scope, workload, 1, MEASURING);
         }
         scope.engine().takePeakMemory();

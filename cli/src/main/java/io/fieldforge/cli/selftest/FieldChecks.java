@@ -12,6 +12,7 @@ import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.SparseMatrix;
 import io.fieldforge.reference.NaiveField;
 import io.fieldforge.reference.NaivePolynomials;
+import io.fieldforge.runtime.Background;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,9 @@ final class FieldChecks {
 
     /** Two passes even in the narrowest field. */
     private static final int MAX_LOG_SIZE = 14;
+
+    private static final int LONG_LOG_SIZE = 20;
+    private static final int LONG_USES = 40;
 
     private FieldChecks() {}
 
@@ -159,6 +163,25 @@ final class FieldChecks {
                         transforms(trial, domain);
                         transforms(trial, domain.coset(field.generator()));
                     });
+        });
+    }
+
+    /** A GPU compiles kernels of their own for long transforms that keep coming. */
+    static Check longNtt(PrimeField field) {
+        return new Check("long ntt " + field, trial -> {
+            Domain domain = Domain.of(field, 1L << LONG_LOG_SIZE).coset(field.generator());
+            List<BigInteger> coefficients = trial.integers(field, LENGTH);
+            FieldVector half = trial.vector(field, coefficients).pad(domain.size() / 2);
+            BigInteger last = new NaivePolynomials(field.modulus())
+                    .evaluate(coefficients, domain.element(domain.size() - 1).toBigInteger());
+            FieldVector first = half.pad(domain.size()).ntt(domain);
+            trial.expect("the last value", List.of(last), first.slice(domain.size() - 1, domain.size()));
+            for (int use = 0; use < LONG_USES; use++) {
+                Background.awaitAll();
+                try (FieldVector again = half.paddedNtt(half.length(), domain, Ordering.NATURAL)) {
+                    trial.expect("the values of use " + use, List.of(true), List.of(again.contentEquals(first)));
+                }
+            }
         });
     }
 

@@ -89,6 +89,9 @@ public final class SelfTest {
                         primes.stream()
                                 .filter(prime -> !prime.equals(SmallFields.MERSENNE_31))
                                 .map(FieldChecks::ntt),
+                        Stream.of(Bls12381.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR)
+                                .filter(_ -> device.isGpu())
+                                .map(FieldChecks::longNtt),
                         curves.stream().map(CurveChecks::msm),
                         curves.stream().map(CurveChecks::pointFft),
                         curves.stream().map(CurveChecks::decoding),

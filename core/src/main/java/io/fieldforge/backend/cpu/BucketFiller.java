@@ -63,7 +63,7 @@ final class BucketFiller {
 
     /** The weight is not zero. */
     void add(int weight, long base) {
-        int key = 2 * Math.abs(weight) + (weight >>> -1);
+        int key = 2 * Math.abs(weight) + (weight >>> (Integer.SIZE - 1));
         keys[size] = key;
         indices[size] = base;
         ends[key]++;

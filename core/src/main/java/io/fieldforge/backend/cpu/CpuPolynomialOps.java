@@ -83,6 +83,11 @@ final class CpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
+    protected boolean padsOnLoad() {
+        return false;
+    }
+
+    @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
         lane.step("ntt_pass", () -> {
             NttTiles tiles = new NttTiles(field, pass, before, after);

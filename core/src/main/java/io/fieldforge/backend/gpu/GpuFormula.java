@@ -29,16 +29,21 @@ final class GpuFormula {
     /** Compile time grows faster than a kernel's length. */
     private static final int MAX_STAGE_OPERATIONS = 768;
 
+    /** An operation on one word is a few instructions, against hundreds for a wide one. */
+    private static final int MAX_WHOLE_OPERATIONS_ON_A_WORD = 2048;
+
     /** Each sum takes registers throughout. */
     private static final int MAX_SUMS = 12;
+
+    private static final int MAX_SUMS_OF_A_WORD = 64;
 
     /** What the parameters beside the operands take. */
     private static final int FIXED_PARAMETER_BYTES = 96;
 
-    private static final long MAX_SCRATCH_BYTES = 1L << 30;
+    private static final long MAX_SCRATCH_BYTES = 1L << 28;
 
-    /** The rows of a chunk, for each thread that the device runs at once. */
-    private static final int CHUNK_WAVES = 2;
+    /** The bytes of a chunk's column, for each thread that the device runs at once. Shorter ones are all launches and no work. */
+    private static final int CHUNK_BYTES_PER_THREAD = 64;
 
     private final GpuLane lane;
     private final Field field;
@@ -64,9 +69,10 @@ final class GpuFormula {
                     : elementBytes;
         }
         int operations = job.formula().nodes().size() - job.inputs().size();
+        boolean isWord = elementBytes == Integer.BYTES;
         if (parameterBytes <= lane.info().parameterBytes()
-                && operations <= MAX_STAGE_OPERATIONS
-                && job.sums().length() <= MAX_SUMS) {
+                && operations <= (isWord ? MAX_WHOLE_OPERATIONS_ON_A_WORD : MAX_STAGE_OPERATIONS)
+                && job.sums().length() <= (isWord ? MAX_SUMS_OF_A_WORD : MAX_SUMS)) {
             runWhole();
         } else {
             runInStages();
@@ -139,8 +145,13 @@ final class GpuFormula {
         long room = Math.min(Math.min(MAX_SCRATCH_BYTES, budget.largestBuffer()), budget.available() / 2)
                 / elementBytes
                 / plan.slots();
-        long chunk =
-                Math.clamp(Math.min(room, (long) CHUNK_WAVES * lane.backend().parallelism()), 1, job.rows());
+        long chunk = Math.clamp(
+                Math.min(
+                        room,
+                        (long) Math.max(2, CHUNK_BYTES_PER_THREAD / elementBytes)
+                                * lane.backend().parallelism()),
+                1,
+                job.rows());
         Span scratch = temporary.allocate(plan.slots() * chunk, elementBytes);
         Span uniforms = upload(job.uniforms());
         Span chunkSums = temporary.like(job.sums());

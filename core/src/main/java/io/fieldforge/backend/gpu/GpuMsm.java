@@ -191,7 +191,7 @@ final class GpuMsm {
         for (int pairs = runs / 2; pairs >= sets; pairs /= 2) {
             Span newWeighted = spare.slice(0, pairs);
             Span newTotals = spare.slice(pairs, pairs);
-            int team = teamFor(2 * pairs);
+            int team = teamFor(2L * pairs);
             // The two kinds of work get different groups, since one warp would do them one after the other.
             int teamsOfGroup = Math.max(1, lane.groupSize(summing) / team);
             int firstOfTotals = Math.ceilDiv(pairs, teamsOfGroup) * teamsOfGroup;

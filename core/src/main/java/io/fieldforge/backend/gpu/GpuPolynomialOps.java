@@ -37,6 +37,11 @@ final class GpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
+    protected boolean padsOnLoad() {
+        return true;
+    }
+
+    @Override
     protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
         NttProgram.PassShape shape = new NttProgram.PassShape(
                 pass.logSize(),
@@ -44,12 +49,13 @@ final class GpuPolynomialOps extends PolynomialOps {
                 pass.rowBits(),
                 pass.columnShift(),
                 pass.columnBits(),
+                Long.numberOfTrailingZeros(out.length() / in.length()),
                 pass.reversedLoad(),
                 pass.reversedStore(),
                 kindOf(before),
                 kindOf(after));
         NttProgram chosen =
-                in.length() >= MIN_SPECIALISED_LENGTH && hasOwnKernel(shape) ? generalNtt.serving(shape) : generalNtt;
+                out.length() >= MIN_SPECIALISED_LENGTH && hasOwnKernel(shape) ? generalNtt.serving(shape) : generalNtt;
         NttProgram ntt = gpu.fitted(chosen, chosen::withGroupSize);
         // A transform scales on one side at most.
         Scaling scaling = shape.scaleBefore() == NttProgram.ScaleBy.NOTHING ? after : before;
@@ -59,13 +65,13 @@ final class GpuPolynomialOps extends PolynomialOps {
                     : PowerTable.of(lane, temporary, scaling.constant(), scaling.ratio(), pass.logSize());
             gpu.launch(
                     ntt,
-                    pass.tiles(in.length()) * ntt.groupSize(),
+                    pass.tiles(out.length()) * ntt.groupSize(),
                     new NttProgram.NttPass(
                             out,
                             in,
                             twiddles,
                             ntt.tile(),
-                            in.length(),
+                            out.length(),
                             shape,
                             scaling.constant(),
                             powers.entries(),

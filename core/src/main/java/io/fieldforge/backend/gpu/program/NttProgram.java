@@ -35,13 +35,14 @@ public record NttProgram(
         POWERS
     }
 
-    /** The fields of a planned pass, and its scaling. */
+    /** The fields of a planned pass, and its scaling. The input has only the first 2^−logPadding of each row. */
     public record PassShape(
             int logSize,
             int rowShift,
             int rowBits,
             int columnShift,
             int columnBits,
+            int logPadding,
             boolean reversedLoad,
             boolean reversedStore,
             ScaleBy scaleBefore,
@@ -136,6 +137,14 @@ public record NttProgram(
                                 Transform.Way.INVERSE,
                                 Transform.Order.REVERSED,
                                 Transform.Order.REVERSED)));
+        trial.record(
+                "a transform of padded input",
+                many,
+                out -> ops.paddedNtt(
+                        out,
+                        many.slice(0, Math.max(1, many.length() / 4)),
+                        new Transform(
+                                coset, Transform.Way.FORWARD, Transform.Order.NATURAL, Transform.Order.REVERSED)));
         trial.record(
                 "a transform in two passes",
                 many,
