@@ -2,6 +2,7 @@ package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.cli.files.Json;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
@@ -11,7 +12,6 @@ import io.fieldforge.compute.Monitor;
 import io.fieldforge.runtime.Background;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "fieldforge",
         description = "GPU-speed arithmetic for proof systems.",
-        footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.",
-        subcommands = {
+        footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.")
+public final class Main extends RootCommand {
+    private static final List<Class<?>> COMMANDS = List.of(
             DevicesCommand.class,
             GenerateCommand.class,
             NttCommand.class,
@@ -44,9 +45,8 @@ import picocli.CommandLine.Option;
             MerkleCommand.class,
             StarkCommand.class,
             SelfTestCommand.class,
-            BenchCommand.class
-        })
-public final class Main extends RootCommand {
+            BenchCommand.class);
+
     @SuppressWarnings("UnusedVariable") // picocli acts on it.
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     private boolean version;
@@ -76,7 +76,10 @@ public final class Main extends RootCommand {
     public static void main(String[] arguments) {
         Streams streams = prepareProcess();
         int status;
+        // What every command needs starts while the options are parsed.
         try (Background early = new Background()) {
+            early.start(Device::hostArithmetic);
+            early.start(Json::object);
             if (namesCuda(List.of(arguments))) {
                 // CUDA takes a third of a second to start, and stays started while any engine is open. So this one is
                 // never closed.
@@ -98,9 +101,16 @@ public final class Main extends RootCommand {
 
     static int run(Streams streams, String... arguments) {
         Main main = new Main(streams);
-        CommandLine command = main.commandLine().setExecutionStrategy(main::execute);
+        // Reading the options of all commands takes a fifth of a second, so the others are left out if one comes first.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> arguments.length > 0
+                        && type.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine command =
+                main.commandLine(named.isEmpty() ? COMMANDS : named).setExecutionStrategy(main::execute);
         // An expression may start with a minus sign.
-        Objects.requireNonNull(command.getSubcommands().get("eval")).setUnmatchedOptionsArePositionalParams(true);
+        Optional.ofNullable(command.getSubcommands().get("eval"))
+                .ifPresent(eval -> eval.setUnmatchedOptionsArePositionalParams(true));
         command.getCommandSpec()
                 .version("fieldforge "
                         + Optional.ofNullable(Main.class.getModule().getDescriptor())

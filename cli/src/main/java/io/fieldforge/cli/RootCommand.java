@@ -11,6 +11,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -55,9 +56,11 @@ public abstract class RootCommand {
         return streams;
     }
 
-    protected final CommandLine commandLine() {
-        return new CommandLine(this)
-                .setOut(new PrintWriter(streams.out(), true, UTF_8))
+    protected final CommandLine commandLine(List<Class<?>> moreCommands) {
+        CommandLine root = new CommandLine(this);
+        // The settings below reach only the commands that are there already.
+        moreCommands.forEach(root::addSubcommand);
+        return root.setOut(new PrintWriter(streams.out(), true, UTF_8))
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

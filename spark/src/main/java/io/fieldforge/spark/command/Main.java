@@ -5,6 +5,7 @@ import io.fieldforge.cli.files.Streams;
 import io.fieldforge.spark.internal.Settings;
 import java.net.InetAddress;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
@@ -71,7 +72,7 @@ public final class Main extends RootCommand {
     static int run(Streams streams, String... arguments) {
         Main main = new Main(streams);
         try {
-            return main.commandLine().execute(arguments);
+            return main.commandLine(List.of()).execute(arguments);
         } finally {
             if (main.context != null) {
                 main.context.close();
