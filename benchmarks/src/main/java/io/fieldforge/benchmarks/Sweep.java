@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -59,6 +60,7 @@ public final class Sweep {
         FieldVector logs = scope.random(Bls12381.FR, Math.max(most, ROW), 1);
         FieldVector scalars = scope.random(Bls12381.FR, Math.max(most, ROW * MAX_ROWS), 2);
         PointVector points = scope.multiples(G, logs);
+        Bases shared = points.slice(0, ROW).toBases();
         sweep(
                 "terms of an MSM",
                 1 << 10,
@@ -73,7 +75,7 @@ public final class Sweep {
                 1,
                 MAX_ROWS,
                 rows -> new Job<>(
-                        () -> points.slice(0, ROW).msmRows(scalars.slice(0, rows * ROW), ROW),
+                        () -> shared.msmBatch(scalars.slice(0, rows * ROW)),
                         sums -> sums.contentEquals(scope.multiples(
                                 G,
                                 scalars.slice(0, rows * ROW)

@@ -5,6 +5,7 @@ import io.fieldforge.lanes.LaneProgram;
 
 /** Encodes instructions on whole vector registers: with a VEX prefix for AVX2, and an EVEX prefix for AVX-512. */
 record VectorAssembler(Assembler code, VectorUnit unit) {
+    private static final int QUARTER_BYTES = 16;
     private static final int SWAP_HALVES = 0b10_11_00_01;
 
     /** The truth table of "second ? third : first". */
@@ -53,6 +54,31 @@ record VectorAssembler(Assembler code, VectorUnit unit) {
     /** Puts one word of memory into every lane. */
     void broadcast(Operand.Vector target, Operand word) {
         emit(Opcode.onWords(2, 0x59), target, UNUSED, word, Long.BYTES);
+    }
+
+    /** Puts two words of memory into a quarter of a register. The first quarter overwrites the others, so as not to wait for them. */
+    void loadQuarter(Operand.Vector target, int quarter, Operand.Memory words) {
+        if (quarter == 0) {
+            emit(ofAvx512(Opcode.onHalves(2, 0x5a)), target, UNUSED, words, QUARTER_BYTES);
+        } else {
+            emit(ofAvx512(Opcode.onHalves(3, 0x38)), target, target, words, QUARTER_BYTES);
+            code.bytes(quarter);
+        }
+    }
+
+    void storeQuarter(Operand.Memory words, Operand.Vector source, int quarter) {
+        emit(ofAvx512(Opcode.onHalves(3, 0x39)), source, UNUSED, words, QUARTER_BYTES);
+        code.bytes(quarter);
+    }
+
+    /** Each two lanes become the first of those of the left, and the first of those of the right. */
+    void interleaveLower(Operand.Vector target, Operand.Vector left, Operand right) {
+        emit(Opcode.onWords(1, 0x6c), target, left, right, unit.bytes());
+    }
+
+    /** As {@link #interleaveLower}, with the second of each two. */
+    void interleaveUpper(Operand.Vector target, Operand.Vector left, Operand right) {
+        emit(Opcode.onWords(1, 0x6d), target, left, right, unit.bytes());
     }
 
     /** Spares the code that follows the cost of half-used registers. */

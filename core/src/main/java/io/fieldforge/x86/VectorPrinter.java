@@ -1,6 +1,5 @@
 package io.fieldforge.x86;
 
-import static io.fieldforge.x86.Operand.Register.R10;
 import static io.fieldforge.x86.Operand.Register.R8;
 import static io.fieldforge.x86.Operand.Register.R9;
 import static io.fieldforge.x86.Operand.Register.RAX;
@@ -21,12 +20,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
  * Prints a {@link LaneProgram} as a function with the arguments of {@link AdxPrinter}'s, but which counts groups of rows. The words of
- * strided rows are brought side by side on the stack, by plain moves: gathers and scatters are slower on many processors.
+ * strided rows are brought side by side on the stack first.
  */
 public final class VectorPrinter {
     private static final List<Operand.Register> POINTERS = List.of(RDI, RSI, RDX, RCX);
@@ -180,21 +180,13 @@ public final class VectorPrinter {
     /** Copies the words that are loaded from strided rows to the stack, or those that are stored back from it. */
     private void moveStrided(LaneOp way) {
         for (int operand = 0; operand < motions.size(); operand++) {
-            List<LaneProgram.Word> words = motions.get(operand) == Motion.STRIDED ? wordsOf(way, operand) : List.of();
-            for (int row = 0; row < lanes * program.rowsPerLane() && !words.isEmpty(); row++) {
-                code.emit(
-                        row == 0 ? Assembler.Op.LOAD : Assembler.Op.ADD,
-                        R10,
-                        row == 0 ? POINTERS.get(operand) : STEPS.get(operand));
-                for (LaneProgram.Word word : words) {
-                    if (word.part() == row / lanes) {
-                        Operand inRow = R10.word(word.offset());
-                        Operand onStack =
-                                new Operand.Memory(RSP, vectorOf(word).byteOffset() + row % lanes * Long.BYTES);
-                        code.emit(Assembler.Op.LOAD, RAX, way == LaneOp.LOAD ? inRow : onStack);
-                        code.emit(Assembler.Op.STORE, RAX, way == LaneOp.LOAD ? onStack : inRow);
-                    }
-                }
+            if (motions.get(operand) == Motion.STRIDED) {
+                StridedRows rows = new StridedRows(
+                        vectors, POINTERS.get(operand), STEPS.get(operand), this::vectorOf, registers.unpinned());
+                wordsOf(way, operand).stream()
+                        .collect(Collectors.groupingBy(LaneProgram.Word::part))
+                        .values()
+                        .forEach(way == LaneOp.LOAD ? rows::load : rows::store);
             }
         }
     }

@@ -153,6 +153,14 @@ final class VectorRegisters {
         locked.clear();
     }
 
+    /** The registers that hold nothing between two turns of the loop. */
+    List<Operand.Vector> unpinned() {
+        return IntStream.range(0, holders.length)
+                .filter(register -> !pinned.get(register))
+                .mapToObj(Operand.Vector::new)
+                .toList();
+    }
+
     private Operand.Vector hold(int register, int value) {
         if (holders[register] != NONE) {
             registerOf[holders[register]] = NONE;

@@ -51,17 +51,17 @@ DEVICE_CALLED xyzz xyzz_add(xyzz p, xyzz q) {
 }
 
 // The same for a team, in three and four rounds of products: see team.cl.
-DEVICE_CALLED xyzz xyzz_double_together(xyzz p) {
+TEAM_LINKAGE xyzz xyzz_double_together(xyzz p) {
   $xyzzTwiceTogether
   return p;
 }
 
-DEVICE_CALLED xyzz xyzz_add_together(xyzz p, xyzz q) {
+TEAM_LINKAGE xyzz xyzz_add_together(xyzz p, xyzz q) {
   if (FIELD_is_zero(q.zz)) return p;
   if (FIELD_is_zero(p.zz)) return q;
   xyzz sum;
   $xyzzAddTogether
-  if (FIELD_is_zero(sum.zz) && FIELD_is_zero(sum.x)) return xyzz_double_together(p);
+  if (FIELD_is_zero(sum.zz) && FIELD_is_zero(sum.x)) return xyzz_double(p);
   return sum;
 }
 

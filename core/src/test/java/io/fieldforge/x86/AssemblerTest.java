@@ -101,6 +101,17 @@ class AssemblerTest {
                 expect(() -> vectors.store(memory, a), "%s %s,%s%s", move, address, kind, i);
                 expect(() -> vectors.broadcast(a, memory), "vpbroadcastq %s%s,%s", kind, i, address);
                 expect(() -> vectors.apply(LaneOp.ADD, a, b, memory), "vpaddq %s,%s", two, address);
+                expect(() -> vectors.interleaveLower(a, b, memory), "vpunpcklqdq %s,%s", two, address);
+                expect(() -> vectors.interleaveUpper(a, b, memory), "vpunpckhqdq %s,%s", two, address);
+                if (evex) {
+                    expect(() -> vectors.loadQuarter(a, 0, memory), "vbroadcasti32x4 zmm%s,%s", i, address);
+                    expect(
+                            () -> vectors.loadQuarter(a, 3, memory),
+                            "vinserti32x4 zmm%1$s,zmm%1$s,%2$s,0x3",
+                            i,
+                            address);
+                    expect(() -> vectors.storeQuarter(memory, a, 2), "vextracti32x4 %s,zmm%s,0x2", address, i);
+                }
             }
         }
         expect(vectors::zeroUpper, "vzeroupper");

@@ -96,14 +96,30 @@ final class Emulator extends Routine {
     }
 
     private void runVector(String[] parts) {
-        if (parts.length > 1) {
-            long[] result = new long[lanes];
-            Arrays.setAll(
-                    result,
-                    lane -> inLane(
-                            parts[0], operand -> read(parts[operand], parts[0].equals("vpbroadcastq") ? 0 : lane)));
-            write(parts[1], result);
+        switch (parts[0]) {
+            case "vzeroupper" -> {}
+            case "vbroadcasti32x4" -> writeLanes(parts[1], lane -> read(parts[2], lane % 2));
+            case "vinserti32x4" ->
+                writeLanes(
+                        parts[1], lane -> lane / 2 == get(parts[4]) ? read(parts[3], lane % 2) : read(parts[2], lane));
+            case "vextracti32x4" -> {
+                int first = 2 * (int) get(parts[3]);
+                write(parts[1], new long[] {read(parts[2], first), read(parts[2], first + 1)});
+            }
+            case "vpunpcklqdq" -> writeLanes(parts[1], lane -> read(parts[2 + lane % 2], lane & ~1));
+            case "vpunpckhqdq" -> writeLanes(parts[1], lane -> read(parts[2 + lane % 2], lane | 1));
+            default ->
+                writeLanes(
+                        parts[1],
+                        lane -> inLane(
+                                parts[0], operand -> read(parts[operand], parts[0].equals("vpbroadcastq") ? 0 : lane)));
         }
+    }
+
+    private void writeLanes(String target, IntToLongFunction value) {
+        long[] result = new long[lanes];
+        Arrays.setAll(result, value);
+        write(target, result);
     }
 
     private static long inLane(String name, IntToLongFunction operand) {

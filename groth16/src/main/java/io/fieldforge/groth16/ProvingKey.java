@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 
 /**
  * A circuit's key on one engine's device. It serves any number of proofs, from any number of threads.
@@ -40,6 +41,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class ProvingKey implements AutoCloseable {
     private static final SecureRandom RANDOM = new SecureRandom();
+
+    /** Several times what two MSMs take at once, so that other proofs find room too. */
+    private static final long PLENTY_BYTES_PER_WIRE = 16 << 10;
 
     private final Engine engine;
 
@@ -189,20 +193,42 @@ public final class ProvingKey implements AutoCloseable {
         }
         FieldElement r = field.random(RANDOM);
         FieldElement s = field.random(RANDOM);
-        Point a = part(Part.A).msm(wires).add(key.alpha()).add(key.delta1().mul(r));
-        Point b = part(Part.B2).msm(wires).add(key.beta2()).add(key.delta2().mul(s));
-        // The r·s·δ of r·B cancels the one that the proof must subtract.
-        Point blinding = a.mul(s).add(part(Part.B1).msm(wires).add(key.beta1()).mul(r));
-        try (FieldVector h = wires.scope().tidy(() -> defectOnCoset(wires))) {
-            Point c = part(Part.C)
-                    .msm(wires.slice(key.publicInputs() + 1L, key.wires()))
-                    .add(part(Part.H).msm(h))
-                    .add(blinding);
-            return new Proof(
-                    ProverChecks.requireInSubgroup(a),
-                    ProverChecks.requireInSubgroup(b),
-                    ProverChecks.requireInSubgroup(c),
-                    wires.slice(1, key.publicInputs() + 1L).toList());
+        List<Point> sums = workOut(
+                wires,
+                List.of(
+                        own -> part(Part.B2)
+                                .msm(own)
+                                .add(key.beta2())
+                                .add(key.delta2().mul(s)),
+                        own -> part(Part.A)
+                                .msm(own)
+                                .add(key.alpha())
+                                .add(key.delta1().mul(r)),
+                        // The r·s·δ of r·B cancels the one that the proof must subtract.
+                        own -> part(Part.B1).msm(own).add(key.beta1()).mul(r),
+                        own -> own.scope()
+                                .tidyAll(() -> part(Part.H).msm(own.scope().tidy(() -> defectOnCoset(own)))),
+                        own -> part(Part.C).msm(own.slice(key.publicInputs() + 1L, key.wires()))));
+        Point a = sums.get(1);
+        Point c = sums.subList(2, sums.size()).stream().reduce(a.mul(s), Point::add);
+        return new Proof(
+                ProverChecks.requireInSubgroup(a),
+                ProverChecks.requireInSubgroup(sums.getFirst()),
+                ProverChecks.requireInSubgroup(c),
+                wires.slice(1, key.publicInputs() + 1L).toList());
+    }
+
+    /** An MSM ends in steps that leave a GPU idle, and in work of the host. So where memory is plentiful, the next runs beside it. */
+    private List<Point> workOut(FieldVector wires, List<Function<FieldVector, Point>> parts) {
+        long room = engine.memoryBudget() - engine.memoryInUse();
+        if (!engine.device().isGpu()
+                || room
+                        < PLENTY_BYTES_PER_WIRE
+                                * Math.max(wires.length(), key.domain().size())) {
+            return parts.stream().map(part -> part.apply(wires)).toList();
+        }
+        try (FieldVector shared = wires.copy().share()) {
+            return Overlap.map(parts, shared::withScope);
         }
     }
 

@@ -64,6 +64,9 @@ public final class Stage implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, ExecutionException {
+        if (!Stage.class.getModule().isNativeAccessEnabled()) {
+            throw new IllegalStateException("without native access, the stage would see no machine code to check");
+        }
         List<Callable<Boolean>> runs = new ArrayList<>();
         int mixes = alone ? 0 : rounds * Compilation.values().length * 2;
         long each = Math.ceilDiv(cases, mixes + rounds);

@@ -5,19 +5,22 @@ import io.fieldforge.routine.Rows;
 import java.util.Arrays;
 
 /**
- * Takes the terms of one set of buckets in any order, and hands them on a bucket at a time. Neighbours in that order are added to each
- * other where they lie, which spares most of the copying. One serves one thread.
+ * Takes the terms of one set of buckets in any order, and fetches their bases. Where buckets are few, it hands the terms on a bucket at a
+ * time, so that neighbours are added where they lie, which spares most of the copying. One serves one thread.
  */
 final class BucketFiller {
-    /** Longer runs would gain little, and a list of this length stays in the cache beside its bases. */
-    private static final int TERMS_PER_BUCKET = 32;
+    /** The bases of this many terms stay in the cache while they are read out of order. */
+    private static final int MAX_CAPACITY = Integer.getInteger("k.cap", 1 << 14);
 
-    private static final int MIN_CAPACITY = 1 << 13;
+    /** Shorter runs would not repay the sorting. */
+    private static final int MIN_TERMS_PER_BUCKET = Integer.getInteger("k.run", 4);
+
     private static final int BLOCK = 256;
 
     private final CurveModel model;
     private final Elements bases;
     private final BucketSets buckets;
+    private final boolean sorts;
 
     /** A key is twice the weight, and one more for a base that is subtracted. */
     private final int[] keys;
@@ -39,19 +42,20 @@ final class BucketFiller {
         this.model = model;
         this.bases = bases;
         this.buckets = buckets;
-        keys = new int[capacity(top, terms)];
+        keys = new int[capacity(terms)];
+        sorts = keys.length >= MIN_TERMS_PER_BUCKET * top;
         indices = new long[keys.length];
-        sorted = new long[keys.length];
-        ends = new int[2 * top + 2];
+        sorted = sorts ? new long[keys.length] : indices;
+        ends = new int[sorts ? 2 * top + 2 : 0];
         block = model.points(2 * Math.min(BLOCK, keys.length));
     }
 
-    static long heapBytes(int top, long terms) {
-        return (long) (Integer.BYTES + 2 * Long.BYTES) * capacity(top, terms) + 2L * Integer.BYTES * top;
+    static long heapBytes(long terms) {
+        return (long) (2 * Integer.BYTES + 2 * Long.BYTES) * capacity(terms);
     }
 
-    private static int capacity(int top, long terms) {
-        return Math.clamp(terms, 1, Math.max(MIN_CAPACITY, TERMS_PER_BUCKET * top));
+    private static int capacity(long terms) {
+        return Math.clamp(terms, 1, MAX_CAPACITY);
     }
 
     /** Has {@code terms} call {@link #add} for this set, and empties the list after it. */
@@ -63,18 +67,27 @@ final class BucketFiller {
 
     /** The weight is not zero. */
     void add(int weight, long base) {
-        int key = 2 * Math.abs(weight) + (weight >>> (Integer.SIZE - 1));
-        keys[size] = key;
+        keys[size] = 2 * Math.abs(weight) + (weight >>> (Integer.SIZE - 1));
         indices[size] = base;
-        ends[key]++;
         if (++size == keys.length) {
             flush();
         }
     }
 
     private void flush() {
-        if (size == 0) {
-            return;
+        if (sorts && size > 0) {
+            sort();
+        }
+        for (int from = 0; from < size; from += BLOCK) {
+            addBlock(from, Math.min(size, from + BLOCK));
+        }
+        size = 0;
+    }
+
+    private void sort() {
+        Arrays.fill(ends, 0);
+        for (int i = 0; i < size; i++) {
+            ends[keys[i]]++;
         }
         for (int key = 0, start = 0; key < ends.length; key++) {
             start += ends[key];
@@ -86,11 +99,6 @@ final class BucketFiller {
         for (int key = 0, from = 0; key < ends.length; from = ends[key++]) {
             Arrays.fill(keys, from, ends[key], key);
         }
-        for (int from = 0; from < size; from += BLOCK) {
-            addBlock(from, Math.min(size, from + BLOCK));
-        }
-        Arrays.fill(ends, 0);
-        size = 0;
     }
 
     private void addBlock(int from, int to) {
@@ -107,7 +115,7 @@ final class BucketFiller {
         int[] rows = {0, half};
         for (int i = from; i < to; ) {
             int key = keys[i];
-            int count = Math.min(to, ends[key]) - i;
+            int count = sorts ? Math.min(to, ends[key]) - i : 1;
             buckets.addRun(set, key / 2, block, rows[key & 1], count);
             rows[key & 1] += count;
             i += count;

@@ -53,7 +53,7 @@ final class CpuMsm {
         long tasks = Math.min(sets, Workers.threads());
         long points = sets * plan.windowBits() + tasks * (buckets + batch);
         return job.scalars().length() * ((long) Long.BYTES * model.scalars().words() + 1)
-                + tasks * BucketFiller.heapBytes(plan.buckets(), job.terms() * plan.copies())
+                + tasks * BucketFiller.heapBytes(job.terms() * plan.copies())
                 + points * model.pointWords() * Long.BYTES;
     }
 

@@ -17,7 +17,7 @@ record Chains(int threads, int each) {
     private static final double INVERSION = Knob.of("inversion", 28);
 
     /** More would save under 3% of the time, and their memory would outgrow the input of 2^22 terms threefold. */
-    private static final int MAX_EACH = Knob.of("each", 56);
+    private static final int MAX_EACH = Knob.of("each", 74);
 
     /** The cheapest cut, unless XYZZ additions alone are cheaper. */
     static Optional<Chains> choose(int entries, int buckets, int threads) {

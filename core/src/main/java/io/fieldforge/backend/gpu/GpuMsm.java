@@ -72,7 +72,7 @@ final class GpuMsm {
     long workspaceBytes() {
         long sorting = job.scalars().bytes() + 3L * Integer.BYTES * entries;
         long affine = chains.map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes
-                        + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 1))
+                        + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 2))
                 .orElse(0L);
         long adding =
                 ((long) bucketCount + slices() + 4L * (bucketCount >> logRun()) + 2 * job.rows() * plan.bucketSets())
@@ -116,7 +116,7 @@ final class GpuMsm {
         int count = cut.count();
         try (Workspace brief = lane.workspace()) {
             Span links = brief.allocate((long) count * cut.length(entries), Integer.BYTES);
-            Span states = brief.allocate(count, Integer.BYTES);
+            Span states = brief.allocate(count, ChainsProgram.STATE_BYTES);
             lane.launch(
                     affine,
                     count,

@@ -13,6 +13,7 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
     /** The coordinates that scratch memory holds for each chain. */
     public static final int PLANES = 4;
 
+    public static final int STATE_BYTES = 8;
     public static final int MIN_LENGTH = 2;
 
     public record MsmCutChains(Span links, Span states, Span sorted, Span starts, int bucketCount, int chains)
@@ -42,11 +43,7 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
                 .define("PLANES", PLANES)
                 .define("MIN_LENGTH", MIN_LENGTH)
                 .define("MIN_GROUPS", groupsPerUnit())
-                .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
-                .define(io.fieldforge.backend.gpu.Knob.of("prefetch", 0) == 1 ? "KNOB_PREFETCH" : "KNOB_B", 1)
-                .define(
-                        io.fieldforge.backend.gpu.Knob.of("stagger", 0) > 0 ? "KNOB_STAGGER" : "KNOB_C",
-                        io.fieldforge.backend.gpu.Knob.of("stagger", 0))
+                .define("FETCHES_EARLY", io.fieldforge.backend.gpu.Knob.of("early", 1))
                 .files("msm_list", "msm_chains");
     }
 

@@ -16,7 +16,7 @@ public final class Occupancy {
 
     /** Affine addition keeps fewer values than the others. */
     public static int ofAffineAddition(Curve curve) {
-        return io.fieldforge.backend.gpu.Knob.of("groups", isNarrow(curve) ? 4 : 2);
+        return io.fieldforge.backend.gpu.Knob.of("groups", isNarrow(curve) ? 3 : 2);
     }
 
     private static boolean isNarrow(Curve curve) {
