@@ -115,7 +115,7 @@ public final class Sweep {
                 .takeWhile(size -> size <= most)
                 .distinct()
                 .toArray();
-        millis(jobs.apply(least), WARM_UP);
+        LongStream.of(least, most).forEach(size -> millis(jobs.apply(size), WARM_UP));
         double[] times = LongStream.of(sizes)
                 .mapToDouble(size -> millis(jobs.apply(size), MEASURING))
                 .toArray();

@@ -114,6 +114,10 @@ public final class AffineSums {
 
     /** Adds that many points from {@code row} on, whose rows have no gaps, to one sum. */
     public void addRun(int sum, Rows points, int row, int count) {
+        if (count == 1) {
+            add(sum, points, row);
+            return;
+        }
         for (int next = row, end = row + count; next < end; ) {
             int finite = 0;
             int most = Math.min(end - next, 2 * (capacity - chords.size - tangents.size));

@@ -4,7 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.backend.MsmJob;
 import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.backend.PointOps;
@@ -16,6 +18,7 @@ import io.fieldforge.runtime.DiskCache;
 import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Bases implements AutoCloseable {
     /** A digit refers to its base in 31 bits. */
     private static final long MAX_ADDRESSED_POINTS = Integer.MAX_VALUE;
+
+    /** With fewer, summing up the buckets of two parts costs what the overlap saves. */
+    private static final int MIN_OVERLAPPED_TERMS_PER_THREAD = 64;
+
+    /** A term takes about seven times as long to add as to upload. */
+    private static final int SHARE_BEFORE_OVERLAP = 8;
 
     private static final long MAX_CACHED_BYTES = 128 << 20;
 
@@ -154,6 +163,43 @@ public final class Bases implements AutoCloseable {
         Operands.requireSameLength(length, scalars.length());
         Region host = scalars.region().scope() == null ? points.region() : scalars.region();
         return host.query(call -> call.lane().curve(curve()).msm(job(call, scalars, 1, length)));
+    }
+
+    /**
+     * As {@link #msm(FieldVector)}, for scalars on the host. A GPU starts on the first of many while the others are on their way.
+     *
+     * @param scalars the encoded scalars
+     * @param encoding the layout of the bytes
+     * @throws InvalidInputException if there is not one scalar for each base, or one is past the modulus
+     */
+    public Point msm(MemorySegment scalars, Encoding encoding) {
+        PrimeField field = curve().scalarField();
+        int each = field.byteLength(encoding);
+        Operands.requireSameLength(length, Operands.count(scalars, each, "elements of " + field));
+        Engine engine = points.withScope(own -> own.scope().engine());
+        try (Scope early = engine.scope();
+                Scope late = engine.scope()) {
+            long threads = points.region().query(call -> call.lane().backend().parallelism());
+            if (engine.device().kind() == Device.Kind.CPU || length < MIN_OVERLAPPED_TERMS_PER_THREAD * threads) {
+                return msm(early.vector(field, scalars, encoding));
+            }
+            long head = length / SHARE_BEFORE_OVERLAP;
+            FieldVector first = early.vector(field, scalars.asSlice(0, head * each), encoding);
+            CompletableFuture<Point> firstSum =
+                    CompletableFuture.supplyAsync(() -> slice(0, head).msm(first), Thread::startVirtualThread);
+            FieldVector rest;
+            try {
+                rest = late.vector(field, scalars.asSlice(head * each), encoding);
+            } catch (InvalidInputException e) {
+                throw new InvalidInputException(head + e.index().orElse(0), e.reason());
+            } finally {
+                firstSum.handle((_, _) -> head).join();
+            }
+            // If the first part failed, as it may where memory is short, it runs again by itself, and then its failure
+            // counts.
+            Point sum = firstSum.isCompletedExceptionally() ? slice(0, head).msm(first) : firstSum.join();
+            return sum.add(slice(head, length).msm(rest));
+        }
     }
 
     /**

@@ -21,11 +21,14 @@ public final class Formula {
     /** A long formula is looked up at every call. */
     private final int hash;
 
+    private final int products;
+
     Formula(FieldType type, int inputs, List<Node> nodes, List<Integer> outputs) {
         this.type = type;
         this.inputs = inputs;
         this.nodes = List.copyOf(nodes);
         this.outputs = List.copyOf(outputs);
+        this.products = countProducts(nodes);
         this.hash = Objects.hash(type, inputs, nodes, outputs);
     }
 
@@ -55,6 +58,10 @@ public final class Formula {
 
     /** The products, squares included: the usual measure of a formula's cost. */
     public int products() {
+        return products;
+    }
+
+    private static int countProducts(List<Node> nodes) {
         int products = 0;
         for (Node node : nodes) {
             if (node instanceof Node.Operation operation) {

@@ -114,8 +114,9 @@ public final class Challenger implements Transcript {
      */
     public FieldElement proveWork(Scope scope, int bits) {
         requireDifficulty(bits);
-        // A quarter of the expected tries, so that little is wasted past the witness.
-        long batch = 1L << Math.clamp(bits - 2L, 0, MAX_LOG_BATCH);
+        // A quarter of the expected tries, so that little is wasted past the witness. A GPU loses more by a second
+        // round trip.
+        long batch = 1L << Math.clamp(bits + (scope.engine().device().isGpu() ? 0L : -2L), 0, MAX_LOG_BATCH);
         long witness = bits == 0 ? 0 : -1;
         for (long first = 0; witness < 0; first += batch) {
             witness = search(scope, first, batch, bits);

@@ -4,7 +4,6 @@ import io.fieldforge.InvalidInputException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** The shape of a Merkle tree. A level is known by its number of nodes, from the leaves down to the cap. */
 final class Levels {
@@ -57,20 +56,25 @@ final class Levels {
 
     /** The node of a level that is above a leaf. */
     long above(long leaf, long nodes) {
-        return leaf / (leaves / nodes);
+        return leaf >> (Long.numberOfTrailingZeros(leaves) - Long.numberOfTrailingZeros(nodes));
     }
 
     /** The nodes of a level that these leaves do not lead to, but whose siblings they do; in order. */
     long[] missingSiblings(long[] indices, long nodes) {
-        long[] known = LongStream.of(indices)
-                .map(leaf -> above(leaf, nodes))
-                .sorted()
-                .distinct()
-                .toArray();
-        return LongStream.of(known)
-                .map(node -> node ^ 1)
-                .filter(sibling -> Arrays.binarySearch(known, sibling) < 0)
-                .toArray();
+        long[] known = new long[indices.length];
+        Arrays.setAll(known, i -> above(indices[i], nodes));
+        Arrays.sort(known);
+        long[] missing = new long[known.length];
+        int count = 0;
+        for (int first = 0, end = 0; first < known.length; first = end) {
+            while (end < known.length && known[end] / 2 == known[first] / 2) {
+                end++;
+            }
+            if (known[end - 1] == known[first]) {
+                missing[count++] = known[first] ^ 1;
+            }
+        }
+        return Arrays.copyOf(missing, count);
     }
 
     void requireRows(long[] indices) {

@@ -15,7 +15,7 @@ import io.fieldforge.compute.internal.Region;
 import io.fieldforge.compute.internal.Regions;
 import io.fieldforge.driver.Span;
 import java.util.List;
-import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** A vector, read as a matrix over its prime field whose height is a power of two. It copies nothing, and closing it closes the vector. */
@@ -127,8 +127,9 @@ public final class Matrix implements AutoCloseable {
         return values.withScope(own -> {
             try (IndexVector chosen = own.scope().indices(positions);
                     FieldVector gathered = own.coefficients().gather(chosen)) {
-                return gathered.toList().stream()
-                        .gather(Gatherers.windowFixed(shape.width))
+                List<FieldElement> all = gathered.toList();
+                return IntStream.range(0, indices.length)
+                        .mapToObj(i -> List.copyOf(all.subList(i * shape.width, (i + 1) * shape.width)))
                         .toList();
             }
         });

@@ -48,9 +48,10 @@ public final class MerkleTree implements AutoCloseable {
                         .map(leaf -> levels.above(leaf, matrix.shape().height()))
                         .toArray()))
                 .toList();
+        long[] ascending = LongStream.of(indices).sorted().toArray();
         long[] positions = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
                 .flatMap(nodes ->
-                        LongStream.of(levels.missingSiblings(indices, nodes)).map(node -> levels.start(nodes) + node))
+                        LongStream.of(levels.missingSiblings(ascending, nodes)).map(node -> levels.start(nodes) + node))
                 .toArray();
         return new Merkle.Opening(
                 IntStream.range(0, indices.length)

@@ -12,7 +12,7 @@ import io.fieldforge.driver.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 
 /**
  * A tree of sponges over a field.
@@ -51,10 +51,10 @@ record SpongeHash(LongFunction<Use> leaves, Use nodes) implements TreeHash {
 
     @Override
     public List<Digest> download(Call call, Span digests) {
-        return digests(new FieldTransfer(call, nodes.sponge.field())
-                .toList(digests.split(elementBytes())).stream()
-                        .gather(Gatherers.windowFixed(length()))
-                        .toList());
+        List<FieldElement> all = new FieldTransfer(call, nodes.sponge.field()).toList(digests.split(elementBytes()));
+        return IntStream.range(0, all.size() / length())
+                .<Digest>mapToObj(i -> new Digest.Elements(all.subList(i * length(), (i + 1) * length())))
+                .toList();
     }
 
     @Override

@@ -7,12 +7,7 @@
 //
 // The sum of a chain's part of a bucket goes to place chain + key of the shorter list, which keeps the order of the buckets.
 
-// The bucket that a chain is in, and where that ends.
-typedef struct ALIGNED(8) {
-  uint key, boundary;
-} chain_state;
-
-// Beside the key: an addition is begun.
+// In a chain's state, beside its key: an addition is begun.
 #define BEGUN TOP_BIT
 
 #define SECTOR_ENTRIES 8
@@ -55,22 +50,14 @@ DEVICE POINT_affine infinity(void) {
   return p;
 }
 
-DEVICE chain_state state_at(GLOBAL const uint* starts, uint lowest_key, uint bucket_count, uint position) {
-  chain_state state;
-  state.key = bucket_at(starts, lowest_key, bucket_count, position);
-  state.boundary = starts[state.key + 1];
-  return state;
-}
-
-// Writes entry t of each chain to links[t * chains + chain], where threads read it together, and its first state. The last chain repeats the last entry.
-KERNEL void msm_cut_chains(SPAN(uint, links), SPAN(chain_state, states), SPAN(const uint, sorted), SPAN(const uint, starts), uint bucket_count,
+// Writes entry t of each chain to links[t * chains + chain], where threads read it together, and the key that the chain starts in.
+KERNEL void msm_cut_chains(SPAN(uint, links), SPAN(uint, states), SPAN(const uint, sorted), SPAN(const uint, starts), uint bucket_count,
                            uint chains) {
   THREAD_OF(chain, chains);
   uint entries = AT(starts, bucket_count), length = chain_length(entries, chains), first = (uint)chain * length;
-  if (first >= entries) return;
-  AT(states, chain) = state_at(&AT(starts, 0), 0, bucket_count, first);
+  AT(states, chain) = first < entries ? bucket_at(&AT(starts, 0), 0, bucket_count, first) : bucket_count;
   // Reading a sector's entries together keeps the cache from losing it between them.
-  for (uint t = 0; t < length; t += SECTOR_ENTRIES) {
+  for (uint t = 0; t < length && first + t < entries; t += SECTOR_ENTRIES) {
     uint some[SECTOR_ENTRIES];
     UNROLL for (uint k = 0; k < SECTOR_ENTRIES; k++) some[k] = AT(sorted, min(first + t + k, entries - 1));
     UNROLL for (uint k = 0; k < SECTOR_ENTRIES; k++) {
@@ -87,20 +74,18 @@ KERNEL void msm_shorten_starts(SPAN(uint, new_starts), SPAN(POINT_affine, sums),
   if (key > 0) AT(sums, start - 1) = infinity();
 }
 
-typedef struct {
-  POINT_affine sum;
-  FIELD other_x, rise;
-} addition;
+#ifdef KNOB_INLINE
+#define FIELD_mul FIELD_mul_inline
+#define FIELD_sqr FIELD_sqr_inline
+#endif
 
-DEVICE addition read_addition(GLOBAL const piece* slot) {
-  addition a = {{read_plane(slot, PLANE_X), read_plane(slot, PLANE_Y)}, read_plane(slot, PLANE_OTHER_X), read_plane(slot, PLANE_RISE)};
-  return a;
-}
-
-// `inverse` is that of the product of all denominators up to this one, which it loses.
-DEVICE POINT_affine finish_addition(addition a, FIELD* inverse) {
-  POINT_affine sum = a.sum;
-  FIELD other_x = a.other_x, slope = FIELD_mul(a.rise, *inverse), run = FIELD_sub(other_x, sum.x);
+// The sum that a slot stands for. `inverse` is that of the product of all denominators up to this one, which it loses.
+DEVICE POINT_affine finish_addition(GLOBAL const piece* slot, bool begun, FIELD* inverse) {
+  POINT_affine sum = {read_plane(slot, PLANE_X), read_plane(slot, PLANE_Y)};
+  FIELD other_x = read_plane(slot, PLANE_OTHER_X), slope = read_plane(slot, PLANE_RISE);
+  if (!begun) return sum;
+  slope = FIELD_mul(slope, *inverse);
+  FIELD run = FIELD_sub(other_x, sum.x);
   if (FIELD_is_zero(run)) run = FIELD_double(sum.y);
   *inverse = FIELD_mul(*inverse, run);
   $sumAlong
@@ -130,65 +115,40 @@ DEVICE bool begin_addition(GLOBAL piece* slot, POINT_affine sum, POINT_affine ot
   return divides;
 }
 
-// Thread i has the chains i, i + threads, and so on: `each` of them. A call of a product waits for all loads, so a turn starts
-// all of its own together, and with them that of the next turn's entry.
+// Thread i has the chains i, i + threads, and so on: `each` of them.
 KERNEL void GROUP_LIMITS(GROUP_SIZE, MIN_GROUPS)
-msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(chain_state, states), SPAN(const POINT_affine, bases),
-               SPAN(const uint, links), SPAN(const uint, starts), uint bucket_count, uint threads, uint each) {
+msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, states), SPAN(const POINT_affine, bases), SPAN(const uint, links),
+               SPAN(const uint, starts), uint bucket_count, uint threads, uint each) {
   THREAD_OF(thread, threads);
   uint chains = threads * each, entries = AT(starts, bucket_count), length = chain_length(entries, chains);
-  uint used = (entries + length - 1) / length;
-  if (thread >= used) return;
-  uint own = (used - 1 - (uint)thread) / threads + 1;
   scratch += (ulong)GET_GROUP_ID() * each * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
-
-  // The first round has no addition to finish, and the last none to begin. That one reads the entries before it again, and drops them.
   FIELD product = FIELD_ONE;
   NO_UNROLL for (uint t = 1; t <= length; t++) {
     FIELD inverse = product;
     if (t > 1) inverse = FIELD_inverse(product);
     product = FIELD_ONE;
-    GLOBAL const uint* round_links = &AT(links, min(t, length - 1) * chains + (uint)thread);
-    uint i = t % 2 ? 0 : own - 1, step = t % 2 ? 1 : -1, entry = round_links[i * threads];
-    NO_UNROLL for (; i < own; i += step) {
-      uint chain = i * threads + (uint)thread, position = chain * length + t;
-      GLOBAL piece* slot = scratch + i * PLANES * PIECES * GROUP_SIZE;
-      chain_state state = AT(states, chain);
-      addition pending = read_addition(slot);
-      uint own_entry = entry;
-      POINT_affine next;
-      if (FETCHES_EARLY == 1) next = base_of(&AT(bases, 0), own_entry);
-#if FETCHES_EARLY >= 2
-      UNROLL for (uint b = 0; b < sizeof(POINT_affine); b += 32) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"((GLOBAL const uchar*)&AT(bases, (own_entry & ~TOP_BIT) - 1) + b));
-      }
-#endif
-#if FETCHES_EARLY == 3
-      if (i + step < own) {
-        GLOBAL const uchar* ahead = (GLOBAL const uchar*)(scratch - GET_LOCAL_ID() % 32 + (i + step) * PLANES * PIECES * GROUP_SIZE);
-        UNROLL for (uint n = 0; n < PLANES * PIECES; n += 2) {
-          asm volatile("prefetch.global.L2 [%0];" ::"l"(ahead + (n + GET_LOCAL_ID() % 32 / 16) * GROUP_SIZE * 16 + GET_LOCAL_ID() % 16 * 32));
-        }
-      }
-#endif
-      entry = round_links[min(i + step, own - 1) * threads];
+    NO_UNROLL for (uint turn = 0; turn < each; turn++) {
+      uint own = t % 2 ? turn : each - 1 - turn;
+      uint chain = own * threads + (uint)thread, position = chain * length + t;
+      if (position - t >= entries) continue;
+      GLOBAL piece* slot = scratch + own * PLANES * PIECES * GROUP_SIZE;
+      bool continues = t < length && position < entries;
+      uint state = AT(states, chain), key = state & ~BEGUN;
+      uint entry = continues ? AT(links, t * chains + chain) : 0;
 
-      POINT_affine sum = pending.sum;
+      POINT_affine sum, next = infinity();
       if (t == 1) sum = point_of(&AT(bases, 0), AT(links, chain));
-      if (state.key & BEGUN) sum = finish_addition(pending, &inverse);
-      if (FETCHES_EARLY != 1) next = base_of(&AT(bases, 0), own_entry);
-      state.key &= ~BEGUN;
+      else sum = finish_addition(slot, state & BEGUN, &inverse);
+      if (continues) next = point_of(&AT(bases, 0), entry);
 
-      bool continues = t < length && position < entries, crosses = continues && position == state.boundary;
-      if (crosses || t == length) AT(sums, chain + state.key) = sum;
+      bool crosses = continues && position == AT(starts, key + 1);
+      if (crosses || t == length) AT(sums, chain + key) = sum;
       if (t == length) continue;
       if (crosses) {
         sum = infinity();
-        state = state_at(&AT(starts, 0), state.key + 1, bucket_count, position);
+        key = bucket_at(&AT(starts, 0), key + 1, bucket_count, position);
       }
-      if (!continues) next = infinity();
-      if (begin_addition(slot, sum, with_sign(next, own_entry), &product)) state.key |= BEGUN;
-      AT(states, chain) = state;
+      AT(states, chain) = key | (begin_addition(slot, sum, next, &product) ? BEGUN : 0);
     }
   }
 }

@@ -12,11 +12,8 @@ DEVICE uint bucket_at(GLOBAL const uint* starts, uint low, uint buckets, uint po
   return low;
 }
 
-DEVICE POINT_affine base_of(GLOBAL const POINT_affine* bases, uint entry) { return bases[(entry & ~TOP_BIT) - 1]; }
-
-DEVICE POINT_affine with_sign(POINT_affine base, uint entry) {
-  if (entry & TOP_BIT) base.y = FIELD_neg(base.y);
-  return base;
+DEVICE POINT_affine point_of(GLOBAL const POINT_affine* bases, uint entry) {
+  POINT_affine point = bases[(entry & ~TOP_BIT) - 1];
+  if (entry & TOP_BIT) point.y = FIELD_neg(point.y);
+  return point;
 }
-
-DEVICE POINT_affine point_of(GLOBAL const POINT_affine* bases, uint entry) { return with_sign(base_of(bases, entry), entry); }

@@ -22,6 +22,11 @@ DEVICE_CALLED xyzz xyzz_double(xyzz p) {
   return p;
 }
 
+#ifdef KNOB_INLINE
+#define FIELD_mul FIELD_mul_inline
+#define FIELD_sqr FIELD_sqr_inline
+#define FIELD_mul_add FIELD_mul_add_inline
+#endif
 // Adds (x, y), which has the same zz and zzz as p. Neither is infinity.
 DEVICE xyzz xyzz_add_same_z(xyzz p, FIELD x, FIELD y) {
   FIELD run = FIELD_sub(x, p.x), rise = FIELD_sub(y, p.y);
@@ -51,12 +56,12 @@ DEVICE_CALLED xyzz xyzz_add(xyzz p, xyzz q) {
 }
 
 // The same for a team, in three and four rounds of products: see team.cl.
-TEAM_LINKAGE xyzz xyzz_double_together(xyzz p) {
+DEVICE_CALLED xyzz xyzz_double_together(xyzz p) {
   $xyzzTwiceTogether
   return p;
 }
 
-TEAM_LINKAGE xyzz xyzz_add_together(xyzz p, xyzz q) {
+DEVICE_CALLED xyzz xyzz_add_together(xyzz p, xyzz q) {
   if (FIELD_is_zero(q.zz)) return p;
   if (FIELD_is_zero(p.zz)) return q;
   xyzz sum;

@@ -2,8 +2,10 @@ package io.fieldforge.compute;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.Samples;
@@ -18,10 +20,12 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.reference.NaivePolynomials;
 import io.fieldforge.testing.PublicVectors;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -36,6 +40,29 @@ class MsmTest extends OnEveryDevice {
     private static final Curve CURVE = Bls12381.G1;
     private static final PrimeField FR = Bls12381.FR;
     private static final Point G = CURVE.generator();
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 9, 40_001})
+    void scalarsFromTheHostGiveTheSameSumAndABadOneIsNamed(int terms) {
+        FieldVector scalars = scope.vector(
+                FR, random.longs(terms, -99, 99).mapToObj(FR::element).toList());
+        byte[] bytes = scalars.toBytes(Encoding.BIG_ENDIAN);
+        try (Bases bases = scope.points(CURVE, List.of(G)).repeat(terms).toBases()) {
+            assertEquals(G.mul(scalars.sum()), bases.msm(MemorySegment.ofArray(bytes), Encoding.BIG_ENDIAN));
+            assertThrows(
+                    InvalidInputException.class,
+                    () -> bases.msm(MemorySegment.ofArray(new byte[bytes.length + 32]), Encoding.BIG_ENDIAN));
+            for (int bad = terms - 1; bad >= 0; bad -= Math.max(1, terms - 2)) {
+                bytes[32 * bad] = -1;
+                assertEquals(
+                        OptionalLong.of(bad),
+                        assertThrows(
+                                        InvalidInputException.class,
+                                        () -> bases.msm(MemorySegment.ofArray(bytes), Encoding.BIG_ENDIAN))
+                                .index());
+            }
+        }
+    }
 
     @Test
     void everyCurveMatchesTheNaiveSum() {

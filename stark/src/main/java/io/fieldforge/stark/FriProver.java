@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
@@ -134,17 +133,19 @@ final class FriProver {
 
     private List<FriProof.Folding> answer(List<Round> rounds, long[] queries) {
         List<FriProof.Folding> foldings = new ArrayList<>();
+        int degree = fri.extension().degree();
         long[] indices = queries;
         for (Round round : rounds) {
             long[] rows = FriVerifier.shifted(indices, round.logArity);
             Merkle.Opening opening = round.tree.open(rows);
             List<List<FieldElement>> neighbours = new ArrayList<>();
             for (int query = 0; query < rows.length; query++) {
-                neighbours.add(opening.rows().get(query).getFirst().stream()
-                        .gather(Gatherers.windowFixed(fri.extension().degree()))
-                        .map(fri.extension()::fromCoefficients)
-                        .collect(Collectors.toCollection(ArrayList::new)));
-                neighbours.getLast().remove((int) (indices[query] - (rows[query] << round.logArity)));
+                List<FieldElement> row = opening.rows().get(query).getFirst();
+                long own = indices[query] - (rows[query] << round.logArity);
+                neighbours.add(IntStream.range(0, 1 << round.logArity)
+                        .filter(i -> i != own)
+                        .mapToObj(i -> fri.extension().fromCoefficients(row.subList(i * degree, (i + 1) * degree)))
+                        .toList());
             }
             foldings.add(new FriProof.Folding(
                     round.tree.cap(), round.witness, round.logArity, neighbours, opening.siblings()));

@@ -55,6 +55,9 @@ final class PointWorkloads {
         scalars.close();
         return new Workload<>(
                 () -> {
+                    if (name.rows() == 1) {
+                        return List.of(bases.msm(bytes, Encoding.LITTLE_ENDIAN));
+                    }
                     try (FieldVector uploaded = scope.vector(field, bytes, Encoding.LITTLE_ENDIAN)) {
                         return run.apply(uploaded);
                     }

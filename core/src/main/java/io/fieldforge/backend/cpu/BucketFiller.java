@@ -10,10 +10,10 @@ import java.util.Arrays;
  */
 final class BucketFiller {
     /** The bases of this many terms stay in the cache while they are read out of order. */
-    private static final int MAX_CAPACITY = Integer.getInteger("k.cap", 1 << 14);
+    private static final int MAX_CAPACITY = 1 << 14;
 
     /** Shorter runs would not repay the sorting. */
-    private static final int MIN_TERMS_PER_BUCKET = Integer.getInteger("k.run", 4);
+    private static final int MIN_TERMS_PER_BUCKET = Integer.getInteger("k.run", 12);
 
     private static final int BLOCK = 256;
 
@@ -103,7 +103,9 @@ final class BucketFiller {
 
     private void addBlock(int from, int to) {
         int half = to - from;
-        bases.prefetch(sorted, from, to);
+        if (sorts) {
+            bases.prefetch(sorted, from, to);
+        }
         int negatives = 0;
         for (int i = from; i < to; i++) {
             int isNegative = keys[i] & 1;

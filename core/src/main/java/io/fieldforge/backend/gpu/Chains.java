@@ -3,6 +3,7 @@ package io.fieldforge.backend.gpu;
 import io.fieldforge.backend.gpu.program.ChainsProgram;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -11,20 +12,24 @@ import java.util.stream.IntStream;
  * @param each the chains of one thread, which share their inversions
  */
 record Chains(int threads, int each) {
-    // Costs are in field products.
-    private static final double AFFINE_ADDITION = Knob.of("affine", 70) / 10.0;
-    private static final double XYZZ_ADDITION = 10.3;
-    private static final double INVERSION = Knob.of("inversion", 28);
+    // Costs are in products of the field, as measured on an H100 with 381 bits.
+    private static final double AFFINE_ADDITION = 8.3;
+    private static final double XYZZ_ADDITION = 11;
+    private static final double START_OF_CHAIN = 3;
+    private static final double PRIME_INVERSION = 40;
+    private static final double LAUNCHES = 30;
 
-    /** More would save under 3% of the time, and their memory would outgrow the input of 2^22 terms threefold. */
+    /** More would save under 2% of the time, and their memory would pass three times the input of 2^22 terms. */
     private static final int MAX_EACH = Knob.of("each", 74);
 
-    /** The cheapest cut, unless XYZZ additions alone are cheaper. */
-    static Optional<Chains> choose(int entries, int buckets, int threads) {
+    /** The cheapest cut, unless XYZZ additions alone are cheaper. The degree is that of the curve's field over its prime field. */
+    static Optional<Chains> choose(int entries, int buckets, int threads, int degree) {
+        // An extension inverts in its prime field, and its product takes at least 2·degree − 1 of those.
+        ToDoubleFunction<Chains> cost = chains -> chains.cost(entries, buckets, PRIME_INVERSION / (2 * degree - 1));
         return IntStream.rangeClosed(1, MAX_EACH)
                 .mapToObj(each -> new Chains(threads, each))
-                .min(Comparator.comparingDouble(chains -> chains.cost(entries, buckets)))
-                .filter(chains -> chains.cost(entries, buckets) < XYZZ_ADDITION * entries);
+                .min(Comparator.comparingDouble(cost))
+                .filter(chains -> cost.applyAsDouble(chains) < XYZZ_ADDITION * entries);
     }
 
     static Chains withLength(int length, int entries, int threads) {
@@ -39,8 +44,10 @@ record Chains(int threads, int each) {
         return Math.max(Math.ceilDiv(entries, count()), ChainsProgram.MIN_LENGTH);
     }
 
-    private double cost(int entries, int buckets) {
-        double rounds = (double) threads * (length(entries) - 1);
-        return rounds * (AFFINE_ADDITION * each + INVERSION) + XYZZ_ADDITION * (count() + buckets);
+    private double cost(int entries, int buckets, double inversion) {
+        double ofThread = (length(entries) - 1) * (AFFINE_ADDITION * each + inversion)
+                + (START_OF_CHAIN + XYZZ_ADDITION) * each
+                + LAUNCHES;
+        return threads * ofThread + XYZZ_ADDITION * buckets;
     }
 }

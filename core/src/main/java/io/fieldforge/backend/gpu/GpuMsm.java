@@ -9,7 +9,6 @@ import io.fieldforge.backend.Workspace;
 import io.fieldforge.backend.gpu.program.BucketsProgram;
 import io.fieldforge.backend.gpu.program.ChainsProgram;
 import io.fieldforge.backend.gpu.program.EngineProgram;
-import io.fieldforge.backend.gpu.program.Occupancy;
 import io.fieldforge.backend.gpu.program.SumsProgram;
 import io.fieldforge.codegen.internal.TeamPrinter;
 import io.fieldforge.driver.Span;
@@ -24,10 +23,10 @@ final class GpuMsm {
     private static final int MAX_LOG_RUN = 6;
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
-    private static final int MIN_AFFINE_POINT_BYTES = Knob.of("affineBytes", 96);
+    private static final int MIN_AFFINE_POINT_BYTES = 96;
 
     /** A team takes a third of one thread's time, so it still wins where its threads must take turns. */
-    private static final int MAX_TURNS_OF_TEAMS = Knob.of("turns", 2);
+    private static final int MAX_TURNS_OF_TEAMS = 2;
 
     private final GpuLane lane;
     private final Curve curve;
@@ -72,7 +71,7 @@ final class GpuMsm {
     long workspaceBytes() {
         long sorting = job.scalars().bytes() + 3L * Integer.BYTES * entries;
         long affine = chains.map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes
-                        + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 2))
+                        + (long) Integer.BYTES * cut.count() * (cut.length(entries) + 1))
                 .orElse(0L);
         long adding =
                 ((long) bucketCount + slices() + 4L * (bucketCount >> logRun()) + 2 * job.rows() * plan.bucketSets())
@@ -116,7 +115,7 @@ final class GpuMsm {
         int count = cut.count();
         try (Workspace brief = lane.workspace()) {
             Span links = brief.allocate((long) count * cut.length(entries), Integer.BYTES);
-            Span states = brief.allocate(count, ChainsProgram.STATE_BYTES);
+            Span states = brief.allocate(count, Integer.BYTES);
             lane.launch(
                     affine,
                     count,
@@ -207,13 +206,15 @@ final class GpuMsm {
     }
 
     private Optional<Chains> chooseChains() {
-        int threads = lane.backend().saturation() * Occupancy.ofAffineAddition(curve);
+        int threads = lane.backend().saturation() * Knob.of("groups", program.groupsPerUnit());
         OptionalInt forced = ForcedPlan.current().chainLength();
         if (forced.isPresent()) {
             return Optional.of(Chains.withLength(forced.getAsInt(), entries, threads))
                     .filter(_ -> forced.getAsInt() >= ChainsProgram.MIN_LENGTH);
         }
-        return addsAffinely(curve) ? Chains.choose(entries, bucketCount, threads) : Optional.empty();
+        return addsAffinely(curve)
+                ? Chains.choose(entries, bucketCount, threads, curve.baseField().degree())
+                : Optional.empty();
     }
 
     /** The threads that share each of that many point operations. */

@@ -33,6 +33,7 @@ final class GpuPointOps extends PointOps {
     /** Against affine additions, which are cheaper, and leave one more point for each bucket. */
     private static final double AFFINE_BUCKET_COST = Knob.of("bucket", 55) / 10.0;
 
+    /** In a narrow field, whose additions are cheaper, it is half of this. */
     private static final int MAX_SPLIT_TERMS = 1 << 20;
 
     /** About what an addition or a doubling takes. */
@@ -162,7 +163,7 @@ final class GpuPointOps extends PointOps {
 
     @Override
     protected int mostSplitTerms() {
-        return Knob.of("split", MAX_SPLIT_TERMS);
+        return GpuMsm.addsAffinely(curve) ? MAX_SPLIT_TERMS : MAX_SPLIT_TERMS / 2;
     }
 
     @Override

@@ -95,7 +95,7 @@ public final class FieldTransfer {
     public List<FieldElement> toList(Span in) {
         ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
         HostField host = HostField.of(field);
-        List<FieldElement> elements = new ArrayList<>();
+        List<FieldElement> elements = new ArrayList<>(Math.toIntExact(in.length()));
         inPieces(in, (piece, _) -> {
             Rows rows = codec.readResult(words(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length());
             for (int i = 0; i < piece.length(); i++) {

@@ -13,7 +13,6 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
     /** The coordinates that scratch memory holds for each chain. */
     public static final int PLANES = 4;
 
-    public static final int STATE_BYTES = 8;
     public static final int MIN_LENGTH = 2;
 
     public record MsmCutChains(Span links, Span states, Span sorted, Span starts, int bucketCount, int chains)
@@ -43,13 +42,13 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
                 .define("PLANES", PLANES)
                 .define("MIN_LENGTH", MIN_LENGTH)
                 .define("MIN_GROUPS", groupsPerUnit())
-                .define("FETCHES_EARLY", io.fieldforge.backend.gpu.Knob.of("early", 1))
+                .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
                 .files("msm_list", "msm_chains");
     }
 
     @Override
     public int groupsPerUnit() {
-        return Occupancy.ofAffineAddition(curve);
+        return io.fieldforge.backend.gpu.Knob.of("groups", Occupancy.ofPointFormulas(curve));
     }
 
     @Override

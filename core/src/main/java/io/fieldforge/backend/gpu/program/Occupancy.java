@@ -14,11 +14,6 @@ public final class Occupancy {
         return isNarrow(curve) ? 3 : 2;
     }
 
-    /** Affine addition keeps fewer values than the others. */
-    public static int ofAffineAddition(Curve curve) {
-        return io.fieldforge.backend.gpu.Knob.of("groups", isNarrow(curve) ? 3 : 2);
-    }
-
     private static boolean isNarrow(Curve curve) {
         return curve.byteLength(Encoding.MONTGOMERY) <= NARROW_POINT_BYTES;
     }

@@ -24,9 +24,6 @@ public record SumsProgram(Curve curve) implements EngineProgram {
         return ProgramSource.over(curve)
                 .define("MIN_GROUPS", groupsPerUnit())
                 .define("TEAM", TeamPrinter.TEAM)
-                .define(
-                        "TEAM_LINKAGE",
-                        io.fieldforge.backend.gpu.Knob.of("teamInline", 0) == 1 ? "DEVICE" : "DEVICE_CALLED")
                 .files("team", "xyzz", "msm_sums");
     }
 
