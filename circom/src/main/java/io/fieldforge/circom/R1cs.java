@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
  */
 public final class R1cs {
     /** The most constraints, and the most wires. */
-    public static final int MAX_SIZE = 1 << 28;
+    static final int MAX_SIZE = 1 << 28;
 
     private static final int CUSTOM_GATE_USES = 5;
 

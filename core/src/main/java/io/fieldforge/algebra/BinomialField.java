@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BinomialField extends Field {
     /** The highest degree. */
-    public static final int MAX_DEGREE = 8;
+    static final int MAX_DEGREE = 8;
 
     private final PrimeField base;
     private final FieldType.Binomial type;

@@ -21,6 +21,7 @@ public final class Domain {
     private final FieldElement root;
     private final FieldElement shift;
 
+    /** False if the caller named the root, or its generator. OpenTransform reads this. */
     private final boolean defaultRoot;
 
     private Domain(long size, FieldElement root, FieldElement shift, boolean defaultRoot) {
@@ -103,14 +104,6 @@ public final class Domain {
     /** Returns the ratio of each point to the one before. */
     public FieldElement root() {
         return root;
-    }
-
-    /**
-     * Returns whether the root is its field's default, and not one that the caller named, or whose generator the
-     * caller named.
-     */
-    public boolean hasDefaultRoot() {
-        return defaultRoot;
     }
 
     /** Returns the first point: 1, except in a coset. */

@@ -166,7 +166,7 @@ public final class Bases implements AutoCloseable {
     }
 
     /**
-     * As {@link #msm(FieldVector)}, for scalars on the host. A GPU starts on the first of many while the others are on their way.
+     * Returns what {@link #msm(FieldVector)} does, for scalars on the host. A GPU starts on the first of many while the others are on their way.
      *
      * @param scalars the encoded scalars
      * @param encoding the layout of the bytes

@@ -33,10 +33,10 @@ import java.util.List;
  */
 public final class Expression {
     /** The most characters that {@link #parse} reads. */
-    public static final int MAX_TEXT_LENGTH = Parser.MAX_LENGTH;
+    static final int MAX_TEXT_LENGTH = Parser.MAX_LENGTH;
 
     /** How deep {@link #parse} lets brackets nest. */
-    public static final int MAX_TEXT_NESTING = Parser.MAX_NESTING;
+    static final int MAX_TEXT_NESTING = Parser.MAX_NESTING;
 
     private final Tree tree;
 
@@ -141,7 +141,7 @@ public final class Expression {
      *
      * @param text the expression
      * @throws InvalidInputException with the position of the first mistake, counted from 1, or if the text is past
-     *     {@link #MAX_TEXT_LENGTH} or {@link #MAX_TEXT_NESTING}
+     *     {@value #MAX_TEXT_LENGTH} characters or brackets {@value #MAX_TEXT_NESTING} deep
      */
     public static Expression parse(String text) {
         return new Expression(Parser.parse(text));

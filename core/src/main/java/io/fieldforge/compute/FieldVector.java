@@ -540,8 +540,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the second domain is smaller, or the length is not a whole number of rows
      */
     public FieldVector extend(Domain from, Domain to) {
-        return scope().tidy(() ->
-                inverseNtt(from).extendRows(from.size(), to.size()).nttInPlace(to));
+        return scope().tidy(() -> inverseNtt(from).paddedNtt(from.size(), to, Ordering.NATURAL));
     }
 
     @Override

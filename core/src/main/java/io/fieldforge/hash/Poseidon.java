@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public final class Poseidon {
     /** The most elements that one hash takes. */
-    public static final int MAX_INPUTS = 16;
+    static final int MAX_INPUTS = 16;
 
     private static final int FULL_ROUNDS = 8;
     private static final int DEGREE = 5;

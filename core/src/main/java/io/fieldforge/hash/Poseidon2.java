@@ -23,13 +23,13 @@ import java.util.stream.Stream;
  */
 public final class Poseidon2 {
     /** The widest state. */
-    public static final int MAX_WIDTH = 32;
+    static final int MAX_WIDTH = 32;
 
     /** The most rounds of either kind. */
-    public static final int MAX_ROUNDS = 256;
+    static final int MAX_ROUNDS = 256;
 
     /** The largest power that can be the S-box. */
-    public static final int MAX_DEGREE = 31;
+    static final int MAX_DEGREE = 31;
 
     /** BabyBear, 16 wide, with x⁷. */
     public static final Poseidon2 BABY_BEAR_16 =

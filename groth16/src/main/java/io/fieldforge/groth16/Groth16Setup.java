@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  */
 public final class Groth16Setup {
     /** The most characters of a contributor's name. */
-    public static final int MAX_NAME_LENGTH = 64;
+    static final int MAX_NAME_LENGTH = 64;
 
     private static final int POINTS_AT_ONCE = 1 << 18;
     private static final byte NAME_TAG = 1;

@@ -25,6 +25,7 @@ final class Workloads {
             new Workload("point-fft", 3, _ -> new PointCases()::fft),
             new Workload("convolution", 2, _ -> new PointCases()::convolution),
             new Workload("pairing", 1, _ -> new PointCases()::pairing),
+            new Workload("witnesses", 20, _ -> new WitnessCases()::next),
             new Workload("circom", 1, _ -> CircomCases::proofs),
             new Workload("blobs", 1, engine -> new BlobCases(engine)::next));
 

@@ -27,7 +27,7 @@ public final class Air {
     public static final int MAX_NAMES = 1 << 14;
 
     /** The highest degree of a constraint. */
-    public static final int MAX_DEGREE = 65;
+    static final int MAX_DEGREE = 65;
 
     /** Zero in every row but the first, where it is not 1 but the number of rows. */
     public static final Expression IS_FIRST = Expression.column(Selector.IS_FIRST.text());

@@ -44,7 +44,7 @@ public final class WitnessCalculator implements WitnessSource {
     public static final int MAX_WASM_BYTES = 1 << 30;
 
     /** The most memory that a computation may be given, and what it is given by default: just under 2 GiB. */
-    public static final long MAX_MEMORY_BYTES = (2L << 30) - (64 << 10);
+    static final long MAX_MEMORY_BYTES = (2L << 30) - (64 << 10);
 
     private static final int MAX_TABLE_ENTRIES = 1 << 20;
 
@@ -133,7 +133,7 @@ public final class WitnessCalculator implements WitnessSource {
      * Returns this circuit with less memory for each computation.
      *
      * @param bytes the limit
-     * @throws InvalidInputException unless it is from 1 to {@link #MAX_MEMORY_BYTES}
+     * @throws InvalidInputException unless it is from 1 to {@value #MAX_MEMORY_BYTES}
      */
     public WitnessCalculator withMemoryLimit(long bytes) {
         if (bytes < 1 || bytes > MAX_MEMORY_BYTES) {

@@ -4,6 +4,8 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.internal.HostField;
+import java.lang.invoke.VarHandle;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,10 +16,13 @@ import java.util.stream.Stream;
  * of it. A root or a generator that the caller chose is never questioned.
  */
 record OpenTransform(PrimeField field, FieldElement generator, boolean inverse) {
+    private static final VarHandle HAS_DEFAULT_ROOT =
+            HostField.privateField(Domain.class, "defaultRoot", boolean.class);
+
     /** What is open once data with the transforms {@code open} has gone through one more. */
     static Set<OpenTransform> after(Set<OpenTransform> open, Domain domain, boolean inverse) {
         PrimeField field = domain.field().primeField();
-        if (!domain.hasDefaultRoot()) {
+        if (!(boolean) HAS_DEFAULT_ROOT.get(domain)) {
             return Set.of();
         }
         boolean undoes = false;
