@@ -74,11 +74,6 @@ KERNEL void msm_shorten_starts(SPAN(uint, new_starts), SPAN(POINT_affine, sums),
   if (key > 0) AT(sums, start - 1) = infinity();
 }
 
-#ifdef KNOB_INLINE
-#define FIELD_mul FIELD_mul_inline
-#define FIELD_sqr FIELD_sqr_inline
-#endif
-
 // The sum that a slot stands for. `inverse` is that of the product of all denominators up to this one, which it loses.
 DEVICE POINT_affine finish_addition(GLOBAL const piece* slot, bool begun, FIELD* inverse) {
   POINT_affine sum = {read_plane(slot, PLANE_X), read_plane(slot, PLANE_Y)};

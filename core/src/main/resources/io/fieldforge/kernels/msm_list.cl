@@ -2,6 +2,14 @@
 
 #define TOP_BIT 0x80000000u
 
+// Under NVIDIA's OpenCL a call costs much more than under CUDA, so there the loops over the list are a tenth to two fifths quicker
+// with their products inlined.
+#if defined(OPENCL_NVIDIA) && FIELD_DEGREE == 1 && FIELD_FUSES_PRODUCTS && FIELD_BITS <= 384
+#define FIELD_mul FIELD_mul_inline
+#define FIELD_sqr FIELD_sqr_inline
+#define FIELD_mul_add FIELD_mul_add_inline
+#endif
+
 // The bucket that holds `position`, at or after `low`.
 DEVICE uint bucket_at(GLOBAL const uint* starts, uint low, uint buckets, uint position) {
   if (starts[low + 1] > position) return low;

@@ -22,11 +22,6 @@ DEVICE_CALLED xyzz xyzz_double(xyzz p) {
   return p;
 }
 
-#ifdef KNOB_INLINE
-#define FIELD_mul FIELD_mul_inline
-#define FIELD_sqr FIELD_sqr_inline
-#define FIELD_mul_add FIELD_mul_add_inline
-#endif
 // Adds (x, y), which has the same zz and zzz as p. Neither is infinity.
 DEVICE xyzz xyzz_add_same_z(xyzz p, FIELD x, FIELD y) {
   FIELD run = FIELD_sub(x, p.x), rise = FIELD_sub(y, p.y);

@@ -13,7 +13,7 @@ final class BucketFiller {
     private static final int MAX_CAPACITY = 1 << 14;
 
     /** Shorter runs would not repay the sorting. */
-    private static final int MIN_TERMS_PER_BUCKET = Integer.getInteger("k.run", 12);
+    private static final int MIN_TERMS_PER_BUCKET = 12;
 
     private static final int BLOCK = 256;
 

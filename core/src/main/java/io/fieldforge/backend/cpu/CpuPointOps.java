@@ -131,7 +131,7 @@ final class CpuPointOps extends PointOps {
     public void mix(Span out, IntegerMatrix matrix, Span points) {
         long width = out.length() / matrix.height();
         Elements source = elements(points);
-        inBlocks("mix_points", out.length(), HEAVY_GRAIN, (first, count) -> {
+        inBlocks("mix_points", out.length(), BLOCK, AffineSums.MAX_BATCH / 2, (first, count) -> {
             Rows term = model.points(1);
             Rows sums = model.points(count);
             for (int bit = matrix.weightBits() - 1; bit >= 0; bit--) {
@@ -319,7 +319,11 @@ final class CpuPointOps extends PointOps {
 
     /** One thread takes whole blocks, which are cheaper; several take smaller ones where that gives each some. */
     private void inBlocks(String name, long count, int grain, Body body) {
-        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.threads() - 1), Math.min(grain, BLOCK), BLOCK);
+        inBlocks(name, count, grain, BLOCK, body);
+    }
+
+    private void inBlocks(String name, long count, int grain, int block, Body body) {
+        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.threads() - 1), Math.min(grain, block), block);
         lane.step(
                 name,
                 () -> Workers.forRange(Math.ceilDiv(count, share), Math.ceilDiv(grain, share), (from, to) -> {

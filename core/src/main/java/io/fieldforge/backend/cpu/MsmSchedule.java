@@ -16,8 +16,8 @@ record MsmSchedule(MsmPlan plan, int cuts, int setsPerTask, double time) {
     /** Two batched affine additions and the moves between them, less the addition that a bucket's first point saves. */
     static final double BUCKET_COST = 1.6;
 
-    /** The buckets of a task stay in the cache up to about here. */
-    static final int BUCKETS_PER_TASK = 4096;
+    /** Sets that are summed up together share their inversions, and this many buckets still fit in the cache. */
+    static final int BUCKETS_PER_TASK = 1 << 14;
 
     private static final int TASKS_PER_THREAD = 4;
 

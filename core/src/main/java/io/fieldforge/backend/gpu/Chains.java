@@ -16,16 +16,15 @@ record Chains(int threads, int each) {
     private static final double AFFINE_ADDITION = 8.3;
     private static final double XYZZ_ADDITION = 11;
     private static final double START_OF_CHAIN = 3;
-    private static final double PRIME_INVERSION = 40;
+    private static final double INVERSION = 40;
     private static final double LAUNCHES = 30;
 
     /** More would save under 2% of the time, and their memory would pass three times the input of 2^22 terms. */
-    private static final int MAX_EACH = Knob.of("each", 74);
+    private static final int MAX_EACH = 74;
 
-    /** The cheapest cut, unless XYZZ additions alone are cheaper. The degree is that of the curve's field over its prime field. */
-    static Optional<Chains> choose(int entries, int buckets, int threads, int degree) {
-        // An extension inverts in its prime field, and its product takes at least 2·degree − 1 of those.
-        ToDoubleFunction<Chains> cost = chains -> chains.cost(entries, buckets, PRIME_INVERSION / (2 * degree - 1));
+    /** The cheapest cut, unless XYZZ additions alone are cheaper. */
+    static Optional<Chains> choose(int entries, int buckets, int threads) {
+        ToDoubleFunction<Chains> cost = chains -> chains.cost(entries, buckets);
         return IntStream.rangeClosed(1, MAX_EACH)
                 .mapToObj(each -> new Chains(threads, each))
                 .min(Comparator.comparingDouble(cost))
@@ -44,8 +43,8 @@ record Chains(int threads, int each) {
         return Math.max(Math.ceilDiv(entries, count()), ChainsProgram.MIN_LENGTH);
     }
 
-    private double cost(int entries, int buckets, double inversion) {
-        double ofThread = (length(entries) - 1) * (AFFINE_ADDITION * each + inversion)
+    private double cost(int entries, int buckets) {
+        double ofThread = (length(entries) - 1) * (AFFINE_ADDITION * each + INVERSION)
                 + (START_OF_CHAIN + XYZZ_ADDITION) * each
                 + LAUNCHES;
         return threads * ofThread + XYZZ_ADDITION * buckets;

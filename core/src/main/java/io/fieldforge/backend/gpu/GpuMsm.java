@@ -206,15 +206,12 @@ final class GpuMsm {
     }
 
     private Optional<Chains> chooseChains() {
-        int threads = lane.backend().saturation() * Knob.of("groups", program.groupsPerUnit());
         OptionalInt forced = ForcedPlan.current().chainLength();
         if (forced.isPresent()) {
-            return Optional.of(Chains.withLength(forced.getAsInt(), entries, threads))
+            return Optional.of(Chains.withLength(forced.getAsInt(), entries, resident))
                     .filter(_ -> forced.getAsInt() >= ChainsProgram.MIN_LENGTH);
         }
-        return addsAffinely(curve)
-                ? Chains.choose(entries, bucketCount, threads, curve.baseField().degree())
-                : Optional.empty();
+        return addsAffinely(curve) ? Chains.choose(entries, bucketCount, resident) : Optional.empty();
     }
 
     /** The threads that share each of that many point operations. */

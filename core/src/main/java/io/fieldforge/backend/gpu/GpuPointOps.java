@@ -31,7 +31,7 @@ final class GpuPointOps extends PointOps {
     private static final double BUCKET_COST = 3.6;
 
     /** Against affine additions, which are cheaper, and leave one more point for each bucket. */
-    private static final double AFFINE_BUCKET_COST = Knob.of("bucket", 55) / 10.0;
+    private static final double AFFINE_BUCKET_COST = 7;
 
     /** In a narrow field, whose additions are cheaper, it is half of this. */
     private static final int MAX_SPLIT_TERMS = 1 << 20;

@@ -11,6 +11,7 @@ import io.fieldforge.backend.gpu.program.NttProgram;
 import io.fieldforge.backend.gpu.program.PointCheckProgram;
 import io.fieldforge.backend.gpu.program.PointFftProgram;
 import io.fieldforge.backend.gpu.program.PointsProgram;
+import io.fieldforge.backend.gpu.program.PolynomialProgram;
 import io.fieldforge.backend.gpu.program.SortProgram;
 import io.fieldforge.backend.gpu.program.SumsProgram;
 import io.fieldforge.backend.gpu.program.VectorProgram;
@@ -26,6 +27,7 @@ public final class Preparation {
         return List.of(
                 NttProgram.general(field, device.localBytes()),
                 new VectorProgram(field),
+                new PolynomialProgram(field),
                 new ConvertProgram(field.primeField()),
                 MovesProgram.forItems(field.byteLength(Encoding.MONTGOMERY)));
     }

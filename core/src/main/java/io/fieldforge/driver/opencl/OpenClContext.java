@@ -78,7 +78,7 @@ final class OpenClContext implements GpuContext {
     @Override
     public List<String> optionsForResident(int threads) {
         int registers = NVIDIA_REGISTERS / threads / REGISTER_STEP * REGISTER_STEP;
-        return device.platform().contains("NVIDIA") && registers < MAX_REGISTERS && Integer.getInteger("k.regs", 1) == 1
+        return device.platform().contains("NVIDIA") && registers < MAX_REGISTERS
                 ? List.of("-cl-nv-maxrregcount=" + registers)
                 : List.of();
     }

@@ -39,10 +39,9 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
         return ProgramSource.over(curve)
                 .define("MIN_GROUPS", groupsPerUnit())
                 .define("TEAM", TeamPrinter.TEAM)
-                .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
                 .define("FAN_IN", FAN_IN)
                 .define("MIN_SLICE", MIN_SLICE)
-                .files("team", "xyzz", "msm_list", "msm_buckets");
+                .files("team", "msm_list", "xyzz", "msm_buckets");
     }
 
     @Override

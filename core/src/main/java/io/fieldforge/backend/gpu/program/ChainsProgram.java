@@ -42,13 +42,12 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
                 .define("PLANES", PLANES)
                 .define("MIN_LENGTH", MIN_LENGTH)
                 .define("MIN_GROUPS", groupsPerUnit())
-                .define(io.fieldforge.backend.gpu.Knob.of("inline", 0) == 1 ? "KNOB_INLINE" : "KNOB_A", 1)
                 .files("msm_list", "msm_chains");
     }
 
     @Override
     public int groupsPerUnit() {
-        return io.fieldforge.backend.gpu.Knob.of("groups", Occupancy.ofPointFormulas(curve));
+        return Occupancy.ofPointFormulas(curve);
     }
 
     @Override
