@@ -15,12 +15,13 @@ final class AutoChoice {
     private static final double SECONDS_TO_COMPILE = 6;
     private static final Set<String> OPTIONS_OF_KERNELS = Set.of("--field", "--curve");
 
-    private final DiskCache cache = new DiskCache(DiskCache.defaultDirectory());
+    private final DiskCache cache;
 
     /** Stands for the command's kernels, since looking for those themselves would mean starting the GPU. */
     private final List<String> key;
 
-    AutoChoice(CommandSpec command) {
+    AutoChoice(CommandSpec command, DiskCache cache) {
+        this.cache = cache;
         key = Stream.concat(
                         Stream.of(
                                 "ran on a GPU", String.join(" ", command.root().version()), command.qualifiedName()),

@@ -10,6 +10,7 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
 import io.fieldforge.compute.Monitor;
 import io.fieldforge.runtime.Background;
+import io.fieldforge.runtime.DiskCache;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -132,21 +133,22 @@ public final class Main extends RootCommand {
 
     /** The same for a job, which "auto" leaves to the CPU if it is small. */
     Engine openEngine(CommandSpec command, Effort effort) {
-        return openFor(deviceNames().getFirst(), new AutoChoice(command), effort);
+        return openFor(deviceNames().getFirst(), command, effort);
     }
 
     /** Runs work on all devices of the list, with a progress bar on a terminal. */
     <T> T inGroup(CommandSpec command, Effort effort, Function<DeviceGroup, T> work) {
         List<Engine> engines = new ArrayList<>();
         try {
-            deviceNames().forEach(name -> engines.add(openFor(name, new AutoChoice(command), effort)));
+            deviceNames().forEach(name -> engines.add(openFor(name, command, effort)));
             return new Monitor(this::showProgress).run(() -> work.apply(DeviceGroup.of(engines)));
         } finally {
             engines.forEach(Engine::close);
         }
     }
 
-    private Engine openFor(String name, AutoChoice auto, Effort effort) {
+    private Engine openFor(String name, CommandSpec command, Effort effort) {
+        AutoChoice auto = new AutoChoice(command, new DiskCache(DiskCache.defaultDirectory()));
         Engine engine = open(Engine.builder().device(name.equals("auto") && !auto.repaysGpu(effort) ? "cpu" : name));
         if (engine.device().isGpu()) {
             auto.noteRunOnGpu();

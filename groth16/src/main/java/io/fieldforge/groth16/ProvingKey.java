@@ -10,6 +10,7 @@ import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.circom.proving.Overlap;
 import io.fieldforge.circom.proving.ProverChecks;
+import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
@@ -221,7 +222,7 @@ public final class ProvingKey implements AutoCloseable {
     /** An MSM ends in steps that leave a GPU idle, and in work of the host. So where memory is plentiful, the next runs beside it. */
     private List<Point> workOut(FieldVector wires, List<Function<FieldVector, Point>> parts) {
         long room = engine.memoryBudget() - engine.memoryInUse();
-        if (!engine.device().isGpu()
+        if (engine.device().kind() == Device.Kind.CPU
                 || room
                         < PLENTY_BYTES_PER_WIRE
                                 * Math.max(wires.length(), key.domain().size())) {

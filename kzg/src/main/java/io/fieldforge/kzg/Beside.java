@@ -1,11 +1,12 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Work on a scope of its own, which a GPU runs beside the caller's: small launches leave most of it idle. Any other engine keeps its
+ * Work on a scope of its own, which a GPU runs beside the caller's: small launches leave most of it idle. The Java back end keeps its
  * threads busy already, so there the work is done at once.
  */
 final class Beside<T> implements AutoCloseable {
@@ -13,7 +14,7 @@ final class Beside<T> implements AutoCloseable {
 
     Beside(Engine engine, Supplier<T> work) {
         result = CompletableFuture.supplyAsync(
-                work, engine.device().isGpu() ? Thread::startVirtualThread : Runnable::run);
+                work, engine.device().kind() != Device.Kind.CPU ? Thread::startVirtualThread : Runnable::run);
     }
 
     T get() {

@@ -8,6 +8,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
@@ -52,7 +53,7 @@ final class CellVerifier {
         Function<Scope, PointVector> checked = scope -> scope.points(Bls12381.G1, compressed, Encoding.ZCASH);
         Function<Scope, Scalars> scalars = scope -> scalars(scope, distinct, cellIndices, cells, proofs);
         try {
-            if (!engine.device().isGpu()) {
+            if (engine.device().kind() == Device.Kind.CPU) {
                 return holds(checked, scalars);
             }
             // On a GPU the subgroup check is one long wait, so the equation is worked out meanwhile, and counts only if
