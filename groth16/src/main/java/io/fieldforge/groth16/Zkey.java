@@ -1,7 +1,5 @@
 package io.fieldforge.groth16;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
@@ -37,6 +35,7 @@ final class Zkey {
     static final int COEFFICIENTS = 4;
     static final int CONTRIBUTIONS = 10;
     static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
+    private static final int ENTRIES_PER_BLOCK = 1024;
 
     final Sections sections;
     final Header header;
@@ -176,25 +175,21 @@ final class Zkey {
         int[] columns = new int[count];
         try (Arena arena = Arena.ofShared()) {
             MemorySegment values = arena.allocate((long) count * valueBytes);
-            for (int i = 0; i < count; i++) {
-                long at = (long) i * (ENTRY_INDEX_BYTES + valueBytes);
-                int matrix = entries.get(Cursor.INT, at);
-                int row = entries.get(Cursor.INT, at + Integer.BYTES);
-                if (matrix >>> 1 != 0 || Integer.toUnsignedLong(row) >= domain.size()) {
-                    throw new InvalidInputException(i, "its matrix or row is out of range");
+            // A command ends before the JIT has made reads of a segment quick, so the entries go through arrays.
+            int valueInts = valueBytes / Integer.BYTES;
+            int indexInts = ENTRY_INDEX_BYTES / Integer.BYTES;
+            int[] block = new int[ENTRIES_PER_BLOCK * (indexInts + valueInts)];
+            for (int first = 0; first < count; first += ENTRIES_PER_BLOCK) {
+                int some = Math.min(ENTRIES_PER_BLOCK, count - first);
+                long start = (long) first * (ENTRY_INDEX_BYTES + valueBytes);
+                MemorySegment.copy(entries, Cursor.INT, start, block, 0, some * (indexInts + valueInts));
+                for (int i = 0, at = 0; i < some; i++, at += indexInts + valueInts) {
+                    rows[first + i] = rowOf(first + i, block[at], block[at + 1]);
+                    columns[first + i] = block[at + 2];
+                    System.arraycopy(block, at + indexInts, block, i * valueInts, valueInts);
                 }
-                rows[i] = matrix << domain.logSize() | row;
-                columns[i] = entries.get(Cursor.INT, at + 2 * Integer.BYTES);
-                MemorySegment.copy(
-                        entries,
-                        JAVA_BYTE,
-                        at + ENTRY_INDEX_BYTES,
-                        values,
-                        JAVA_BYTE,
-                        (long) i * valueBytes,
-                        valueBytes);
+                MemorySegment.copy(block, 0, values, Cursor.INT, (long) first * valueBytes, some * valueInts);
             }
-
             return SparseMatrix.of(
                     2 << domain.logSize(),
                     header.wires,
@@ -207,6 +202,14 @@ final class Zkey {
     /** Montgomery's R. */
     static FieldElement radix(PrimeField field) {
         return field.element(2).pow((long) Byte.SIZE * field.byteLength(Encoding.MONTGOMERY));
+    }
+
+    /** The rows of B follow those of A. */
+    private int rowOf(int entry, int matrix, int row) {
+        if (matrix >>> 1 != 0 || Integer.toUnsignedLong(row) >= header.domain.size()) {
+            throw new InvalidInputException(entry, "its matrix or row is out of range");
+        }
+        return matrix << header.domain.logSize() | row;
     }
 
     private long count(Part part) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A file or standard input, to be read once, and the refusals that name it. */
 public final class InputFile {
     private static final int MAX_WHOLE_BYTES = 16 << 20;
+    private static final int READ_AHEAD_SHARE = 64;
     private static final int PIPE_BYTES = 64 << 10;
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final Pattern LINE_PREFIX = Pattern.compile("line (\\d+): (.*)", Pattern.DOTALL);
@@ -152,7 +153,9 @@ public final class InputFile {
                 return size() > bytes;
             }
             InputStream rest = open();
-            int wanted = (int) Math.min(bytes, MAX_WHOLE_BYTES) + 1;
+            int wanted =
+                    Math.clamp(Math.min(bytes, Runtime.getRuntime().maxMemory() / READ_AHEAD_SHARE), 0, MAX_WHOLE_BYTES)
+                            + 1;
             byte[] ahead = rest.readNBytes(wanted);
             // A terminal would wait for a second end of input.
             standard = new SequenceInputStream(
