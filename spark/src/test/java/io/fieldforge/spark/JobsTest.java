@@ -106,10 +106,11 @@ class JobsTest {
         Domain domain = Domain.of(Bn254.FR, 1024);
         byte[] values = new byte[1024 * 32];
         Block all = new Block(0, values.clone());
+        // Each case has one fault, since of several the task that fails first names its own.
         values[777 * 32] = -1;
         Map.of(
                         "at index 777: ", Fixtures.cut(values, 32),
-                        "at index 1000: no block has", List.of(new Block(0, new byte[1000 * 32])),
+                        "at index 1023: no block has", List.of(new Block(0, new byte[1023 * 32])),
                         "at index 9: two blocks have", List.of(all, new Block(9, new byte[32])),
                         "the block at offset 1024 has", List.of(all, new Block(1024, new byte[32])))
                 .forEach((cause, blocks) -> {
