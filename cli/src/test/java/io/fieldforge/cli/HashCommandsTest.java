@@ -106,4 +106,9 @@ class HashCommandsTest extends CommandTestBase {
     private static String numbers(int count) {
         return IntStream.range(0, count).mapToObj(i -> i + "\n").collect(Collectors.joining());
     }
+
+    @Test
+    void theBenchmarkOfAnExtensionFreesEachResult() {
+        assertTrue(output("bench lde/babybear/4x2^12 --memory-budget 2").contains("verified"));
+    }
 }

@@ -102,7 +102,7 @@ public record Measurement(
             switch (result) {
                 case DeviceVector<?> vector -> vector.close();
                 case Polynomial polynomial -> polynomial.close();
-                case Matrix matrix -> matrix.columns().close();
+                case Matrix matrix -> matrix.close();
                 case MerkleTree tree -> tree.close();
                 default -> {}
             }
