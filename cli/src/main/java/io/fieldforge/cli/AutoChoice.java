@@ -37,7 +37,7 @@ final class AutoChoice {
     }
 
     void noteRunOnGpu() {
-        cache.put(key, new byte[0]);
+        cache.get(key, () -> new byte[0]);
     }
 
     private static boolean choosesKernels(ArgSpec argument) {

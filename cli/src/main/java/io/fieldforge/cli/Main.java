@@ -27,6 +27,8 @@ import picocli.CommandLine.Option;
         description = "GPU-speed arithmetic for proof systems.",
         footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.")
 public final class Main extends RootCommand {
+    private static final String DEVICE_OF_ENVIRONMENT = System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+
     private static final List<Class<?>> COMMANDS = List.of(
             DevicesCommand.class,
             GenerateCommand.class,
@@ -94,9 +96,7 @@ public final class Main extends RootCommand {
     /** A guess before the options are parsed, which takes as long as CUDA's start. */
     private static boolean namesCuda(List<String> arguments) {
         int option = arguments.indexOf("--device");
-        String named = option >= 0 && option + 1 < arguments.size()
-                ? arguments.get(option + 1)
-                : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+        String named = option >= 0 && option + 1 < arguments.size() ? arguments.get(option + 1) : DEVICE_OF_ENVIRONMENT;
         return named.equals("cuda") || named.equals("cuda:0");
     }
 
@@ -157,7 +157,7 @@ public final class Main extends RootCommand {
     }
 
     private List<String> deviceNames() {
-        String names = device != null ? device : System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
+        String names = device != null ? device : DEVICE_OF_ENVIRONMENT;
         return List.of((names.isEmpty() ? "auto" : names).split("\\s*,\\s*", -1));
     }
 

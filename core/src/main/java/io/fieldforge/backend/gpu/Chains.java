@@ -3,7 +3,6 @@ package io.fieldforge.backend.gpu;
 import io.fieldforge.backend.gpu.program.ChainsProgram;
 import java.util.Comparator;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -24,11 +23,10 @@ record Chains(int threads, int each) {
 
     /** The cheapest cut, unless XYZZ additions alone are cheaper. */
     static Optional<Chains> choose(int entries, int buckets, int threads) {
-        ToDoubleFunction<Chains> cost = chains -> chains.cost(entries, buckets);
         return IntStream.rangeClosed(1, MAX_EACH)
                 .mapToObj(each -> new Chains(threads, each))
-                .min(Comparator.comparingDouble(cost))
-                .filter(chains -> cost.applyAsDouble(chains) < XYZZ_ADDITION * entries);
+                .min(Comparator.comparingDouble(chains -> chains.cost(entries, buckets)))
+                .filter(chains -> chains.cost(entries, buckets) < XYZZ_ADDITION * entries);
     }
 
     static Chains withLength(int length, int entries, int threads) {
