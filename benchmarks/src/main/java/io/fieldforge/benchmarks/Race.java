@@ -1,6 +1,8 @@
 package io.fieldforge.benchmarks;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,15 +11,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Runs contestants in turn, round after round, so that a busy machine slows them alike. Their results must agree. */
+/** Runs contestants in turn, round after round, so that a busy machine slows them alike. Each has one thread, and their results must agree. */
 final class Race {
     private static final int MIN_ROUNDS = 7;
     private static final Duration WARM_UP = Duration.ofSeconds(4);
     private static final Duration MEASURING = Duration.ofSeconds(2);
+
+    private static final OperatingSystemMXBean SYSTEM =
+            ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+    /** The JIT and the collector add a little to a contestant's one thread. */
+    private static final double MOST_CORES = 1.4;
 
     private final String name;
     private final Map<String, Supplier<?>> contestants = new LinkedHashMap<>();
@@ -35,13 +44,26 @@ final class Race {
     /** Our median, and that of the fastest peer. */
     record Result(String name, double millis, String peer, double peerMillis) {}
 
+    /** One call, with its time by the clock and in all of this process's threads together. */
+    private record Lap(Object result, long nanos, long processorNanos) {
+        static Lap of(Supplier<?> call) {
+            long processorStart = SYSTEM.getProcessCpuTime();
+            long start = System.nanoTime();
+            Object result = call.get();
+            return new Lap(result, System.nanoTime() - start, SYSTEM.getProcessCpuTime() - processorStart);
+        }
+    }
+
     /** Reports a line with every contestant. */
     Result run(PrintStream report) {
         rounds(1, WARM_UP);
-        List<long[]> rounds = rounds(MIN_ROUNDS, MEASURING);
+        List<List<Lap>> rounds = rounds(MIN_ROUNDS, MEASURING);
+        IntFunction<List<Lap>> laps =
+                i -> rounds.stream().map(round -> round.get(i)).toList();
         IntToDoubleFunction median =
-                i -> rounds.stream().mapToLong(round -> round[i]).sorted().toArray()[rounds.size() / 2] / 1e6;
+                i -> laps.apply(i).stream().mapToLong(Lap::nanos).sorted().toArray()[rounds.size() / 2] / 1e6;
         List<String> names = List.copyOf(contestants.keySet());
+        IntStream.range(0, names.size()).forEach(i -> requireOneThread(names.get(i), laps.apply(i)));
         report.printf(Locale.ROOT, "%-28s ours %7.1f ms", name, median.applyAsDouble(0));
         for (int i = 1; i < names.size(); i++) {
             report.printf(
@@ -59,21 +81,24 @@ final class Race {
         return new Result(name, median.applyAsDouble(0), names.get(fastest), median.applyAsDouble(fastest));
     }
 
-    private List<long[]> rounds(int least, Duration period) {
-        List<long[]> rounds = new ArrayList<>();
+    private List<List<Lap>> rounds(int least, Duration period) {
+        List<List<Lap>> rounds = new ArrayList<>();
         for (long end = System.nanoTime() + period.toNanos(); rounds.size() < least || System.nanoTime() < end; ) {
-            List<Object> results = new ArrayList<>();
-            rounds.add(contestants.values().stream()
-                    .mapToLong(call -> {
-                        long start = System.nanoTime();
-                        results.add(call.get());
-                        return System.nanoTime() - start;
-                    })
-                    .toArray());
-            if (!results.stream().allMatch(result -> Objects.deepEquals(result, results.getFirst()))) {
+            List<Lap> laps = contestants.values().stream().map(Lap::of).toList();
+            if (!laps.stream().allMatch(lap -> Objects.deepEquals(lap.result, laps.getFirst().result))) {
                 throw new IllegalStateException("the results of " + name + " differ");
             }
+            rounds.add(laps);
         }
         return rounds;
+    }
+
+    /** A native library may start threads of its own, and nothing but the processor's time shows it. */
+    private void requireOneThread(String contestant, List<Lap> laps) {
+        double cores = (double) laps.stream().mapToLong(Lap::processorNanos).sum()
+                / laps.stream().mapToLong(Lap::nanos).sum();
+        if (cores > MOST_CORES) {
+            throw new IllegalStateException("in %s, %s kept %.1f cores busy".formatted(name, contestant, cores));
+        }
     }
 }
