@@ -92,7 +92,8 @@ public record CodeLevel(Kind kind, String reason) {
         int words = radix.limbs();
         Supplier<Routine> single =
                 () -> (kind.includes(Kind.ADX) ? AdxPrinter.print(formula, layout) : Optional.<Routine>empty())
-                        .filter(routine -> isTrusted(KnownAnswers.areGivenBy(routine, formula, layout), formula))
+                        .filter(routine ->
+                                isTrusted(KnownAnswers.SINGLES.areGivenBy(routine, formula, layout), formula))
                         .orElseGet(() -> bytecode.print(formula, layout));
         // Wide sums alone are not worth cutting into limbs.
         long products = (long) formula.products() * words * words;
@@ -105,19 +106,32 @@ public record CodeLevel(Kind kind, String reason) {
                 words,
                 group(radix),
                 words > 1 ? WIDE_ROWS_BEFORE_PRINTING : 0,
-                motions -> inLanes(formula, layout, radix, motions));
+                motions -> inLanes(LaneProgram.of(formula, layout), formula, layout, motions, KnownAnswers.SINGLES));
     }
 
-    private Optional<Routine> inLanes(Formula formula, Layout layout, Radix radix, List<Motion> motions) {
+    /** As {@link #print}, for {@link Pairs}. */
+    Routine printForPairs(Formula formula, Layout layout, Supplier<Routine> single) {
+        return new LaneRoutine(
+                single,
+                layout,
+                1,
+                unit().lanes(),
+                0,
+                motions -> inLanes(LaneProgram.ofPairs(formula, layout), formula, layout, motions, KnownAnswers.PAIRS));
+    }
+
+    private Optional<Routine> inLanes(
+            LaneProgram program, Formula formula, Layout layout, List<Motion> motions, KnownAnswers answers) {
+        int words = Radix.packed(formula.type().modulus(), Long.SIZE).limbs();
+        int group = unit().lanes() * program.rowsPerLane();
         IntUnaryOperator steps = operand -> switch (operand < motions.size() ? motions.get(operand) : Motion.FIXED) {
             case FIXED -> 0;
             case UNIT -> 1;
-            case STRIDED -> layout.extent(operand) * radix.limbs();
+            case STRIDED -> layout.extent(operand) * words;
         };
 
-        return VectorPrinter.print(unit(), LaneProgram.of(formula, layout), motions, layout, radix.limbs())
-                .filter(routine ->
-                        isTrusted(KnownAnswers.areGivenBy(routine, formula, layout, group(radix), steps), formula));
+        return VectorPrinter.print(unit(), program, motions, layout, words)
+                .filter(routine -> isTrusted(answers.areGivenBy(routine, formula, layout, group, steps), formula));
     }
 
     private VectorUnit unit() {

@@ -3,37 +3,25 @@ package io.fieldforge.arithmetic;
 import io.fieldforge.formula.FieldType;
 import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.Layout;
-import io.fieldforge.formula.Stages;
 import io.fieldforge.limb.Radix;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.SequencedMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A finite field. Results may lie on operands. Thread-safe. */
-public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticArithmetic, BinomialArithmetic {
+/** A finite field, with one element for each of a formula's values. */
+public abstract sealed class FieldArithmetic extends RowArithmetic
+        permits PrimeArithmetic, QuadraticArithmetic, BinomialArithmetic {
     private static final int POWER_WINDOW = 5;
-
-    /** The routines of callers' own formulas that are kept. One that is dropped is freed, with its code. */
-    private static final int MAX_RECENT_ROUTINES = 256;
 
     private static final Division INVERSE = new Division(1, 1, List::getFirst, (_, inverse) -> List.of(inverse));
 
-    private final FieldType type;
-    private final int words;
-    private final Map<Recipe, Routine> routines = new ConcurrentHashMap<>();
-    private final SequencedMap<Stages.Stage, Routine> recent = new LinkedHashMap<>(16, 0.75f, true);
     private volatile @Nullable SquareRoots squareRoots;
 
     FieldArithmetic(FieldType type) {
-        this.type = type;
-        this.words = type.degree() * Math.ceilDiv(type.modulus().bitLength(), Long.SIZE);
+        super(type);
     }
 
     public abstract PrimeArithmetic prime();
@@ -43,90 +31,40 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
 
     abstract long[] nonResidue();
 
-    public final FieldType type() {
-        return type;
-    }
-
     /** The number of elements. */
     public final BigInteger order() {
-        return type.modulus().pow(type.degree());
-    }
-
-    /** The words of an element. */
-    public final int words() {
-        return words;
+        return type().modulus().pow(type().degree());
     }
 
     /** The size of an element in a vector. */
     public final int bytes() {
-        return prime().coefficientBytes() * type.degree();
+        return prime().coefficientBytes() * type().degree();
     }
 
-    /** How many rows go through a formula at once, in the lanes of vector registers; 1 where there are none. */
+    @Override
     public final int lanes() {
         return CodeLevel.current().group(prime().radix());
     }
 
     /** A new zero. */
     public final long[] zero() {
-        return new long[words];
+        return new long[words()];
     }
 
     /** A new one. */
     public final long[] one() {
-        return Arrays.copyOf(prime().unit(), words);
+        return Arrays.copyOf(prime().unit(), words());
     }
 
     /** The element of the prime field that an integer stands for. */
     public final long[] valueOf(BigInteger value) {
         Radix radix = prime().radix();
-        return Arrays.copyOf(radix.split(radix.toMontgomery(value)), words);
+        return Arrays.copyOf(radix.split(radix.toMontgomery(value)), words());
     }
 
-    /** Rows of one element each, all zero. */
-    public final Rows rows(int count) {
-        return Rows.allocate(count, words);
-    }
-
-    public final Routine routine(Recipe recipe) {
-        Routine known = routines.get(recipe);
-        return known != null ? known : routines.computeIfAbsent(recipe, _ -> recipe.printFor(this));
-    }
-
-    /** The routine of a caller's own formula. */
-    public final Routine routine(Stages.Stage stage) {
-        synchronized (recent) {
-            Routine routine = recent.computeIfAbsent(stage, _ -> print(stage.formula(), stage.layout()));
-            if (recent.size() > MAX_RECENT_ROUTINES) {
-                recent.pollFirstEntry();
-            }
-            return routine;
-        }
-    }
-
-    public final void add(int count, Rows result, Rows a, Rows b) {
-        routine(Recipe.ADD).run(count, result, a, b);
-    }
-
-    public final void subtract(int count, Rows result, Rows a, Rows b) {
-        routine(Recipe.SUBTRACT).run(count, result, a, b);
-    }
-
-    public final void multiply(int count, Rows result, Rows a, Rows b) {
-        routine(Recipe.MULTIPLY).run(count, result, a, b);
-    }
-
-    /** a·b + c. */
-    public final void multiplyAdd(int count, Rows result, Rows a, Rows b, Rows c) {
-        routine(Recipe.MULTIPLY_ADD).run(count, result, a, b, c);
-    }
-
-    public final void negate(int count, Rows result, Rows a) {
-        routine(Recipe.NEGATE).run(count, result, a);
-    }
-
-    public final void square(int count, Rows result, Rows a) {
-        routine(Recipe.SQUARE).run(count, result, a);
+    /** The packing in which blocks are quickest. */
+    public Packing packing() {
+        return new Packing.Singles(this);
     }
 
     /** Inverts rows in place, with one inversion. Zeros stay zero. */
@@ -138,14 +76,14 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
     public final void pow(int count, Rows result, Rows a, BigInteger exponent) {
         int window = exponent.bitLength() > Long.SIZE ? POWER_WINDOW : 1;
         Rows oddPowers = rows(count << (window - 1));
-        oddPowers.setAll(count, a, words);
+        oddPowers.setAll(count, a, words());
         if (window > 1) {
             square(count, result, a);
         }
         for (int i = 1; i < 1 << (window - 1); i++) {
             multiply(count, oddPowers.from(i * count), oddPowers.from((i - 1) * count), result);
         }
-        result.setAll(count, Rows.of(one()), words);
+        result.setAll(count, Rows.of(one()), words());
         Routine square = routine(Recipe.SQUARE);
         int bit = exponent.bitLength() - 1;
         while (bit >= 0) {
@@ -174,18 +112,10 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
         }
     }
 
-    /** Leaves in row 0 the sum or product of all, by halving, so that no row waits for the one before. */
-    public final void fold(Recipe operation, int count, Rows values) {
-        Routine routine = routine(operation);
-        for (int left = count; left > 1; left -= left / 2) {
-            routine.run(left / 2, values, values, values.from(left - left / 2));
-        }
-    }
-
     /** The sign of compressed points, for an element as plain integers: that of its highest coefficient that is not zero. */
     public final boolean isNegative(Rows integers, SignRule rule) {
         int each = prime().words();
-        int top = words - each;
+        int top = words() - each;
         while (top > 0 && integers.skip(top).isZero(0, each)) {
             top -= each;
         }
@@ -196,12 +126,12 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
 
     /** Takes each coefficient out of Montgomery form. */
     public final void toIntegers(int count, Rows result, Rows a) {
-        multiply(count, result, a, Rows.of(Arrays.copyOf(new long[] {1}, words)));
+        multiply(count, result, a, Rows.of(Arrays.copyOf(new long[] {1}, words())));
     }
 
     /** Brings each coefficient, an integer under p, into Montgomery form. */
     public final void fromIntegers(int count, Rows result, Rows integers) {
-        multiply(count, result, integers, Rows.of(Arrays.copyOf(prime().radixSquared(), words)));
+        multiply(count, result, integers, Rows.of(Arrays.copyOf(prime().radixSquared(), words())));
     }
 
     public final SquareRoots squareRoots() {
@@ -213,7 +143,8 @@ public abstract sealed class FieldArithmetic permits PrimeArithmetic, QuadraticA
         return known;
     }
 
+    @Override
     final Routine print(Formula formula, Layout layout) {
-        return prime().printLowered(formula.lowered(), layout.lowered(type.degree()));
+        return prime().printLowered(formula.lowered(), layout.lowered(type().degree()));
     }
 }

@@ -1,28 +1,24 @@
 package io.fieldforge.arithmetic;
 
-import io.fieldforge.formula.Formula;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.formula.Rounds;
 import io.fieldforge.formula.Stages;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Runs {@link Rounds} on a block of states. Element i of every state lies in slot i, so that lanes read it as it is. Thread-safe. */
+/** Runs {@link Rounds} on a block of states. Element i of every state lies in slot i, packed, so that lanes read it as it is. Thread-safe. */
 public final class Permutation {
     private static final int BLOCK_WORDS = 128;
     private static final int MIN_BLOCK_ROWS = 16;
 
-    /** Lanes keep the state in registers from round to round, for about this many operations. More would not stay in the code cache. */
-    private static final int OPERATIONS_IN_LANES = 1200;
-
-    private final FieldArithmetic field;
+    private final Packing packing;
     private final Rounds rounds;
     private final int blockRows;
     private final List<Step> steps = new ArrayList<>();
@@ -35,40 +31,38 @@ public final class Permutation {
      */
     public record Mode(int first, int rate, int outputs) {}
 
-    /** Fills a slot with one column of the block's rows. */
+    /** Fills slots with some neighbouring columns of the block's rows. */
     public interface Columns {
-        void load(long column, Rows slot);
+        void load(long first, int count, Packing.Line slots);
     }
 
     public Permutation(FieldArithmetic field, Rounds rounds) {
-        this.field = field;
+        packing = field.packing();
         this.rounds = rounds;
-        blockRows = Math.max(MIN_BLOCK_ROWS, Integer.highestOneBit(BLOCK_WORDS / field.words()));
+        blockRows = Math.max(MIN_BLOCK_ROWS, Integer.highestOneBit(BLOCK_WORDS / field.words())) * packing.perRow();
         List<Layout.Place> state = IntStream.range(0, rounds.width())
-                .mapToObj(i -> new Layout.Place(0, i * blockRows))
+                .mapToObj(i -> new Layout.Place(0, packing.rowsFor(i * blockRows)))
                 .toList();
-        boolean inLanes = field.words() == 1 && field.lanes() > 1;
         for (Rounds.Phase phase : rounds.phases()) {
-            int turns = inLanes
-                    ? Math.max(1, OPERATIONS_IN_LANES / phase.round().nodes().size())
-                    : 1;
-            phase.constants().stream().gather(Gatherers.windowFixed(turns)).forEach(constants -> {
-                Formula formula = phase.unrolled(constants.size());
-                List<Layout.Place> inputs = Stream.concat(
-                                state.stream(), Layout.row(1, formula.inputs() - state.size()).stream())
-                        .toList();
+            List<Layout.Place> inputs = Stream.concat(
+                            state.stream(), Layout.row(1, phase.round().inputs() - state.size()).stream())
+                    .toList();
+            Routine round = packing.arithmetic().routine(new Stages.Stage(phase.round(), new Layout(inputs, state)));
+            for (List<BigInteger> constants : phase.constants()) {
                 long[] words = constants.stream()
-                        .flatMap(List::stream)
                         .flatMapToLong(value -> LongStream.of(field.valueOf(value)))
                         .toArray();
-                steps.add(
-                        new Step(field.routine(new Stages.Stage(formula, new Layout(inputs, state))), Rows.of(words)));
-            });
+                steps.add(new Step(round, packing.uniform(words)));
+            }
         }
     }
 
     public Rounds rounds() {
         return rounds;
+    }
+
+    public Packing packing() {
+        return packing;
     }
 
     /** The most states in a block: a power of two. */
@@ -77,22 +71,23 @@ public final class Permutation {
     }
 
     public Rows newBlock() {
-        return field.rows(rounds.width() * blockRows);
+        return packing.block(rounds.width() * blockRows);
     }
 
-    public Rows slot(Rows block, int element) {
-        return block.from(element * blockRows);
+    /** The start of each slot, from that of an element on. */
+    public Packing.Line slots(Rows block, int element) {
+        return new Packing.Line(block, element * blockRows, blockRows);
     }
 
     /** Runs a sponge on each of {@code count} rows, and leaves the states in the block. */
     public void absorb(Mode mode, Rows block, int count, long columnCount, Columns columns) {
         Arrays.fill(block.words(), 0);
         // Zeros fill the last lanes, which is quicker than leaving a few rows to other code.
-        int rows = field.words() == 1 ? (count + field.lanes() - 1) & -field.lanes() : count;
+        RowArithmetic arithmetic = packing.arithmetic();
+        int lanes = arithmetic.words() == 1 ? arithmetic.lanes() : 1;
+        int rows = (packing.rowsFor(count) + lanes - 1) & -lanes;
         for (long column = 0; column < columnCount; column += mode.rate) {
-            for (int i = 0; i < Math.min(mode.rate, columnCount - column); i++) {
-                columns.load(column + i, slot(block, mode.first + i));
-            }
+            columns.load(column, (int) Math.min(mode.rate, columnCount - column), slots(block, mode.first));
             for (Step step : steps) {
                 step.routine.run(rows, block, step.constants);
             }

@@ -30,6 +30,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
     private final long[] half;
     private final long[] unit;
     private final long[] radixSquared;
+    private final Pairs pairs = new Pairs(this);
     private volatile @Nullable Inversion inversion;
 
     public PrimeArithmetic(BigInteger modulus) {
@@ -68,6 +69,11 @@ public final class PrimeArithmetic extends FieldArithmetic {
             inversion = known;
         }
         known.invert(result, a);
+    }
+
+    @Override
+    public Packing packing() {
+        return Pairs.serve(this) ? pairs : super.packing();
     }
 
     public Radix radix() {

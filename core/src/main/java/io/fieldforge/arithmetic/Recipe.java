@@ -36,7 +36,7 @@ public final class Recipe {
         return new Recipe(layout, body);
     }
 
-    Routine printFor(FieldArithmetic field) {
+    Routine printFor(RowArithmetic field) {
         return field.print(Formula.of(field.type(), layout.inputs().size(), body), layout);
     }
 }

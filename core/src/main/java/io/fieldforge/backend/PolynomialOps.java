@@ -5,6 +5,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.driver.Span;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Transforms, evaluation and schoolbook products in one field. */
 public abstract class PolynomialOps {
@@ -18,6 +19,11 @@ public abstract class PolynomialOps {
         }
     }
 
+    /** A pass that is ready to run on some rows. */
+    protected interface PreparedPass {
+        void run(Span out, Span in);
+    }
+
     protected PolynomialOps(Lane lane, Field field) {
         this.lane = lane;
         this.field = field;
@@ -29,26 +35,20 @@ public abstract class PolynomialOps {
     /** The tiles for transforms of 2^logSize that fill {@code batch}. */
     protected abstract NttPass.Tiling tiling(int logSize, Span batch);
 
-    /** Whether a first pass can read rows that are shorter than the domain, as if zeros followed. */
-    protected abstract boolean padsOnLoad();
+    /** How many rows of a batch go through all passes before the next ones start. */
+    protected abstract long rowsAtOnce(long rowBytes);
 
-    protected abstract void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after);
+    /** The input's rows are 2^paddingBits times shorter than the output's. */
+    protected abstract PreparedPass prepare(
+            NttPass pass, int paddingBits, Span twiddles, Scaling before, Scaling after);
 
     /** Writes {@code parts} summands of each value. Point i's polynomial starts at i·step. */
     protected abstract void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts);
 
-    /** Transforms each row as if zeros followed it, up to the domain's size. The input is in natural order, and apart from the output. */
-    public final void paddedNtt(Span out, Span in, Transform transform) {
-        if (padsOnLoad()) {
-            ntt(out, in, transform);
-            return;
-        }
-        long size = transform.domain().size();
-        lane.moves().rearrange(out, in, Moves.Layout.columns(size / (out.length() / in.length()), 0, size));
-        ntt(out, out, transform);
-    }
-
-    /** Transforms each row of the domain's size. */
+    /**
+     * Transforms each row of the domain's size. Rows of the input may be shorter by a power of two, as if zeros followed; then the input
+     * is in natural order, and apart from the output.
+     */
     public final void ntt(Span out, Span in, Transform transform) {
         Domain domain = transform.domain();
         boolean inverse = transform.isInverse();
@@ -64,20 +64,29 @@ public abstract class PolynomialOps {
                         lane.backend().twiddles().lease(lane, transform.root(), domain.logSize(), in.itemBytes())) {
             Scaling none = new Scaling(field.one(), field.one());
             Scaling scaling = new Scaling(transform.scale(), transform.ratio());
+            int paddingBits = Long.numberOfTrailingZeros(out.length() / in.length());
+            int last = passes.size() - 1;
+            List<PreparedPass> prepared = IntStream.rangeClosed(0, last)
+                    .mapToObj(i -> prepare(
+                            passes.get(i),
+                            i == 0 ? paddingBits : 0,
+                            twiddles.table(),
+                            i == 0 && !inverse ? scaling : none,
+                            i == last && inverse ? scaling : none))
+                    .toList();
+            long rows = out.length() / domain.size();
+            long step = Math.clamp(last == 0 ? rows : rowsAtOnce(out.bytes() / rows), 1, rows) * domain.size();
             // A pass that reorders writes outside the tile that it read.
-            boolean apart = passes.size() > 1
+            boolean apart = last > 0
                     && (passes.getLast().reversedStore() || (passes.getFirst().reversedLoad() && out.equals(in)));
-            Span work = apart ? temporary.like(out) : out;
-            for (int i = 0; i < passes.size(); i++) {
-                boolean first = i == 0;
-                boolean last = i == passes.size() - 1;
-                nttPass(
-                        passes.get(i),
-                        last ? out : work,
-                        first ? in : work,
-                        twiddles.table(),
-                        first && !inverse ? scaling : none,
-                        last && inverse ? scaling : none);
+            Span scratch = apart ? temporary.allocate(step, out.itemBytes()) : out;
+            for (long first = 0; first < out.length(); first += step) {
+                Span target = out.slice(first, Math.min(step, out.length() - first));
+                Span source = in.slice(first >> paddingBits, target.length() >> paddingBits);
+                Span work = apart ? scratch.slice(0, target.length()) : target;
+                for (int i = 0; i <= last; i++) {
+                    prepared.get(i).run(i == last ? target : work, i == 0 ? source : work);
+                }
             }
         }
     }

@@ -469,7 +469,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return derive(Operands.times(rows, domain.size()), (call, out) -> {
             Span in = call.read(region());
             call.transforms(transform);
-            call.lane().polynomials(field).paddedNtt(out, in, transform);
+            call.lane().polynomials(field).ntt(out, in, transform);
         });
     }
 

@@ -4,6 +4,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.internal.HostField;
+import io.fieldforge.arithmetic.Packing;
 import io.fieldforge.arithmetic.Permutation;
 import io.fieldforge.backend.HashOps;
 import io.fieldforge.compute.FieldVector;
@@ -38,19 +39,29 @@ final class Sponge {
     List<List<FieldElement>> absorb(Permutation.Mode mode, List<List<FieldElement>> rows) {
         HostField host = HostField.of(field);
         Permutation own = permutation();
+        Packing packing = own.packing();
         Rows block = own.newBlock();
         List<List<FieldElement>> results = new ArrayList<>();
         for (int first = 0; first < rows.size(); first += own.blockRows()) {
             List<List<FieldElement>> part = rows.subList(first, Math.min(rows.size(), first + own.blockRows()));
-            own.absorb(mode, block, part.size(), part.getFirst().size(), (column, slot) -> {
+            own.absorb(mode, block, part.size(), part.getFirst().size(), (column, count, slots) -> {
                 for (int row = 0; row < part.size(); row++) {
-                    slot.set(row, host.words(part.get(row).get((int) column)));
+                    Rows elements = host.arithmetic().rows(count);
+                    for (int i = 0; i < count; i++) {
+                        elements.set(i, host.words(part.get(row).get((int) column + i)));
+                    }
+                    packing.copy(count, slots.shifted(row), packing.unpacked(elements));
                 }
             });
             for (int row = 0; row < part.size(); row++) {
                 List<FieldElement> result = new ArrayList<>();
+                Rows elements = host.arithmetic().rows(mode.outputs());
+                packing.copy(
+                        mode.outputs(),
+                        packing.unpacked(elements),
+                        own.slots(block, 0).shifted(row));
                 for (int i = 0; i < mode.outputs(); i++) {
-                    result.add(host.element(own.slot(block, i).get(row, block.step())));
+                    result.add(host.element(elements.get(i, elements.step())));
                 }
                 results.add(Collections.unmodifiableList(result));
             }

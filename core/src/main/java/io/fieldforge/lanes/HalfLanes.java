@@ -5,6 +5,7 @@ import static io.fieldforge.lanes.LaneOp.ADD_HALVES;
 import static io.fieldforge.lanes.LaneOp.MIN_HALVES;
 import static io.fieldforge.lanes.LaneOp.MULTIPLY_HALVES;
 import static io.fieldforge.lanes.LaneOp.MULTIPLY_LOWER_HALVES;
+import static io.fieldforge.lanes.LaneOp.MULTIPLY_SIGNED_LOWER_HALVES;
 import static io.fieldforge.lanes.LaneOp.OR;
 import static io.fieldforge.lanes.LaneOp.SHIFT_HALVES_RIGHT;
 import static io.fieldforge.lanes.LaneOp.SHIFT_RIGHT;
@@ -14,92 +15,142 @@ import static io.fieldforge.lanes.LaneOp.SUBTRACT_HALVES;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.limb.Radix;
 import java.math.BigInteger;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** A field under 2^31, with an element in each half of a lane. */
-final class HalfLanes implements LaneField<Integer> {
+final class HalfLanes implements LaneField<HalfLanes.Value> {
     private static final long LOWER_HALF = 0xffff_ffffL;
 
     private final LaneBuilder lanes;
     private final Radix radix;
     private final long p;
-    private final Map<Integer, BigInteger> constants = new HashMap<>();
+    private final int rowsPerLane;
 
-    HalfLanes(LaneBuilder lanes, Radix radix) {
+    /** The two elements of each lane. */
+    sealed interface Value {}
+
+    /** Each is under p, in its half of one step. */
+    private record Residues(int step) implements Value {}
+
+    private record Constant(BigInteger value) implements Value {}
+
+    /**
+     * Each is between −p and p, in the upper half of a step of its own, with zero below. Another product can take them as they are, so
+     * they become {@link Residues} only where something else reads them.
+     */
+    private record Product(int lower, int upper) implements Value {}
+
+    /** A lane takes two rows of one element, or one row that is a pair. */
+    HalfLanes(LaneBuilder lanes, Radix radix, int rowsPerLane) {
         this.lanes = lanes;
         this.radix = radix;
         this.p = radix.modulus().longValue();
+        this.rowsPerLane = rowsPerLane;
     }
 
     @Override
-    public Integer load(Layout.Place place) {
-        return lanes.apply(OR, lanes.swapHalves(lanes.load(word(place, 1))), lanes.load(word(place, 0)));
+    public Value load(Layout.Place place) {
+        int first = lanes.load(word(place, 0));
+        return new Residues(
+                rowsPerLane == 1 ? first : lanes.apply(OR, lanes.swapHalves(lanes.load(word(place, 1))), first));
     }
 
     @Override
-    public void store(Layout.Place place, Integer value) {
-        lanes.store(word(place, 0), lanes.and(value, LOWER_HALF));
-        lanes.store(word(place, 1), lanes.shift(SHIFT_RIGHT, value, Integer.SIZE));
+    public void store(Layout.Place place, Value value) {
+        int step = residues(value);
+        if (rowsPerLane == 1) {
+            lanes.store(word(place, 0), step);
+        } else {
+            lanes.store(word(place, 0), lanes.and(step, LOWER_HALF));
+            lanes.store(word(place, 1), lanes.shift(SHIFT_RIGHT, step, Integer.SIZE));
+        }
     }
 
     @Override
-    public Integer constant(BigInteger value) {
-        int step = inBothHalves(radix.toMontgomery(value).longValue());
-        constants.put(step, value);
-        return step;
+    public Value constant(BigInteger value) {
+        return new Constant(value);
     }
 
     /** Of a sum and the sum less p, the wrong one is too large or has wrapped around. So the smaller is right. */
     @Override
-    public Integer add(Integer a, Integer b) {
-        int sum = lanes.apply(ADD_HALVES, a, b);
-        return lanes.apply(MIN_HALVES, sum, lanes.apply(SUBTRACT_HALVES, sum, inBothHalves(p)));
+    public Value add(Value a, Value b) {
+        int sum = lanes.apply(ADD_HALVES, residues(a), residues(b));
+        return new Residues(lanes.apply(MIN_HALVES, sum, lanes.apply(SUBTRACT_HALVES, sum, inBothHalves(p))));
     }
 
     @Override
-    public Integer subtract(Integer a, Integer b) {
-        return notNegative(lanes.apply(SUBTRACT_HALVES, a, b));
+    public Value subtract(Value a, Value b) {
+        return difference(residues(a), residues(b));
     }
 
     @Override
-    public Integer multiply(Integer a, Integer b) {
-        return dividedByPowerOfTwo(a, b).orElseGet(() -> sumOfProducts(List.of(a, b)));
+    public Value multiply(Value a, Value b) {
+        return dividedByPowerOfTwo(a, b)
+                .orElseGet(() -> new Product(
+                        reducedProducts(MULTIPLY_SIGNED_LOWER_HALVES, List.of(lower(a), lower(b))),
+                        reducedProducts(MULTIPLY_SIGNED_LOWER_HALVES, List.of(upper(a), upper(b)))));
     }
 
-    /** Takes one pair of factors or two. The reduced products have their value in the upper half and zero in the lower. */
+    /** With signed factors, two products together could pass p. */
     @Override
-    public Integer sumOfProducts(List<Integer> factors) {
-        int upper = reducedProducts(factors.stream().map(lanes::swapHalves).toList());
-        return notNegative(lanes.apply(OR, lanes.swapHalves(reducedProducts(factors)), upper));
+    public Value sumOfProducts(List<Value> factors) {
+        List<Integer> steps = factors.stream().map(this::residues).toList();
+        return new Product(
+                reducedProducts(MULTIPLY_LOWER_HALVES, steps),
+                reducedProducts(
+                        MULTIPLY_LOWER_HALVES,
+                        steps.stream().map(lanes::swapHalves).toList()));
     }
 
-    /** Montgomery's reduction: the multiple of p that is taken off has the same lower half. */
-    private int reducedProducts(List<Integer> factors) {
-        int total = lanes.apply(MULTIPLY_LOWER_HALVES, factors.get(0), factors.get(1));
+    /** Montgomery's reduction of one product or two: the multiple of p that is taken off has the same lower half. */
+    private int reducedProducts(LaneOp multiply, List<Integer> factors) {
+        int total = lanes.apply(multiply, factors.get(0), factors.get(1));
         if (factors.size() > 2) {
-            total = lanes.apply(ADD, total, lanes.apply(MULTIPLY_LOWER_HALVES, factors.get(2), factors.get(3)));
+            total = lanes.apply(ADD, total, lanes.apply(multiply, factors.get(2), factors.get(3)));
         }
-        int quotient = lanes.apply(MULTIPLY_LOWER_HALVES, total, inBothHalves(-radix.negatedInverse()));
-        return lanes.apply(SUBTRACT, total, lanes.apply(MULTIPLY_LOWER_HALVES, quotient, inBothHalves(p)));
+        int quotient = lanes.apply(multiply, total, inBothHalves(-radix.negatedInverse()));
+        return lanes.apply(SUBTRACT, total, lanes.apply(multiply, quotient, inBothHalves(p)));
     }
 
     /** If 2^k divides p − 1, then 1/2^k is −(p − 1)/2^k, so only the lowest k bits of the value need a short product. */
-    private Optional<Integer> dividedByPowerOfTwo(int value, int factor) {
-        BigInteger constant = constants.get(factor);
-        for (int k = 1; constant != null && k <= Long.numberOfTrailingZeros(p - 1); k++) {
+    private Optional<Value> dividedByPowerOfTwo(Value value, Value factor) {
+        long constant = factor instanceof Constant(BigInteger known) ? known.longValue() : 0;
+        for (int k = 1; k <= Long.numberOfTrailingZeros(p - 1); k++) {
             long negatedInverse = (p - 1) >> k;
-            boolean negated = constant.longValue() == negatedInverse;
-            if (negated || constant.longValue() == p - negatedInverse) {
-                int high = lanes.shift(SHIFT_HALVES_RIGHT, value, k);
-                int lowBits = lanes.apply(LaneOp.AND, value, inBothHalves((1L << k) - 1));
+            boolean negated = constant == negatedInverse;
+            if (negated || constant == p - negatedInverse) {
+                int high = lanes.shift(SHIFT_HALVES_RIGHT, residues(value), k);
+                int lowBits = lanes.apply(LaneOp.AND, residues(value), inBothHalves((1L << k) - 1));
                 int low = lanes.apply(MULTIPLY_HALVES, lowBits, inBothHalves(negatedInverse));
-                return Optional.of(negated ? subtract(low, high) : subtract(high, low));
+                return Optional.of(negated ? difference(low, high) : difference(high, low));
             }
         }
         return Optional.empty();
+    }
+
+    /** The builder has equal steps once, so asking again costs nothing. */
+    private int residues(Value value) {
+        return switch (value) {
+            case Residues(int step) -> step;
+            case Constant(BigInteger known) ->
+                inBothHalves(radix.toMontgomery(known).longValue());
+            case Product(int lower, int upper) -> notNegative(lanes.apply(OR, lanes.swapHalves(lower), upper));
+        };
+    }
+
+    /** A step that has the first element in its lower half, as a signed number. */
+    private int lower(Value value) {
+        return value instanceof Product product ? lanes.swapHalves(product.lower) : residues(value);
+    }
+
+    /** The same for the second. */
+    private int upper(Value value) {
+        return lanes.swapHalves(value instanceof Product product ? product.upper : residues(value));
+    }
+
+    private Value difference(int a, int b) {
+        return new Residues(notNegative(lanes.apply(SUBTRACT_HALVES, a, b)));
     }
 
     /** From a value between −p and p to its residue. */

@@ -22,6 +22,8 @@ public enum LaneOp {
     SELECT,
     /** The whole product of the lower halves. */
     MULTIPLY_LOWER_HALVES,
+    /** The same, as signed numbers. */
+    MULTIPLY_SIGNED_LOWER_HALVES,
     SWAP_HALVES,
     ADD_HALVES,
     SUBTRACT_HALVES,
@@ -43,6 +45,7 @@ public enum LaneOp {
                     OR,
                     XOR,
                     MULTIPLY_LOWER_HALVES,
+                    MULTIPLY_SIGNED_LOWER_HALVES,
                     ADD_HALVES,
                     MIN_HALVES,
                     MULTIPLY_HALVES,

@@ -39,9 +39,16 @@ public record LaneProgram(List<Step> steps, List<Word> words, int rowsPerLane) {
         } else if (radix.bits() == Long.SIZE) {
             write(new WordLanes(lanes, radix), formula, layout);
         } else {
-            write(new HalfLanes(lanes, radix), formula.fused(), layout);
+            write(new HalfLanes(lanes, radix, 2), formula.fused(), layout);
         }
         return lanes.build(rowsPerLane(radix.modulus()));
+    }
+
+    /** The program of a formula over a field under 2^31, for rows that have an element in each half of a word. */
+    public static LaneProgram ofPairs(Formula formula, Layout layout) {
+        LaneBuilder lanes = new LaneBuilder();
+        write(new HalfLanes(lanes, Radix.packed(formula.type().modulus(), Long.SIZE), 1), formula.fused(), layout);
+        return lanes.build(1);
     }
 
     /** The word that a load or a store refers to. */

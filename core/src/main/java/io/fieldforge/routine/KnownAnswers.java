@@ -15,21 +15,29 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Holds a newly printed routine against the interpreter of its formula. */
-public final class KnownAnswers {
-    /** So many different rows take turns. No two neighbours are equal, nor two that are a power of two apart. */
-    private static final int DIFFERENT_ROWS = 3;
+public enum KnownAnswers {
+    /** For rows that have each value once. */
+    SINGLES(1),
+    /** For rows that have a value of 32 bits in each half of a word. */
+    PAIRS(2);
 
-    private KnownAnswers() {}
+    /** So many different cases take turns. No two neighbours are equal, nor two that are a power of two apart. */
+    private static final int DIFFERENT_CASES = 3;
+
+    private final int perRow;
+
+    KnownAnswers(int perRow) {
+        this.perRow = perRow;
+    }
 
     /** Tries a row of the largest values, and one of random ones. */
-    public static boolean areGivenBy(Routine routine, Formula formula, Layout layout) {
+    public boolean areGivenBy(Routine routine, Formula formula, Layout layout) {
         int words = Radix.packed(formula.type().modulus(), Long.SIZE).limbs();
         return areGivenBy(routine, formula, layout, 2, operand -> layout.extent(operand) * words);
     }
 
     /** Tries that many rows, where {@code steps} gives each operand's step. No row may touch what another writes. */
-    public static boolean areGivenBy(
-            Routine routine, Formula formula, Layout layout, int count, IntUnaryOperator steps) {
+    public boolean areGivenBy(Routine routine, Formula formula, Layout layout, int count, IntUnaryOperator steps) {
         BigInteger p = formula.type().modulus();
         Radix radix = Radix.packed(p, Long.SIZE);
         int words = radix.limbs();
@@ -46,13 +54,17 @@ public final class KnownAnswers {
                     new BigInteger(p.bitLength(), random).mod(p),
                     new BigInteger(p.bitLength(), random).mod(p));
             for (int row = 0; row < count; row++) {
-                rowsOf.apply(place).set(row, radix.split(values.get(row % DIFFERENT_ROWS)));
+                long[] value = radix.split(values.get(perRow * row % DIFFERENT_CASES));
+                if (this == PAIRS) {
+                    value[0] |= values.get((2 * row + 1) % DIFFERENT_CASES).longValue() << Integer.SIZE;
+                }
+                rowsOf.apply(place).set(row, value);
             }
         }
         IntFunction<List<BigInteger>> inputs = row -> read(layout.inputs(), rowsOf, row, radix);
         BigInteger unit = radix.toMontgomery(BigInteger.ONE).modInverse(p);
         Map<List<BigInteger>, List<BigInteger>> answers = new HashMap<>();
-        List<List<BigInteger>> expected = IntStream.range(0, count)
+        List<List<BigInteger>> expected = IntStream.range(0, perRow * count)
                 .mapToObj(row -> answers.computeIfAbsent(
                         inputs.apply(row),
                         given -> formula
@@ -64,14 +76,17 @@ public final class KnownAnswers {
                                 .toList()))
                 .toList();
         routine.run(count, operands.get(0), operands.get(1), operands.get(2), operands.get(3));
-        return IntStream.range(0, count)
+        return IntStream.range(0, perRow * count)
                 .allMatch(row -> read(layout.outputs(), rowsOf, row, radix).equals(expected.get(row)));
     }
 
-    private static List<BigInteger> read(
-            List<Layout.Place> places, Function<Layout.Place, Rows> rowsOf, int row, Radix radix) {
+    private List<BigInteger> read(
+            List<Layout.Place> places, Function<Layout.Place, Rows> rowsOf, int index, Radix radix) {
         return places.stream()
-                .map(place -> radix.join(rowsOf.apply(place).get(row, radix.limbs())))
+                .map(place -> rowsOf.apply(place).get(index / perRow, radix.limbs()))
+                .map(words -> this == PAIRS
+                        ? BigInteger.valueOf(Integer.toUnsignedLong((int) (words[0] >>> (index % 2 * Integer.SIZE))))
+                        : radix.join(words))
                 .toList();
     }
 }

@@ -119,6 +119,7 @@ record VectorAssembler(Assembler code, VectorUnit unit) {
             case XOR -> Opcode.onWords(1, 0xef);
             case GREATER -> Opcode.onWords(2, 0x37);
             case MULTIPLY_LOWER_HALVES -> Opcode.onWords(1, 0xf4);
+            case MULTIPLY_SIGNED_LOWER_HALVES -> Opcode.onWords(2, 0x28);
             case ADD_HALVES -> Opcode.onHalves(1, 0xfe);
             case SUBTRACT_HALVES -> Opcode.onHalves(1, 0xfa);
             case MIN_HALVES -> Opcode.onHalves(2, 0x3b);

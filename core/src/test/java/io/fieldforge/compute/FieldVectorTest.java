@@ -42,6 +42,22 @@ class FieldVectorTest extends OnEveryDevice {
     private static final BigInteger P = FR.modulus();
 
     @Test
+    void narrowMatricesOfEveryShapeAreTransposed() {
+        for (int[] shape : new int[][] {{1, 1}, {1, 5000}, {5000, 3}, {65, 130}, {64, 64}, {7, 9}}) {
+            int height = shape[0];
+            int width = shape[1];
+            int size = height * width;
+            FieldVector two = scope.random(SmallFields.BABY_BEAR, 2L * size, 3);
+            List<BigInteger> given = Naive.of(two);
+            assertEquals(
+                    IntStream.range(0, 2 * size)
+                            .mapToObj(i -> given.get(i / size * size + i % height * width + i % size / height))
+                            .toList(),
+                    Naive.of(two.transpose(height, width)));
+        }
+    }
+
+    @Test
     void everyFieldMatchesTheReference() {
         compileQuickly();
         Stream<Field> odd = Stream.of(5, 32, 33, 129, 521, 1024)

@@ -105,6 +105,24 @@ class NttTest extends OnEveryDevice {
         }
     }
 
+    /** In Java, a few rows at a time go through all passes, and the last few are fewer. */
+    @ParameterizedTest
+    @EnumSource(Ordering.class)
+    void aBatchLargerThanTheCacheGivesWhatEachRowDoes(Ordering ordering) {
+        Domain domain = Domain.of(SmallFields.BABY_BEAR, 1 << 17).coset(SmallFields.BABY_BEAR.generator());
+        int rows = 19;
+        long length = domain.size() / 2;
+        FieldVector batch = scope.random(SmallFields.BABY_BEAR, rows * length, 1);
+        FieldVector values = batch.paddedNtt(length, domain, ordering);
+        FieldVector back = values.inverseNtt(domain, ordering);
+        for (int row : new int[] {0, 9, rows - 1}) {
+            FieldVector own = batch.slice(row * length, (row + 1) * length).pad(domain.size());
+            long first = row * domain.size();
+            assertTrue(own.nttInPlace(domain, ordering).contentEquals(values.slice(first, first + domain.size())));
+            assertTrue(own.inverseNttInPlace(domain, ordering).contentEquals(back.slice(first, first + domain.size())));
+        }
+    }
+
     @Test
     void aLongTransformThatKeepsComingGivesTheSameOnKernelsOfItsOwn() {
         Domain domain = Domain.of(SmallFields.BABY_BEAR, 1 << 19).coset(SmallFields.BABY_BEAR.generator());

@@ -120,8 +120,9 @@ class AdxPrinterTest {
         Formula difference =
                 Formula.of(new FieldType.Prime(P), 2, in -> List.of(in.get(0).sub(in.get(1))));
         Layout layout = Layout.of(1, 1, 1);
-        assertTrue(KnownAnswers.areGivenBy(AdxPrinter.print(difference, layout).orElseThrow(), difference, layout));
-        assertFalse(KnownAnswers.areGivenBy(sum(), difference, layout));
+        assertTrue(KnownAnswers.SINGLES.areGivenBy(
+                AdxPrinter.print(difference, layout).orElseThrow(), difference, layout));
+        assertFalse(KnownAnswers.SINGLES.areGivenBy(sum(), difference, layout));
     }
 
     private static Routine sum() {

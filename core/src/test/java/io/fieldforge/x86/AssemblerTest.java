@@ -79,6 +79,7 @@ class AssemblerTest {
                 "vpminud",
                 LaneOp.MULTIPLY_HALVES,
                 "vpmulld"));
+        binary.put(LaneOp.MULTIPLY_SIGNED_LOWER_HALVES, "vpmuldq");
         binary.putAll(
                 evex
                         ? Map.of(LaneOp.ADD_LOW_PRODUCT, "vpmadd52luq", LaneOp.ADD_HIGH_PRODUCT, "vpmadd52huq")

@@ -137,6 +137,7 @@ final class Emulator extends Routine {
             case "vpsrlq" -> a >>> b.getAsLong();
             case "vpsraq" -> a >> b.getAsLong();
             case "vpmuludq" -> (a & LOW_32) * (b.getAsLong() & LOW_32);
+            case "vpmuldq" -> (long) (int) a * (int) b.getAsLong();
             case "vpaddd" -> inHalves(a, b.getAsLong(), Long::sum);
             case "vpsubd" -> inHalves(a, b.getAsLong(), (x, y) -> x - y);
             case "vpminud" -> inHalves(a, b.getAsLong(), Math::min);

@@ -2,6 +2,7 @@ package io.fieldforge.x86;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Samples;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,7 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class VectorPrinterTest {
-    private static final int OUTPUTS = 9;
+    private static final int OUTPUTS = 10;
     private static final int ROWS = 32;
 
     static Stream<BigInteger> oneWord() {
@@ -82,10 +84,42 @@ class VectorPrinterTest {
             VectorUnit unit = words > 1 ? VectorUnit.AVX512 : VectorUnit.AVX2;
             for (Routine routine :
                     routines(sum, layout, unit, Processor.Extension.IFMA, Collections.nCopies(3, Motion.STRIDED))) {
-                assertTrue(
-                        KnownAnswers.areGivenBy(routine, sum, layout, 16, operand -> layout.extent(operand) * words));
+                assertTrue(KnownAnswers.SINGLES.areGivenBy(
+                        routine, sum, layout, 16, operand -> layout.extent(operand) * words));
             }
         }
+    }
+
+    /** A chain of products keeps its values signed, and a sum of two must not. */
+    @Test
+    void pairsMatchTheInterpreter() throws IOException {
+        Layout layout = Layout.of(3, 1, 1, 2);
+        for (BigInteger p : oneWord().filter(prime -> prime.bitLength() < 32).toList()) {
+            Formula formula = Formula.of(new FieldType.Prime(p), 4, in -> {
+                Term cube = in.get(0).square().mul(in.get(0));
+                Term other = in.get(1).neg().mul(in.get(2));
+                return List.of(cube.square().mul(other), cube.mul(other).add(other.mul(in.get(3))), cube.sub(other));
+            });
+            List<Motion> motions = List.of(Motion.STRIDED, Motion.UNIT, Motion.FIXED, Motion.STRIDED);
+            IntUnaryOperator steps = operand -> operand == 2 ? 0 : layout.extent(operand);
+            for (VectorUnit unit : VectorUnit.values()) {
+                Processor.Extension needed = Processor.Extension.valueOf(unit.name());
+                for (Routine routine :
+                        routines(LaneProgram.ofPairs(formula, layout), layout, 1, unit, needed, motions)) {
+                    assertTrue(KnownAnswers.PAIRS.areGivenBy(routine, formula, layout, 16, steps));
+                    assertFalse(KnownAnswers.PAIRS.areGivenBy(routine, offByOne(formula), layout, 16, steps));
+                }
+            }
+        }
+    }
+
+    private static Formula offByOne(Formula formula) {
+        return Formula.of(
+                formula.type(),
+                formula.inputs(),
+                in -> formula.evaluate(in.getFirst().builder(), in::get).stream()
+                        .map(result -> result.add(result.constant(1)))
+                        .toList());
     }
 
     /** Where lanes would read a row before its neighbour has written it, they must not run. */
@@ -142,6 +176,7 @@ class VectorPrinterTest {
                     a.sub(b),
                     a.mul(b),
                     a.square(),
+                    a.square().mul(a).mul(b.square()),
                     b.neg(),
                     a,
                     a.neg().mul(b).add(b.mul(a.constant(-3))),
@@ -166,6 +201,7 @@ class VectorPrinterTest {
                                 a.subtract(b),
                                 a.multiply(b).multiply(inverseOfR),
                                 a.pow(2).multiply(inverseOfR),
+                                a.pow(3).multiply(b.pow(2)).multiply(inverseOfR.pow(4)),
                                 b.negate(),
                                 a,
                                 a.multiply(inverseOfR)
@@ -189,19 +225,25 @@ class VectorPrinterTest {
     private static List<Routine> routines(
             Formula formula, Layout layout, VectorUnit unit, Processor.Extension needed, List<Motion> motions)
             throws IOException {
-        LaneProgram program = LaneProgram.of(formula, layout);
+        int words = Radix.packed(formula.type().modulus(), 64).limbs();
+        return routines(LaneProgram.of(formula, layout), layout, words, unit, needed, motions);
+    }
+
+    private static List<Routine> routines(
+            LaneProgram program,
+            Layout layout,
+            int words,
+            VectorUnit unit,
+            Processor.Extension needed,
+            List<Motion> motions)
+            throws IOException {
         byte[] code = new VectorPrinter(unit, program, motions).function().orElseThrow();
         List<Routine> routines =
                 new ArrayList<>(List.of(new Emulator(code, unit.lanes(), unit.lanes() * program.rowsPerLane())));
         if (Processor.machineCodeProblem().isEmpty()
                 && Processor.current().problem(needed).isEmpty()) {
-            routines.add(VectorPrinter.print(
-                            unit,
-                            program,
-                            motions,
-                            layout,
-                            Radix.packed(formula.type().modulus(), 64).limbs())
-                    .orElseThrow());
+            routines.add(
+                    VectorPrinter.print(unit, program, motions, layout, words).orElseThrow());
         }
         return routines;
     }

@@ -24,6 +24,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -128,6 +129,37 @@ final class FieldCases {
                 coefficients,
                 one.vector(field, NaivePolynomials.bitReverse(values))
                         .inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL));
+    }
+
+    /** Only a batch or a long transform of a narrow field goes through the butterflies in pairs. */
+    static void matrices(Case one) {
+        PrimeField field = one.pick(List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR));
+        int height = one.pick(List.of(4, 32, 1 << 13));
+        int width = 1 + one.random().nextInt(Math.max(2, 6000 / height));
+        Domain coset = Domain.of(field, height).coset(field.generator());
+        List<BigInteger> byRows = one.integers(field, height * width);
+        List<BigInteger> byColumns = IntStream.range(0, byRows.size())
+                .mapToObj(i -> byRows.get(i % height * width + i / height))
+                .toList();
+        FieldVector columns = one.vector(field, byRows).transpose(height, width);
+        one.expect("transpose", byColumns, columns);
+        NaivePolynomials naive = new NaivePolynomials(field.modulus());
+        FieldVector values = columns.ntt(coset);
+        one.expect(
+                "values",
+                byColumns.stream()
+                        .gather(Gatherers.windowFixed(height))
+                        .flatMap(column ->
+                                naive
+                                        .transform(
+                                                column,
+                                                coset.root().toBigInteger(),
+                                                coset.shift().toBigInteger())
+                                        .stream())
+                        .toList(),
+                values);
+        one.expect(
+                "coefficients", byColumns, values.bitReverse(height).inverseNtt(coset, Ordering.REVERSED_TO_NATURAL));
     }
 
     static void polynomials(Case one) {

@@ -12,6 +12,7 @@ final class Workloads {
             new Workload("vectors", 250, _ -> FieldCases::vectors),
             new Workload("moves", 100, _ -> FieldCases::moves),
             new Workload("ntt", 60, _ -> FieldCases::ntt),
+            new Workload("matrices", 4, _ -> FieldCases::matrices),
             new Workload("polynomials", 20, _ -> FieldCases::polynomials),
             new Workload("sumcheck", 20, _ -> FieldCases::sumcheck),
             new Workload("expressions", 30, _ -> ExpressionCases::expressions),

@@ -2,10 +2,12 @@ package io.fieldforge.backend.cpu;
 
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.internal.HostField;
-import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.Packing;
+import io.fieldforge.arithmetic.Packing.Line;
 import io.fieldforge.backend.FormulaJob;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.routine.Rows;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,31 +20,33 @@ interface BlockReader {
     void read(long first, int count);
 
     /** Readers for all varying inputs, whose first block starts at row {@code from}. */
-    static List<BlockReader> of(HostField host, FormulaJob job, Rows[] slots, int blockRows, long from) {
+    static List<BlockReader> of(
+            HostField host, Packing packing, FormulaJob job, Rows[] slots, int blockRows, long from) {
         List<BlockReader> readers = new ArrayList<>();
         List<FormulaJob.Input> inputs = job.varying();
         Map<Interleaved.Key, Interleaved> groups = new HashMap<>();
         for (int i = 0; i < inputs.size(); i++) {
             if (inputs.get(i) instanceof FormulaJob.Column column) {
-                groups.computeIfAbsent(
-                                Interleaved.Key.of(column),
-                                _ -> new Interleaved(host.arithmetic(), job.rows(), blockRows))
+                groups.computeIfAbsent(Interleaved.Key.of(column), _ -> new Interleaved(packing, job.rows(), blockRows))
                         .add(column, slots[i]);
             } else if (inputs.get(i) instanceof FormulaJob.DomainPoint(Domain domain)) {
-                readers.add(ofDomain(host, domain, slots[i], blockRows, from));
+                readers.add(ofDomain(host, packing, domain, slots[i], blockRows, from));
             }
         }
         readers.addAll(groups.values());
         return readers;
     }
 
-    private static BlockReader ofDomain(HostField host, Domain domain, Rows slot, int blockRows, long from) {
-        Rows leap = host.row(domain.root().pow(blockRows));
+    private static BlockReader ofDomain(
+            HostField host, Packing packing, Domain domain, Rows slot, int blockRows, long from) {
+        Rows leap = packing.uniform(host.words(domain.root().pow(blockRows)));
         return (first, count) -> {
             if (first == from) {
-                host.arithmetic().powers(count, slot, host.words(domain.element(from)), host.words(domain.root()));
+                Rows points = host.arithmetic().rows(count);
+                host.arithmetic().powers(count, points, host.words(domain.element(from)), host.words(domain.root()));
+                packing.copy(count, Line.of(slot), packing.unpacked(points));
             } else {
-                host.arithmetic().multiply(count, slot, slot, leap);
+                packing.arithmetic().multiply(packing.rowsFor(count), slot, slot, leap);
             }
         };
     }
@@ -52,11 +56,11 @@ interface BlockReader {
         /** With more elements than this for each that is needed, a copy of each alone is quicker. */
         private static final int MAX_WASTE = 8;
 
-        private final FieldArithmetic f;
+        private final Packing packing;
         private final long rows;
         private final int blockRows;
         private final List<FormulaJob.Column> columns = new ArrayList<>();
-        private final List<Elements> sources = new ArrayList<>();
+        private final List<MemorySegment> sources = new ArrayList<>();
         private final List<Rows> slots = new ArrayList<>();
 
         /** The column that starts first in memory. */
@@ -75,15 +79,15 @@ interface BlockReader {
             }
         }
 
-        Interleaved(FieldArithmetic f, long rows, int blockRows) {
-            this.f = f;
+        Interleaved(Packing packing, long rows, int blockRows) {
+            this.packing = packing;
             this.rows = rows;
             this.blockRows = blockRows;
         }
 
         void add(FormulaJob.Column column, Rows slot) {
             columns.add(column);
-            sources.add(Elements.of(f, column.elements()));
+            sources.add(HostMemory.of(column.elements()));
             slots.add(slot);
             lowest = distance(columns.size() - 1) < 0 ? columns.size() - 1 : lowest;
         }
@@ -102,21 +106,21 @@ interface BlockReader {
             int together =
                     stride == 1 || stride > MAX_WASTE * columns.size() ? 0 : (int) Math.min(count, rows - 1 - first);
             if (together > 0) {
-                Rows all = copy != null ? copy : f.rows(blockRows * stride);
-                copy = sources.get(lowest).load(first * stride, together * stride, all);
+                Rows all = copy != null ? copy : packing.block(blockRows * stride);
+                copy = all;
+                packing.load(sources.get(lowest), first * stride, together * stride, all, 0);
                 for (int i = 0; i < slots.size(); i++) {
-                    slots.get(i)
-                            .from(firstSlotRow)
-                            .setAll(together, all.from(distance(i)).every(stride), f.words());
+                    packing.copy(together, new Line(slots.get(i), firstSlotRow, 1), new Line(all, distance(i), stride));
                 }
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
-                sources.get(i)
-                        .loadEvery(
-                                (first + together) * stride,
-                                stride,
-                                count - together,
-                                slots.get(i).from(firstSlotRow + together));
+                packing.loadEvery(
+                        sources.get(i),
+                        (first + together) * stride,
+                        stride,
+                        count - together,
+                        slots.get(i),
+                        firstSlotRow + together);
             }
         }
 

@@ -2,6 +2,7 @@ package io.fieldforge.backend.cpu;
 
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.Recipe;
+import io.fieldforge.arithmetic.RowArithmetic;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.formula.Term;
 import io.fieldforge.routine.Routine;
@@ -41,7 +42,7 @@ final class Butterflies {
     private Butterflies() {}
 
     /** How many stages should share a pass over the values, which lanes keep in registers meanwhile. */
-    static int stagesAtOnce(FieldArithmetic f) {
+    static int stagesAtOnce(RowArithmetic f) {
         return f.words() == 1 && f.lanes() > 1 ? MAX_FUSED_STAGES : 1;
     }
 
@@ -49,7 +50,7 @@ final class Butterflies {
      * Runs some stages, of which the first has {@code blocks} blocks of {@code half} butterflies. The twiddles of a stage of n blocks
      * start at row n.
      */
-    static void stages(FieldArithmetic f, Rows values, int stages, int blocks, int half, Rows twiddles) {
+    static void stages(RowArithmetic f, Rows values, int stages, int blocks, int half, Rows twiddles) {
         if (stages == 1) {
             stage(f, values, blocks, half, twiddles.from(blocks));
             return;
@@ -102,14 +103,15 @@ final class Butterflies {
     }
 
     /** Whether the field's short products run as vector instructions, HotSpot's or our own. Those need long loops. */
-    static boolean areVectorised(FieldArithmetic f) {
-        return f.bytes() == Integer.BYTES || stagesAtOnce(f) > 1;
+    static boolean areVectorised(RowArithmetic f) {
+        return (f.words() == 1 && f.type().modulus().bitLength() <= Integer.SIZE) || stagesAtOnce(f) > 1;
     }
 
     /** Runs {@code blocks} blocks of {@code half} butterflies each. */
-    private static void stage(FieldArithmetic f, Rows values, int blocks, int half, Rows twiddles) {
+    private static void stage(RowArithmetic f, Rows values, int blocks, int half, Rows twiddles) {
         Routine twiddled = f.routine(TWIDDLED);
-        int firstTwiddled = twiddles.matches(0, Rows.of(f.one()), 0, f.words()) ? 1 : 0;
+        int firstTwiddled =
+                f instanceof FieldArithmetic field && twiddles.matches(0, Rows.of(field.one()), 0, f.words()) ? 1 : 0;
         if (half < MIN_RUN && blocks > half) {
             for (int j = 0; j < half; j++) {
                 twiddled.run(

@@ -3,7 +3,10 @@ package io.fieldforge.backend.cpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.Packing;
+import io.fieldforge.arithmetic.Packing.Line;
 import io.fieldforge.arithmetic.Recipe;
+import io.fieldforge.arithmetic.RowArithmetic;
 import io.fieldforge.backend.FormulaJob;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.formula.Node;
@@ -12,13 +15,14 @@ import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import io.fieldforge.routine.Schedule;
 import io.fieldforge.runtime.Workers;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Runs a {@link FormulaJob} a block of rows at a time. A thread has a slot in its scratch array for each column, each result and each
@@ -41,6 +45,8 @@ final class CpuFormula {
 
     private final HostField host;
     private final FieldArithmetic f;
+    private final Packing packing;
+    private final RowArithmetic packed;
     private final FormulaJob job;
     private final List<FormulaJob.Input> varying;
     private final List<Pass> passes = new ArrayList<>();
@@ -50,7 +56,7 @@ final class CpuFormula {
     private final int slots;
     private final int blockRows;
 
-    /** One loop over a block. */
+    /** One loop over that many packed rows of a block. */
     private interface Pass {
         void run(int count, Rows[] scratch);
     }
@@ -58,9 +64,11 @@ final class CpuFormula {
     CpuFormula(Field field, FormulaJob job) {
         this.host = HostField.of(field);
         this.f = host.arithmetic();
+        this.packing = f.packing();
+        this.packed = packing.arithmetic();
         this.job = job;
         varying = job.varying();
-        uniforms = Rows.of(job.uniforms().stream()
+        uniforms = packing.uniform(job.uniforms().stream()
                 .flatMapToLong(value -> LongStream.of(host.words(value)))
                 .toArray());
         totals = f.rows((int) job.sums().length());
@@ -96,25 +104,26 @@ final class CpuFormula {
     }
 
     private int blockRowsFor(int slotCount) {
-        return Math.clamp(
-                Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)),
-                MIN_BLOCK_ROWS,
-                Loops.blockRows(f));
+        return packing.perRow()
+                * Math.clamp(
+                        Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)),
+                        MIN_BLOCK_ROWS,
+                        Loops.blockRows(f));
     }
 
     private void addPrinted(Stages.Stage stage) {
         UnaryOperator<List<Layout.Place>> spread = places -> places.stream()
                 .map(place -> place.operand() == FormulaJob.SLOTS
-                        ? new Layout.Place(FormulaJob.SLOTS, place.offset() * blockRows)
+                        ? new Layout.Place(FormulaJob.SLOTS, packing.rowsFor(place.offset() * blockRows))
                         : place)
                 .toList();
-        Routine routine = f.routine(new Stages.Stage(
+        Routine routine = packed.routine(new Stages.Stage(
                 stage.formula(),
                 new Layout(
                         spread.apply(stage.layout().inputs()),
                         spread.apply(stage.layout().outputs()))));
         // The rows past the count hold elements too, so filling the last lanes does no harm.
-        int lanes = f.lanes();
+        int lanes = packed.lanes();
         passes.add((count, scratch) -> routine.run((count + lanes - 1) & -lanes, scratch[0], uniforms));
     }
 
@@ -124,7 +133,7 @@ final class CpuFormula {
             case Schedule.SCRATCH -> scratch -> scratch[givenSlots + place.offset()];
             case FormulaJob.UNIFORMS -> _ -> uniforms.skip(place.offset() * f.words());
             default -> {
-                Rows constant = Rows.of(f.valueOf(schedule.constants().get(place.offset())));
+                Rows constant = packing.uniform(f.valueOf(schedule.constants().get(place.offset())));
                 yield _ -> constant;
             }
         };
@@ -136,7 +145,7 @@ final class CpuFormula {
             passes.add((count, scratch) -> target.apply(scratch).setAll(count, a.apply(scratch), f.words()));
             return;
         }
-        Routine routine = f.routine(
+        Routine routine = packed.routine(
                 switch (op) {
                     case ADD -> Recipe.ADD;
                     case SUBTRACT -> Recipe.SUBTRACT;
@@ -149,38 +158,53 @@ final class CpuFormula {
 
     private void runRange(long from, long to) {
         // A printed stage finds its slots at fixed distances in one array.
-        Rows joined = f.rows(printed ? slots * blockRows : 0);
+        Rows joined = packing.block(printed ? slots * blockRows : 0);
         Rows[] scratch = new Rows[slots];
-        Arrays.setAll(scratch, slot -> printed ? joined.from(slot * blockRows) : f.rows(blockRows));
+        Arrays.setAll(
+                scratch, slot -> printed ? joined.from(packing.rowsFor(slot * blockRows)) : packing.block(blockRows));
         // Each sum has a running total for each row of a block.
-        Rows sums = f.rows((int) job.sums().length() * blockRows);
-        List<Elements> targets =
-                job.targets().stream().map(target -> Elements.of(f, target)).toList();
-        List<BlockReader> readers = BlockReader.of(host, job, scratch, blockRows, from);
+        List<Rows> sums = Stream.generate(() -> packing.block(blockRows))
+                .limit(job.sums().length())
+                .toList();
+        List<MemorySegment> targets = job.targets().stream().map(HostMemory::of).toList();
+        List<BlockReader> readers = BlockReader.of(host, packing, job, scratch, blockRows, from);
         int width = job.targetWidth();
-        Rows interleaved = f.rows(width == 1 ? 0 : width * blockRows);
+        Rows interleaved = packing.block(width == 1 ? 0 : width * blockRows);
         for (long first = from; first < to; first += blockRows) {
             int count = (int) Math.min(blockRows, to - first);
             for (BlockReader reader : readers) {
                 reader.read(first, count);
             }
-            passes.forEach(pass -> pass.run(count, scratch));
+            passes.forEach(pass -> pass.run(packing.rowsFor(count), scratch));
             int slot = varying.size();
-            for (Elements target : targets) {
+            for (MemorySegment target : targets) {
                 for (int k = 0; k < width && width > 1; k++) {
-                    interleaved.from(k).every(width).setAll(count, scratch[slot + k], f.words());
+                    packing.copy(count, new Line(interleaved, k, width), Line.of(scratch[slot + k]));
                 }
-                target.store(first * width, count * width, width > 1 ? interleaved : scratch[slot]);
+                packing.store(target, first * width, count * width, width > 1 ? interleaved : scratch[slot]);
                 slot += width;
             }
-            for (int i = 0; i < job.sums().length(); i++) {
-                f.add(count, sums.from(i * blockRows), sums.from(i * blockRows), scratch[slot + i]);
+            for (Rows sum : sums) {
+                accumulate(count, sum, scratch[slot++]);
             }
         }
-        IntStream.range(0, (int) job.sums().length())
-                .forEach(i -> f.fold(Recipe.ADD, (int) Math.min(blockRows, to - from), sums.from(i * blockRows)));
+        for (int i = 0; i < sums.size(); i++) {
+            addUp((int) Math.min(blockRows, to - from), sums.get(i), totals.from(i));
+        }
+    }
+
+    private void accumulate(int count, Rows sums, Rows terms) {
+        // The last row may have room for one more element, which is no term.
+        packing.copy(count % packing.perRow(), new Line(terms, count, 1), Line.of(Rows.of(f.zero())));
+        packed.add(packing.rowsFor(count), sums, sums, terms);
+    }
+
+    private void addUp(int count, Rows sums, Rows total) {
+        packed.fold(Recipe.ADD, packing.rowsFor(count), sums);
+        Rows parts = f.rows(packing.perRow());
+        packing.copy(packing.perRow(), packing.unpacked(parts), Line.of(sums));
         synchronized (totals) {
-            f.add((int) job.sums().length(), totals, totals, sums.every(blockRows));
+            f.add(packing.perRow(), total.repeat(0), total.repeat(0), parts);
         }
     }
 }

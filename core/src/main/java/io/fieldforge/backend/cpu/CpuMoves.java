@@ -35,6 +35,13 @@ final class CpuMoves implements Moves {
             copyRuns(out, in, layout);
             return;
         }
+        if (out.itemBytes() == Integer.BYTES
+                && out.length() > 0
+                && layout.equals(Layout.transposing(layout.columns(), layout.rows()))
+                && out.length() % layout.steps().planeStep() == 0) {
+            lane.step("rearrange", () -> new WordTransposition(layout.columns(), layout.rows()).run(out, in));
+            return;
+        }
         permute("rearrange", out, in, index -> {
             long column = index % layout.columns();
             return column < layout.window().firstColumn()

@@ -18,6 +18,9 @@ final class CpuPolynomialOps extends PolynomialOps {
     /** Short work takes smaller tiles, down to this, so that every thread gets some. */
     private static final int MIN_TILE_WORDS = 1 << 11;
 
+    /** Rows of this size together are still in the last-level cache for their next pass. */
+    private static final long CACHED_BYTES_PER_THREAD = 2 << 20;
+
     /** The coefficients that Horner's rule takes side by side. */
     private static final int HORNER_LANES = 32;
 
@@ -74,25 +77,29 @@ final class CpuPolynomialOps extends PolynomialOps {
     @Override
     protected NttPass.Tiling tiling(int logSize, Span batch) {
         long length = batch.length();
+        int perRow = f.packing().perRow();
         long words = Math.clamp(
-                length * f.words() / (Workers.threads() == 1 ? 1 : 2L * Workers.threads()), MIN_TILE_WORDS, TILE_WORDS);
-        int logTile = Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(words / f.words(), 2 * length - 1)));
+                length * f.words() / perRow / (Workers.threads() == 1 ? 1 : 2L * Workers.threads()),
+                MIN_TILE_WORDS,
+                TILE_WORDS);
+        int logTile =
+                Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(perRow * words / f.words(), 2 * length - 1)));
         return Butterflies.areVectorised(f) && logTile > VECTOR_COLUMN_BITS + 2
                 ? new NttPass.Tiling(logTile, logTile - VECTOR_COLUMN_BITS)
                 : NttPass.Tiling.fewestPasses(logSize, logTile, batch.itemBytes());
     }
 
     @Override
-    protected boolean padsOnLoad() {
-        return false;
+    protected long rowsAtOnce(long rowBytes) {
+        return CACHED_BYTES_PER_THREAD * Workers.threads() / rowBytes;
     }
 
     @Override
-    protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
-        lane.step("ntt_pass", () -> {
-            NttTiles tiles = new NttTiles(field, pass, before, after);
-            Workers.forRange(pass.tiles(in.length()), 1, (from, to) -> tiles.transform(from, to, out, in, twiddles));
-        });
+    protected PreparedPass prepare(NttPass pass, int paddingBits, Span twiddles, Scaling before, Scaling after) {
+        NttTiles tiles = new NttTiles(field, pass, paddingBits, twiddles, before, after);
+        return (out, in) -> lane.step(
+                "ntt_pass",
+                () -> Workers.forRange(pass.tiles(out.length()), 1, (from, to) -> tiles.transform(from, to, out, in)));
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.fieldforge.arithmetic.PrimeArithmetic;
 import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
-import java.util.stream.IntStream;
 
 /**
  * A span, seen as items of some elements of a field each: one, or two for points. Work happens on copies in arrays, a block at a time.
@@ -41,15 +40,6 @@ record Elements(PrimeArithmetic prime, MemorySegment memory, long length, int co
             target.from(known).setAll(Math.min(known, count - known), target, target.step());
         }
         return target;
-    }
-
-    /** Copies the items first, first + stride, and so on. */
-    void loadEvery(long first, long stride, int count, Rows target) {
-        if (stride == 1) {
-            load(first, count, target);
-        } else {
-            IntStream.range(0, count).forEach(row -> load(first + row * stride, 1, target.from(row)));
-        }
     }
 
     /** Reads a little of some items. Unlike copies, these reads do not wait for each other, so the items reach the cache together. */

@@ -4,22 +4,41 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
+import io.fieldforge.arithmetic.Packing;
+import io.fieldforge.arithmetic.Recipe;
+import io.fieldforge.arithmetic.RowArithmetic;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.driver.Span;
+import io.fieldforge.formula.Layout;
+import io.fieldforge.formula.Term;
+import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
-import java.util.Comparator;
-import java.util.function.IntToLongFunction;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** The tiles of one {@link NttPass}. A tile is copied to an array in the order of its indices, and its butterflies run there. Thread-safe. */
+/** The tiles of one {@link NttPass}. A tile is copied to an array, with its rows in order, and its butterflies run there. Thread-safe. */
 final class NttTiles {
-    private final HostField host;
-    private final FieldArithmetic f;
+    /** So many rows are untwisted in one loop, which repays its call. */
+    private static final int MAX_UNTWISTED_ROWS = 8;
 
+    /** By the number of rows, and the distance between them. */
+    private static final Map<List<Integer>, Recipe> UNTWISTS = new ConcurrentHashMap<>();
+
+    private final HostField host;
     private final NttPass pass;
+    private final Packing packing;
+    private final RowArithmetic packed;
     private final int size;
     private final long indexMask;
 
@@ -29,54 +48,87 @@ final class NttTiles {
     /** Whether this last pass runs its loops across columns, as the others do. That takes extra products, but makes every loop long. */
     private final boolean untwists;
 
-    private final Side loading;
-    private final Side storing;
+    private final Elements table;
+    private final TileTransfer loading;
+    private final TileTransfer storing;
+    private final TileScaling before;
+    private final TileScaling after;
 
-    NttTiles(Field field, NttPass pass, PolynomialOps.Scaling before, PolynomialOps.Scaling after) {
+    /** Tiles that no thread uses now. A new one would not be in the cache. */
+    private final Queue<Rows> idle = new ConcurrentLinkedQueue<>();
+
+    /** How much of a tile, from its start, can be other than zero before the butterflies. */
+    private final int unpadded;
+
+    /** The rows of the input may be shorter than those of the output, as if zeros followed. */
+    NttTiles(
+            Field field,
+            NttPass pass,
+            int paddingBits,
+            Span twiddles,
+            PolynomialOps.Scaling before,
+            PolynomialOps.Scaling after) {
         this.host = HostField.of(field);
-        this.f = host.arithmetic();
-
         this.pass = pass;
+        FieldArithmetic f = host.arithmetic();
         size = 1 << pass.tileBits();
         indexMask = (1L << pass.logSize()) - 1;
         untwists = pass.rowShift() == 0
                 && Butterflies.areVectorised(f)
                 && 1 << pass.columnBits() >= Butterflies.MIN_VECTOR_RUN;
         lowBits = pass.rowShift() > 0 || untwists ? pass.columnBits() : 0;
-        loading = new Side(pass.reversedLoad() ? this::reversed : index -> index, before, index -> index & indexMask);
-        storing = new Side(
-                pass.reversedStore() ? this::reversed : index -> index, after, index -> reversed(index) & indexMask);
+        // The two elements of a pair must not meet in a butterfly.
+        packing = lowBits > 0 ? f.packing() : new Packing.Singles(f);
+        packed = packing.arithmetic();
+        table = Elements.of(f, twiddles);
+        unpadded = lowBits > 0 ? size >> Math.min(paddingBits, pass.rowBits()) : size;
+        loading = transfer(pass.reversedLoad(), paddingBits);
+        storing = transfer(pass.reversedStore(), 0);
+        this.before = scaling(before, index -> index & indexMask, unpadded);
+        this.after = scaling(after, index -> reversed(index) & indexMask, size);
     }
 
-    void transform(long fromTile, long toTile, Span out, Span in, Span twiddles) {
-        Rows values = f.rows(size);
-        Rows spare = f.rows(size);
+    void transform(long fromTile, long toTile, Span out, Span in) {
+        MemorySegment target = HostMemory.of(out);
+        MemorySegment source = HostMemory.of(in);
+        Rows values = borrow();
+        Rows spare = borrow();
         for (long tile = fromTile; tile < toTile; tile++) {
             long origin = pass.index(tile, 0, 0);
             // Only a batch of small transforms can end within a tile.
-            int count = pass.rowBits() == pass.logSize() ? (int) Math.min(size, in.length() - origin) : size;
-            loading.load(Elements.of(f, in), origin, count, values, spare);
-            stages(origin, count, values, Elements.of(f, twiddles), spare);
-            storing.store(Elements.of(f, out), origin, count, values, spare);
+            int count = pass.rowBits() == pass.logSize() ? (int) Math.min(size, out.length() - origin) : size;
+            int filled = untwists ? size : count;
+            loading.load(source, origin, count, values, spare);
+            before.apply(origin, Math.min(filled, unpadded), values);
+            stages(origin, count, values, spare);
+            after.apply(origin, filled, values);
+            storing.store(target, origin, count, values, spare);
         }
+        idle.addAll(List.of(values, spare));
+    }
+
+    private Rows borrow() {
+        return Objects.requireNonNullElseGet(idle.poll(), () -> packing.block(size));
     }
 
     /** In the last pass, each column has twiddles of its own. In the others, the whole tile is one run of blocks. */
-    private void stages(long origin, int count, Rows values, Elements table, Rows spare) {
+    private void stages(long origin, int count, Rows values, Rows twiddles) {
         if (untwists && pass.rowBits() < pass.logSize()) {
-            untwist(origin, values, table, spare);
+            untwist(origin, values);
         }
-        int stagesAtOnce = Butterflies.stagesAtOnce(f);
+        int stagesAtOnce = Butterflies.stagesAtOnce(packed);
         long loaded = -1;
         for (int start = 0; start < count; start += 1 << (pass.rowBits() + lowBits)) {
             long index = untwists ? 0 : (origin + offsetOf(start)) & indexMask;
             for (int stage = 0; stage < pass.rowBits() && index != loaded; stage++) {
-                table.load(index >> (pass.rowShift() + pass.rowBits() - stage), 1 << stage, spare.from(1 << stage));
+                long first = index >> (pass.rowShift() + pass.rowBits() - stage);
+                packing.spread(1 << stage, table.load(first, 1 << stage, twiddles.from(1 << stage)));
             }
             for (int done = 0; done < pass.rowBits(); ) {
                 int left = pass.rowBits() - done;
                 int stages = Math.ceilDiv(left, Math.ceilDiv(left, stagesAtOnce));
-                Butterflies.stages(f, values.from(start), stages, 1 << done, 1 << (left - 1 + lowBits), spare);
+                int half = packing.rowsFor(1 << (left - 1 + lowBits));
+                Butterflies.stages(packed, values.from(start), stages, 1 << done, half, twiddles);
                 done += stages;
             }
             loaded = index;
@@ -87,118 +139,77 @@ final class NttTiles {
      * Gives every column the twiddles of the first. A column is a polynomial modulo X^rows − g^rows, where g is the first twiddle of its last
      * stage. With row j times gʲ, it is one modulo X^rows − 1.
      */
-    private void untwist(long origin, Rows values, Elements table, Rows factors) {
+    private void untwist(long origin, Rows values) {
         int columns = 1 << lowBits;
-        Rows twists = f.rows(columns);
-        Rows powers = f.rows(columns);
+        int distance = packing.rowsFor(columns);
+        Rows twists = packing.block(columns);
         for (int column = 0; column < columns; column++) {
-            table.load(((origin + offsetOf(column)) & indexMask) >> 1, 1, twists.from(column));
+            packing.load(table.memory(), ((origin + offsetOf(column)) & indexMask) >> 1, 1, twists, column);
         }
-        powers.setAll(columns, Rows.of(f.one()), f.words());
-        for (int start = 0; start < size; start += columns) {
-            factors.from(start).setAll(columns, powers, f.words());
-            f.multiply(columns, powers, powers, twists);
+        Rows powers = packing.block(columns);
+        powers.setAll(distance, packing.uniform(host.arithmetic().one()), packed.words());
+        // HotSpot vectorises only short loop bodies.
+        int rows = packed.lanes() > 1 ? Math.min(MAX_UNTWISTED_ROWS, 1 << pass.rowBits()) : 1;
+        Routine routine =
+                packed.routine(UNTWISTS.computeIfAbsent(List.of(rows, distance), _ -> untwisting(rows, distance)));
+        for (int row = 0; row < 1 << pass.rowBits(); row += rows) {
+            routine.run(distance, values.from(row * distance), powers, twists);
         }
-        f.multiply(size, values, values, factors);
+    }
+
+    /** Operand 0 has the values, operand 1 the power for the first of them, which moves on, and operand 2 the ratio. */
+    private static Recipe untwisting(int rows, int distance) {
+        List<Layout.Place> changed = Stream.concat(
+                        IntStream.range(0, rows).mapToObj(row -> new Layout.Place(0, row * distance)),
+                        Stream.of(new Layout.Place(1, 0)))
+                .toList();
+        List<Layout.Place> inputs = Stream.concat(changed.stream(), Stream.of(new Layout.Place(2, 0)))
+                .toList();
+        return Recipe.of(new Layout(inputs, changed), in -> {
+            List<Term> results = new ArrayList<>();
+            Term power = in.get(rows);
+            for (Term value : in.subList(0, rows)) {
+                results.add(value.mul(power));
+                power = power.mul(in.getLast());
+            }
+            results.add(power);
+            return results;
+        });
     }
 
     /** How far the index of a position in a tile is from that of the first. */
     private long offsetOf(int position) {
-        int rowMask = (1 << pass.rowBits()) - 1;
-        return lowBits == 0
-                ? pass.index(0, position & rowMask, position >> pass.rowBits())
-                : pass.index(0, position >> lowBits, position & ((1 << lowBits) - 1));
+        if (lowBits == 0) {
+            return pass.index(0, position & ((1 << pass.rowBits()) - 1), position >> pass.rowBits());
+        }
+        // Columns may lie in any order. In that of their addresses, the tile is stored as it lies.
+        int column = position & ((1 << lowBits) - 1);
+        boolean reverses = pass.reversedStore() && pass.rowBits() < pass.logSize();
+        return pass.index(0, position >> lowBits, reverses ? (int) Bits.reverse(column, lowBits) : column);
     }
 
     private long reversed(long index) {
         return (index & ~indexMask) | Bits.reverse(index, pass.logSize());
     }
 
-    /**
-     * The way into tiles, or out of them. An address and an exponent only move an index's bits about, so each is that of the tile's
-     * first element plus a term for the position, and those terms are worked out once.
-     */
-    private final class Side {
-        private final LongUnaryOperator addressOf;
-        private final LongUnaryOperator exponentOf;
-        private final PolynomialOps.Scaling scaling;
-        private final int runLength;
-        private final long[] runOffsets;
+    /** An address or an exponent only moves an index's bits about, so it is that of the tile's origin plus a term for each bit of the position. */
+    private long[] termsOf(LongUnaryOperator ofIndex) {
+        return IntStream.range(0, pass.tileBits())
+                .mapToLong(bit -> ofIndex.applyAsLong(offsetOf(1 << bit)))
+                .toArray();
+    }
 
-        /** From the order of the addresses to that of the tile; null if they are the same. */
-        private final @Nullable BitShuffle toPositions;
+    private TileTransfer transfer(boolean isReversed, int paddingBits) {
+        LongUnaryOperator addressOf = isReversed ? this::reversed : index -> index;
+        return new TileTransfer(
+                packing,
+                new TileTransfer.RowLengths(pass.logSize(), pass.logSize() - paddingBits),
+                addressOf,
+                termsOf(addressOf));
+    }
 
-        /** What each position is multiplied by, but for a factor of the tile's. */
-        private final Rows factors;
-
-        Side(LongUnaryOperator addressOf, PolynomialOps.Scaling scaling, LongUnaryOperator exponentOf) {
-            this.addressOf = addressOf;
-            this.exponentOf = exponentOf;
-            this.scaling = scaling;
-            IntToLongFunction weight = bit -> addressOf.applyAsLong(offsetOf(1 << bit));
-            int[] bits = IntStream.range(0, pass.tileBits())
-                    .boxed()
-                    .sorted(Comparator.comparingLong(weight::applyAsLong))
-                    .mapToInt(bit -> bit)
-                    .toArray();
-            int runBits = (int) IntStream.range(0, bits.length)
-                    .takeWhile(k -> weight.applyAsLong(bits[k]) == 1L << k)
-                    .count();
-            runLength = 1 << runBits;
-            runOffsets = new long[size >> runBits];
-            for (int run = 1; run < runOffsets.length; run++) {
-                runOffsets[run] = runOffsets[run & (run - 1)]
-                        + weight.applyAsLong(bits[runBits + Integer.numberOfTrailingZeros(run)]);
-            }
-            toPositions = IntStream.range(0, bits.length).allMatch(k -> bits[k] == k) ? null : new BitShuffle(bits);
-            factors = scaling.ratio().isOne() ? host.row(scaling.constant()) : tabulateFactors();
-        }
-
-        void load(Elements in, long origin, int count, Rows values, Rows spare) {
-            Rows byAddress = toPositions == null ? values : spare;
-            long base = addressOf.applyAsLong(origin);
-            for (int k = 0; k < count; k += runLength) {
-                in.load(base + runOffsets[k / runLength], Math.min(runLength, count - k), byAddress.from(k));
-            }
-            if (toPositions != null) {
-                toPositions.shuffle(values, spare, f.words());
-            }
-            scale(origin, untwists ? size : count, values);
-        }
-
-        void store(Elements out, long origin, int count, Rows values, Rows spare) {
-            scale(origin, untwists ? size : count, values);
-            if (toPositions != null) {
-                toPositions.unshuffle(spare, values, f.words());
-            }
-            Rows byAddress = toPositions == null ? values : spare;
-            long base = addressOf.applyAsLong(origin);
-            for (int k = 0; k < count; k += runLength) {
-                out.store(base + runOffsets[k / runLength], Math.min(runLength, count - k), byAddress.from(k));
-            }
-        }
-
-        private Rows tabulateFactors() {
-            Rows table = f.rows(size);
-            table.set(0, host.words(scaling.constant()));
-            for (int known = 1; known < size; known *= 2) {
-                f.multiply(
-                        known,
-                        table.from(known),
-                        table,
-                        host.row(scaling.ratio().pow(exponentOf.applyAsLong(offsetOf(known)))));
-            }
-            return table;
-        }
-
-        private void scale(long origin, int count, Rows values) {
-            if (!scaling.isNone()) {
-                f.multiply(count, values, values, factors);
-            }
-            long exponent = exponentOf.applyAsLong(origin);
-            if (exponent != 0 && !scaling.ratio().isOne()) {
-                f.multiply(count, values, values, host.row(scaling.ratio().pow(exponent)));
-            }
-        }
+    private TileScaling scaling(PolynomialOps.Scaling scaling, LongUnaryOperator exponentOf, int count) {
+        long[] terms = Arrays.copyOf(termsOf(exponentOf), Integer.numberOfTrailingZeros(count));
+        return new TileScaling(host, packing, scaling, exponentOf, terms);
     }
 }

@@ -37,28 +37,32 @@ final class GpuPolynomialOps extends PolynomialOps {
     }
 
     @Override
-    protected boolean padsOnLoad() {
-        return true;
+    protected long rowsAtOnce(long rowBytes) {
+        return Long.MAX_VALUE;
     }
 
     @Override
-    protected void nttPass(NttPass pass, Span out, Span in, Span twiddles, Scaling before, Scaling after) {
+    protected PreparedPass prepare(NttPass pass, int paddingBits, Span twiddles, Scaling before, Scaling after) {
         NttProgram.PassShape shape = new NttProgram.PassShape(
                 pass.logSize(),
                 pass.rowShift(),
                 pass.rowBits(),
                 pass.columnShift(),
                 pass.columnBits(),
-                Long.numberOfTrailingZeros(out.length() / in.length()),
+                paddingBits,
                 pass.reversedLoad(),
                 pass.reversedStore(),
                 kindOf(before),
                 kindOf(after));
+        // A transform scales on one side at most.
+        Scaling scaling = before.isNone() ? after : before;
+        return (out, in) -> launch(shape, pass, out, in, twiddles, scaling);
+    }
+
+    private void launch(NttProgram.PassShape shape, NttPass pass, Span out, Span in, Span twiddles, Scaling scaling) {
         NttProgram chosen =
                 out.length() >= MIN_SPECIALISED_LENGTH && hasOwnKernel(shape) ? generalNtt.serving(shape) : generalNtt;
         NttProgram ntt = gpu.fitted(chosen, chosen::withGroupSize);
-        // A transform scales on one side at most.
-        Scaling scaling = shape.scaleBefore() == NttProgram.ScaleBy.NOTHING ? after : before;
         try (Workspace temporary = lane.workspace()) {
             PowerTable powers = scaling.ratio().isOne()
                     ? PowerTable.unused(twiddles)

@@ -140,7 +140,7 @@ public record NttProgram(
         trial.record(
                 "a transform of padded input",
                 many,
-                out -> ops.paddedNtt(
+                out -> ops.ntt(
                         out,
                         many.slice(0, Math.max(1, many.length() / 4)),
                         new Transform(
