@@ -73,14 +73,17 @@ public final class SparseMatrix implements AutoCloseable {
             }
             rowStarts[entryRows[k] + 1]++;
         }
-        Arrays.parallelPrefix(rowStarts, Long::sum);
+        for (int row = 0; row < rows; row++) {
+ rowStarts[row + 1] += rowStarts[row];
+}
         long[] next = rowStarts.clone();
         long[] order = new long[entryRows.length];
+        long[] sortedColumns = new long[order.length];
         for (int k = 0; k < order.length; k++) {
-            order[(int) next[entryRows[k]]++] = k;
+            int place = (int) next[entryRows[k]]++;
+            order[place] = k;
+            sortedColumns[place] = entryColumns[k];
         }
-        long[] sortedColumns =
-                Arrays.stream(order).map(k -> entryColumns[(int) k]).toArray();
         return values.region().query(call -> {
             try (IndexVector permutation = call.scope().indices(order)) {
                 SparseMatrix matrix = new SparseMatrix(

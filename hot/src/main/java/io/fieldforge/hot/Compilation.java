@@ -2,13 +2,15 @@ package io.fieldforge.hot;
 
 import java.util.List;
 
-/** The ways to have HotSpot compile. Each gives C2 other profiles, or another order of work. */
+/** The ways to have HotSpot compile. Most give C2 other profiles, or another order of work. */
 enum Compilation {
     DEFAULT,
     /** The program waits for each compilation, which makes a run on one thread repeatable. */
     BATCH,
     /** C2 alone, on the interpreter's profiles. */
     NOT_TIERED,
+    /** C1 alone, as the launcher has it for short jobs. */
+    QUICK,
     /** C2 takes its free choices at random. */
     STRESS;
 
@@ -17,6 +19,7 @@ enum Compilation {
             case DEFAULT -> List.of();
             case BATCH -> List.of("-Xbatch");
             case NOT_TIERED -> List.of("-XX:-TieredCompilation");
+            case QUICK -> List.of("-XX:TieredStopAtLevel=1");
             case STRESS ->
                 List.of(
                         "-XX:+UnlockDiagnosticVMOptions",

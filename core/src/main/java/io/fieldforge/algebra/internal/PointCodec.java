@@ -48,8 +48,24 @@ public final class PointCodec {
         return flags.byParity() ? SignRule.PARITY : SignRule.MAGNITUDE;
     }
 
+    /** Packs the encoded points from {@code from} up to {@code to}, and writes the code of each one's marker. */
+    public void pack(MemorySegment bytes, int from, int to, byte[] words, byte[] markers) {
+        // Keys and ceremonies have millions of points in this form, which is packed already.
+        boolean isPacked = encoding == Encoding.MONTGOMERY;
+        if (isPacked) {
+            MemorySegment.copy(bytes, JAVA_BYTE, (long) from * length, words, from * length, (to - from) * length);
+        }
+        for (int i = from; i < to; i++) {
+            markers[i] = (isPacked ? markerOfPacked(words, i) : pack(bytes, i, words)).code();
+        }
+    }
+
+    private PointMarker markerOfPacked(byte[] words, int index) {
+        return ElementCodec.isZero(words, index * length, length) ? PointMarker.INFINITY : PointMarker.EXPLICIT;
+    }
+
     /** Copies encoded point {@code index} to {@code words}, which must be zeros there: less its flags, and with no y if it is compressed. */
-    public PointMarker pack(MemorySegment bytes, int index, byte[] words) {
+    private PointMarker pack(MemorySegment bytes, int index, byte[] words) {
         byte[] point = new byte[length];
         MemorySegment.copy(bytes, JAVA_BYTE, (long) index * length, point, 0, length);
         int given = point[flagOffset] & flags.mask();

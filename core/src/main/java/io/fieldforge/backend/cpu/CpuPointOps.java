@@ -69,36 +69,31 @@ final class CpuPointOps extends PointOps {
             }
             Rows block = all.get(first, count);
             byte[] codes = HostMemory.of(markers.slice(first, count)).toArray(JAVA_BYTE);
-            IntPredicate isSigned =
-                    row -> codes[row] == PointMarker.SIGN_SET.code() || codes[row] == PointMarker.SIGN_CLEAR.code();
-            IntConsumer refuse = row -> bad.report(first + row);
-            IntStream.range(0, count)
-                    .filter(row -> codes[row] == PointMarker.MALFORMED.code())
-                    .forEach(refuse);
-            check(
-                            block,
-                            count,
-                            isSigned,
-                            (rows, some) -> model.recoverY(
-                                    rows.length, some, signRule, i -> codes[rows[i]] == PointMarker.SIGN_SET.code()))
-                    .forEach(refuse);
-            if (checks != PointChecks.NONE) {
-                check(
-                                block,
-                                count,
-                                row -> codes[row] == PointMarker.EXPLICIT.code(),
-                                (rows, some) -> model.offCurve(rows.length, some))
-                        .forEach(refuse);
+            BitSet failed = rowsMarked(codes, PointMarker.MALFORMED);
+            BitSet signed = rowsMarked(codes, PointMarker.SIGN_SET);
+            signed.or(rowsMarked(codes, PointMarker.SIGN_CLEAR));
+            if (!signed.isEmpty()) {
+                failed.or(check(
+                        block,
+                        signed,
+                        (rows, some) -> model.recoverY(
+                                rows.length, some, signRule, i -> codes[rows[i]] == PointMarker.SIGN_SET.code())));
+                all.store(first, count, block);
+            }
+            BitSet explicit = rowsMarked(codes, PointMarker.EXPLICIT);
+            if (checks != PointChecks.NONE && !explicit.isEmpty()) {
+                BitSet off = model.offCurve(count, block);
+                off.and(explicit);
+                failed.or(off);
             }
             if (checks == PointChecks.SUBGROUP) {
-                check(
-                                block,
-                                count,
-                                row -> codes[row] != PointMarker.INFINITY.code(),
-                                (rows, some) -> model.outsideSubgroup(rows.length, some))
-                        .forEach(refuse);
+                BitSet finite = (BitSet) signed.clone();
+finite.or(explicit);
+                failed.or(check(block, finite, (rows, some) -> model.outsideSubgroup(rows.length, some)));
             }
-            all.store(first, count, block);
+            if (!failed.isEmpty()) {
+                bad.report(first + failed.nextSetBit(0));
+            }
         });
         return bad.get();
     }
@@ -296,16 +291,27 @@ final class CpuPointOps extends PointOps {
     }
 
     /** Gives {@code test} the chosen rows side by side, and copies them back. Returns those of them that it names. */
-    private IntStream check(Rows block, int count, IntPredicate chosen, BiFunction<int[], Rows, BitSet> test) {
-        int[] rows = IntStream.range(0, count).filter(chosen).toArray();
-        if (rows.length == 0) {
-            return IntStream.empty();
+    private BitSet check(Rows block, BitSet chosen, BiFunction<int[], Rows, BitSet> test) {
+        int[] rows = chosen.stream().toArray();
+        BitSet failed = new BitSet();
+        if (rows.length > 0) {
+            Rows some = model.points(rows.length);
+            IntStream.range(0, rows.length).forEach(i -> some.set(i, block, rows[i], model.pointWords()));
+            test.apply(rows, some).stream().forEach(i -> failed.set(rows[i]));
+            block.scatter(rows.length, rows, some, model.pointWords());
         }
-        Rows some = model.points(rows.length);
-        IntStream.range(0, rows.length).forEach(i -> some.set(i, block, rows[i], model.pointWords()));
-        BitSet failed = test.apply(rows, some);
-        IntStream.range(0, rows.length).forEach(i -> block.set(rows[i], some, i, model.pointWords()));
-        return failed.stream().map(i -> rows[i]);
+        return failed;
+    }
+
+    private static BitSet rowsMarked(byte[] codes, PointMarker marker) {
+        BitSet rows = new BitSet(codes.length);
+        byte code = marker.code();
+        for (int row = 0; row < codes.length; row++) {
+            if (codes[row] == code) {
+                rows.set(row);
+            }
+        }
+        return rows;
     }
 
     private Rows sums(int count, Rows left, Rows right) {

@@ -123,11 +123,7 @@ public final class PointTransfer {
         byte[] words = new byte[(int) out.bytes()];
         PointCodec codec = new PointCodec(curve, encoding);
         byte[] markers = new byte[(int) out.length()];
-        Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> {
-            for (int i = (int) from; i < to; i++) {
-                markers[i] = codec.pack(bytes, i, words).code();
-            }
-        });
+        Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> codec.pack(bytes, (int) from, (int) to, words, markers));
         try (Workspace temporary = lane.workspace()) {
             Span deviceMarkers = temporary.allocate(markers.length, 1);
             lane.upload(deviceMarkers, MemorySegment.ofArray(markers));
