@@ -4,7 +4,6 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.internal.Operands;
 import io.fieldforge.compute.internal.Region;
-import java.util.Arrays;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +73,8 @@ public final class SparseMatrix implements AutoCloseable {
             rowStarts[entryRows[k] + 1]++;
         }
         for (int row = 0; row < rows; row++) {
- rowStarts[row + 1] += rowStarts[row];
-}
+            rowStarts[row + 1] += rowStarts[row];
+        }
         long[] next = rowStarts.clone();
         long[] order = new long[entryRows.length];
         long[] sortedColumns = new long[order.length];

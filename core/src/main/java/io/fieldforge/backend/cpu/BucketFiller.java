@@ -1,5 +1,6 @@
 package io.fieldforge.backend.cpu;
 
+import io.fieldforge.arithmetic.AffineSums;
 import io.fieldforge.arithmetic.CurveModel;
 import io.fieldforge.routine.Rows;
 import java.util.Arrays;
@@ -16,13 +17,13 @@ final class BucketFiller {
     private static final int MIN_TERMS_PER_BUCKET = 12;
 
     private static final int BLOCK = 256;
+    private static final int MAX_SPREAD = 2;
 
-    private final CurveModel model;
     private final Elements bases;
     private final BucketSets buckets;
     private final boolean sorts;
 
-    /** A key is twice the weight, and one more for a base that is subtracted. */
+    /** Each is the {@link AffineSums#slot} of a weight's magnitude. */
     private final int[] keys;
 
     private final long[] indices;
@@ -31,7 +32,6 @@ final class BucketFiller {
     /** For each key, its number of terms; and while they are sorted, where they end. */
     private final int[] ends;
 
-    /** Some bases to add, and then some to subtract. */
     private final Rows block;
 
     private int size;
@@ -39,7 +39,6 @@ final class BucketFiller {
 
     /** For weights up to {@code top}, and at most that many terms in a set. */
     BucketFiller(CurveModel model, Elements bases, BucketSets buckets, int top, long terms) {
-        this.model = model;
         this.bases = bases;
         this.buckets = buckets;
         keys = new int[capacity(terms)];
@@ -47,7 +46,7 @@ final class BucketFiller {
         indices = new long[keys.length];
         sorted = sorts ? new long[keys.length] : indices;
         ends = new int[sorts ? 2 * top + 2 : 0];
-        block = model.points(2 * Math.min(BLOCK, keys.length));
+        block = model.points(MAX_SPREAD * Math.min(BLOCK, keys.length));
     }
 
     static long heapBytes(long terms) {
@@ -67,7 +66,7 @@ final class BucketFiller {
 
     /** The weight is not zero. */
     void add(int weight, long base) {
-        keys[size] = 2 * Math.abs(weight) + (weight >>> (Integer.SIZE - 1));
+        keys[size] = AffineSums.slot(Math.abs(weight), weight);
         indices[size] = base;
         if (++size == keys.length) {
             flush();
@@ -102,25 +101,31 @@ final class BucketFiller {
     }
 
     private void addBlock(int from, int to) {
-        int half = to - from;
-        if (sorts) {
-            bases.prefetch(sorted, from, to);
+        long lowest = sorted[from];
+        long spread = sorted[to - 1] - lowest;
+        // Unsorted terms come by rising index. Unless most digits are zero, one copy of their whole range is quickest.
+        if (!sorts && spread < (long) MAX_SPREAD * (to - from) && isRising(from, to)) {
+            bases.load(lowest, (int) spread + 1, block);
+            for (int i = from; i < to; i++) {
+                buckets.addRun(set, keys[i], block, (int) (sorted[i] - lowest), 1);
+            }
+            return;
         }
-        int negatives = 0;
+        bases.prefetch(sorted, from, to);
         for (int i = from; i < to; i++) {
-            int isNegative = keys[i] & 1;
-            bases.load(sorted[i], 1, block.from(isNegative == 1 ? half + negatives : i - from - negatives));
-            negatives += isNegative;
+            bases.load(sorted[i], 1, block.from(i - from));
         }
-        Rows y = block.from(half).skip(model.field().words());
-        model.field().negate(negatives, y, y);
-        int[] rows = {0, half};
-        for (int i = from; i < to; ) {
-            int key = keys[i];
-            int count = sorts ? Math.min(to, ends[key]) - i : 1;
-            buckets.addRun(set, key / 2, block, rows[key & 1], count);
-            rows[key & 1] += count;
-            i += count;
+        for (int i = from, count; i < to; i += count) {
+            count = sorts ? Math.min(to, ends[keys[i]]) - i : 1;
+            buckets.addRun(set, keys[i], block, i - from, count);
         }
+    }
+
+    private boolean isRising(int from, int to) {
+        int i = from + 1;
+        while (i < to && sorted[i - 1] < sorted[i]) {
+            i++;
+        }
+        return i == to;
     }
 }

@@ -36,8 +36,9 @@ final class BucketSets {
         this.buckets = new AffineSums(model, sets * top, points);
     }
 
-    void addRun(int set, int weight, Rows points, int row, int count) {
-        buckets.addRun(set * whole.top + weight - 1, points, row, count);
+    /** The key is the {@link AffineSums#slot} of a weight. */
+    void addRun(int set, int key, Rows points, int row, int count) {
+        buckets.addRun(AffineSums.slot(set * whole.top - 1, 1) + key, points, row, count);
     }
 
     /** For each set, a point for each bit of the weights, lowest first. Its weighted sum is Σ 2^bit·point. */

@@ -29,8 +29,6 @@ import io.fieldforge.runtime.Workers;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -88,7 +86,7 @@ final class CpuPointOps extends PointOps {
             }
             if (checks == PointChecks.SUBGROUP) {
                 BitSet finite = (BitSet) signed.clone();
-finite.or(explicit);
+                finite.or(explicit);
                 failed.or(check(block, finite, (rows, some) -> model.outsideSubgroup(rows.length, some)));
             }
             if (!failed.isEmpty()) {
@@ -137,8 +135,7 @@ finite.or(explicit);
                     for (IntegerMatrix.Entry entry : matrix.row((int) ((first + i) / width))) {
                         if ((Math.abs(entry.weight()) >> bit & 1) != 0) {
                             source.load(entry.column() * width + (first + i) % width, 1, term);
-                            model.negate(entry.weight() < 0 ? 1 : 0, term, term);
-                            next.add(i, term, 0);
+                            next.addRun(AffineSums.slot(i, Long.signum(entry.weight())), term, 0, 1);
                         }
                     }
                 }

@@ -123,7 +123,11 @@ public final class PointTransfer {
         byte[] words = new byte[(int) out.bytes()];
         PointCodec codec = new PointCodec(curve, encoding);
         byte[] markers = new byte[(int) out.length()];
-        Workers.forRange(bytes, out.length(), FieldTransfer.GRAIN, (from, to) -> codec.pack(bytes, (int) from, (int) to, words, markers));
+        Workers.forRange(
+                bytes,
+                out.length(),
+                FieldTransfer.GRAIN,
+                (from, to) -> codec.pack(bytes, (int) from, (int) to, words, markers));
         try (Workspace temporary = lane.workspace()) {
             Span deviceMarkers = temporary.allocate(markers.length, 1);
             lane.upload(deviceMarkers, MemorySegment.ofArray(markers));
