@@ -76,6 +76,12 @@ public abstract class PointOps {
 
     protected abstract Point msmPiece(MsmJob job);
 
+    /** As {@link #fft} in place, of at least two points, with every result times the one scalar of {@code factor}. */
+    public void scaledFft(Span work, int logSize, Span twiddles, Span factor) {
+        fft(work, work, logSize, twiddles);
+        scale(work, work, factor);
+    }
+
     /** Points and scalars each repeat if they are shorter than out. */
     public final void scale(Span out, Span points, Span scalars) {
         scale(out, points, scalars, 1);

@@ -6,6 +6,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.driver.Span;
+import java.util.function.Consumer;
 
 /** FFTs of rows of points, on one domain. No output overlaps an input. */
 public final class PointTransforms {
@@ -29,9 +30,13 @@ public final class PointTransforms {
             toNaturalOrder(work, in, transform.in());
             if (!transform.isInverse()) {
                 scale(work, transform, Transform.Order.NATURAL);
-            }
-            stages(work, transform.root());
-            if (transform.isInverse()) {
+                stages(work, transform.root());
+            } else if (transform.ratio().isOne()) {
+                Span factor = temporary.allocate(1, scalarBytes);
+                lane.field(field).powers(factor, transform.scale(), field.one());
+                withTwiddles(transform.root(), twiddles -> points.scaledFft(work, domain.logSize(), twiddles, factor));
+            } else {
+                stages(work, transform.root());
                 scale(work, transform, Transform.Order.REVERSED);
             }
             // The stages leave bit-reversed order.
@@ -67,10 +72,15 @@ public final class PointTransforms {
 
     /** Natural order to bit-reversed order, in place. */
     private void stages(Span work, FieldElement root) {
+        withTwiddles(root, twiddles -> points.fft(work, work, domain.logSize(), twiddles));
+    }
+
+    /** One point is its own transform. */
+    private void withTwiddles(FieldElement root, Consumer<Span> stages) {
         if (domain.size() > 1) {
             try (TwiddleCache.Lease twiddles =
                     lane.backend().twiddles().lease(lane, root, domain.logSize(), scalarBytes)) {
-                points.fft(work, work, domain.logSize(), twiddles.table());
+                stages.accept(twiddles.table());
             }
         }
     }

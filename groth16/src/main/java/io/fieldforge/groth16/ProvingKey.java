@@ -1,6 +1,7 @@
 package io.fieldforge.groth16;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
@@ -61,20 +62,24 @@ public final class ProvingKey implements AutoCloseable {
         engine.prepare(key.pairing().scalarField());
         engine.prepareMsm(key.pairing().g1());
         engine.prepareMsm(key.pairing().g2());
+        verifyingKey = file.verifyingKey();
+        // These come first, as they take several times their size for a moment.
         try (Scope scope = engine.scope()) {
-            file.points.forEach((part, bytes) -> points.put(
-                    part,
-                    SnarkJson.named(
-                                    "the " + part + " points",
-                                    () -> checksSubgroups
-                                            ? scope.points(part.curve(key.pairing()), bytes, Encoding.MONTGOMERY)
-                                            : scope.pointsWithoutSubgroupCheck(
-                                                    part.curve(key.pairing()), bytes, Encoding.MONTGOMERY))
-                            .share()));
-            verifyingKey = file.verifyingKey();
             matrices = SnarkJson.named("the coefficients", () -> file.matrices(scope));
+        }
+        try (Scope scope = engine.scope()) {
+            for (Part part : Part.values()) {
+                Curve curve = part.curve(key.pairing());
+                Function<MemorySegment, PointVector> upload = bytes -> checksSubgroups
+                        ? scope.points(curve, bytes, Encoding.MONTGOMERY)
+                        : scope.pointsWithoutSubgroupCheck(curve, bytes, Encoding.MONTGOMERY);
+                points.put(
+                        part,
+                        SnarkJson.named("the " + part + " points", () -> file.read(part, upload))
+                                .share());
+            }
         } catch (RuntimeException e) {
-            points.values().forEach(PointVector::close);
+            close();
             throw e;
         }
     }
@@ -243,8 +248,11 @@ public final class ProvingKey implements AutoCloseable {
     /** a·b − c on the coset. The H points are scaled so that it needs no division by the vanishing polynomial. */
     private FieldVector defectOnCoset(FieldVector wires) {
         long size = key.domain().size();
-        FieldVector ab = matrices.mul(wires);
-        FieldVector abc = ab.concat(ab.slice(0, size).mul(ab.slice(size, 2 * size)))
+        FieldVector abc = wires.scope()
+                .tidy(() -> {
+                    FieldVector ab = matrices.mul(wires);
+                    return ab.concat(ab.slice(0, size).mul(ab.slice(size, 2 * size)));
+                })
                 .inverseNttInPlace(key.domain(), Ordering.NATURAL_TO_REVERSED)
                 .nttInPlace(key.coset(), Ordering.REVERSED_TO_NATURAL);
         return abc.slice(0, size).mul(abc.slice(size, 2 * size)).subInPlace(abc.slice(2 * size, 3 * size));

@@ -24,6 +24,7 @@ import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
@@ -157,6 +158,13 @@ final class Zkey {
                 next.apply(g2));
     }
 
+    <T> T read(Part part, Function<MemorySegment, T> upload) {
+        MemorySegment bytes = Objects.requireNonNull(points.get(part));
+        T result = upload.apply(bytes);
+        Sections.release(bytes);
+        return result;
+    }
+
     VerifyingKey verifyingKey() {
         Cursor inputs = sections.open(Part.IC.section);
         List<Point> bases = LongStream.range(0, count(Part.IC))
@@ -190,6 +198,7 @@ final class Zkey {
                 }
                 MemorySegment.copy(block, 0, values, Cursor.INT, (long) first * valueBytes, some * valueInts);
             }
+            Sections.release(entries);
             return SparseMatrix.of(
                     2 << domain.logSize(),
                     header.wires,

@@ -50,6 +50,14 @@ public final class Sections {
         }
     }
 
+    /** Lets the system take back the pages of a part that has been read, if it is mapped. */
+    public static void release(MemorySegment bytes) {
+        // A mapping that can be written may hold changes that the file lacks.
+        if (bytes.isMapped() && bytes.isReadOnly()) {
+            bytes.unload();
+        }
+    }
+
     public Cursor open(int number) {
         MemorySegment section = byNumber.get(number);
         if (section == null) {

@@ -180,6 +180,27 @@ final class CpuPointOps extends PointOps {
     @Override
     public void fft(Span out, Span in, int logSize, Span twiddles) {
         lane.copy(out, in);
+        stages(out, logSize, twiddles, Rows.of(model.scalars().one()));
+    }
+
+    /**
+     * Only the first point of a row is multiplied for the factor alone. Then each stage has the factor in the twiddle of each block's first
+     * butterfly, whose lower point has it already. So it reaches twice as many points each time.
+     */
+    @Override
+    public void scaledFft(Span work, int logSize, Span twiddles, Span factor) {
+        Rows scalar = Elements.of(model.scalars(), factor).get(0, 1).repeat(0);
+        Elements points = elements(work);
+        inBlocks("scale_points", work.length() >> logSize, HEAVY_GRAIN, (first, count) -> {
+            Rows block = model.points(count);
+            IntStream.range(0, count).forEach(i -> points.load((first + i) << logSize, 1, block.from(i)));
+            new PointMultiplier(model).multiply(count, block, scalar);
+            IntStream.range(0, count).forEach(i -> points.store((first + i) << logSize, 1, block.from(i)));
+        });
+        stages(work, logSize, twiddles, scalar);
+    }
+
+    private void stages(Span out, int logSize, Span twiddles, Rows factor) {
         Elements points = elements(out);
         Elements table = Elements.of(model.scalars(), twiddles);
         for (int stage = logSize - 1; stage >= 0; stage--) {
@@ -195,6 +216,7 @@ final class CpuPointOps extends PointOps {
                     points.load(low, 1, u.from(i));
                     points.load(low + half, 1, v.from(i));
                     table.load((low & ((1L << logSize) - 1)) >> (bit + 1), 1, factors.from(i));
+                    model.scalars().multiply(low % half == 0 ? 1 : 0, factors.from(i), factors.from(i), factor);
                 }
                 new PointMultiplier(model).multiply(count, v, factors);
                 model.negate(count, v.from(count), v);

@@ -13,6 +13,7 @@ import io.fieldforge.backend.FieldOps;
 import io.fieldforge.backend.Lane;
 import io.fieldforge.backend.Signedness;
 import io.fieldforge.backend.Workspace;
+import io.fieldforge.backend.gpu.GpuLane;
 import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
@@ -26,6 +27,9 @@ import java.util.function.BiConsumer;
 public final class FieldTransfer {
     /** The most that is converted at a time, where that takes a second buffer. */
     static final long PIECE_BYTES = 64 << 20;
+
+    /** For each thread of the Java back end, which has no latency to hide. Larger arrays would stay in the heap long after their use. */
+    private static final long HOST_PIECE_BYTES = 1 << 20;
 
     static final long GRAIN = 4096;
 
@@ -145,8 +149,8 @@ public final class FieldTransfer {
     }
 
     /** Calls {@code work} with each piece of the span and the index of its first item. */
-    static void inPieces(Span span, BiConsumer<Span, Long> work) {
-        long step = PIECE_BYTES / span.itemBytes();
+    void inPieces(Span span, BiConsumer<Span, Long> work) {
+        long step = (lane instanceof GpuLane ? PIECE_BYTES : HOST_PIECE_BYTES * Workers.threads()) / span.itemBytes();
         for (long first = 0; first < span.length(); first += step) {
             work.accept(span.slice(first, Math.min(step, span.length() - first)), first);
         }

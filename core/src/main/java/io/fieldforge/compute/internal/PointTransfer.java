@@ -42,7 +42,7 @@ public final class PointTransfer {
 
     public void upload(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
         PointCodec codec = new PointCodec(curve, encoding);
-        FieldTransfer.inPieces(out, (piece, first) -> {
+        coordinates.inPieces(out, (piece, first) -> {
             MemorySegment source = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
             long bad = uploadPiece(piece, source, encoding, checks);
             if (bad >= 0) {
@@ -74,7 +74,7 @@ public final class PointTransfer {
         PointCodec codec = new PointCodec(curve, encoding);
         ElementCodec packed = new ElementCodec(
                 curve.baseField(), encoding == Encoding.MONTGOMERY ? encoding : Encoding.LITTLE_ENDIAN);
-        FieldTransfer.inPieces(in, (piece, first) -> {
+        coordinates.inPieces(in, (piece, first) -> {
             byte[] words = coordinates.words(piece, IntegerForm.of(encoding).repacked());
             Workers.forRange(bytes, piece.length(), CHECK_GRAIN, (from, to) -> {
                 int count = (int) (to - from);
@@ -94,7 +94,7 @@ public final class PointTransfer {
         ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
         HostCurve host = HostCurve.of(curve);
         Point[] points = new Point[Math.toIntExact(in.length())];
-        FieldTransfer.inPieces(in, (piece, first) -> {
+        coordinates.inPieces(in, (piece, first) -> {
             byte[] words = coordinates.words(piece, IntegerForm.MONTGOMERY);
             Workers.forRange(piece.length(), CHECK_GRAIN, (from, to) -> {
                 Rows rows = lane instanceof GpuLane
