@@ -20,7 +20,19 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.storage.StorageLevel;
 
 /** What one row or file prints, and whether that is a failure. */
-record Outcome(Kind kind, String text) implements Serializable {
+final class Outcome implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Kind kind;
+
+    /** In UTF-8. Java's serialisation takes many times longer over a string. */
+    private final byte[] text;
+
+    Outcome(Kind kind, String text) {
+        this.kind = kind;
+        this.text = text.getBytes(UTF_8);
+    }
+
     enum Kind {
         GOOD,
         NOT_VALID,
@@ -55,11 +67,11 @@ record Outcome(Kind kind, String text) implements Serializable {
         outcomes.persist(StorageLevel.DISK_ONLY());
         JavaRDD<Outcome> failures = outcomes.filter(outcome -> outcome.kind != Kind.GOOD);
         long failed = failures.count();
-        Iterable<String> lines = () -> outcomes.map(Outcome::line).toLocalIterator();
+        Iterable<byte[]> lines = () -> outcomes.map(Outcome::line).toLocalIterator();
         destination.deliver(
                 out -> {
-                    for (String line : lines) {
-                        out.write(line.getBytes(UTF_8));
+                    for (byte[] line : lines) {
+                        out.write(line);
                     }
                 },
                 file -> firstDifference(lines.iterator(), file));
@@ -84,24 +96,32 @@ record Outcome(Kind kind, String text) implements Serializable {
         }
     }
 
-    private static Optional<String> firstDifference(Iterator<String> lines, InputFile file) {
+    private static Optional<String> firstDifference(Iterator<byte[]> lines, InputFile file) {
         Iterator<String> expected = file.text(file.bytes(1 << 30)).lines().iterator();
         for (long line = 1; lines.hasNext() || expected.hasNext(); line++) {
             if (!lines.hasNext()
                     || !expected.hasNext()
-                    || !lines.next().strip().equals(expected.next().strip())) {
+                    || !new String(lines.next(), UTF_8)
+                            .strip()
+                            .equals(expected.next().strip())) {
                 return Optional.of("the result differs at line " + line);
             }
         }
         return Optional.empty();
     }
 
-    private String line() {
-        return kind == Kind.GOOD ? text : Json.object().put(RowJob.ERROR, text) + "\n";
+    String text() {
+        return new String(text, UTF_8);
+    }
+
+    private byte[] line() {
+        return kind == Kind.GOOD
+                ? text
+                : (Json.object().put(RowJob.ERROR, text()) + "\n").getBytes(UTF_8);
     }
 
     private void fail(long rows) {
-        String message = text + (rows > 1 ? " (and " + (rows - 1) + " more rows failed)" : "");
+        String message = text() + (rows > 1 ? " (and " + (rows - 1) + " more rows failed)" : "");
         throw kind == Kind.NOT_VALID ? new CheckFailedException(message) : new InvalidInputException(message);
     }
 }
