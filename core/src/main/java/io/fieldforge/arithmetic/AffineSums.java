@@ -141,6 +141,16 @@ public final class AffineSums {
         products = Division.scratch(curve.field(), capacity);
     }
 
+    /** Row i of the left plus row i of the right. */
+    public static Rows ofPairs(CurveModel curve, int count, Rows left, Rows right) {
+        AffineSums sums = new AffineSums(curve, count, 2L * count + 2);
+        for (int row = 0; row < count; row++) {
+            sums.add(row, left, row);
+            sums.add(row, right, row);
+        }
+        return sums.finish();
+    }
+
     /** Names a sum, and whether points are added to it or subtracted: they are subtracted if the sign is negative. */
     public static int slot(int sum, int sign) {
         return 2 * sum + (sign >>> (Integer.SIZE - 1));

@@ -48,6 +48,7 @@ public final class MerkleTree implements AutoCloseable {
                         .map(leaf -> levels.above(leaf, matrix.shape().height()))
                         .toArray()))
                 .toList();
+        // Each level sorts these again, which is quick once they are in order.
         long[] ascending = LongStream.of(indices).sorted().toArray();
         long[] positions = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
                 .flatMap(nodes ->

@@ -79,11 +79,9 @@ final class PointCases {
         List<Integer> chosen = draw(one, (int) domain.size());
         List<BigInteger> values =
                 SCALARS.transform(logsOf(chosen), domain.root().toBigInteger(), BigInteger.ONE);
-        expect(
-                one,
-                "point FFT",
-                multiples(Bls12381.G1, values),
-                upload(one, Bls12381.G1, chosen).fft(domain));
+        PointVector transformed = upload(one, Bls12381.G1, chosen).fft(domain);
+        expect(one, "point FFT", multiples(Bls12381.G1, values), transformed);
+        expect(one, "inverse point FFT", bytes(Bls12381.G1, chosen), transformed.inverseFft(domain));
     }
 
     void convolution(Case one) {

@@ -25,34 +25,24 @@ import io.fieldforge.backend.PointOps;
 import io.fieldforge.backend.Workspace;
 import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Rows;
-import io.fieldforge.runtime.Workers;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 final class CpuPointOps extends PointOps {
-    /** Points that go through a formula together, and share an inversion. */
-    private static final int BLOCK = 64;
-
-    /** Scalar multiplications that are worth waking a thread for. */
-    private static final int HEAVY_GRAIN = 8;
 
     private static final int MAX_SPLIT_TERMS = 1 << 14;
 
     private static final int HEAP_SHARE = 4;
 
+    private final PointBlocks blocks;
     private final CurveModel model;
     private final FieldArithmetic f;
 
-    /** Works on {@code count} points from {@code first} on. */
-    private interface Body {
-        void run(long first, int count);
-    }
-
     CpuPointOps(Lane lane, Curve curve) {
         super(lane, curve);
+        blocks = new PointBlocks(lane);
         model = host.model();
         f = model.field();
     }
@@ -61,7 +51,7 @@ final class CpuPointOps extends PointOps {
     public long complete(Span points, Span markers, SignRule signRule, PointChecks checks) {
         Elements all = elements(points);
         Loops.FirstIndex bad = new Loops.FirstIndex();
-        inBlocks("complete_points", points.length(), HEAVY_GRAIN, (first, count) -> {
+        blocks.run("complete_points", points.length(), PointBlocks.HEAVY_GRAIN, (first, count) -> {
             if (bad.isBefore(first)) {
                 return;
             }
@@ -98,19 +88,23 @@ final class CpuPointOps extends PointOps {
 
     @Override
     public void combine(FieldOps.Operation operation, Span out, Span a, Span b) {
-        inBlocks("add_points", out.length(), BLOCK, (first, count) -> {
+        blocks.run("add_points", out.length(), PointBlocks.BLOCK, (first, count) -> {
             Rows right = elements(b).get(first, count);
             if (operation == FieldOps.Operation.SUBTRACT) {
                 model.negate(count, right, right);
             }
-            elements(out).store(first, count, sums(count, elements(a).get(first, count), right));
+            elements(out)
+                    .store(
+                            first,
+                            count,
+                            AffineSums.ofPairs(model, count, elements(a).get(first, count), right));
         });
     }
 
     @Override
     public void scale(Span out, Span points, Span scalars, long run) {
         Elements all = Elements.of(model.scalars(), scalars);
-        inBlocks("scale_points", out.length(), HEAVY_GRAIN, (first, count) -> {
+        blocks.run("scale_points", out.length(), PointBlocks.HEAVY_GRAIN, (first, count) -> {
             Rows block = elements(points).get(first, count);
             Rows factors = model.scalars().rows(count);
             IntStream.range(0, count).forEach(i -> all.load((first + i) / run % all.length(), 1, factors.from(i)));
@@ -124,7 +118,7 @@ final class CpuPointOps extends PointOps {
     public void mix(Span out, IntegerMatrix matrix, Span points) {
         long width = out.length() / matrix.height();
         Elements source = elements(points);
-        inBlocks("mix_points", out.length(), BLOCK, AffineSums.MAX_BATCH / 2, (first, count) -> {
+        blocks.run("mix_points", out.length(), PointBlocks.BLOCK, AffineSums.MAX_BATCH / 2, (first, count) -> {
             Rows term = model.points(1);
             Rows sums = model.points(count);
             for (int bit = matrix.weightBits() - 1; bit >= 0; bit--) {
@@ -147,7 +141,7 @@ final class CpuPointOps extends PointOps {
 
     @Override
     public void shift(Span out, Span points, int bits) {
-        inBlocks("shift_points", out.length(), BLOCK, (first, count) -> {
+        blocks.run("shift_points", out.length(), PointBlocks.BLOCK, (first, count) -> {
             JacobianBlock block =
                     new JacobianBlock(model, count).add(elements(points).get(first, count));
             IntStream.range(0, bits).forEach(_ -> block.twice());
@@ -160,7 +154,7 @@ final class CpuPointOps extends PointOps {
         PrimeArithmetic field = model.scalars();
         Elements multiples = elements(table);
         int windows = (int) (table.length() >> Byte.SIZE);
-        inBlocks("sum_byte_multiples", out.length(), BLOCK, (first, count) -> {
+        blocks.run("sum_byte_multiples", out.length(), PointBlocks.BLOCK, (first, count) -> {
             Rows integers = Elements.of(field, scalars).get(first, count);
             field.toIntegers(count, integers, integers);
             AffineSums sums = new AffineSums(model, count, (long) count * windows);
@@ -180,53 +174,14 @@ final class CpuPointOps extends PointOps {
     @Override
     public void fft(Span out, Span in, int logSize, Span twiddles) {
         lane.copy(out, in);
-        stages(out, logSize, twiddles, Rows.of(model.scalars().one()));
+        new CpuPointFft(blocks, model, out, logSize)
+                .run(twiddles, Rows.of(model.scalars().one()));
     }
 
-    /**
-     * Only the first point of a row is multiplied for the factor alone. Then each stage has the factor in the twiddle of each block's first
-     * butterfly, whose lower point has it already. So it reaches twice as many points each time.
-     */
     @Override
     public void scaledFft(Span work, int logSize, Span twiddles, Span factor) {
-        Rows scalar = Elements.of(model.scalars(), factor).get(0, 1).repeat(0);
-        Elements points = elements(work);
-        inBlocks("scale_points", work.length() >> logSize, HEAVY_GRAIN, (first, count) -> {
-            Rows block = model.points(count);
-            IntStream.range(0, count).forEach(i -> points.load((first + i) << logSize, 1, block.from(i)));
-            new PointMultiplier(model).multiply(count, block, scalar);
-            IntStream.range(0, count).forEach(i -> points.store((first + i) << logSize, 1, block.from(i)));
-        });
-        stages(work, logSize, twiddles, scalar);
-    }
-
-    private void stages(Span out, int logSize, Span twiddles, Rows factor) {
-        Elements points = elements(out);
-        Elements table = Elements.of(model.scalars(), twiddles);
-        for (int stage = logSize - 1; stage >= 0; stage--) {
-            int bit = stage;
-            long half = 1L << bit;
-            LongUnaryOperator lowOf = butterfly -> (butterfly >> bit << (bit + 1)) | (butterfly & (half - 1));
-            inBlocks("fft_stage", out.length() / 2, HEAVY_GRAIN, (first, count) -> {
-                Rows u = model.points(2 * count);
-                Rows v = model.points(2 * count);
-                Rows factors = model.scalars().rows(count);
-                for (int i = 0; i < count; i++) {
-                    long low = lowOf.applyAsLong(first + i);
-                    points.load(low, 1, u.from(i));
-                    points.load(low + half, 1, v.from(i));
-                    table.load((low & ((1L << logSize) - 1)) >> (bit + 1), 1, factors.from(i));
-                    model.scalars().multiply(low % half == 0 ? 1 : 0, factors.from(i), factors.from(i), factor);
-                }
-                new PointMultiplier(model).multiply(count, v, factors);
-                model.negate(count, v.from(count), v);
-                u.from(count).setAll(count, u, model.pointWords());
-                Rows sums = sums(2 * count, u, v);
-                IntStream.range(0, 2 * count)
-                        .forEach(i ->
-                                points.store(lowOf.applyAsLong(first + i % count) + i / count * half, 1, sums.from(i)));
-            });
-        }
+        new CpuPointFft(blocks, model, work, logSize)
+                .run(twiddles, Elements.of(model.scalars(), factor).get(0, 1).repeat(0));
     }
 
     @Override
@@ -271,14 +226,14 @@ final class CpuPointOps extends PointOps {
     protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
         PrimeArithmetic field = model.scalars();
         ScalarSplit split = Objects.requireNonNull(model.endomorphism()).split();
-        inBlocks("msm_split_scalars", scalars.length(), Loops.GRAIN, (first, count) -> {
+        blocks.run("msm_split_scalars", scalars.length(), Loops.GRAIN, (first, count) -> {
             Rows both = field.rows(2 * count);
             field.toIntegers(count, both.every(2), Elements.of(field, scalars).get(first, count));
             both.from(1).every(2).setAll(count, split.split(count, both.every(2)), field.words());
             field.fromIntegers(2 * count, both, both);
             Elements.of(field, halves).store(2 * first, 2 * count, both);
         });
-        inBlocks("msm_split_bases", bases.length(), Loops.GRAIN, (first, count) -> {
+        blocks.run("msm_split_bases", bases.length(), Loops.GRAIN, (first, count) -> {
             Rows both = model.points(2 * count);
             both.every(2).setAll(count, elements(bases).get(first, count), model.pointWords());
             model.applyEndomorphism(count, both.from(1).every(2), both.every(2));
@@ -331,31 +286,6 @@ final class CpuPointOps extends PointOps {
             }
         }
         return rows;
-    }
-
-    private Rows sums(int count, Rows left, Rows right) {
-        AffineSums sums = new AffineSums(model, count, 2L * count + 2);
-        for (int row = 0; row < count; row++) {
-            sums.add(row, left, row);
-            sums.add(row, right, row);
-        }
-        return sums.finish();
-    }
-
-    /** One thread takes whole blocks, which are cheaper; several take smaller ones where that gives each some. */
-    private void inBlocks(String name, long count, int grain, Body body) {
-        inBlocks(name, count, grain, BLOCK, body);
-    }
-
-    private void inBlocks(String name, long count, int grain, int block, Body body) {
-        long share = Math.clamp(Math.ceilDiv(count, 2L * Workers.threads() - 1), Math.min(grain, block), block);
-        lane.step(
-                name,
-                () -> Workers.forRange(Math.ceilDiv(count, share), Math.ceilDiv(grain, share), (from, to) -> {
-                    for (long first = from * share; first < Math.min(count, to * share); first += share) {
-                        body.run(first, (int) Math.min(share, count - first));
-                    }
-                }));
     }
 
     private Elements elements(Span points) {

@@ -62,8 +62,10 @@ abstract class Job implements Runnable {
         } catch (Exception e) {
             // Scala throws it unchecked.
             if (e instanceof SparkException) {
-                throw new DeviceException("the job failed: "
-                        + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+                String summary =
+                        String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+                // Spark's own wrappers end in a colon, and leave the rest to their cause.
+                throw new DeviceException("the job failed: " + summary + (summary.endsWith(": ") ? e.getCause() : ""));
             }
             throw e;
         }

@@ -115,9 +115,7 @@ final class Outcome implements Serializable {
     }
 
     private byte[] line() {
-        return kind == Kind.GOOD
-                ? text
-                : (Json.object().put(RowJob.ERROR, text()) + "\n").getBytes(UTF_8);
+        return kind == Kind.GOOD ? text : (Json.object().put(RowJob.ERROR, text()) + "\n").getBytes(UTF_8);
     }
 
     private void fail(long rows) {
