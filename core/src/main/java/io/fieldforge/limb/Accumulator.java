@@ -3,10 +3,13 @@ package io.fieldforge.limb;
 import static io.fieldforge.limb.Step.Op.ADD;
 import static io.fieldforge.limb.Value.ZERO;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 
 /**
  * A sum of limb products. Those at even and at odd positions are kept apart, so that each is one wide multiply-add in an
@@ -56,6 +59,44 @@ final class Accumulator {
         }
     }
 
+    /**
+     * Whether {@link #reduceRowByComplement} suits a modulus: its lowest limb is 1, and R − p has no more limbs that need the multiplier
+     * than it has.
+     */
+    static boolean reducesByComplement(Radix radix) {
+        ToLongFunction<BigInteger> multiplied = number -> LongStream.of(radix.split(number))
+                .filter(limb -> limb != 0 && limb != 1)
+                .count();
+        long[] limbs = radix.split(radix.modulus());
+        long inModulus = multiplied.applyAsLong(radix.modulus())
+                - LongStream.of(limbs).filter(limb -> limb == radix.mask()).count();
+        return limbs[0] == 1 && multiplied.applyAsLong(complement(radix)) <= inModulus;
+    }
+
+    /**
+     * Clears limb {@code row}, which is some q, by adding q·(R − p), and returns q. The caller takes q·R off in the end. That spares the
+     * negation that the usual quotient needs.
+     */
+    Value reduceRowByComplement(int row, boolean roomy) {
+        Value quotient = program.chained(ADD, sums[0][row], sums[1][row], true);
+        knowSmallProducts(quotient);
+        // The limb itself is q, so it joins the product: q + q·(R − p) is q·(R − p + 1).
+        sums[row & 1][row] = ZERO;
+        addRow(quotient, ProgramBuilder.constants(radix.split(complement(radix))), row, row, roomy);
+        return quotient;
+    }
+
+    /** R − p + 1. */
+    private static BigInteger complement(Radix radix) {
+        return BigInteger.ONE.shiftLeft(radix.bits()).subtract(radix.modulus()).add(BigInteger.ONE);
+    }
+
+    /** Moduli chosen for FFTs have limbs 0, 1 and 2^w − 1. */
+    private void knowSmallProducts(Value quotient) {
+        knownProducts.put(List.of(ZERO, quotient), List.of(ZERO, ZERO));
+        knownProducts.put(List.of(new Value.Constant(1), quotient), List.of(quotient, ZERO));
+    }
+
     /** Adds the multiple of p that clears limb {@code row}. The carry of the merge enters the odd chain. */
     void reduceRow(int row, boolean roomy) {
         Value even = sums[0][row];
@@ -65,9 +106,7 @@ final class Accumulator {
         if (quotient == null) {
             quotient = program.plain(Step.Op.MULTIPLY_LOW, lowest, radix.negatedInverse());
         }
-        // Moduli chosen for FFTs have limbs 0, 1 and 2^w − 1.
-        knownProducts.put(List.of(ZERO, quotient), List.of(ZERO, ZERO));
-        knownProducts.put(List.of(new Value.Constant(1), quotient), List.of(quotient, ZERO));
+        knowSmallProducts(quotient);
         sums[row & 1][row] = lowest;
         addRow(quotient, program.modulus(), row, row, roomy);
     }

@@ -42,16 +42,7 @@ public final class CarryChains {
             return GoldilocksChains.subtract(radix);
         }
         CarryChains chains = new CarryChains(radix);
-        ProgramBuilder program = chains.program;
-        List<Value> difference = chains.chain(SUBTRACT, program.operand(), program.operand(), !chains.isShort());
-        if (chains.isShort()) {
-            return chains.smallerOf(difference, ADD);
-        }
-        Value borrow = program.chained(SUBTRACT, ZERO, ZERO, false);
-        List<Value> correction = program.modulus().stream()
-                .map(limb -> program.plain(AND, borrow, limb))
-                .toList();
-        return program.build(chains.chain(ADD, difference, correction, false));
+        return chains.reducedDifference(chains.program.operand(), chains.program.operand());
     }
 
     /** a·b/R. */
@@ -64,16 +55,24 @@ public final class CarryChains {
         CarryChains chains = new CarryChains(radix);
         List<List<Value>> operands =
                 Stream.generate(chains.program::operand).limit(2L * products).toList();
-        boolean roomy = radix.holds(products + 1);
-
+        // With the complement, the running sum is under a + R − p, so it has room for one product and no more.
+        boolean byComplement = products == 1 && Accumulator.reducesByComplement(radix);
+        boolean roomy = byComplement || radix.holds(products + 1);
         Accumulator sum = new Accumulator(chains.program, radix);
+        List<Value> quotient = new ArrayList<>();
         for (int row = 0; row < chains.limbs; row++) {
             for (int i = 0; i < operands.size(); i += 2) {
                 sum.addRow(operands.get(i + 1).get(row), operands.get(i), row, row, roomy);
             }
-            sum.reduceRow(row, roomy);
+            if (byComplement) {
+                quotient.add(sum.reduceRowByComplement(row, roomy));
+            } else {
+                sum.reduceRow(row, roomy);
+            }
         }
-        return chains.finishProduct(sum);
+        return byComplement
+                ? chains.reducedDifference(chains.chain(ADD, sum.upperHalf(0), sum.upperHalf(1), false), quotient)
+                : chains.finishProduct(sum);
     }
 
     /** a²/R. Row i is aᵢ·(aᵢ + 2·the limbs above it), which needs a spare bit; without one it is a full product. */
@@ -106,6 +105,19 @@ public final class CarryChains {
 
     private LimbProgram finishProduct(Accumulator sum) {
         return reducedSum(sum.upperHalf(0), sum.upperHalf(1));
+    }
+
+    /** a − b, known to be between −p and p, plus p if it is negative. */
+    private LimbProgram reducedDifference(List<Value> a, List<Value> b) {
+        List<Value> difference = chain(SUBTRACT, a, b, !isShort());
+        if (isShort()) {
+            return smallerOf(difference, ADD);
+        }
+        Value borrow = program.chained(SUBTRACT, ZERO, ZERO, false);
+        List<Value> correction = program.modulus().stream()
+                .map(limb -> program.plain(AND, borrow, limb))
+                .toList();
+        return program.build(chain(ADD, difference, correction, false));
     }
 
     /** a + b, known to be under 2p, less p if it reaches p. Both may have one limb more than the modulus. */

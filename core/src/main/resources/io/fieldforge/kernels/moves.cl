@@ -15,10 +15,15 @@ KERNEL void rearrange(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint
   AT(out, i) = value;
 }
 
+// Neighbouring threads take a square of the three lowest and the three highest bits, so that both sides are read and written in runs.
 KERNEL void bit_reverse(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, uint log_row) {
   THREAD_OF(i, count);
-  ulong item = i / width;
-  AT(out, i) = AT(in, (item >> log_row << log_row | bitreverse64(item, log_row)) * width + i % width);
+  ulong item = width == 1 ? i : i / width, part = i - item * width;
+  if (log_row >= 9) {
+    ulong swapped = (item >> 3 ^ item >> (log_row - 3)) & 7;
+    item ^= swapped << 3 | swapped << (log_row - 3);
+  }
+  AT(out, item * width + part) = AT(in, (item >> log_row << log_row | bitreverse64(item, log_row)) * width + part);
 }
 
 KERNEL void gather(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, SPAN(const ulong, indices)) {

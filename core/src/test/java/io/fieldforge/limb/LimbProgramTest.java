@@ -16,10 +16,26 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class LimbProgramTest {
     static Stream<BigInteger> moduli() {
+        // A lowest limb of 1 has a reduction of its own, here with no spare bit and with many.
+        Stream<BigInteger> endingInOne = Stream.of(63, 96, 128, 200, 256)
+                .map(bits -> Stream.iterate(
+                                BigInteger.ONE
+                                        .shiftLeft(bits)
+                                        .subtract(BigInteger.valueOf(3)
+                                                .pow(bits / 2)
+                                                .shiftRight(32)
+                                                .shiftLeft(32))
+                                        .add(BigInteger.ONE),
+                                candidate -> candidate.subtract(BigInteger.ONE.shiftLeft(32)))
+                        .filter(candidate -> candidate.isProbablePrime(40))
+                        .findFirst()
+                        .orElseThrow());
         return Stream.concat(
-                Samples.fields().stream()
-                        .map(field -> field.primeField().modulus())
-                        .distinct(),
+                Stream.concat(
+                        endingInOne,
+                        Samples.fields().stream()
+                                .map(field -> field.primeField().modulus())
+                                .distinct()),
                 Samples.WIDTHS.stream().flatMap(bits -> Samples.primes(bits).stream()));
     }
 

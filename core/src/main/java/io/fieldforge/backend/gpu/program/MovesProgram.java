@@ -43,6 +43,8 @@ public record MovesProgram(int chunkBytes) implements EngineProgram {
         trial.record("a transposition", items, out -> moves.rearrange(out, items, Moves.Layout.transposing(3, 4)));
         trial.record("padding", items, out -> moves.rearrange(out, items, Moves.Layout.columns(5, -1, 7)));
         trial.record("bit reversal", items, out -> moves.bitReverse(out, items, 3));
+        Span row = trial.randomBytes(1 << 9, chunkBytes);
+        trial.record("a long bit reversal", row, out -> moves.bitReverse(out, row, 9));
         trial.record("a gather", items.slice(0, 3), out -> moves.gather(out, items, trial.longs(23, 0, 7)));
         Span holed = trial.temporary().copyOf(items);
         trial.lane().zero(holed.from(19));
