@@ -35,11 +35,16 @@ final class Groth16Command {
 
         @Override
         public Function<Wtns, SnarkCommands.ProofTexts> load(Engine engine, MemorySegment zkey) {
-            ProvingKey key = ProvingKey.loadWithoutSubgroupCheck(engine, zkey);
+            ProvingKey key = ProvingKey.streaming(engine, zkey);
             return witness -> {
                 Proof proof = key.prove(Witness.of(witness.bytes()));
                 return new SnarkCommands.ProofTexts(proof.toJson(), proof.publicInputsToJson());
             };
+        }
+
+        @Override
+        public void checkUnread(Engine engine, MemorySegment zkey) {
+            ProvingKey.loadWithoutSubgroupCheck(engine, zkey).close();
         }
     };
 

@@ -1,5 +1,6 @@
 package io.fieldforge.cli;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.Wtns;
@@ -36,6 +37,9 @@ final class SnarkCommands {
         String defaultKeyName();
 
         Function<Wtns, ProofTexts> load(Engine engine, MemorySegment zkey);
+
+        /** Checks what loading leaves for the proof to read. It is called only once a proof has been refused. */
+        default void checkUnread(Engine engine, MemorySegment zkey) {}
     }
 
     abstract static class Setup extends Subcommand {
@@ -86,12 +90,23 @@ final class SnarkCommands {
         abstract Prover prover();
 
         final void prove(InputFile keyFile, InputFile blamed, Wtns witness, List<OutputFile> outputs) {
-            inScope(Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE), scope -> {
-                Function<Wtns, ProofTexts> key =
-                        keyFile.mapped(bytes -> prover().load(scope.engine(), GnarkFiles.refuseProvingKey(bytes)));
-                ProofTexts texts = blamed.blaming(() -> key.apply(witness));
-                outputs.getFirst().writeWith(texts.proof, outputs.getLast(), texts.publicInputs);
-            });
+            inScope(
+                    Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE),
+                    scope -> keyFile.open(GnarkFiles::refuseProvingKey, zkey -> {
+                        Engine engine = scope.engine();
+                        Function<Wtns, ProofTexts> key = keyFile.blaming(() -> prover().load(engine, zkey));
+                        ProofTexts texts;
+                        try {
+                            texts = blamed.blaming(() -> key.apply(witness));
+                        } catch (InvalidInputException e) {
+                            keyFile.blaming(() -> {
+                                prover().checkUnread(engine, zkey);
+                                return zkey;
+                            });
+                            throw e;
+                        }
+                        outputs.getFirst().writeWith(texts.proof, outputs.getLast(), texts.publicInputs);
+                    }));
         }
 
         final List<OutputFile> outputs(String proofName, String publicName) {

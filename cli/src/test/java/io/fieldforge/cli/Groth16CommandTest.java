@@ -71,7 +71,11 @@ class Groth16CommandTest extends CommandTestBase {
             Files.write(folder.resolve("key"), chain.zkey());
             Files.write(folder.resolve("short"), Arrays.copyOf(chain.zkey(), 500));
             Files.write(folder.resolve("witness"), chain.wtns());
+            byte[] damaged = chain.zkey().clone();
+            damaged[30] ^= 3;
+            Files.write(folder.resolve("damaged"), damaged);
         }
+        assertFails(2, "damaged: the H points: at index 0", "groth16 prove @damaged @witness @proof @public");
         assertFails(2, "short: the file is truncated", "groth16 prove @short @witness @proof @public");
         assertFails(2, "cannot write", "groth16 prove @key @witness @proof @missing/public");
         assertFalse(Files.exists(folder.resolve("proof")) || Files.exists(folder.resolve("public")));

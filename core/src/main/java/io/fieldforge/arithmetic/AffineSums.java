@@ -130,10 +130,15 @@ public final class AffineSums {
 
     /** {@code count} sums, for about {@code points} points in all. */
     public AffineSums(CurveModel curve, int count, long points) {
+        this(curve, count, points, curve.points(count));
+    }
+
+    /** The same in rows that may hold anything, such as earlier sums. */
+    public AffineSums(CurveModel curve, int count, long points, Rows sums) {
         this.curve = curve;
+        this.sums = sums;
         words = curve.field().words();
         capacity = Math.clamp(points / 2, 1, MAX_BATCH);
-        sums = curve.points(count);
         signs = new byte[count];
         chords = new Batch(CHORD, capacity);
         tangents = new Batch(TANGENT, 0);

@@ -14,6 +14,8 @@ import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
 import java.io.IOException;
@@ -93,6 +95,11 @@ final class Zkey {
         }
     }
 
+    /** One of {@link Scope}'s ways to upload points, which differ in what they check. */
+    interface PointUpload {
+        PointVector apply(Scope scope, Curve curve, MemorySegment bytes, Encoding encoding);
+    }
+
     /** The sections of points. */
     enum Part {
         IC(3),
@@ -158,11 +165,13 @@ final class Zkey {
                 next.apply(g2));
     }
 
-    <T> T read(Part part, Function<MemorySegment, T> upload) {
+    PointVector upload(Part part, Scope scope, PointUpload upload) {
         MemorySegment bytes = Objects.requireNonNull(points.get(part));
-        T result = upload.apply(bytes);
+        PointVector uploaded = SnarkJson.named(
+                "the " + part + " points",
+                () -> upload.apply(scope, part.curve(header.pairing), bytes, Encoding.MONTGOMERY));
         Sections.release(bytes);
-        return result;
+        return uploaded;
     }
 
     VerifyingKey verifyingKey() {
@@ -173,8 +182,15 @@ final class Zkey {
         return new VerifyingKey(header.pairing, header.alpha, header.beta2, header.gamma, header.delta2, bases);
     }
 
-    /** The rows of A, and then those of B. An entry is its matrix, row and wire, and its value times R². */
-    SparseMatrix matrices(Scope scope) {
+    /** The rows of A, and then those of B. */
+    SparseMatrix matrices(Engine engine) {
+        try (Scope scope = engine.scope()) {
+            return SnarkJson.named("the coefficients", () -> readMatrices(scope));
+        }
+    }
+
+    /** An entry is its matrix, row and wire, and its value times R². */
+    private SparseMatrix readMatrices(Scope scope) {
         PrimeField field = header.pairing.scalarField();
         Domain domain = header.domain;
         int valueBytes = field.byteLength(Encoding.MONTGOMERY);

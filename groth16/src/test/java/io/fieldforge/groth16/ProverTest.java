@@ -60,6 +60,12 @@ class ProverTest {
                             proof.c(),
                             proof.publicInputs().reversed())));
             key.close();
+
+            long inUse = engine.memoryInUse();
+            try (ProvingKey streamed = ProvingKey.streaming(engine, MemorySegment.ofArray(CHAIN.zkey()))) {
+                assertTrue(key.verifyingKey().verify(streamed.proveUnverified(witness(CHAIN.wtns()))));
+                assertEquals(inUse, engine.memoryInUse());
+            }
         }
     }
 
@@ -98,6 +104,9 @@ class ProverTest {
     @Test
     void aDamagedKeyIsRefusedAndLeavesNothingBehind() {
         try (Engine engine = Engine.open("cpu")) {
+            // The engine keeps the tables of a first proof.
+            ProvingKey.streaming(engine, MemorySegment.ofArray(CHAIN.zkey())).prove(witness(CHAIN.wtns()));
+            long tables = engine.memoryInUse();
             Map.of(CHAIN.zkey().length - 4, "PLONK", 11, "sections", 23, "truncated", 30, "the H points: at index 0")
                     .forEach((index, cause) -> {
                         byte[] damaged = CHAIN.zkey().clone();
@@ -105,12 +114,16 @@ class ProverTest {
                         assertRefused(
                                 cause,
                                 () -> ProvingKey.loadWithoutSubgroupCheck(engine, MemorySegment.ofArray(damaged)));
+                        assertRefused(
+                                cause,
+                                () -> ProvingKey.streaming(engine, MemorySegment.ofArray(damaged))
+                                        .prove(witness(CHAIN.wtns())));
                     });
             for (int length = 0; length < CHAIN.zkey().length; length += 97) {
                 MemorySegment start = MemorySegment.ofArray(CHAIN.zkey()).asSlice(0, length);
                 assertThrows(InvalidInputException.class, () -> ProvingKey.load(engine, start));
             }
-            assertEquals(0, engine.memoryInUse());
+            assertEquals(tables, engine.memoryInUse());
         }
     }
 

@@ -53,7 +53,9 @@ final class CircomCases {
             case 1 -> {
                 byte[] first = bytes(out -> Groth16Setup.firstKey(engine, r1cs, ceremony, out, _ -> {}));
                 byte[] zkey = bytes(out -> Groth16Setup.contribute(engine, one.holding(first), "", out, _ -> {}));
-                try (ProvingKey key = ProvingKey.load(engine, one.holding(zkey))) {
+                try (ProvingKey key = one.random().nextBoolean()
+                        ? ProvingKey.load(engine, one.holding(zkey))
+                        : ProvingKey.streaming(engine, one.holding(zkey))) {
                     Proof proof = key.proveUnverified(Witness.of(wtns.bytes()));
                     one.expect(
                             "verdict",

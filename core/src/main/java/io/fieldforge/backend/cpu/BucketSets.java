@@ -28,12 +28,12 @@ final class BucketSets {
         }
     }
 
-    /** {@code sets} sets of weights up to {@code top}, for about {@code points} points in all. */
-    BucketSets(CurveModel model, int sets, int top, long points) {
+    /** {@code sets} sets of weights up to {@code top}, for about {@code points} points in all. The rows have room for all buckets. */
+    BucketSets(CurveModel model, int sets, int top, long points, Rows room) {
         this.model = model;
         this.sets = sets;
         this.whole = new Part(top);
-        this.buckets = new AffineSums(model, sets * top, points);
+        this.buckets = new AffineSums(model, sets * top, points, room);
     }
 
     /** The key is the {@link AffineSums#slot} of a weight. */
@@ -54,7 +54,8 @@ final class BucketSets {
     }
 
     private Rows split(Rows sums, List<Part> parts, int bucketsAfter) {
-        AffineSums next = new AffineSums(model, sets * bucketsAfter, 2L * sums.words().length / model.pointWords());
+        long points = 2L * sets * parts.stream().mapToInt(Part::top).sum();
+        AffineSums next = new AffineSums(model, sets * bucketsAfter, points);
         int source = 0;
         int target = 0;
         for (int set = 0; set < sets; set++) {

@@ -10,6 +10,9 @@ import io.fieldforge.backend.MsmPlan;
 import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
@@ -74,12 +77,17 @@ final class CpuMsm {
         List<Rows> bitSums = Stream.generate(() -> model.points(sets * bitsPerSet))
                 .limit(cuts)
                 .toList();
+        // Buckets live long enough to reach the old generation, where those of every task would pile up.
+        Queue<Rows> spareRooms = new ConcurrentLinkedQueue<>();
         Workers.forEach((long) Math.ceilDiv(sets, setsPerTask) * cuts, task -> {
             int cut = (int) (task % cuts);
             int firstSet = (int) (task / cuts) * setsPerTask;
             int count = Math.min(setsPerTask, sets - firstSet);
-            Task own = new Task(plan, firstSet, count, job.terms() * cut / cuts, job.terms() * (cut + 1) / cuts);
+            Rows room =
+                    Objects.requireNonNullElseGet(spareRooms.poll(), () -> model.points(setsPerTask * plan.buckets()));
+            Task own = new Task(plan, firstSet, count, job.terms() * cut / cuts, job.terms() * (cut + 1) / cuts, room);
             bitSums.get(cut).from(firstSet * bitsPerSet).setAll(count * bitsPerSet, own.run(), model.pointWords());
+            spareRooms.add(room);
         });
         return horner(rows, plan.bucketSets() * bitsPerSet, bitSums);
     }
@@ -133,14 +141,14 @@ final class CpuMsm {
         private final BucketSets buckets;
         private final BucketFiller filler;
 
-        Task(MsmPlan plan, int firstSet, int sets, long from, long to) {
+        Task(MsmPlan plan, int firstSet, int sets, long from, long to, Rows room) {
             this.plan = plan;
             this.firstSet = firstSet;
             this.endSet = firstSet + sets;
             this.from = from;
             this.to = to;
             long terms = (to - from) * plan.copies();
-            buckets = new BucketSets(model, sets, plan.buckets(), terms * sets);
+            buckets = new BucketSets(model, sets, plan.buckets(), terms * sets, room);
             filler = new BucketFiller(model, bases, buckets, plan.buckets(), terms);
         }
 
