@@ -34,7 +34,7 @@ final class PlonkCommand {
 
         @Override
         public Function<Wtns, SnarkCommands.ProofTexts> load(Engine engine, MemorySegment zkey) {
-            PlonkProvingKey key = PlonkProvingKey.load(engine, zkey);
+            PlonkProvingKey key = PlonkProvingKey.loadCompact(engine, zkey);
             return witness -> {
                 PlonkProof proof = key.prove(witness);
                 return new SnarkCommands.ProofTexts(proof.toJson(), proof.publicInputsToJson());

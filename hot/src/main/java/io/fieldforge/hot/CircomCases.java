@@ -66,7 +66,9 @@ final class CircomCases {
             }
             default -> {
                 byte[] zkey = bytes(out -> PlonkSetup.key(engine, r1cs, ceremony, out, _ -> {}));
-                try (PlonkProvingKey key = PlonkProvingKey.load(engine, one.holding(zkey))) {
+                try (PlonkProvingKey key = one.random().nextBoolean()
+                        ? PlonkProvingKey.load(engine, one.holding(zkey))
+                        : PlonkProvingKey.loadCompact(engine, one.holding(zkey))) {
                     PlonkProof proof = key.prove(wtns);
                     one.expect(
                             "verdict",

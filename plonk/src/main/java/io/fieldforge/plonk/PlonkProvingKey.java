@@ -33,17 +33,18 @@ public final class PlonkProvingKey implements AutoCloseable {
     private final PlonkVerifyingKey key;
     private final KzgScheme scheme;
     private final Wiring wiring;
-    private final Prover.Fixed fixed;
+    private final Fixed fixed;
 
-    private PlonkProvingKey(Engine engine, Zkey file) {
+    private PlonkProvingKey(Engine engine, Zkey file, boolean keepsCosets) {
         this.engine = engine;
         key = file.key;
         try (Scope scope = engine.scope()) {
             List<FieldVector> polynomials = file.polynomials(scope);
             scheme = new KzgScheme(engine, Setup.unchecked(key.pairing(), file.powers(scope), key.secret()));
             wiring = new Wiring(scope, file);
+            file.sections.release();
             try {
-                fixed = Prover.Fixed.of(scope, key.rows(), polynomials);
+                fixed = new Fixed(scope, key.rows(), polynomials, keepsCosets);
             } catch (RuntimeException e) {
                 wiring.close();
                 throw e;
@@ -73,7 +74,19 @@ public final class PlonkProvingKey implements AutoCloseable {
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */
     public static PlonkProvingKey load(Engine engine, MemorySegment zkey) {
-        return new PlonkProvingKey(engine, new Zkey(zkey));
+        return new PlonkProvingKey(engine, new Zkey(zkey), true);
+    }
+
+    /**
+     * Loads a key into about a quarter of the memory, for one proof or for a large circuit. The transforms of its polynomials are then
+     * part of each proof, and not of loading.
+     *
+     * @param engine the engine that does the work
+     * @param zkey the .zkey file, which is not kept
+     * @throws InvalidInputException if it is damaged, or not a PLONK key
+     */
+    public static PlonkProvingKey loadCompact(Engine engine, MemorySegment zkey) {
+        return new PlonkProvingKey(engine, new Zkey(zkey), false);
     }
 
     /** Returns the key that verifies this one's proofs. */

@@ -13,7 +13,6 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -25,9 +24,8 @@ final class Prover {
     private static final String PERMUTED = "(a + beta*s1 + gamma) * (b + beta*s2 + gamma) * (c + beta*s3 + gamma)";
     private static final List<Expression> RATIO = List.of(Expression.parse(IN_PLACE), Expression.parse(PERMUTED));
 
-    /** On the coset of four times the rows, the next row is four further on. */
-    private static final Expression NUMERATOR = Expression.parse("(a*qm + qr)*b + a*ql + c*qo + qc - public + alpha * ("
-            + IN_PLACE + " * z - " + PERMUTED + " * z[4] + alpha * (z - 1) * first)");
+    private static final Expression QUOTIENT = Expression.parse("((a*qm + qr)*b + a*ql + c*qo + qc - public + alpha * ("
+            + IN_PLACE + " * z - " + PERMUTED + " * z[1] + alpha * (z - 1) * first)) * inverseVanishing");
 
     private static final List<String> COLUMNS = List.of("a", "b", "c");
     private static final List<String> FIXED = List.of("qm", "ql", "qr", "qo", "qc", "s1", "s2", "s3", "first");
@@ -43,44 +41,6 @@ final class Prover {
     private final List<FieldVector> polynomials = new ArrayList<>();
 
     private final List<Point> commitments = new ArrayList<>();
-
-    /**
-     * The key's polynomials, in the engine's memory.
-     *
-     * @param coefficients of the selectors and the permutation
-     * @param onCoset the values of those, and then of the first row's Lagrange polynomial
-     * @param labels the permutation's values on the rows
-     */
-    record Fixed(Domain coset, List<FieldVector> coefficients, List<FieldVector> onCoset, List<FieldVector> labels)
-            implements AutoCloseable {
-        static Fixed of(Scope scope, Domain rows, List<FieldVector> coefficients) {
-            Domain coset = Domain.of(rows.field(), Zkey.BLOWUP * rows.size())
-                    .coset(rows.field().primeField().generator());
-            FieldVector first = scope.powers(
-                    rows.field().element(rows.size()).inverse(), rows.field().one(), rows.size());
-            Fixed fixed = new Fixed(
-                    coset,
-                    coefficients,
-                    Stream.concat(coefficients.stream(), Stream.of(first))
-                            .map(polynomial -> polynomial.pad(coset.size()).nttInPlace(coset))
-                            .toList(),
-                    coefficients.stream()
-                            .skip(Zkey.SELECTORS)
-                            .map(polynomial -> polynomial.ntt(rows))
-                            .toList());
-            fixed.all().forEach(FieldVector::share);
-            return fixed;
-        }
-
-        @Override
-        public void close() {
-            all().forEach(FieldVector::close);
-        }
-
-        private Stream<FieldVector> all() {
-            return Stream.of(coefficients, onCoset, labels).flatMap(List::stream);
-        }
-    }
 
     Prover(PlonkVerifyingKey key, KzgScheme scheme, Fixed fixed, Scope scope) {
         this.key = key;
@@ -143,24 +103,43 @@ final class Prover {
         return sides.getFirst().divInPlace(sides.getLast()).exclusivePrefixProducts();
     }
 
-    /** Its coefficients. On the coset, xⁿ − 1 takes only four values. */
+    /** Its coefficients. One small coset at a time takes a quarter of the memory, and xⁿ − 1 is constant on it. */
     private FieldVector quotient(FieldVector publicValues, FieldElement beta, FieldElement gamma, FieldElement alpha) {
-        Domain coset = fixed.coset;
-        UnaryOperator<FieldVector> onCoset =
-                coefficients -> coefficients.pad(coset.size()).nttInPlace(coset);
-        Evaluation numerator = withPermutation(NUMERATOR.with("z", onCoset.apply(polynomials.get(3))), beta, gamma)
-                .with("public", onCoset.apply(publicValues.pad(n).inverseNttInPlace(rows)))
-                .with("alpha", alpha)
-                .over(coset);
-        IntStream.range(0, Gates.WIRES).forEach(i -> numerator.with(COLUMNS.get(i), onCoset.apply(polynomials.get(i))));
-        IntStream.range(0, FIXED.size()).forEach(i -> numerator.with(FIXED.get(i), fixed.onCoset.get(i)));
-        List<FieldElement> inverses = IntStream.range(0, Zkey.BLOWUP)
-                .mapToObj(i -> coset.element(i).pow(n).sub(rows.field().one()).inverse())
-                .toList();
-        return numerator
-                .evaluate()
-                .mulRows(scope.vector(rows.field(), inverses))
-                .inverseNttInPlace(coset);
+        FieldVector publicPolynomial = publicValues.pad(n).inverseNttInPlace(rows);
+        try (FieldVector values = scope.zeros(rows.field(), Zkey.BLOWUP * n)) {
+            IntStream.range(0, Zkey.BLOWUP)
+                    .forEach(index -> scope.tidyAll(() -> {
+                        Domain coset = fixed.coset(index);
+                        Evaluation quotient = withPermutation(
+                                        QUOTIENT.with("z", valuesOn(coset, polynomials.get(3))), beta, gamma)
+                                .with("public", publicPolynomial.ntt(coset))
+                                .with("alpha", alpha)
+                                .with(
+                                        "inverseVanishing",
+                                        coset.shift()
+                                                .pow(n)
+                                                .sub(rows.field().one())
+                                                .inverse())
+                                .over(coset);
+                        IntStream.range(0, Gates.WIRES)
+                                .forEach(i -> quotient.with(COLUMNS.get(i), valuesOn(coset, polynomials.get(i))));
+                        List<FieldVector> ofKey = fixed.onCoset(scope, index);
+                        IntStream.range(0, FIXED.size()).forEach(i -> quotient.with(FIXED.get(i), ofKey.get(i)));
+                        quotient.evaluateInto(List.of(values.slice(index * n, (index + 1) * n)));
+                        return index;
+                    }));
+            return values.transpose(Zkey.BLOWUP, n).inverseNttInPlace(fixed.largeCoset());
+        }
+    }
+
+    /** Of a blinded polynomial. Its terms past xⁿ fold onto the first ones. */
+    private FieldVector valuesOn(Domain coset, FieldVector coefficients) {
+        FieldVector folded = coefficients.slice(0, n).copy();
+        folded.slice(0, coefficients.length() - n)
+                .addScaledInPlace(
+                        coefficients.slice(n, coefficients.length()),
+                        coset.shift().pow(n));
+        return folded.nttInPlace(coset);
     }
 
     /** Each part but the last gains a random multiple of xⁿ, which the next one loses again. */

@@ -47,6 +47,9 @@ class PlonkTest {
                 assertEquals(List.of(Bn254.FR.element(5), Bn254.FR.element(40)), two.publicInputs());
                 assertTrue(Collections.disjoint(one.commitments(), two.commitments()));
                 assertTrue(Collections.disjoint(one.evaluations(), two.evaluations()));
+                try (PlonkProvingKey compact = PlonkProvingKey.loadCompact(engine, zkey(engine, CIRCUIT))) {
+                    assertTrue(key.verifyingKey().verify(compact.prove(witness(CIRCUIT))));
+                }
             }
         }
     }
@@ -111,6 +114,10 @@ class PlonkTest {
     }
 
     private static PlonkProvingKey key(Engine engine, SquaringCircuit circuit) throws IOException {
+        return PlonkProvingKey.load(engine, zkey(engine, circuit));
+    }
+
+    private static MemorySegment zkey(Engine engine, SquaringCircuit circuit) throws IOException {
         ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
         ByteArrayOutputStream key = new ByteArrayOutputStream();
         KnownCeremony.write(engine, Bn254.PAIRING, 4, ceremony);
@@ -120,6 +127,6 @@ class PlonkTest {
                 Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())),
                 key,
                 _ -> {});
-        return PlonkProvingKey.load(engine, MemorySegment.ofArray(key.toByteArray()));
+        return MemorySegment.ofArray(key.toByteArray());
     }
 }

@@ -58,6 +58,11 @@ public final class Sections {
         }
     }
 
+    /** The same for the whole file. */
+    public void release() {
+        release(file);
+    }
+
     public Cursor open(int number) {
         MemorySegment section = byNumber.get(number);
         if (section == null) {

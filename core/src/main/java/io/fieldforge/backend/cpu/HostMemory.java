@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Small buffers are on the heap. Large ones are outside it, where they are freed at once and have no size limit. */
 final class HostMemory implements MemoryQueue {
-    /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. */
-    private static final long HEAP_BYTES = 4 << 20;
+    /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. On the heap, those would pile up as garbage. */
+    private static final long HEAP_BYTES = 1 << 20;
 
     private static final long CACHE_LINE_BYTES = 64;
 
