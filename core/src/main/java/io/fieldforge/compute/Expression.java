@@ -220,7 +220,11 @@ public final class Expression {
      * @throws InvalidInputException if an expression has {@link #x}, or a constant of another field
      */
     public static <T> List<T> interpret(List<Expression> expressions, Field field, Interpreter<T> interpreter) {
-        return Interpretation.of(expressions.stream().map(Expression::tree).toList(), field, interpreter);
+        if (expressions.isEmpty()) {
+            return List.of();
+        }
+        List<Tree> roots = expressions.stream().map(Expression::tree).toList();
+        return Interpretation.of(expressions.getFirst().translator().whole(roots, field), field, interpreter);
     }
 
     /**

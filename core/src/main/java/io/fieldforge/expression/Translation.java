@@ -80,7 +80,7 @@ public final class Translation {
     }
 
     /** It throws unless the names in the trees are exactly the given ones, in their roles. */
-    public static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
+    static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
         Translation translation = new Translation(field, columns, parameters);
         translation.checkNames(Tree.names(roots));
         Formula formula = translation.builder.build(

@@ -178,11 +178,12 @@ public final class Challenger implements Transcript {
             ByteBuffer bytes =
                     ByteBuffer.wrap(draws.toBytes(Encoding.LITTLE_ENDIAN)).order(ByteOrder.LITTLE_ENDIAN);
             int each = field.byteLength(Encoding.LITTLE_ENDIAN);
-            return IntStream.range(0, (int) count)
-                    .filter(i -> Integer.numberOfTrailingZeros(bytes.getInt(i * each)) >= bits)
-                    .mapToLong(i -> first + i)
-                    .findFirst()
-                    .orElse(-1);
+            for (int i = 0; i < count; i++) {
+                if (Integer.numberOfTrailingZeros(bytes.getInt(i * each)) >= bits) {
+                    return first + i;
+                }
+            }
+            return -1;
         }
     }
 

@@ -5,26 +5,13 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Expression;
 import io.fieldforge.expression.Translation;
-import io.fieldforge.expression.Tree;
 import io.fieldforge.formula.Algebra;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A caller's interpreter, as the algebra of a formula. */
 public record Interpretation<T>(Field field, Expression.Interpreter<T> interpreter) implements Algebra<T> {
-    public static <T> List<T> of(List<Tree> roots, Field field, Expression.Interpreter<T> interpreter) {
-        Set<Tree.Name> names = Tree.names(roots);
-        Set<String> parameters = names.stream()
-                .filter(name -> name.role() == Tree.Role.PARAMETER)
-                .map(Tree.Name::text)
-                .collect(Collectors.toSet());
-        Set<String> columns = names.stream()
-                .map(Tree.Name::text)
-                .filter(name -> !parameters.contains(name))
-                .collect(Collectors.toSet());
-        Translation.Whole whole = Translation.whole(roots, field, columns, parameters);
+    public static <T> List<T> of(Translation.Whole whole, Field field, Expression.Interpreter<T> interpreter) {
         return whole.formula().evaluate(new Interpretation<>(field, interpreter), index -> switch (whole.inputs()
                 .get(index)) {
             case Translation.Column(String name, long rotation) -> interpreter.name(name, rotation);
