@@ -89,7 +89,8 @@ class OpenClProcessTest {
 
     static final class SmallKernels {
         public static void main(String[] arguments) {
-            try (Engine simulator = Engine.open("opencl");
+            // Oclgrind can crash if a program is built while another runs, which an engine of one thread never does.
+            try (Engine simulator = Engine.builder().device("opencl").threads(1).open();
                     Engine java = Engine.open("cpu")) {
                 assertEquals(results(java.scope()), results(simulator.scope()));
                 System.out.println(simulator.device().name() + " agrees");

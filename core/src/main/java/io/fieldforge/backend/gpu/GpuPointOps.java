@@ -23,6 +23,7 @@ import io.fieldforge.backend.gpu.program.PointFftProgram;
 import io.fieldforge.backend.gpu.program.PointsProgram;
 import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Rows;
+import io.fieldforge.runtime.Workers;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -226,7 +227,9 @@ final class GpuPointOps extends PointOps {
     private record BucketSets(GpuMsm msm, MsmPlan plan, Span sets) {}
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
-        gpu.gpu().prepare(Preparation.ofEveryMsm(curve));
+        if (Workers.threads() > 1) {
+            gpu.gpu().prepare(Preparation.ofEveryMsm(curve));
+        }
         MsmJob job = whole;
         try (Workspace sorting = lane.workspace()) {
             DigitSort digits = new DigitSort(gpu, curve, job, sorting);
