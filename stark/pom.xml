@@ -27,6 +27,12 @@
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-reference</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -22,6 +22,7 @@ import io.fieldforge.hash.Merkle;
 import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.hash.Poseidon;
 import io.fieldforge.hash.Poseidon2;
+import io.fieldforge.reference.NaivePoseidon2;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -32,6 +33,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -82,6 +84,34 @@ class HashesTest extends OnEachDevice {
                 "no factor of p - 1",
                 () -> new Poseidon2.Parameters(
                         Bn254.FR, 3, 8, 56, permutation.parameters().diagonal()));
+    }
+
+    /** Short primes have arithmetic of their own, on signed values and with shifts for halves. */
+    @ParameterizedTest
+    @CsvSource({"97, 5", "65537, 3", "2013265921, 7", "2147483647, 5"})
+    void anInstanceOverAShortPrimeEqualsTheReference(BigInteger p, int degree) {
+        PrimeField field = PrimeField.of(p);
+        BigInteger half = BigInteger.TWO.modInverse(p);
+        List<BigInteger> diagonal = List.of(half, half.negate(), half.pow(5).negate(), BigInteger.valueOf(11));
+        Poseidon2 permutation = Poseidon2.of(new Poseidon2.Parameters(field, degree, 4, 3, diagonal));
+        NaivePoseidon2 reference = new NaivePoseidon2(
+                p,
+                degree,
+                4,
+                permutation.roundConstants(),
+                permutation.parameters().diagonal());
+        List<FieldElement> states = Stream.concat(
+                        Stream.of(0, -1).flatMap(edge -> Collections.nCopies(4, field.element(edge)).stream()),
+                        scope.random(field, 4 * 500, 1).toList().stream())
+                .toList();
+        assertEquals(
+                states.stream()
+                        .map(FieldElement::toBigInteger)
+                        .gather(Gatherers.windowFixed(4))
+                        .flatMap(state -> reference.permute(state).stream())
+                        .map(field::element)
+                        .toList(),
+                permutation.permuteRows(scope.vector(field, states)).toList());
     }
 
     /** The hashes of 1, 2, ..., from circomlib 2.0.5's circuit. */
