@@ -25,7 +25,7 @@ final class Race {
     private static final OperatingSystemMXBean SYSTEM =
             ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
-    /** The JIT and the collector add a little to a contestant's one thread. */
+    /** The collector adds a little to a contestant's one thread. */
     private static final double MOST_CORES = 1.4;
 
     private final String name;
@@ -44,13 +44,19 @@ final class Race {
     /** Our median, and that of the fastest peer. */
     record Result(String name, double millis, String peer, double peerMillis) {}
 
-    /** One call, with its time by the clock and in all of this process's threads together. */
+    /** One call, with its time by the clock and in all of this process's threads but the JIT's. */
     private record Lap(Object result, long nanos, long processorNanos) {
         static Lap of(Supplier<?> call) {
-            long processorStart = SYSTEM.getProcessCpuTime();
+            long processorStart = processorTime();
             long start = System.nanoTime();
             Object result = call.get();
-            return new Lap(result, System.nanoTime() - start, SYSTEM.getProcessCpuTime() - processorStart);
+            return new Lap(result, System.nanoTime() - start, processorTime() - processorStart);
+        }
+
+        private static long processorTime() {
+            return SYSTEM.getProcessCpuTime()
+                    - Duration.ofMillis(ManagementFactory.getCompilationMXBean().getTotalCompilationTime())
+                            .toNanos();
         }
     }
 
