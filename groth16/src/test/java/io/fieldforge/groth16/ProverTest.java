@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -104,27 +105,36 @@ class ProverTest {
     @Test
     void aDamagedKeyIsRefusedAndLeavesNothingBehind() {
         try (Engine engine = Engine.open("cpu")) {
-            // The engine keeps the tables of a first proof.
-            ProvingKey.streaming(engine, MemorySegment.ofArray(CHAIN.zkey())).prove(witness(CHAIN.wtns()));
-            long tables = engine.memoryInUse();
-            Map.of(CHAIN.zkey().length - 4, "PLONK", 11, "sections", 23, "truncated", 30, "the H points: at index 0")
-                    .forEach((index, cause) -> {
-                        byte[] damaged = CHAIN.zkey().clone();
-                        damaged[index] ^= 3;
-                        assertRefused(
-                                cause,
-                                () -> ProvingKey.loadWithoutSubgroupCheck(engine, MemorySegment.ofArray(damaged)));
-                        assertRefused(
-                                cause,
-                                () -> ProvingKey.streaming(engine, MemorySegment.ofArray(damaged))
-                                        .prove(witness(CHAIN.wtns())));
-                    });
+            forEachDamage((cause, damaged) ->
+                    assertRefused(cause, () -> ProvingKey.loadWithoutSubgroupCheck(engine, damaged)));
             for (int length = 0; length < CHAIN.zkey().length; length += 97) {
                 MemorySegment start = MemorySegment.ofArray(CHAIN.zkey()).asSlice(0, length);
                 assertThrows(InvalidInputException.class, () -> ProvingKey.load(engine, start));
             }
+            assertEquals(0, engine.memoryInUse());
+        }
+    }
+
+    @Test
+    void aDamagedStreamedKeyIsRefusedAndLeavesNothingBehind() {
+        try (Engine engine = Engine.open("cpu")) {
+            Witness witness = witness(CHAIN.wtns());
+            // The engine keeps the tables of a first proof.
+            ProvingKey.streaming(engine, MemorySegment.ofArray(CHAIN.zkey())).prove(witness);
+            long tables = engine.memoryInUse();
+            forEachDamage((cause, damaged) -> assertRefused(
+                    cause, () -> ProvingKey.streaming(engine, damaged).prove(witness)));
             assertEquals(tables, engine.memoryInUse());
         }
+    }
+
+    private static void forEachDamage(BiConsumer<String, MemorySegment> check) {
+        Map.of(CHAIN.zkey().length - 4, "PLONK", 11, "sections", 23, "truncated", 30, "the H points: at index 0")
+                .forEach((index, cause) -> {
+                    byte[] damaged = CHAIN.zkey().clone();
+                    damaged[index] ^= 3;
+                    check.accept(cause, MemorySegment.ofArray(damaged));
+                });
     }
 
     private static Witness witness(byte[] bytes) {
