@@ -4,6 +4,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.internal.Operands;
 import io.fieldforge.compute.internal.Region;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,52 +26,27 @@ public final class SparseMatrix implements AutoCloseable {
         Scope scope = values.scope();
         this.rows = rowStarts.length - 1L;
         this.columns = columns;
-        long[] runs = cutIntoRuns(rowStarts);
-        int runCount = runs.length - 1;
-        FieldElement one = values.field().one();
-        this.runStarts = scope.indices(runs);
         this.entryColumns = scope.indices(entryColumns);
         this.values = values;
-        this.joining = runCount == rows
-                ? null
-                : new SparseMatrix(
-                        firstRuns(rowStarts),
-                        runCount,
-                        LongStream.range(0, runCount).toArray(),
-                        scope.powers(one, one, runCount));
-    }
-
-    /** Where each run starts, and where the last ends. */
-    private static long[] cutIntoRuns(long[] rowStarts) {
-        int rows = rowStarts.length - 1;
-        int count = 0;
+        if (IntStream.range(0, (int) rows).allMatch(row -> rowStarts[row + 1] - rowStarts[row] <= MAX_RUN)) {
+            runStarts = scope.indices(rowStarts);
+            joining = null;
+            return;
+        }
+        LongStream.Builder runs = LongStream.builder();
+        long[] firstRuns = new long[rowStarts.length];
         for (int row = 0; row < rows; row++) {
-            count = Math.addExact(count, runsOf(rowStarts, row));
-        }
-        if (count == rows) {
-            return rowStarts;
-        }
-        long[] starts = new long[count + 1];
-        for (int row = 0, run = 0; row < rows; row++) {
-            for (long i = 0; i < runsOf(rowStarts, row); i++) {
-                starts[run++] = rowStarts[row] + i * MAX_RUN;
+            long count = Math.max(1, Math.ceilDiv(rowStarts[row + 1] - rowStarts[row], MAX_RUN));
+            for (long run = 0; run < count; run++) {
+                runs.add(rowStarts[row] + run * MAX_RUN);
             }
+            firstRuns[row + 1] = firstRuns[row] + count;
         }
-        starts[count] = rowStarts[rows];
-        return starts;
-    }
-
-    /** The first run of each row, and the number of all. */
-    private static long[] firstRuns(long[] rowStarts) {
-        long[] first = new long[rowStarts.length];
-        for (int row = 0; row + 1 < first.length; row++) {
-            first[row + 1] = first[row] + runsOf(rowStarts, row);
-        }
-        return first;
-    }
-
-    private static int runsOf(long[] rowStarts, int row) {
-        return Math.max(1, Math.ceilDiv((int) (rowStarts[row + 1] - rowStarts[row]), MAX_RUN));
+        long runCount = firstRuns[(int) rows];
+        FieldElement one = values.field().one();
+        runStarts = scope.indices(runs.add(entryColumns.length).build().toArray());
+        joining = new SparseMatrix(
+                firstRuns, runCount, LongStream.range(0, runCount).toArray(), scope.powers(one, one, runCount));
     }
 
     /**
