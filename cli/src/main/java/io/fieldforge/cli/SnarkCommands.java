@@ -93,20 +93,22 @@ final class SnarkCommands {
             inScope(
                     Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE),
                     scope -> keyFile.open(GnarkFiles::refuseProvingKey, zkey -> {
-                        Engine engine = scope.engine();
-                        Function<Wtns, ProofTexts> key = keyFile.blaming(() -> prover().load(engine, zkey));
-                        ProofTexts texts;
-                        try {
-                            texts = blamed.blaming(() -> key.apply(witness));
-                        } catch (InvalidInputException e) {
-                            keyFile.blaming(() -> {
-                                prover().checkUnread(engine, zkey);
-                                return zkey;
-                            });
-                            throw e;
-                        }
+                        ProofTexts texts = prove(scope.engine(), keyFile, zkey, blamed, witness);
                         outputs.getFirst().writeWith(texts.proof, outputs.getLast(), texts.publicInputs);
                     }));
+        }
+
+        /** A refusal during the proof names the key's file if that is damaged, and else the witness's. */
+        private ProofTexts prove(Engine engine, InputFile keyFile, MemorySegment zkey, InputFile blamed, Wtns witness) {
+            Function<Wtns, ProofTexts> key = keyFile.blaming(() -> prover().load(engine, zkey));
+            try {
+                return blamed.blaming(() -> key.apply(witness));
+            } catch (InvalidInputException refusal) {
+                throw keyFile.blaming(() -> {
+                    prover().checkUnread(engine, zkey);
+                    return refusal;
+                });
+            }
         }
 
         final List<OutputFile> outputs(String proofName, String publicName) {

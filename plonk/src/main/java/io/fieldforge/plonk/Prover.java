@@ -103,33 +103,33 @@ final class Prover {
         return sides.getFirst().divInPlace(sides.getLast()).exclusivePrefixProducts();
     }
 
-    /** Its coefficients. One small coset at a time takes a quarter of the memory, and xⁿ − 1 is constant on it. */
+    /** Its coefficients. One small coset at a time takes a quarter of the memory. */
     private FieldVector quotient(FieldVector publicValues, FieldElement beta, FieldElement gamma, FieldElement alpha) {
         FieldVector publicPolynomial = publicValues.pad(n).inverseNttInPlace(rows);
+        Evaluation challenged = withPermutation(QUOTIENT.with("alpha", alpha), beta, gamma);
         try (FieldVector values = scope.zeros(rows.field(), Zkey.BLOWUP * n)) {
             IntStream.range(0, Zkey.BLOWUP)
                     .forEach(index -> scope.tidyAll(() -> {
-                        Domain coset = fixed.coset(index);
-                        Evaluation quotient = withPermutation(
-                                        QUOTIENT.with("z", valuesOn(coset, polynomials.get(3))), beta, gamma)
-                                .with("public", publicPolynomial.ntt(coset))
-                                .with("alpha", alpha)
-                                .with(
-                                        "inverseVanishing",
-                                        coset.shift()
-                                                .pow(n)
-                                                .sub(rows.field().one())
-                                                .inverse())
-                                .over(coset);
-                        IntStream.range(0, Gates.WIRES)
-                                .forEach(i -> quotient.with(COLUMNS.get(i), valuesOn(coset, polynomials.get(i))));
-                        List<FieldVector> ofKey = fixed.onCoset(scope, index);
-                        IntStream.range(0, FIXED.size()).forEach(i -> quotient.with(FIXED.get(i), ofKey.get(i)));
-                        quotient.evaluateInto(List.of(values.slice(index * n, (index + 1) * n)));
-                        return index;
+                        FieldVector part = values.slice(index * n, (index + 1) * n);
+                        onCoset(index, challenged, publicPolynomial).evaluateInto(List.of(part));
+                        return part;
                     }));
             return values.transpose(Zkey.BLOWUP, n).inverseNttInPlace(fixed.largeCoset());
         }
+    }
+
+    /** Gives the quotient its columns on one small coset, where xⁿ − 1 is constant. */
+    private Evaluation onCoset(int index, Evaluation quotient, FieldVector publicPolynomial) {
+        Domain coset = fixed.coset(index);
+        FieldElement vanishing = coset.shift().pow(n).sub(rows.field().one());
+        IntStream.range(0, Gates.WIRES)
+                .forEach(i -> quotient.with(COLUMNS.get(i), valuesOn(coset, polynomials.get(i))));
+        List<FieldVector> ofKey = fixed.onCoset(scope, index);
+        IntStream.range(0, FIXED.size()).forEach(i -> quotient.with(FIXED.get(i), ofKey.get(i)));
+        return quotient.with("z", valuesOn(coset, polynomials.get(3)))
+                .with("public", publicPolynomial.ntt(coset))
+                .with("inverseVanishing", vanishing.inverse())
+                .over(coset);
     }
 
     /** Of a blinded polynomial. Its terms past xⁿ fold onto the first ones. */
