@@ -12,11 +12,11 @@ import static io.fieldforge.lanes.LaneOp.SHIFT_RIGHT;
 import static io.fieldforge.lanes.LaneOp.SUBTRACT;
 import static io.fieldforge.lanes.LaneOp.SUBTRACT_HALVES;
 
+import io.fieldforge.formula.Halving;
 import io.fieldforge.formula.Layout;
 import io.fieldforge.limb.Radix;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Optional;
 
 /** A field under 2^31, with an element in each half of a lane. */
 final class HalfLanes implements LaneField<HalfLanes.Value> {
@@ -86,7 +86,8 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
 
     @Override
     public Value multiply(Value a, Value b) {
-        return dividedByPowerOfTwo(a, b)
+        return Halving.of(b instanceof Constant(BigInteger known) ? known.longValue() : 0, p)
+                .map(by -> halved(a, by))
                 .orElseGet(() -> new Product(
                         reducedProducts(MULTIPLY_SIGNED_LOWER_HALVES, List.of(lower(a), lower(b))),
                         reducedProducts(MULTIPLY_SIGNED_LOWER_HALVES, List.of(upper(a), upper(b)))));
@@ -113,20 +114,11 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
         return lanes.apply(SUBTRACT, total, lanes.apply(multiply, quotient, inBothHalves(p)));
     }
 
-    /** If 2^k divides p − 1, then 1/2^k is −(p − 1)/2^k, so only the lowest k bits of the value need a short product. */
-    private Optional<Value> dividedByPowerOfTwo(Value value, Value factor) {
-        long constant = factor instanceof Constant(BigInteger known) ? known.longValue() : 0;
-        for (int k = 1; k <= Long.numberOfTrailingZeros(p - 1); k++) {
-            long negatedInverse = (p - 1) >> k;
-            boolean negated = constant == negatedInverse;
-            if (negated || constant == p - negatedInverse) {
-                int high = lanes.shift(SHIFT_HALVES_RIGHT, residues(value), k);
-                int lowBits = lanes.apply(LaneOp.AND, residues(value), inBothHalves((1L << k) - 1));
-                int low = lanes.apply(MULTIPLY_HALVES, lowBits, inBothHalves(negatedInverse));
-                return Optional.of(negated ? difference(low, high) : difference(high, low));
-            }
-        }
-        return Optional.empty();
+    private Value halved(Value value, Halving by) {
+        int high = lanes.shift(SHIFT_HALVES_RIGHT, residues(value), by.bits());
+        int lowBits = lanes.apply(LaneOp.AND, residues(value), inBothHalves((1L << by.bits()) - 1));
+        int low = lanes.apply(MULTIPLY_HALVES, lowBits, inBothHalves(by.step()));
+        return by.negated() ? difference(low, high) : difference(high, low);
     }
 
     /** The builder has equal steps once, so asking again costs nothing. */

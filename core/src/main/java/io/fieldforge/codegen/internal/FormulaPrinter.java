@@ -6,7 +6,9 @@ import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,21 +16,32 @@ import java.util.stream.Stream;
 /** Prints a formula as statements of kernel C, over a field that the source has defined. */
 public final class FormulaPrinter {
     private final String type;
-    private final String productSuffix;
+    private final Products products;
 
-    private FormulaPrinter(String type, String productSuffix) {
+    private enum Products {
+        USUAL,
+        CALLED,
+        SIGNED
+    }
+
+    private FormulaPrinter(String type, Products products) {
         this.type = type;
-        this.productSuffix = productSuffix;
+        this.products = products;
     }
 
     /** For the field of this name, with its usual products. */
     public static FormulaPrinter over(String type) {
-        return new FormulaPrinter(type, "");
+        return new FormulaPrinter(type, Products.USUAL);
     }
 
     /** For code that is long or off the hot path, where a call is cheaper than another copy of the product. */
     public FormulaPrinter withCalledProducts() {
-        return new FormulaPrinter(type, "_called");
+        return new FormulaPrinter(type, Products.CALLED);
+    }
+
+    /** For a source that has signed_words.cl. */
+    FormulaPrinter withSignedProducts() {
+        return new FormulaPrinter(type, Products.SIGNED);
     }
 
     /**
@@ -38,7 +51,7 @@ public final class FormulaPrinter {
      * @param outputs for each result, a statement with %s in the place of its value
      */
     public String print(Formula formula, List<String> inputs, List<String> outputs) {
-        Formula printed = productSuffix.isEmpty() ? formula.fused() : formula;
+        Formula printed = products == Products.CALLED ? formula : formula.fused();
         List<Node> nodes = printed.nodes();
         int lastRead = IntStream.range(0, nodes.size())
                 .filter(i -> nodes.get(i) instanceof Node.Input)
@@ -48,9 +61,11 @@ public final class FormulaPrinter {
                 .boxed()
                 .collect(Collectors.groupingBy(
                         output -> Math.max(lastRead, printed.outputs().get(output))));
+        IntFunction<Optional<String>> special =
+                products == Products.SIGNED ? new SignedWords(printed)::value : _ -> Optional.empty();
         StringJoiner lines = new StringJoiner("\n  ");
         for (int i = 0; i < nodes.size(); i++) {
-            lines.add(type + " t" + i + " = " + value(printed, i, inputs) + ";");
+            lines.add(type + " t" + i + " = " + special.apply(i).orElse(value(printed, i, inputs)) + ";");
             for (int output : writtenAfter.getOrDefault(i, List.of())) {
                 lines.add(outputs.get(output)
                         .replace("%s", "t" + printed.outputs().get(output)));
@@ -79,13 +94,14 @@ public final class FormulaPrinter {
     }
 
     private String call(Node.Op op, List<Integer> operands) {
-        boolean calledSquare = op == Node.Op.SQUARE && !productSuffix.isEmpty();
+        boolean called = products == Products.CALLED;
+        boolean calledSquare = op == Node.Op.SQUARE && called;
         String function = switch (op) {
             case ADD -> "add";
             case SUBTRACT -> "sub";
             case NEGATE -> "neg";
-            case MULTIPLY -> "mul" + productSuffix;
-            case SQUARE -> calledSquare ? "mul" + productSuffix : "sqr";
+            case MULTIPLY -> called ? "mul_called" : "mul";
+            case SQUARE -> called ? "mul_called" : "sqr";
             case SUM_OF_PRODUCTS -> "mul_add";
         };
         List<Integer> arguments = calledSquare ? Collections.nCopies(2, operands.getFirst()) : operands;

@@ -14,11 +14,17 @@ import java.util.stream.IntStream;
 public final class HashSource {
     private HashSource() {}
 
+    /** Whether the rounds over this field call the functions of signed_words.cl. */
+    public static boolean takesSignedWords(PrimeField field) {
+        return field.bits() < Integer.SIZE;
+    }
+
     /** For sponge.cl: a loop for each phase, which reads its constants from one table. */
     public static Map<String, String> of(PrimeField field, Rounds rounds) {
-        FormulaPrinter printer = field.bits() <= Long.SIZE
-                ? FormulaPrinter.over("FIELD")
-                : FormulaPrinter.over("FIELD").withCalledProducts();
+        FormulaPrinter usual = FormulaPrinter.over("FIELD");
+        FormulaPrinter printer = takesSignedWords(field)
+                ? usual.withSignedProducts()
+                : field.bits() <= Long.SIZE ? usual : usual.withCalledProducts();
         List<String> constants = new ArrayList<>();
         StringBuilder loops = new StringBuilder();
         for (Rounds.Phase phase : rounds.phases()) {

@@ -19,7 +19,10 @@ public record SpongeProgram(PrimeField field, Rounds rounds) implements EnginePr
         return ProgramSource.over(field)
                 .define("WIDTH", rounds.width())
                 .filling(HashSource.of(field, rounds))
-                .files("sponge");
+                .files(
+                        HashSource.takesSignedWords(field)
+                                ? new String[] {"signed_words", "sponge"}
+                                : new String[] {"sponge"});
     }
 
     @Override
