@@ -2,7 +2,6 @@ package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.files.Json;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
@@ -79,25 +78,11 @@ public final class Main extends RootCommand {
     public static void main(String[] arguments) {
         Streams streams = prepareProcess();
         int status;
-        // What every command needs starts while the options are parsed.
         try (Background early = new Background()) {
-            early.start(Device::hostArithmetic);
-            early.start(Json::object);
-            if (namesCuda(List.of(arguments))) {
-                // CUDA takes a third of a second to start, and stays started while any engine is open. So this one is
-                // never closed.
-                early.start(() -> Engine.open("cuda"));
-            }
+            EarlyWork.start(early, List.of(arguments), DEVICE_OF_ENVIRONMENT);
             status = run(streams, arguments);
         }
         System.exit(status);
-    }
-
-    /** A guess before the options are parsed, which takes as long as CUDA's start. */
-    private static boolean namesCuda(List<String> arguments) {
-        int option = arguments.indexOf("--device");
-        String named = option >= 0 && option + 1 < arguments.size() ? arguments.get(option + 1) : DEVICE_OF_ENVIRONMENT;
-        return named.equals("cuda") || named.equals("cuda:0");
     }
 
     static int run(Streams streams, String... arguments) {

@@ -1,0 +1,58 @@
+package io.fieldforge.cli;
+
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.cli.files.Json;
+import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.kzg.Setup;
+import io.fieldforge.runtime.Background;
+import java.util.List;
+
+/** What a command will probably need, guessed from its words, so that it is made while the options are parsed. */
+final class EarlyWork {
+    /** With fewer, the JIT and the options keep every core busy, and a guess only slows them. */
+    private static final int MIN_CORES = 4;
+
+    private EarlyWork() {}
+
+    static void start(Background early, List<String> arguments, String defaultDevice) {
+        early.start(Json::object);
+        early.start(() -> {
+            // A wrong setting ends the work here, before it can spoil a curve's class.
+            Device.hostArithmetic();
+            if (!arguments.isEmpty() && Runtime.getRuntime().availableProcessors() >= MIN_CORES) {
+                startCurves(early, arguments.getFirst());
+            }
+        });
+        int option = arguments.indexOf("--device");
+        String device = option >= 0 && option + 1 < arguments.size() ? arguments.get(option + 1) : defaultDevice;
+        if (device.equals("cuda") || device.equals("cuda:0")) {
+            // CUDA takes a third of a second to start, and stays started while any engine is open. So this one is never
+            // closed.
+            early.start(() -> Engine.open("cuda"));
+        }
+    }
+
+    private static void startCurves(Background early, String command) {
+        switch (command) {
+            case "kzg" -> {
+                early.start(Setup::mainnet);
+                generateCode(Bls12381.G1);
+            }
+            case "groth16", "plonk" -> {
+                early.start(() -> generateCode(Bn254.G1));
+                generateCode(Bn254.G2);
+                Bn254.PAIRING.apply(Bn254.G1.generator(), Bn254.G2.generator());
+            }
+            default -> {}
+        }
+    }
+
+    /** Reading a point checks it, which takes most of a curve's routines. */
+    private static void generateCode(Curve curve) {
+        curve.fromBytes(curve.generator().toBytes(Encoding.MONTGOMERY), Encoding.MONTGOMERY);
+    }
+}
