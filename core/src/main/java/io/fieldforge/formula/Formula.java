@@ -84,10 +84,19 @@ public final class Formula {
                         case Node.Input(int index) -> input.apply(index);
                         case Node.Constant(BigInteger value) -> algebra.constant(value);
                         case Node.Operation(Node.Op op, List<Integer> operands) ->
-                            algebra.apply(op, operands.stream().map(values::get).toList());
+                            algebra.apply(op, at(operands, values));
                     });
         }
         return outputs.stream().map(values::get).toList();
+    }
+
+    /** A stream would take longer than most operations. */
+    private static <T> List<T> at(List<Integer> indices, List<T> values) {
+        List<T> chosen = new ArrayList<>(indices.size());
+        for (int index : indices) {
+            chosen.add(values.get(index));
+        }
+        return chosen;
     }
 
     /** The same function over the prime field: each input and each result becomes its coefficients, lowest first. */

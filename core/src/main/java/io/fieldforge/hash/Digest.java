@@ -1,6 +1,7 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.internal.ElementList;
 import java.util.List;
 
 /** A node of a Merkle tree. */
@@ -17,7 +18,7 @@ public sealed interface Digest {
          * @param values the elements
          */
         public Elements {
-            values = List.copyOf(values);
+            values = ElementList.copyOf(values);
         }
     }
 

@@ -4,6 +4,7 @@ import io.fieldforge.InvalidInputException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The shape of a Merkle tree. A level is known by its number of nodes, from the leaves down to the cap. */
 final class Levels {
@@ -59,22 +60,22 @@ final class Levels {
         return leaf >> (Long.numberOfTrailingZeros(leaves) - Long.numberOfTrailingZeros(nodes));
     }
 
-    /** The nodes of a level that these leaves do not lead to, but whose siblings they do; in order. */
-    long[] missingSiblings(long[] indices, long nodes) {
-        long[] known = new long[indices.length];
-        Arrays.setAll(known, i -> above(indices[i], nodes));
-        Arrays.sort(known);
-        long[] missing = new long[known.length];
-        int count = 0;
-        for (int first = 0, end = 0; first < known.length; first = end) {
-            while (end < known.length && known[end] / 2 == known[first] / 2) {
-                end++;
+    /** The positions of the nodes that these leaves do not lead to, but whose siblings they do; in order. */
+    long[] missingSiblings(long[] indices) {
+        long[] known = LongStream.of(indices).sorted().toArray();
+        LongStream.Builder missing = LongStream.builder();
+        for (long nodes = leaves; nodes > cap; nodes /= 2) {
+            for (int first = 0, end = 0; first < known.length; first = end) {
+                while (end < known.length && known[end] / 2 == known[first] / 2) {
+                    end++;
+                }
+                if (known[end - 1] == known[first]) {
+                    missing.add(start(nodes) + (known[first] ^ 1));
+                }
             }
-            if (known[end - 1] == known[first]) {
-                missing[count++] = known[first] ^ 1;
-            }
+            Arrays.setAll(known, i -> known[i] / 2);
         }
-        return Arrays.copyOf(missing, count);
+        return missing.build().toArray();
     }
 
     void requireRows(long[] indices) {

@@ -14,9 +14,9 @@ import io.fieldforge.compute.internal.Operands;
 import io.fieldforge.compute.internal.Region;
 import io.fieldforge.compute.internal.Regions;
 import io.fieldforge.driver.Span;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** A vector, read as a matrix over its prime field whose height is a power of two. It copies nothing, and closing it closes the vector. */
 public final class Matrix implements AutoCloseable {
@@ -121,15 +121,14 @@ public final class Matrix implements AutoCloseable {
 
     /** Some rows, from one trip to the host. */
     List<List<FieldElement>> rows(long[] indices) {
-        long[] positions = LongStream.of(indices)
-                .flatMap(row -> LongStream.range(0, shape.width).map(column -> row * rowStep() + column * columnStep()))
-                .toArray();
+        long[] positions = new long[Math.multiplyExact(indices.length, shape.width)];
+        Arrays.setAll(positions, i -> indices[i / shape.width] * rowStep() + i % shape.width * columnStep());
         return values.withScope(own -> {
             try (IndexVector chosen = own.scope().indices(positions);
                     FieldVector gathered = own.coefficients().gather(chosen)) {
                 List<FieldElement> all = gathered.toList();
                 return IntStream.range(0, indices.length)
-                        .mapToObj(i -> List.copyOf(all.subList(i * shape.width, (i + 1) * shape.width)))
+                        .mapToObj(i -> all.subList(i * shape.width, (i + 1) * shape.width))
                         .toList();
             }
         });

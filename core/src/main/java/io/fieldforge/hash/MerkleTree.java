@@ -48,12 +48,7 @@ public final class MerkleTree implements AutoCloseable {
                         .map(leaf -> levels.above(leaf, matrix.shape().height()))
                         .toArray()))
                 .toList();
-        // Each level sorts these again, which is quick once they are in order.
-        long[] ascending = LongStream.of(indices).sorted().toArray();
-        long[] positions = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
-                .flatMap(nodes ->
-                        LongStream.of(levels.missingSiblings(ascending, nodes)).map(node -> levels.start(nodes) + node))
-                .toArray();
+        long[] positions = levels.missingSiblings(indices);
         return new Merkle.Opening(
                 IntStream.range(0, indices.length)
                         .mapToObj(

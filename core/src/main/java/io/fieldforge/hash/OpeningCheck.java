@@ -3,25 +3,25 @@ package io.fieldforge.hash;
 import io.fieldforge.algebra.FieldElement;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Recomputes a tree's nodes above some rows, a level at a time. Nothing of the opening is trusted. */
 record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening opening) {
     boolean leadsTo(List<Digest> cap) {
-        if (cap.size() != levels.cap() || !hasItsShape()) {
+        long[] missing = levels.missingSiblings(indices);
+        if (cap.size() != levels.cap() || opening.siblings().size() != missing.length || !hasItsShape()) {
             return false;
         }
-        Iterator<Digest> siblings = opening.siblings().iterator();
+        ListIterator<Digest> siblings = opening.siblings().listIterator();
         NavigableMap<Long, Digest> known = hashedRows(levels.leaves());
         for (long nodes = levels.leaves(); nodes > levels.cap(); nodes /= 2) {
-            for (long missing : levels.missingSiblings(indices, nodes)) {
-                known.put(missing, siblings.next());
+            while (siblings.hasNext() && missing[siblings.nextIndex()] < levels.start(nodes / 2)) {
+                known.put(missing[siblings.nextIndex()] - levels.start(nodes), siblings.next());
             }
             known = compressed(known);
             if (levels.joining(nodes / 2).length > 0) {
@@ -36,11 +36,7 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
     }
 
     private boolean hasItsShape() {
-        long siblings = LongStream.iterate(levels.leaves(), nodes -> nodes > levels.cap(), nodes -> nodes / 2)
-                .map(nodes -> levels.missingSiblings(indices, nodes).length)
-                .sum();
-        return opening.siblings().size() == siblings
-                && opening.siblings().stream().allMatch(hash::gives)
+        return opening.siblings().stream().allMatch(hash::gives)
                 && opening.rows().size() == indices.length
                 && opening.rows().stream()
                         .allMatch(rows -> rows.size() == levels.shapes().size())

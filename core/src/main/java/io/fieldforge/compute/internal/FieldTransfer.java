@@ -7,6 +7,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.internal.ElementCodec;
+import io.fieldforge.algebra.internal.ElementList;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.algebra.internal.IntegerForm;
 import io.fieldforge.backend.FieldOps;
@@ -19,7 +20,6 @@ import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -98,15 +98,13 @@ public final class FieldTransfer {
 
     public List<FieldElement> toList(Span in) {
         ElementCodec codec = new ElementCodec(field, Encoding.MONTGOMERY);
-        HostField host = HostField.of(field);
-        List<FieldElement> elements = new ArrayList<>(Math.toIntExact(in.length()));
-        inPieces(in, (piece, _) -> {
-            Rows rows = codec.readResult(words(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length());
-            for (int i = 0; i < piece.length(); i++) {
-                elements.add(host.element(rows.get(i, rows.step())));
-            }
-        });
-        return Collections.unmodifiableList(elements);
+        int size = Math.toIntExact(in.length());
+        List<Rows> pieces = new ArrayList<>();
+        inPieces(
+                in,
+                (piece, _) ->
+                        pieces.add(codec.readResult(words(piece, IntegerForm.MONTGOMERY), 0, (int) piece.length())));
+        return new ElementList(HostField.of(field), pieces, size);
     }
 
     public void fromLongs(Span out, long[] values, Signedness signedness) {
