@@ -7,8 +7,14 @@ import io.fieldforge.formula.Layout;
 import io.fieldforge.lanes.LaneProgram;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
+import io.fieldforge.x86.AlignedRows;
+import io.fieldforge.x86.ItemShuffle;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * A field under 2^31 with an element in each half of a word, the first in the lower. A formula runs on both halves, which do not meet.
@@ -17,7 +23,29 @@ import java.util.List;
 public final class Pairs extends RowArithmetic implements Packing {
     private static final long HALF = 0xffff_ffffL;
 
+    /** Fewer elements do not fill the registers of a shuffle. */
+    private static final int MIN_SHUFFLED = 64;
+
+    /** A smaller block does not repay the call that finds its address. */
+    private static final int MIN_ALIGNED = 256;
+
+    private static final Map<Shape, ItemShuffle> TRANSPOSITIONS = new ConcurrentHashMap<>();
+
     private final PrimeArithmetic field;
+
+    /** Its sides are powers of two. */
+    private record Shape(int height, int width, int targetStride, int sourceStride) {
+        ItemShuffle transposition() {
+            return new ItemShuffle(Stream.concat(
+                            powersUnder(height).mapToObj(row -> new ItemShuffle.Bit(row, row * sourceStride)),
+                            powersUnder(width).mapToObj(column -> new ItemShuffle.Bit(column * targetStride, column)))
+                    .toList());
+        }
+
+        private static LongStream powersUnder(int end) {
+            return LongStream.iterate(1, power -> power < end, power -> 2 * power);
+        }
+    }
 
     Pairs(PrimeArithmetic field) {
         super(field.type());
@@ -46,12 +74,12 @@ public final class Pairs extends RowArithmetic implements Packing {
 
     @Override
     public void load(MemorySegment memory, long first, int count, Rows block, int at) {
-        copyHalves(memory, first, MemorySegment.ofArray(block.words()), 2L * block.at() + at, count);
+        copyHalves(memory, first, memoryOf(block), at, count);
     }
 
     @Override
     public void store(MemorySegment memory, long first, int count, Rows block) {
-        copyHalves(MemorySegment.ofArray(block.words()), 2L * block.at(), memory, first, count);
+        copyHalves(memoryOf(block), 0, memory, first, count);
     }
 
     @Override
@@ -74,36 +102,32 @@ public final class Pairs extends RowArithmetic implements Packing {
 
     @Override
     public void transpose(int height, int width, Line target, Line source) {
-        if ((height | width | target.first() | target.stride() | source.first() | source.stride()) % 2 != 0) {
+        int top = Integer.highestOneBit(height);
+        int left = Integer.highestOneBit(width);
+        if (top * left < MIN_SHUFFLED) {
             Packing.super.transpose(height, width, target, source);
             return;
         }
-        long[] into = target.block().words();
-        long[] outOf = source.block().words();
-        int targetStep = target.stride() / 2;
-        int sourceStep = source.stride() / 2;
-        // The inner loop takes the longer side.
-        boolean isTall = height > width;
-        for (int outer = 0; outer < Math.min(height, width) / 2; outer++) {
-            int to = target.block().at() + target.first() / 2 + outer * (isTall ? 2 * targetStep : 1);
-            int from = source.block().at() + source.first() / 2 + outer * (isTall ? 1 : 2 * sourceStep);
-            for (int inner = 0; inner < Math.max(height, width) / 2; inner++) {
-                into[to] = lowerHalves(outOf[from], outOf[from + sourceStep]);
-                into[to + targetStep] = upperHalves(outOf[from], outOf[from + sourceStep]);
-                to += isTall ? 1 : 2 * targetStep;
-                from += isTall ? 2 * sourceStep : 1;
-            }
-        }
+        TRANSPOSITIONS
+                .computeIfAbsent(new Shape(top, left, target.stride(), source.stride()), Shape::transposition)
+                .copy(memoryOf(target.block()), target.first(), memoryOf(source.block()), source.first());
+        transpose(top, width - left, target.shifted(left * target.stride()), source.shifted(left));
+        transpose(height - top, width, target.shifted(top), source.shifted(top * source.stride()));
+    }
+
+    @Override
+    public Rows block(int elements) {
+        return elements < MIN_ALIGNED ? Packing.super.block(elements) : AlignedRows.allocate(rowsFor(elements));
+    }
+
+    /** The elements of a block, as they would lie in a vector. */
+    public static MemorySegment memoryOf(Rows block) {
+        return MemorySegment.ofArray(block.words()).asSlice((long) block.at() * Long.BYTES);
     }
 
     /** The pair of the first elements of two pairs. */
-    public static long lowerHalves(long first, long second) {
+    private static long lowerHalves(long first, long second) {
         return (first & HALF) | (second << Integer.SIZE);
-    }
-
-    /** The pair of their second elements. */
-    public static long upperHalves(long first, long second) {
-        return (first >>> Integer.SIZE) | (second & ~HALF);
     }
 
     @Override

@@ -54,24 +54,44 @@ final class NativeRoutine extends Routine {
             MemorySegment atB = checked(extents[1], b, first, rows);
             MemorySegment atC = checked(extents[2], c, first, rows);
             MemorySegment atD = checked(extents[3], d, first, rows);
-            try {
-                CALL.invokeExact(
-                        function,
-                        atA,
-                        atB,
-                        atC,
-                        atD,
-                        (long) (rows >> logGroup),
-                        stepBytes(a),
-                        stepBytes(b),
-                        stepBytes(c),
-                        stepBytes(d));
-            } catch (Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new LinkageError("a call of generated code failed", e);
-            }
+            call(function, atA, atB, atC, atD, rows >> logGroup, a.step(), b.step(), c.step(), d.step());
             first += rows;
+        }
+    }
+
+    /** For a function that takes no steps. */
+    static void call(
+            MemorySegment function, MemorySegment a, MemorySegment b, MemorySegment c, MemorySegment d, long turns) {
+        call(function, a, b, c, d, turns, 0, 0, 0, 0);
+    }
+
+    private static void call(
+            MemorySegment function,
+            MemorySegment a,
+            MemorySegment b,
+            MemorySegment c,
+            MemorySegment d,
+            long turns,
+            long stepA,
+            long stepB,
+            long stepC,
+            long stepD) {
+        try {
+            CALL.invokeExact(
+                    function,
+                    a,
+                    b,
+                    c,
+                    d,
+                    turns,
+                    stepA * Long.BYTES,
+                    stepB * Long.BYTES,
+                    stepC * Long.BYTES,
+                    stepD * Long.BYTES);
+        } catch (Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new LinkageError("a call of generated code failed", e);
         }
     }
 
@@ -83,9 +103,5 @@ final class NativeRoutine extends Routine {
             Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
         }
         return MemorySegment.ofArray(operand.words()).asSlice(start * Long.BYTES);
-    }
-
-    private static long stepBytes(Rows operand) {
-        return (long) operand.step() * Long.BYTES;
     }
 }

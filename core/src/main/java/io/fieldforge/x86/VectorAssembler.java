@@ -81,6 +81,17 @@ record VectorAssembler(Assembler code, VectorUnit unit) {
         emit(Opcode.onWords(1, 0x6d), target, left, right, unit.bytes());
     }
 
+    /** In each quarter, the halves of lane {@code part} of the left and of the right take turns. */
+    void interleaveHalves(Operand.Vector target, Operand.Vector left, Operand.Vector right, int part) {
+        emit(Opcode.onHalves(1, part == 0 ? 0x62 : 0x6a), target, left, right, unit.bytes());
+    }
+
+    /** In AVX2, whose registers have two: quarter {@code part} of the left, and then that of the right. */
+    void joinQuarters(Operand.Vector target, Operand.Vector left, Operand.Vector right, int part) {
+        emit(Opcode.onHalves(3, 0x46), target, left, right, unit.bytes());
+        code.bytes(part == 0 ? 0x20 : 0x31);
+    }
+
     /** Spares the code that follows the cost of half-used registers. */
     void zeroUpper() {
         code.bytes(0xc5, 0xf8, 0x77);

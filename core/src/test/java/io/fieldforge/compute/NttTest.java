@@ -155,6 +155,23 @@ class NttTest extends OnEveryDevice {
         }
     }
 
+    /** The batches end within a tile, and the longest padding reaches past the first pass. */
+    @Test
+    void narrowBatchesTakeAnyPadding() {
+        PrimeField field = SmallFields.BABY_BEAR;
+        for (int logSize : new int[] {2, 7, 16}) {
+            Domain domain = Domain.of(field, 1 << logSize).coset(field.generator());
+            for (long length = 1; length < domain.size(); length *= logSize > 7 ? 8 : 2) {
+                FieldVector rows = scope.random(field, (1 + 50_000 / domain.size()) * length, 4);
+                assertTrue(
+                        rows.paddedNtt(length, domain, Ordering.NATURAL_TO_REVERSED)
+                                .contentEquals(rows.extendRows(length, domain.size())
+                                        .ntt(domain, Ordering.NATURAL_TO_REVERSED)),
+                        length + " in " + domain);
+            }
+        }
+    }
+
     @Test
     void fieldsOfOtherWidthsWork() {
         for (int bits : new int[] {32, 65, 377, 753}) {

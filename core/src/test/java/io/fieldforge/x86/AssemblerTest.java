@@ -104,6 +104,8 @@ class AssemblerTest {
                 expect(() -> vectors.apply(LaneOp.ADD, a, b, memory), "vpaddq %s,%s", two, address);
                 expect(() -> vectors.interleaveLower(a, b, memory), "vpunpcklqdq %s,%s", two, address);
                 expect(() -> vectors.interleaveUpper(a, b, memory), "vpunpckhqdq %s,%s", two, address);
+                expect(() -> vectors.interleaveHalves(a, b, a, 0), "vpunpckldq %s,%s%s", two, kind, i);
+                expect(() -> vectors.interleaveHalves(a, b, a, 1), "vpunpckhdq %s,%s%s", two, kind, i);
                 if (evex) {
                     expect(() -> vectors.loadQuarter(a, 0, memory), "vbroadcasti32x4 zmm%s,%s", i, address);
                     expect(
@@ -112,6 +114,9 @@ class AssemblerTest {
                             i,
                             address);
                     expect(() -> vectors.storeQuarter(memory, a, 2), "vextracti32x4 %s,zmm%s,0x2", address, i);
+                } else {
+                    expect(() -> vectors.joinQuarters(a, b, a, 0), "vperm2i128 %s,ymm%s,0x20", two, i);
+                    expect(() -> vectors.joinQuarters(a, b, a, 1), "vperm2i128 %s,ymm%s,0x31", two, i);
                 }
             }
         }

@@ -145,21 +145,27 @@ final class FieldCases {
         one.expect("transpose", byColumns, columns);
         NaivePolynomials naive = new NaivePolynomials(field.modulus());
         FieldVector values = columns.ntt(coset);
-        one.expect(
-                "values",
-                byColumns.stream()
-                        .gather(Gatherers.windowFixed(height))
-                        .flatMap(column ->
-                                naive
-                                        .transform(
-                                                column,
-                                                coset.root().toBigInteger(),
-                                                coset.shift().toBigInteger())
-                                        .stream())
-                        .toList(),
-                values);
+        List<BigInteger> expected = byColumns.stream()
+                .gather(Gatherers.windowFixed(height))
+                .flatMap(column ->
+                        naive
+                                .transform(
+                                        column,
+                                        coset.root().toBigInteger(),
+                                        coset.shift().toBigInteger())
+                                .stream())
+                .toList();
+        one.expect("values", expected, values);
         one.expect(
                 "coefficients", byColumns, values.bitReverse(height).inverseNtt(coset, Ordering.REVERSED_TO_NATURAL));
+        Domain larger = Domain.of(field, 2L * height).coset(field.generator());
+        // In bit-reversed order, the first half of the larger coset is the smaller one.
+        one.expect(
+                "values of an extension",
+                expected,
+                columns.paddedNtt(height, larger, Ordering.NATURAL_TO_REVERSED)
+                        .columns(larger.size(), 0, height)
+                        .bitReverse(height));
     }
 
     static void polynomials(Case one) {

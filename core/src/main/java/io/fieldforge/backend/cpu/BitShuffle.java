@@ -1,7 +1,5 @@
 package io.fieldforge.backend.cpu;
 
-import io.fieldforge.arithmetic.Packing;
-import io.fieldforge.arithmetic.Pairs;
 import io.fieldforge.routine.Rows;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -18,35 +16,20 @@ final class BitShuffle {
     private final Side plain;
     private final Side shuffled;
 
-    /** Whether the rows are pairs that part, as the index's lowest bit moves. Two rows then swap a half each. */
-    private final boolean swapsHalves;
-
     private final int width;
 
-    /**
-     * The rows of one order.
-     *
-     * @param partner the distance to the row that one swaps halves with
-     */
-    private record Side(int[] corners, int[] inSquare, int partner) {}
+    /** The rows of one order. */
+    private record Side(int[] corners, int[] inSquare) {}
 
     /** Bit k of a plain index is bit {@code bits[k]} of the shuffled one. */
-    BitShuffle(int[] bits, Packing packing) {
-        int halfBits = Integer.numberOfTrailingZeros(packing.perRow());
-        int side = SIDE_BITS + halfBits;
-        IntPredicate isInSquare = k -> k < side || bits[k] < side;
-        int[] whole = IntStream.range(halfBits, bits.length)
-                .filter(k -> bits[k] >= halfBits)
-                .toArray();
-        int[] inner = IntStream.of(whole).filter(isInSquare).toArray();
-        int[] outer = IntStream.of(whole).filter(isInSquare.negate()).toArray();
-        int lowest = IntStream.range(0, bits.length).filter(k -> bits[k] == 0).sum();
-        IntUnaryOperator before = k -> k - halfBits;
-        IntUnaryOperator after = k -> bits[k] - halfBits;
-        plain = new Side(sums(outer, before), sums(inner, before), 1 << lowest >> 1);
-        shuffled = new Side(sums(outer, after), sums(inner, after), 1 << bits[0] >> 1);
-        swapsHalves = halfBits > 0 && lowest > 0;
-        width = packing.arithmetic().words();
+    BitShuffle(int[] bits, int width) {
+        IntPredicate isInSquare = k -> k < SIDE_BITS || bits[k] < SIDE_BITS;
+        int[] inner = IntStream.range(0, bits.length).filter(isInSquare).toArray();
+        int[] outer =
+                IntStream.range(0, bits.length).filter(isInSquare.negate()).toArray();
+        plain = new Side(sums(outer, k -> k), sums(inner, k -> k));
+        shuffled = new Side(sums(outer, k -> bits[k]), sums(inner, k -> bits[k]));
+        this.width = width;
     }
 
     void shuffle(Rows target, Rows source) {
@@ -61,9 +44,7 @@ final class BitShuffle {
         for (int square = 0; square < to.corners.length; square++) {
             Rows into = target.from(to.corners[square]);
             Rows outOf = source.from(from.corners[square]);
-            if (swapsHalves) {
-                moveHalves(into.words(), into.at(), to, outOf.words(), outOf.at(), from);
-            } else if (width == 1) {
+            if (width == 1) {
                 moveWords(into.words(), into.at(), to.inSquare, outOf.words(), outOf.at(), from.inSquare);
             } else {
                 for (int i = 0; i < to.inSquare.length; i++) {
@@ -77,15 +58,6 @@ final class BitShuffle {
             long[] target, int targetStart, int[] to, long[] source, int sourceStart, int[] from) {
         for (int i = 0; i < to.length; i++) {
             target[targetStart + to[i]] = source[sourceStart + from[i]];
-        }
-    }
-
-    private static void moveHalves(long[] target, int targetStart, Side to, long[] source, int sourceStart, Side from) {
-        for (int i = 0; i < to.inSquare.length; i++) {
-            long first = source[sourceStart + from.inSquare[i]];
-            long second = source[sourceStart + from.inSquare[i] + from.partner];
-            target[targetStart + to.inSquare[i]] = Pairs.lowerHalves(first, second);
-            target[targetStart + to.inSquare[i] + to.partner] = Pairs.upperHalves(first, second);
         }
     }
 

@@ -109,8 +109,13 @@ interface BlockReader {
                 Rows all = copy != null ? copy : packing.block(blockRows * stride);
                 copy = all;
                 packing.load(sources.get(lowest), first * stride, together * stride, all, 0);
-                for (int i = 0; i < slots.size(); i++) {
-                    packing.copy(together, new Line(slots.get(i), firstSlotRow, 1), new Line(all, distance(i), stride));
+                for (int i = 0, run; i < slots.size(); i += run) {
+                    run = neighboursFrom(i);
+                    packing.transpose(
+                            together,
+                            run,
+                            new Line(slots.get(i), firstSlotRow, blockRows),
+                            new Line(all, distance(i), stride));
                 }
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
@@ -122,6 +127,17 @@ interface BlockReader {
                         slots.get(i),
                         firstSlotRow + together);
             }
+        }
+
+        /** How many columns from this one on follow each other, both in memory and in one array of slots. */
+        private int neighboursFrom(int first) {
+            int run = 1;
+            while (first + run < slots.size()
+                    && distance(first + run) == distance(first) + run
+                    && slots.get(first + run).equals(slots.get(first).from(packing.rowsFor(run * blockRows)))) {
+                run++;
+            }
+            return run;
         }
 
         private int distance(int column) {

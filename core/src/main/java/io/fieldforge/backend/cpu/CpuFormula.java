@@ -178,8 +178,8 @@ final class CpuFormula {
             passes.forEach(pass -> pass.run(packing.rowsFor(count), scratch));
             int slot = varying.size();
             for (MemorySegment target : targets) {
-                for (int k = 0; k < width && width > 1; k++) {
-                    packing.copy(count, new Line(interleaved, k, width), Line.of(scratch[slot + k]));
+                if (width > 1) {
+                    interleave(count, interleaved, scratch, slot);
                 }
                 packing.store(target, first * width, count * width, width > 1 ? interleaved : scratch[slot]);
                 slot += width;
@@ -190,6 +190,18 @@ final class CpuFormula {
         }
         for (int i = 0; i < sums.size(); i++) {
             addUp((int) Math.min(blockRows, to - from), sums.get(i), totals.from(i));
+        }
+    }
+
+    /** Joins the coefficients of a result, which have the slots from {@code first} on. */
+    private void interleave(int count, Rows target, Rows[] scratch, int first) {
+        int width = job.targetWidth();
+        if (printed) {
+            packing.transpose(width, count, new Line(target, 0, width), new Line(scratch[first], 0, blockRows));
+            return;
+        }
+        for (int k = 0; k < width; k++) {
+            packing.copy(count, new Line(target, k, width), Line.of(scratch[first + k]));
         }
     }
 

@@ -5,35 +5,23 @@ import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.arithmetic.FieldArithmetic;
 import io.fieldforge.arithmetic.Packing;
-import io.fieldforge.arithmetic.Recipe;
 import io.fieldforge.arithmetic.RowArithmetic;
 import io.fieldforge.backend.NttPass;
 import io.fieldforge.backend.PolynomialOps;
 import io.fieldforge.driver.Span;
-import io.fieldforge.formula.Layout;
-import io.fieldforge.formula.Term;
-import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The tiles of one {@link NttPass}. A tile is copied to an array, with its rows in order, and its butterflies run there. Thread-safe. */
 final class NttTiles {
-    /** So many rows are untwisted in one loop, which repays its call. */
-    private static final int MAX_UNTWISTED_ROWS = 8;
-
-    /** By the number of rows, and the distance between them. */
-    private static final Map<List<Integer>, Recipe> UNTWISTS = new ConcurrentHashMap<>();
 
     private final HostField host;
     private final NttPass pass;
@@ -49,6 +37,7 @@ final class NttTiles {
     private final boolean untwists;
 
     private final Elements table;
+    private final @Nullable Rows twists;
     private final TileTransfer loading;
     private final TileTransfer storing;
     private final TileScaling before;
@@ -81,6 +70,7 @@ final class NttTiles {
         packing = lowBits > 0 ? f.packing() : new Packing.Singles(f);
         packed = packing.arithmetic();
         table = Elements.of(f, twiddles);
+        twists = untwists && pass.rowBits() < pass.logSize() ? tabulateTwists() : null;
         unpadded = lowBits > 0 ? size >> Math.min(paddingBits, pass.rowBits()) : size;
         loading = transfer(pass.reversedLoad(), paddingBits);
         storing = transfer(pass.reversedStore(), 0);
@@ -98,11 +88,11 @@ final class NttTiles {
             // Only a batch of small transforms can end within a tile.
             int count = pass.rowBits() == pass.logSize() ? (int) Math.min(size, out.length() - origin) : size;
             int filled = untwists ? size : count;
-            loading.load(source, origin, count, values, spare);
+            loading.load(source, addressOf(origin, pass.reversedLoad()), count, values, spare);
             before.apply(origin, Math.min(filled, unpadded), values);
             stages(origin, count, values, spare);
             after.apply(origin, filled, values);
-            storing.store(target, origin, count, values, spare);
+            storing.store(target, addressOf(origin, pass.reversedStore()), count, values, spare);
         }
         idle.addAll(List.of(values, spare));
     }
@@ -113,18 +103,23 @@ final class NttTiles {
 
     /** In the last pass, each column has twiddles of its own. In the others, the whole tile is one run of blocks. */
     private void stages(long origin, int count, Rows values, Rows twiddles) {
-        if (untwists && pass.rowBits() < pass.logSize()) {
-            untwist(origin, values);
+        if (twists != null) {
+            packed.multiply(packing.rowsFor(size), values, values, twists);
+        }
+        // A butterfly with a zero only copies.
+        int copyingStages = Integer.numberOfTrailingZeros(size / unpadded);
+        for (int known = unpadded; known < size; known *= 2) {
+            values.from(packing.rowsFor(known)).setAll(packing.rowsFor(known), values, packed.words());
         }
         int stagesAtOnce = Butterflies.stagesAtOnce(packed);
         long loaded = -1;
         for (int start = 0; start < count; start += 1 << (pass.rowBits() + lowBits)) {
-            long index = untwists ? 0 : (origin + offsetOf(start)) & indexMask;
+            long index = (origin + offsetOf(start)) & indexMask;
             for (int stage = 0; stage < pass.rowBits() && index != loaded; stage++) {
                 long first = index >> (pass.rowShift() + pass.rowBits() - stage);
                 packing.spread(1 << stage, table.load(first, 1 << stage, twiddles.from(1 << stage)));
             }
-            for (int done = 0; done < pass.rowBits(); ) {
+            for (int done = copyingStages; done < pass.rowBits(); ) {
                 int left = pass.rowBits() - done;
                 int stages = Math.ceilDiv(left, Math.ceilDiv(left, stagesAtOnce));
                 int half = packing.rowsFor(1 << (left - 1 + lowBits));
@@ -136,45 +131,23 @@ final class NttTiles {
     }
 
     /**
-     * Gives every column the twiddles of the first. A column is a polynomial modulo X^rows − g^rows, where g is the first twiddle of its last
-     * stage. With row j times gʲ, it is one modulo X^rows − 1.
+     * The factors that give every column the twiddles of the first. A column is a polynomial modulo X^rows − (f·g)^rows, where f·g is the
+     * first twiddle of its last stage, and f that of the first column. So g is the same in every tile. With row j times gʲ, the
+     * polynomial is one modulo X^rows − f^rows.
      */
-    private void untwist(long origin, Rows values) {
+    private Rows tabulateTwists() {
         int columns = 1 << lowBits;
         int distance = packing.rowsFor(columns);
-        Rows twists = packing.block(columns);
+        Rows ratios = packing.block(columns);
         for (int column = 0; column < columns; column++) {
-            packing.load(table.memory(), ((origin + offsetOf(column)) & indexMask) >> 1, 1, twists, column);
+            packing.load(table.memory(), (offsetOf(column) & indexMask) >> 1, 1, ratios, column);
         }
-        Rows powers = packing.block(columns);
+        Rows powers = packing.block(size);
         powers.setAll(distance, packing.uniform(host.arithmetic().one()), packed.words());
-        // HotSpot vectorises only short loop bodies.
-        int rows = packed.lanes() > 1 ? Math.min(MAX_UNTWISTED_ROWS, 1 << pass.rowBits()) : 1;
-        Routine routine =
-                packed.routine(UNTWISTS.computeIfAbsent(List.of(rows, distance), _ -> untwisting(rows, distance)));
-        for (int row = 0; row < 1 << pass.rowBits(); row += rows) {
-            routine.run(distance, values.from(row * distance), powers, twists);
+        for (int row = distance; row < packing.rowsFor(size); row += distance) {
+            packed.multiply(distance, powers.from(row), powers.from(row - distance), ratios);
         }
-    }
-
-    /** Operand 0 has the values, operand 1 the power for the first of them, which moves on, and operand 2 the ratio. */
-    private static Recipe untwisting(int rows, int distance) {
-        List<Layout.Place> changed = Stream.concat(
-                        IntStream.range(0, rows).mapToObj(row -> new Layout.Place(0, row * distance)),
-                        Stream.of(new Layout.Place(1, 0)))
-                .toList();
-        List<Layout.Place> inputs = Stream.concat(changed.stream(), Stream.of(new Layout.Place(2, 0)))
-                .toList();
-        return Recipe.of(new Layout(inputs, changed), in -> {
-            List<Term> results = new ArrayList<>();
-            Term power = in.get(rows);
-            for (Term value : in.subList(0, rows)) {
-                results.add(value.mul(power));
-                power = power.mul(in.getLast());
-            }
-            results.add(power);
-            return results;
-        });
+        return powers;
     }
 
     /** How far the index of a position in a tile is from that of the first. */
@@ -200,12 +173,14 @@ final class NttTiles {
     }
 
     private TileTransfer transfer(boolean isReversed, int paddingBits) {
-        LongUnaryOperator addressOf = isReversed ? this::reversed : index -> index;
-        return new TileTransfer(
+        return TileTransfer.of(
                 packing,
                 new TileTransfer.RowLengths(pass.logSize(), pass.logSize() - paddingBits),
-                addressOf,
-                termsOf(addressOf));
+                termsOf(index -> addressOf(index, isReversed)));
+    }
+
+    private long addressOf(long index, boolean isReversed) {
+        return isReversed ? reversed(index) : index;
     }
 
     private TileScaling scaling(PolynomialOps.Scaling scaling, LongUnaryOperator exponentOf, int count) {
