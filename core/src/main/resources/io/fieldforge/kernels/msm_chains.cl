@@ -110,13 +110,43 @@ DEVICE bool begin_addition(GLOBAL piece* slot, POINT_affine sum, POINT_affine ot
   return divides;
 }
 
-// Thread i has the chains i, i + threads, and so on: `each` of them.
-KERNEL void GROUP_LIMITS(GROUP_SIZE, MIN_GROUPS)
-msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, states), SPAN(const POINT_affine, bases), SPAN(const uint, links),
-               SPAN(const uint, starts), uint bucket_count, uint threads, uint each) {
-  THREAD_OF(thread, threads);
-  uint chains = threads * each, entries = AT(starts, bucket_count), length = chain_length(entries, chains);
-  scratch += (ulong)GET_GROUP_ID() * each * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
+// A multiprocessor runs RANKS groups at once, and serves the older ones first. On an H100 the third then goes at two thirds of
+// their speed, and with an equal share it would be left to finish alone. So shares are 3, 3 and 2. Chain c is in bundle c / lanes,
+// and this is the first of a rank's bundles.
+DEVICE uint first_bundle(uint rank, uint bundles) {
+  uint shares_before = min(3 * rank, 8u), all_shares = min(3u * RANKS, 8u);
+  return (bundles * shares_before + all_shares / 2) / all_shares;
+}
+
+// Claims one of the `places` of this group's rank, or of the next that has one left, and returns rank * places + place.
+// Only NVIDIA tells a group its rank. Elsewhere, those that start first get the first.
+DEVICE uint claim_place(GLOBAL uint* claimed, uint places) {
+  uint warp = 0;
+#if defined(CUDA) || defined(OPENCL_NVIDIA)
+  asm volatile("mov.u32 %0, %%warpid;" : "=r"(warp));
+#endif
+  for (uint rank = warp * 32 / GROUP_SIZE % RANKS;; rank = (rank + 1) % RANKS) {
+    uint place = ATOMIC_ADD(&claimed[rank], 1u);
+    if (place < places) return rank * places + place;
+  }
+}
+
+// Each rank has `lanes` threads, in whole groups. `claimed` has a zero for each rank.
+KERNEL void GROUP_LIMITS(GROUP_SIZE, RANKS)
+msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, GLOBAL uint* claimed, SPAN(uint, states), SPAN(const POINT_affine, bases),
+               SPAN(const uint, links), SPAN(const uint, starts), uint bucket_count, uint chains, uint lanes) {
+  LOCAL_VARIABLE uint claim;
+  uint places = (lanes + GROUP_SIZE - 1) / GROUP_SIZE;
+  if (GET_LOCAL_ID() == 0) claim = claim_place(claimed, places);
+  BARRIER_LOCAL();
+  uint rank = claim / places, place = claim % places, lane = place * GROUP_SIZE + GET_LOCAL_ID();
+  if (lane >= lanes) return;
+
+  uint entries = AT(starts, bucket_count), length = chain_length(entries, chains);
+  uint bundles = (entries + length * lanes - 1) / (length * lanes);
+  uint first = first_bundle(rank, bundles), each = first_bundle(rank + 1, bundles) - first;
+  scratch += ((ulong)place * (chains / lanes) + first) * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
+  uint first_chain = first * lanes + lane;
   FIELD product = FIELD_ONE;
   NO_UNROLL for (uint t = 1; t <= length; t++) {
     FIELD inverse = product;
@@ -124,7 +154,7 @@ msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, SPAN(uint, state
     product = FIELD_ONE;
     NO_UNROLL for (uint turn = 0; turn < each; turn++) {
       uint own = t % 2 ? turn : each - 1 - turn;
-      uint chain = own * threads + (uint)thread, position = chain * length + t;
+      uint chain = first_chain + own * lanes, position = chain * length + t;
       if (position - t >= entries) continue;
       GLOBAL piece* slot = scratch + own * PLANES * PIECES * GROUP_SIZE;
       bool continues = t < length && position < entries;

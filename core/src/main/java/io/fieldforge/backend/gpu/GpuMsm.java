@@ -17,8 +17,16 @@ import java.util.OptionalInt;
 
 /** One piece of an MSM under one plan: msm_sort.cl, msm_chains.cl, msm_buckets.cl and msm_sums.cl describe the steps. */
 final class GpuMsm {
-    /** Slices of about this length keep the last wave short, and spills few. */
-    private static final int SLICE = 256;
+    /**
+     * More waves of threads leave the device less idle at the end, but each slice spills. The two costs balance where the waves are
+     * the square root of a thread's work, counted in so many entries.
+     */
+    private static final int ENTRIES_OF_A_WAVE = 16;
+
+    private static final int MIN_WAVES = 3;
+
+    /** A single wave has this many warps for each scheduler. A third would be served last, and finish alone. */
+    private static final int EVEN_WARPS = 2;
 
     private static final int MAX_LOG_RUN = 6;
 
@@ -39,6 +47,7 @@ final class GpuMsm {
     private final int entries;
     private final int bucketCount;
     private final int resident;
+    private final int evenWave;
     private final Optional<Chains> chains;
 
     /**
@@ -60,6 +69,7 @@ final class GpuMsm {
         entries = Math.toIntExact(job.scalars().length() * plan.windows());
         bucketCount = Math.toIntExact(job.rows() * plan.bucketSets() * plan.buckets());
         resident = lane.backend().saturation() * program.groupsPerUnit();
+        evenWave = lane.backend().saturation() * EVEN_WARPS;
         chains = chooseChains();
     }
 
@@ -129,17 +139,18 @@ final class GpuMsm {
                     new ChainsProgram.MsmShortenStarts(starts, sums, terms.starts, bucketCount, count));
             lane.launch(
                     affine,
-                    cut.threads(),
+                    threadsInWholeGroups(cut, affine.groupSize()),
                     new ChainsProgram.MsmAddChains(
                             sums,
                             brief.allocate(scratchLength(cut), coordinateBytes).buffer(),
+                            brief.zeroed(affine.groupsPerUnit(), Integer.BYTES).buffer(),
                             states,
                             terms.points,
                             links,
                             terms.starts,
                             bucketCount,
-                            cut.threads(),
-                            cut.each()));
+                            count,
+                            cut.threads() / affine.groupsPerUnit()));
             // A kernel cannot be given null for the list that it does not read.
             return new Terms(sums, starts, starts, true);
         }
@@ -223,9 +234,14 @@ final class GpuMsm {
     }
 
     /** Scratch memory is laid out by whole groups. */
-    private static long scratchLength(Chains cut) {
-        long threads = (long) Math.ceilDiv(cut.threads(), EngineProgram.HEAVY_GROUP) * EngineProgram.HEAVY_GROUP;
-        return threads * cut.each() * ChainsProgram.PLANES;
+    private long scratchLength(Chains cut) {
+        return threadsInWholeGroups(cut, EngineProgram.HEAVY_GROUP) * cut.each() * ChainsProgram.PLANES;
+    }
+
+    /** Each rank of msm_chains.cl has groups of its own. */
+    private long threadsInWholeGroups(Chains cut, int groupSize) {
+        int ofUnit = groupSize * program.groupsPerUnit();
+        return (long) Math.ceilDiv(cut.threads(), ofUnit) * ofUnit;
     }
 
     /** The most points that are left for XYZZ additions. */
@@ -235,13 +251,14 @@ final class GpuMsm {
 
     /** Whole waves of threads, unless there is too little work for one. */
     private int slices() {
-        int waves = Math.max(1, listLength() / SLICE / resident);
-        return Math.min(waves * resident, Math.ceilDiv(listLength(), BucketsProgram.MIN_SLICE));
+        int waves = (int) Math.sqrt((double) listLength() / resident / ENTRIES_OF_A_WAVE);
+        return Math.min(
+                waves < MIN_WAVES ? evenWave : waves * resident, Math.ceilDiv(listLength(), BucketsProgram.MIN_SLICE));
     }
 
     /** The shortest runs that the device takes in one wave. */
     private int logRun() {
-        int perThread = Math.ceilDiv(bucketCount, resident);
+        int perThread = Math.ceilDiv(bucketCount, evenWave);
         return Math.min(
                 Integer.SIZE - Integer.numberOfLeadingZeros(perThread - 1),
                 Math.min(MAX_LOG_RUN, Integer.numberOfTrailingZeros(plan.buckets())));

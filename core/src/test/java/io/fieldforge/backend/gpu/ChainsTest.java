@@ -19,7 +19,7 @@ class ChainsTest {
         for (int entries = 1 << 24; entries <= 1 << 28; entries += entries / 3) {
             Chains chains = Chains.choose(entries, 1 << 19, THREADS).orElseThrow();
             assertTrue((long) chains.count() * chains.length(entries) >= entries);
-            assertTrue(chains.count() < 1 << 22);
+            assertTrue(chains.count() < Math.max(1 << 22, entries / 16));
         }
     }
 }

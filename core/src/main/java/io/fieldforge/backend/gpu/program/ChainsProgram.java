@@ -24,13 +24,14 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
     public record MsmAddChains(
             Span sums,
             Buffer scratch,
+            Buffer claimed,
             Span states,
             Span bases,
             Span links,
             Span starts,
             int bucketCount,
-            int threads,
-            int each)
+            int chains,
+            int lanes)
             implements Launch<ChainsProgram> {}
 
     @Override
@@ -41,7 +42,7 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
                 .define("PIECE_BYTES", MovesProgram.forItems(coefficientBytes).chunkBytes())
                 .define("PLANES", PLANES)
                 .define("MIN_LENGTH", MIN_LENGTH)
-                .define("MIN_GROUPS", groupsPerUnit())
+                .define("RANKS", groupsPerUnit())
                 .files("msm_list", "msm_chains");
     }
 
