@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 record Prover(Zkey.Header key, KeyParts parts) {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    /** Several times what two MSMs take at once, so that other proofs find room too. */
+    /** Several times what its five MSMs take at once, so that other proofs find room too. */
     private static final long PLENTY_BYTES_PER_WIRE = 16 << 10;
 
     /** The wires are in a scope. */
@@ -56,11 +56,11 @@ record Prover(Zkey.Header key, KeyParts parts) {
             return sums.stream().map(sum -> sum.apply(wires)).toList();
         }
         try (FieldVector shared = wires.copy().share()) {
-            return Overlap.map(sums, shared::withScope);
+            return Overlap.map(sums, sums.size(), shared::withScope);
         }
     }
 
-    /** An MSM ends in steps that leave a GPU idle, and in work of the host. So where memory is plentiful, the next runs beside it. */
+    /** An MSM ends in steps that leave a GPU idle, and in work of the host. So where memory is plentiful, all run at once. */
     private boolean overlaps(Engine engine) {
         long plenty = PLENTY_BYTES_PER_WIRE * Math.max(key.wires(), key.domain().size());
         return parts instanceof KeyParts.Resident

@@ -15,9 +15,14 @@ public final class Overlap {
 
     /** The results, in order. A refusal has the index of its job. */
     public static <T, R> List<R> map(List<T> jobs, Function<T, R> work) {
+        return map(jobs, JOBS_IN_FLIGHT, work);
+    }
+
+    /** The same, with that many under way at once. */
+    public static <T, R> List<R> map(List<T> jobs, int inFlight, Function<T, R> work) {
         return IntStream.range(0, jobs.size())
                 .boxed()
-                .gather(Gatherers.mapConcurrent(JOBS_IN_FLIGHT, index -> {
+                .gather(Gatherers.mapConcurrent(inFlight, index -> {
                     try {
                         return work.apply(jobs.get(index));
                     } catch (InvalidInputException e) {
