@@ -10,21 +10,27 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.kzg.Setup;
 import io.fieldforge.runtime.Background;
 import java.util.List;
+import java.util.Set;
 
 /** What a command will probably need, guessed from its words, so that it is made while the options are parsed. */
 final class EarlyWork {
     /** With fewer, the JIT and the options keep every core busy, and a guess only slows them. */
     private static final int MIN_CORES = 4;
 
+    private static final Set<String> COMMANDS_WITH_JSON = Set.of("kzg", "merkle", "stark");
+
     private EarlyWork() {}
 
     static void start(Background early, List<String> arguments, String defaultDevice) {
-        early.start(Json::object);
+        String command = arguments.isEmpty() ? "" : arguments.getFirst();
+        if (COMMANDS_WITH_JSON.contains(command)) {
+            early.start(Json::object);
+        }
         early.start(() -> {
             // A wrong setting ends the work here, before it can spoil a curve's class.
             Device.hostArithmetic();
-            if (!arguments.isEmpty() && Runtime.getRuntime().availableProcessors() >= MIN_CORES) {
-                startCurves(early, arguments.getFirst());
+            if (Runtime.getRuntime().availableProcessors() >= MIN_CORES) {
+                startCurves(early, command);
             }
         });
         int option = arguments.indexOf("--device");

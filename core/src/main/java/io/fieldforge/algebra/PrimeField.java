@@ -16,12 +16,14 @@ public final class PrimeField extends Field {
 
     private final BigInteger modulus;
     private final BigInteger generator;
-    private final boolean chosenGenerator;
     private final int hash;
 
-    private PrimeField(String name, BigInteger modulus, BigInteger generator, boolean chosenGenerator) {
+    /** The field that {@link #withGenerator} made this one from. They share their generated code. */
+    private final @Nullable PrimeField original;
+
+    private PrimeField(String name, BigInteger modulus, BigInteger generator, @Nullable PrimeField original) {
         super(name);
-        this.chosenGenerator = chosenGenerator;
+        this.original = original;
         this.modulus = modulus;
         this.generator = generator;
         this.hash = modulus.hashCode();
@@ -42,11 +44,11 @@ public final class PrimeField extends Field {
             throw new InvalidInputException("the modulus must be an odd prime, and " + modulus + " is not");
         }
         String name = "f" + modulus.bitLength() + "-" + fingerprint(modulus);
-        return new PrimeField(name, modulus, PrimeArithmetic.leastNonResidue(modulus), false);
+        return new PrimeField(name, modulus, PrimeArithmetic.leastNonResidue(modulus), null);
     }
 
     static PrimeField known(String name, int generator, String hexModulus) {
-        return new PrimeField(name, new BigInteger(hexModulus, 16), BigInteger.valueOf(generator), false);
+        return new PrimeField(name, new BigInteger(hexModulus, 16), BigInteger.valueOf(generator), null);
     }
 
     /**
@@ -60,7 +62,7 @@ public final class PrimeField extends Field {
             throw new InvalidInputException(
                     "a generator must not be a square, and " + generator.toBigInteger() + " is one in " + this);
         }
-        return new PrimeField(name(), modulus, generator.toBigInteger(), true);
+        return new PrimeField(name(), modulus, generator.toBigInteger(), original == null ? this : original);
     }
 
     /**
@@ -147,11 +149,11 @@ public final class PrimeField extends Field {
 
     @Override
     FieldArithmetic generateArithmetic() {
-        return new PrimeArithmetic(modulus);
+        return original == null ? new PrimeArithmetic(modulus) : original.arithmetic();
     }
 
     /** Whether the caller named the generator, through {@link #withGenerator}. */
     boolean hasChosenGenerator() {
-        return chosenGenerator;
+        return original != null;
     }
 }

@@ -94,8 +94,13 @@ public final class PrimeArithmetic extends FieldArithmetic {
     /** Replaces an integer by the smaller of itself and p less itself, and says whether it changed. */
     public boolean makeSmall(Rows integers, int row) {
         boolean negative = exceedsHalf(integers, row);
-        if (negative) {
-            negate(1, integers.from(row), integers.from(row));
+        // For one row, this is quicker than a call of generated code.
+        long borrow = 0;
+        for (int i = 0, at = integers.start(row); negative && i < modulus.length; i++, at++) {
+            long word = integers.words()[at];
+            long difference = modulus[i] - word - borrow;
+            borrow = ((~modulus[i] & word) | (~(modulus[i] ^ word) & difference)) >>> (Long.SIZE - 1);
+            integers.words()[at] = difference;
         }
         return negative;
     }

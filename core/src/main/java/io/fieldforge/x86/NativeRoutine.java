@@ -97,11 +97,12 @@ final class NativeRoutine extends Routine {
 
     /** The memory from a row on. If that row and the last lie within the array, so do all between them. */
     private static MemorySegment checked(int extent, Rows operand, int first, int rows) {
-        long start = extent == 0 ? 0 : operand.at() + (long) first * operand.step();
-        if (extent > 0) {
-            Objects.checkFromIndexSize(start, extent, operand.words().length);
-            Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
+        if (extent == 0) {
+            return MemorySegment.NULL;
         }
+        long start = operand.at() + (long) first * operand.step();
+        Objects.checkFromIndexSize(start, extent, operand.words().length);
+        Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
         return MemorySegment.ofArray(operand.words()).asSlice(start * Long.BYTES);
     }
 }

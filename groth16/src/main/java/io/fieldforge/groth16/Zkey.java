@@ -15,12 +15,12 @@ import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.EnumMap;
@@ -38,7 +38,7 @@ final class Zkey {
     static final int COEFFICIENTS = 4;
     static final int CONTRIBUTIONS = 10;
     static final int ENTRY_INDEX_BYTES = 3 * Integer.BYTES;
-    private static final int ENTRIES_PER_BLOCK = 1024;
+    private static final int ENTRIES_PER_BLOCK = 1 << 13;
 
     final Sections sections;
     final Header header;
@@ -192,36 +192,35 @@ final class Zkey {
     /** An entry is its matrix, row and wire, and its value times R². */
     private SparseMatrix readMatrices(Scope scope) {
         PrimeField field = header.pairing.scalarField();
-        Domain domain = header.domain;
-        int valueBytes = field.byteLength(Encoding.MONTGOMERY);
-        int count = (int) (entries.byteSize() / (ENTRY_INDEX_BYTES + valueBytes));
+        int valueInts = field.byteLength(Encoding.MONTGOMERY) / Integer.BYTES;
+        int indexInts = ENTRY_INDEX_BYTES / Integer.BYTES;
+        int entryInts = indexInts + valueInts;
+        int count = (int) (entries.byteSize() / Integer.BYTES / entryInts);
         int[] rows = new int[count];
         int[] columns = new int[count];
-        try (Arena arena = Arena.ofShared()) {
-            MemorySegment values = arena.allocate((long) count * valueBytes);
-            // A command ends before the JIT has made reads of a segment quick, so the entries go through arrays.
-            int valueInts = valueBytes / Integer.BYTES;
-            int indexInts = ENTRY_INDEX_BYTES / Integer.BYTES;
-            int[] block = new int[ENTRIES_PER_BLOCK * (indexInts + valueInts)];
-            for (int first = 0; first < count; first += ENTRIES_PER_BLOCK) {
-                int some = Math.min(ENTRIES_PER_BLOCK, count - first);
-                long start = (long) first * (ENTRY_INDEX_BYTES + valueBytes);
-                MemorySegment.copy(entries, Cursor.INT, start, block, 0, some * (indexInts + valueInts));
-                for (int i = 0, at = 0; i < some; i++, at += indexInts + valueInts) {
-                    rows[first + i] = rowOf(first + i, block[at], block[at + 1]);
-                    columns[first + i] = block[at + 2];
-                    System.arraycopy(block, at + indexInts, block, i * valueInts, valueInts);
-                }
-                MemorySegment.copy(block, 0, values, Cursor.INT, (long) first * valueBytes, some * valueInts);
+        FieldVector values = scope.zeros(field, count);
+        // A command ends before the JIT has made reads of a segment quick, so the entries go through arrays.
+        int[] block = new int[Math.min(count, ENTRIES_PER_BLOCK) * entryInts];
+        for (int first = 0; first < count; first += ENTRIES_PER_BLOCK) {
+            int some = Math.min(ENTRIES_PER_BLOCK, count - first);
+            MemorySegment.copy(
+                    entries, Cursor.INT, (long) first * entryInts * Integer.BYTES, block, 0, some * entryInts);
+            for (int i = 0, at = 0; i < some; i++, at += entryInts) {
+                rows[first + i] = rowOf(first + i, block[at], block[at + 1]);
+                columns[first + i] = block[at + 2];
+                System.arraycopy(block, at + indexInts, block, i * valueInts, valueInts);
             }
-            Sections.release(entries);
-            return SparseMatrix.of(
-                    2 << domain.logSize(),
-                    header.wires,
-                    rows,
-                    columns,
-                    scope.vector(field, values, Encoding.MONTGOMERY).divInPlace(radix(field)));
+            byte[] bytes = new byte[some * valueInts * Integer.BYTES];
+            MemorySegment.copy(block, 0, MemorySegment.ofArray(bytes), Cursor.INT, 0, some * valueInts);
+            try (FieldVector part = scope.vector(field, bytes, Encoding.MONTGOMERY)) {
+                values.slice(first, (long) first + some).setInPlace(part);
+            } catch (InvalidInputException e) {
+                throw new InvalidInputException(first + e.index().orElse(0), e.reason());
+            }
         }
+        Sections.release(entries);
+        return SparseMatrix.of(
+                2 << header.domain.logSize(), header.wires, rows, columns, values.divInPlace(radix(field)));
     }
 
     /** Montgomery's R. */
@@ -234,7 +233,7 @@ final class Zkey {
         if (matrix >>> 1 != 0 || Integer.toUnsignedLong(row) >= header.domain.size()) {
             throw new InvalidInputException(entry, "its matrix or row is out of range");
         }
-        return matrix << header.domain.logSize() | row;
+        return matrix * (int) header.domain.size() + row;
     }
 
     private long count(Part part) {

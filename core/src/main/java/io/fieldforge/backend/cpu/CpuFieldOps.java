@@ -14,7 +14,6 @@ import io.fieldforge.driver.Span;
 import io.fieldforge.routine.Routine;
 import io.fieldforge.routine.Rows;
 import io.fieldforge.runtime.Workers;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 final class CpuFieldOps extends FieldOps {
@@ -121,32 +120,8 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
-        Elements target = elements(out);
-        Elements entries = elements(values);
-        Elements vector = elements(x);
-        int capacity = Loops.blockRows(f);
-        lane.step(
-                "sparse_product",
-                () -> Loops.inBlocks(f, out.length(), (firstRow, rows, sums, _) -> {
-                    long[] starts = HostMemory.longs(rowStarts.slice(firstRow, rows + 1L));
-                    Rows terms = f.rows(capacity);
-                    Rows factors = f.rows(capacity);
-                    sums.clear(0, rows * f.words());
-                    int row = 0;
-                    for (long first = starts[0]; first < starts[rows]; first += capacity) {
-                        int count = (int) Math.min(capacity, starts[rows] - first);
-                        long[] positions = HostMemory.longs(columns.slice(first, count));
-                        IntStream.range(0, count).forEach(k -> vector.load(positions[k], 1, factors.from(k)));
-                        f.multiply(count, terms, entries.load(first, count, terms), factors);
-                        for (int done = 0; done < count; ) {
-                            int ofRow = (int) Math.min(count, starts[row + 1] - first) - done;
-                            f.add(ofRow, sums.repeat(row), sums.repeat(row), terms.from(done));
-                            done += ofRow;
-                            row += first + done == starts[row + 1] ? 1 : 0;
-                        }
-                    }
-                    target.store(firstRow, rows, sums);
-                }));
+        SparseProduct product = new SparseProduct(f, rowStarts, columns, elements(values), elements(x));
+        lane.step("sparse_product", () -> product.run(elements(out)));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.fieldforge.backend.cpu;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.arithmetic.Bits;
 import io.fieldforge.backend.Lane;
@@ -104,8 +103,28 @@ final class CpuMoves implements Moves {
 
     @Override
     public void gather(Span out, Span in, Span indices) {
-        MemorySegment sources = HostMemory.of(indices);
-        permute("gather", out, in, index -> sources.getAtIndex(JAVA_LONG_UNALIGNED, index));
+        MemorySegment target = HostMemory.of(out);
+        MemorySegment source = HostMemory.of(in);
+        int size = out.itemBytes();
+        lane.step(
+                "gather",
+                () -> Workers.forRange(out.length(), 4 * Loops.GRAIN, (from, to) -> {
+                    for (long first = from; first < to; first += Loops.GRAIN) {
+                        long[] some = HostMemory.longs(indices.slice(first, Math.min(Loops.GRAIN, to - first)));
+                        // Neighbouring items go in one copy.
+                        for (int start = 0, end = 1; start < some.length; start = end++) {
+                            while (end < some.length && some[end] == some[end - 1] + 1) {
+                                end++;
+                            }
+                            Memory.copy(
+                                    source,
+                                    some[start] * size,
+                                    target,
+                                    (first + start) * size,
+                                    (long) (end - start) * size);
+                        }
+                    }
+                }));
     }
 
     @Override
