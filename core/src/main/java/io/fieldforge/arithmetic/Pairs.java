@@ -104,13 +104,15 @@ public final class Pairs extends RowArithmetic implements Packing {
     public void transpose(int height, int width, Line target, Line source) {
         int top = Integer.highestOneBit(height);
         int left = Integer.highestOneBit(width);
-        if (top * left < MIN_SHUFFLED) {
+        ItemShuffle shuffle = top * left < MIN_SHUFFLED
+                ? null
+                : TRANSPOSITIONS.computeIfAbsent(
+                        new Shape(top, left, target.stride(), source.stride()), Shape::transposition);
+        if (shuffle == null || !shuffle.usesRegisters()) {
             Packing.super.transpose(height, width, target, source);
             return;
         }
-        TRANSPOSITIONS
-                .computeIfAbsent(new Shape(top, left, target.stride(), source.stride()), Shape::transposition)
-                .copy(memoryOf(target.block()), target.first(), memoryOf(source.block()), source.first());
+        shuffle.copy(memoryOf(target.block()), target.first(), memoryOf(source.block()), source.first());
         transpose(top, width - left, target.shifted(left * target.stride()), source.shifted(left));
         transpose(height - top, width, target.shifted(top), source.shifted(top * source.stride()));
     }

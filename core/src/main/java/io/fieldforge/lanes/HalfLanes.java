@@ -33,6 +33,9 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
     /** Each is under p, in its half of one step. */
     private record Residues(int step) implements Value {}
 
+    /** A product needs no residue of a sum, and takes it less p. The builder drops whichever form nothing reads. */
+    private record Sum(int residues, int signed) implements Value {}
+
     private record Constant(BigInteger value) implements Value {}
 
     /**
@@ -76,7 +79,10 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
     @Override
     public Value add(Value a, Value b) {
         int sum = lanes.apply(ADD_HALVES, residues(a), residues(b));
-        return new Residues(lanes.apply(MIN_HALVES, sum, lanes.apply(SUBTRACT_HALVES, sum, inBothHalves(p))));
+        // If all rows share b, as they do a round's constant, then b − p is worked out before the loop.
+        return new Sum(
+                lanes.apply(MIN_HALVES, sum, lanes.apply(SUBTRACT_HALVES, sum, inBothHalves(p))),
+                lanes.apply(ADD_HALVES, residues(a), lanes.apply(SUBTRACT_HALVES, residues(b), inBothHalves(p))));
     }
 
     @Override
@@ -125,6 +131,7 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
     private int residues(Value value) {
         return switch (value) {
             case Residues(int step) -> step;
+            case Sum sum -> sum.residues;
             case Constant(BigInteger known) ->
                 inBothHalves(radix.toMontgomery(known).longValue());
             case Product(int lower, int upper) -> notNegative(lanes.apply(OR, lanes.swapHalves(lower), upper));
@@ -133,12 +140,16 @@ final class HalfLanes implements LaneField<HalfLanes.Value> {
 
     /** A step that has the first element in its lower half, as a signed number. */
     private int lower(Value value) {
-        return value instanceof Product product ? lanes.swapHalves(product.lower) : residues(value);
+        return value instanceof Product product ? lanes.swapHalves(product.lower) : signed(value);
     }
 
     /** The same for the second. */
     private int upper(Value value) {
-        return lanes.swapHalves(value instanceof Product product ? product.upper : residues(value));
+        return lanes.swapHalves(value instanceof Product product ? product.upper : signed(value));
+    }
+
+    private int signed(Value value) {
+        return value instanceof Sum sum ? sum.signed : residues(value);
     }
 
     private Value difference(int a, int b) {

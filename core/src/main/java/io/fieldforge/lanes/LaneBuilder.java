@@ -1,6 +1,7 @@
 package io.fieldforge.lanes;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +44,26 @@ final class LaneBuilder {
                 : apply(LaneOp.SWAP_HALVES, value);
     }
 
+    /** Leaves out the steps that no store depends on. */
     LaneProgram build(int rowsPerLane) {
-        return new LaneProgram(List.copyOf(steps), List.copyOf(words), rowsPerLane);
+        BitSet needed = new BitSet();
+        for (int step = steps.size() - 1; step >= 0; step--) {
+            if (needed.get(step) || steps.get(step).op() == LaneOp.STORE) {
+                needed.set(step);
+                steps.get(step).operands().forEach(needed::set);
+            }
+        }
+        List<LaneProgram.Step> kept = new ArrayList<>();
+        int[] renumbered = new int[steps.size()];
+        needed.stream().forEach(number -> {
+            LaneProgram.Step step = steps.get(number);
+            renumbered[number] = kept.size();
+            kept.add(new LaneProgram.Step(
+                    step.op(),
+                    step.operands().stream().map(operand -> renumbered[operand]).toList(),
+                    step.literal()));
+        });
+        return new LaneProgram(List.copyOf(kept), List.copyOf(words), rowsPerLane);
     }
 
     private int numberOf(LaneProgram.Word word) {

@@ -64,6 +64,11 @@ public final class ItemShuffle {
         sourceBytes = (bits.stream().mapToLong(Bit::source).sum() + 1) * Integer.BYTES;
     }
 
+    /** If not, it copies each item alone, and slowly. */
+    public boolean usesRegisters() {
+        return function.isPresent();
+    }
+
     /** The places count from item {@code to} of the target, and from item {@code from} of the source. The two must not overlap. */
     public void copy(MemorySegment target, long to, MemorySegment source, long from) {
         // Machine code checks nothing, but these do.

@@ -26,8 +26,6 @@ final class Quotients {
     /** Columns that are evaluated in one pass. Each takes a running sum for each point. */
     private static final int COLUMNS_AT_ONCE = 8;
 
-    private static final Expression DISTANCE = Expression.parse("z - row");
-
     /** By the number of columns and of points. An expression remembers its translation. */
     private static final Map<List<Integer>, List<Expression>> VALUES = new ConcurrentHashMap<>();
 
@@ -117,11 +115,7 @@ final class Quotients {
 
     private FieldVector invertDistances(FieldElement point) {
         try {
-            return scope.tidy(() -> DISTANCE.with("row", rowPoints)
-                    .with("z", point)
-                    .in(fri.extension())
-                    .evaluate()
-                    .inverse());
+            return Distances.inverses(point, rowPoints);
         } catch (ArithmeticException _) {
             throw new InvalidInputException("cannot open at " + point + ", which is one of the committed points");
         }
