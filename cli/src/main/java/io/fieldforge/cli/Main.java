@@ -76,13 +76,15 @@ public final class Main extends RootCommand {
     }
 
     public static void main(String[] arguments) {
-        Streams streams = prepareProcess();
-        int status;
+        System.exit(start(prepareProcess(), arguments));
+    }
+
+    /** Runs a command, and its early work beside it. */
+    static int start(Streams streams, String... arguments) {
         try (Background early = new Background()) {
             EarlyWork.start(early, List.of(arguments), DEVICE_OF_ENVIRONMENT);
-            status = run(streams, arguments);
+            return run(streams, arguments);
         }
-        System.exit(status);
     }
 
     static int run(Streams streams, String... arguments) {

@@ -25,6 +25,7 @@ public final class Rehearsal {
     /** The argument is a folder for its files. */
     public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments[0]);
+        Main.prepareProcess();
         try (Engine engine = Engine.open("cpu");
                 Scope scope = engine.scope()) {
             SquaringChain circuit = SquaringChain.of(scope, Bn254.PAIRING, CONSTRAINTS, 1);
@@ -48,7 +49,7 @@ public final class Rehearsal {
                             ? folder.resolve(word.substring(1)).toString()
                             : word)
                     .toArray(String[]::new);
-            if (Main.run(new Streams(System.in, OutputStream.nullOutputStream(), System.err, false), words) != 0) {
+            if (Main.start(new Streams(System.in, OutputStream.nullOutputStream(), System.err, false), words) != 0) {
                 throw new IllegalStateException("the rehearsal of '" + command + "' failed");
             }
         }

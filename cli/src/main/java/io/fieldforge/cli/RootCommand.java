@@ -43,6 +43,9 @@ public abstract class RootCommand {
     @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
     protected static Streams prepareProcess() {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
+        // No option is a date or a closure, and picocli would take a hundredth of a second to look for their classes.
+        System.getProperties().putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.getProperties().putIfAbsent("picocli.disable.closures", "true");
         Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::abandonAll));
         boolean terminal = System.console() != null && System.console().isTerminal();
         return new Streams(System.in, new FileOutputStream(FileDescriptor.out), System.err, terminal);
