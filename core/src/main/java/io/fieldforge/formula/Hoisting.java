@@ -27,18 +27,12 @@ public record Hoisting(Formula shared, Formula perRow, List<Source> sources) {
 
     public static Hoisting of(Formula formula, IntPredicate isUniform) {
         Splitter splitter = new Splitter(formula);
-        // Rows take their inputs in the original order, which keeps the coefficients of an element together.
-        Map<Integer, Term> varying = new HashMap<>();
-        formula.nodes().stream()
-                .mapToInt(node -> node instanceof Node.Input(int index) && !isUniform.test(index) ? index : -1)
-                .filter(index -> index >= 0)
-                .sorted()
-                .forEach(index -> varying.put(index, splitter.rowInput(new Varying(index))));
         List<Term> values = new ArrayList<>();
         for (Node node : formula.nodes()) {
             values.add(
                     switch (node) {
-                        case Node.Input(int index) -> varying.getOrDefault(index, splitter.inputs.get(index));
+                        case Node.Input(int index) ->
+                            isUniform.test(index) ? splitter.inputs.get(index) : splitter.rowInput(new Varying(index));
                         case Node.Constant(BigInteger value) -> splitter.shared.constant(value);
                         case Node.Operation(Node.Op op, List<Integer> operands) ->
                             splitter.apply(

@@ -1,9 +1,14 @@
 package io.fieldforge.x86;
 
 import static io.fieldforge.x86.ShufflePrinter.SIDE_BITS;
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +24,12 @@ import java.util.stream.Stream;
  * must have. The garbage collector waits meanwhile, so they should be few enough for a cache. Thread-safe.
  */
 public final class ItemShuffle {
+    /** It is not that of {@link NativeRoutine}, whose calls are quick only while the JIT has seen one kind of memory there. */
+    private static final MethodHandle CALL = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG),
+                    Linker.Option.critical(true));
+
     private static final Map<List<Integer>, Optional<Loop>> LOOPS = new ConcurrentHashMap<>();
 
     private final Optional<MemorySegment> function;
@@ -75,7 +86,7 @@ public final class ItemShuffle {
         MemorySegment into = target.asSlice(to * Integer.BYTES, targetBytes);
         MemorySegment outOf = source.asSlice(from * Integer.BYTES, sourceBytes);
         if (function.isPresent()) {
-            NativeRoutine.call(
+            call(
                     function.get(),
                     into,
                     outOf,
@@ -86,6 +97,22 @@ public final class ItemShuffle {
         }
         for (int i = 0; i < squares.length; i += 2) {
             MemorySegment.copy(outOf, JAVA_INT_UNALIGNED, squares[i + 1], into, JAVA_INT_UNALIGNED, squares[i], 1);
+        }
+    }
+
+    private static void call(
+            MemorySegment function,
+            MemorySegment target,
+            MemorySegment source,
+            MemorySegment rows,
+            MemorySegment squares,
+            long count) {
+        try {
+            CALL.invokeExact(function, target, source, rows, squares, count);
+        } catch (Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new LinkageError("a call of a generated shuffle failed", e);
         }
     }
 
@@ -113,7 +140,7 @@ public final class ItemShuffle {
         int[] items = IntStream.range(0, 1 << stored.size()).toArray();
         int[] moved = new int[items.length];
         MemorySegment rows = MemorySegment.ofArray(offsets(List.of(new Bit(8, 8), new Bit(16, 16), new Bit(32, 32))));
-        NativeRoutine.call(loop.function, MemorySegment.ofArray(moved), MemorySegment.ofArray(items), rows, rows, 1);
+        call(loop.function, MemorySegment.ofArray(moved), MemorySegment.ofArray(items), rows, rows, 1);
         return IntStream.of(items)
                 .allMatch(place -> moved[place]
                         == IntStream.range(0, stored.size())

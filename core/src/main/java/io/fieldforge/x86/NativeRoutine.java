@@ -54,55 +54,38 @@ final class NativeRoutine extends Routine {
             MemorySegment atB = checked(extents[1], b, first, rows);
             MemorySegment atC = checked(extents[2], c, first, rows);
             MemorySegment atD = checked(extents[3], d, first, rows);
-            call(function, atA, atB, atC, atD, rows >> logGroup, a.step(), b.step(), c.step(), d.step());
+            try {
+                CALL.invokeExact(
+                        function,
+                        atA,
+                        atB,
+                        atC,
+                        atD,
+                        (long) (rows >> logGroup),
+                        stepBytes(a),
+                        stepBytes(b),
+                        stepBytes(c),
+                        stepBytes(d));
+            } catch (Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new LinkageError("a call of generated code failed", e);
+            }
             first += rows;
-        }
-    }
-
-    /** For a function that takes no steps. */
-    static void call(
-            MemorySegment function, MemorySegment a, MemorySegment b, MemorySegment c, MemorySegment d, long turns) {
-        call(function, a, b, c, d, turns, 0, 0, 0, 0);
-    }
-
-    private static void call(
-            MemorySegment function,
-            MemorySegment a,
-            MemorySegment b,
-            MemorySegment c,
-            MemorySegment d,
-            long turns,
-            long stepA,
-            long stepB,
-            long stepC,
-            long stepD) {
-        try {
-            CALL.invokeExact(
-                    function,
-                    a,
-                    b,
-                    c,
-                    d,
-                    turns,
-                    stepA * Long.BYTES,
-                    stepB * Long.BYTES,
-                    stepC * Long.BYTES,
-                    stepD * Long.BYTES);
-        } catch (Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new LinkageError("a call of generated code failed", e);
         }
     }
 
     /** The memory from a row on. If that row and the last lie within the array, so do all between them. */
     private static MemorySegment checked(int extent, Rows operand, int first, int rows) {
-        if (extent == 0) {
-            return MemorySegment.NULL;
+        long start = extent == 0 ? 0 : operand.at() + (long) first * operand.step();
+        if (extent > 0) {
+            Objects.checkFromIndexSize(start, extent, operand.words().length);
+            Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
         }
-        long start = operand.at() + (long) first * operand.step();
-        Objects.checkFromIndexSize(start, extent, operand.words().length);
-        Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
         return MemorySegment.ofArray(operand.words()).asSlice(start * Long.BYTES);
+    }
+
+    private static long stepBytes(Rows operand) {
+        return (long) operand.step() * Long.BYTES;
     }
 }

@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.internal.HostField;
 import io.fieldforge.arithmetic.Packing;
 import io.fieldforge.arithmetic.Packing.Line;
+import io.fieldforge.arithmetic.Pairs;
 import io.fieldforge.backend.FormulaJob;
 import io.fieldforge.driver.Buffer;
 import io.fieldforge.routine.Rows;
@@ -67,6 +68,7 @@ interface BlockReader {
         private int lowest;
 
         private @Nullable Rows copy;
+        private @Nullable Rows transposed;
 
         /** Columns with equal keys start within one stride. */
         record Key(Buffer buffer, int stride, long shift, long start) {
@@ -109,14 +111,7 @@ interface BlockReader {
                 Rows all = copy != null ? copy : packing.block(blockRows * stride);
                 copy = all;
                 packing.load(sources.get(lowest), first * stride, together * stride, all, 0);
-                for (int i = 0, run; i < slots.size(); i += run) {
-                    run = neighboursFrom(i);
-                    packing.transpose(
-                            together,
-                            run,
-                            new Line(slots.get(i), firstSlotRow, blockRows),
-                            new Line(all, distance(i), stride));
-                }
+                separate(all, together, firstSlotRow);
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
                 packing.loadEvery(
@@ -129,15 +124,22 @@ interface BlockReader {
             }
         }
 
-        /** How many columns from this one on follow each other, both in memory and in one array of slots. */
-        private int neighboursFrom(int first) {
-            int run = 1;
-            while (first + run < slots.size()
-                    && distance(first + run) == distance(first) + run
-                    && slots.get(first + run).equals(slots.get(first).from(packing.rowsFor(run * blockRows)))) {
-                run++;
+        /** Pairs are transposed in registers, all columns at once, which is quicker than picking out even one. */
+        private void separate(Rows all, int count, int firstSlotRow) {
+            int stride = columns.getFirst().stride();
+            if (packing instanceof Pairs && Integer.bitCount(stride) == 1) {
+                Rows planes = transposed != null ? transposed : packing.block(blockRows * stride);
+                transposed = planes;
+                packing.transpose(count, stride, new Line(planes, 0, blockRows), new Line(all, 0, stride));
+                for (int i = 0; i < slots.size(); i++) {
+                    packing.load(
+                            Pairs.memoryOf(planes), (long) distance(i) * blockRows, count, slots.get(i), firstSlotRow);
+                }
+                return;
             }
-            return run;
+            for (int i = 0; i < slots.size(); i++) {
+                packing.copy(count, new Line(slots.get(i), firstSlotRow, 1), new Line(all, distance(i), stride));
+            }
         }
 
         private int distance(int column) {
