@@ -245,6 +245,23 @@ class FieldVectorTest extends OnEveryDevice {
         assertRefused("at index 0", () -> SparseMatrix.of(1, 1, new int[] {0}, new int[] {1}, scope.zeros(FR, 1)));
     }
 
+    /** In Java, a list this long is downloaded in several pieces. */
+    @Test
+    void aListAndItsPartsAreFixedAndOutliveTheVector() {
+        int length = 40_000 * Runtime.getRuntime().availableProcessors();
+        List<FieldElement> all;
+        try (FieldVector numbers = scope.vector(FR, LongStream.range(0, length).toArray())) {
+            all = numbers.toList();
+        }
+        assertEquals(IntStream.range(0, length).mapToObj(FR::element).toList(), all);
+        List<FieldElement> part = all.subList(10, length).subList(length - 13, length - 11);
+        assertEquals(List.of(FR.element(length - 3), FR.element(length - 2)), part);
+        assertThrows(IndexOutOfBoundsException.class, () -> part.get(2));
+        assertThrows(IndexOutOfBoundsException.class, () -> part.subList(1, 3));
+        assertThrows(UnsupportedOperationException.class, () -> part.set(0, FR.one()));
+        assertEquals(List.of(), scope.zeros(FR, 0).toList());
+    }
+
     @Test
     void divisionByZeroNamesTheIndexAndChangesNothing() {
         FieldVector a = scope.vector(FR, 3, 4, 0, 5, 0);

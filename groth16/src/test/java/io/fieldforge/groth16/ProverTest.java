@@ -70,6 +70,20 @@ class ProverTest {
         }
     }
 
+    /** Coefficients are read a few thousand at a time. */
+    @Test
+    void aLateCoefficientPastTheModulusIsNamedByItsOwnIndex() {
+        MemorySegment zkey = MemorySegment.ofArray(
+                SquaringChain.of(JAVA.scope(), Bn254.PAIRING, 4200, 1).zkey());
+        MemorySegment entries = new Zkey(zkey).sections.whole(Zkey.COEFFICIENTS);
+        entries.asSlice(entries.byteSize() - 1).fill((byte) -1);
+        long last = (entries.byteSize() - Integer.BYTES) / (Zkey.ENTRY_INDEX_BYTES + 32) - 1;
+        assertTrue(last > 1 << 13);
+        String message = assertThrows(InvalidInputException.class, () -> ProvingKey.load(JAVA, zkey))
+                .getMessage();
+        assertTrue(message.contains("at index " + last + ": the value is past the modulus"), message);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 4})
     void aCircuitMayHaveNoPublicInputsOrNoPrivateWires(int publicInputs) {

@@ -32,13 +32,11 @@ final class Quotients {
     private static final Map<List<Integer>, Expression> SUMS = new ConcurrentHashMap<>();
 
     private final Fri fri;
-    private final Scope scope;
     private final FieldVector rowPoints;
     private final Map<FieldElement, FieldVector> inverseDistances = new HashMap<>();
 
     Quotients(Fri fri, Scope scope, long mostRows) {
         this.fri = fri;
-        this.scope = scope;
         rowPoints = scope.tidy(() -> scope.powers(
                         fri.field().generator(),
                         Domain.of(fri.field(), mostRows).root(),
