@@ -93,16 +93,18 @@ public final class PrimeArithmetic extends FieldArithmetic {
 
     /** Replaces an integer by the smaller of itself and p less itself, and says whether it changed. */
     public boolean makeSmall(Rows integers, int row) {
-        boolean negative = exceedsHalf(integers, row);
+        if (!exceedsHalf(integers, row)) {
+            return false;
+        }
         // For one row, this is quicker than a call of generated code.
         long borrow = 0;
-        for (int i = 0, at = integers.start(row); negative && i < modulus.length; i++, at++) {
+        for (int i = 0, at = integers.start(row); i < modulus.length; i++, at++) {
             long word = integers.words()[at];
             long difference = modulus[i] - word - borrow;
             borrow = ((~modulus[i] & word) | (~(modulus[i] ^ word) & difference)) >>> (Long.SIZE - 1);
             integers.words()[at] = difference;
         }
-        return negative;
+        return true;
     }
 
     /** Writes the integer under p that a word stands for, read as unsigned. */

@@ -11,6 +11,7 @@ import io.fieldforge.expression.TreeText;
 import io.fieldforge.formula.Node;
 import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A formula over the rows of some columns, such as a constraint of a proof system. Expressions are immutable and
@@ -42,6 +43,9 @@ public final class Expression {
 
     /** Kept for the next evaluation that starts with this expression, as a prover runs the same one over and over. */
     private final Translator translator = new Translator();
+
+    /** Kept for the same reason, since finding them walks the whole tree. */
+    private volatile @Nullable List<String> names;
 
     /**
      * A meaning for the parts of an expression, such as their degree or their value on the host.
@@ -204,10 +208,15 @@ public final class Expression {
 
     /** Returns the names in this expression, each once, from left to right. */
     public List<String> names() {
-        return Tree.names(List.of(tree)).stream()
-                .map(Tree.Name::text)
-                .distinct()
-                .toList();
+        List<String> known = names;
+        if (known == null) {
+            known = Tree.names(List.of(tree)).stream()
+                    .map(Tree.Name::text)
+                    .distinct()
+                    .toList();
+            names = known;
+        }
+        return known;
     }
 
     /**

@@ -81,12 +81,8 @@ final class ShufflePrinter {
     private void fillLowBits(int lowest, int second) {
         while (bits.get(0) != lowest || bits.get(1) != second) {
             int next = bits.indexOf(bits.get(0) == second ? lowest : second);
-            interleave(
-                    next >= SIDE_BITS
-                            ? next
-                            : bits.get(SIDE_BITS) == lowest || bits.get(SIDE_BITS) == second
-                                    ? SIDE_BITS + 1
-                                    : SIDE_BITS);
+            int unwanted = bits.get(SIDE_BITS) == lowest || bits.get(SIDE_BITS) == second ? SIDE_BITS + 1 : SIDE_BITS;
+            interleave(next >= SIDE_BITS ? next : unwanted);
         }
     }
 

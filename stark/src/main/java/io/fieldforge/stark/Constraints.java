@@ -26,15 +26,11 @@ final class Constraints {
     /** The first constraint has the highest power of α, as in Plonky3. */
     private final Expression combined;
 
-    /** Finding them walks the whole expression, while the device waits. */
-    private final List<String> namesOfCombined;
-
     Constraints(Air air) {
         this.air = air;
         columnNumbers =
                 IntStream.range(0, air.columns().size()).boxed().collect(Collectors.toMap(air.columns()::get, i -> i));
         combined = Combination.of(air.constraints().reversed(), ALPHA);
-        namesOfCombined = combined.names();
     }
 
     /** The combination over xⁿ − 1 on a coset of the rows, given each column there. */
@@ -44,7 +40,7 @@ final class Constraints {
             Domain rows,
             Map<String, FieldElement> publicValues,
             FieldElement alpha) {
-        return bind(combined, namesOfCombined, columns, coset, rows, publicValues)
+        return bind(combined, columns, coset, rows, publicValues)
                 .with(ALPHA, alpha)
                 .evaluate()
                 .mulInPlace(alpha.field()
@@ -106,7 +102,7 @@ final class Constraints {
         try (FieldVector zeros = scope.zeros(air.field(), rows.size())) {
             for (int i = 0; i < air.constraints().size(); i++) {
                 Expression constraint = air.constraints().get(i);
-                long row = scope.tidyAll(() -> bind(constraint, constraint.names(), columns, rows, rows, publicValues)
+                long row = scope.tidyAll(() -> bind(constraint, columns, rows, rows, publicValues)
                                 .evaluate()
                                 .firstDifference(zeros))
                         .orElse(firstRow);
@@ -121,14 +117,13 @@ final class Constraints {
 
     private Evaluation bind(
             Expression expression,
-            List<String> names,
             IntFunction<FieldVector> columns,
             Domain coset,
             Domain rows,
             Map<String, FieldElement> publicValues) {
         Evaluation evaluation = Evaluation.of(List.of(expression));
         Scope scope = columns.apply(0).scope();
-        for (String name : names) {
+        for (String name : expression.names()) {
             Integer column = columnNumbers.get(name);
             FieldElement value = publicValues.get(name);
             if (column != null) {

@@ -24,6 +24,11 @@ final class CpuMoves implements Moves {
 
     private final Lane lane;
 
+    /** Where each of some items of the output comes from: an index of the input, or {@link #ZERO_ITEM}. */
+    private interface Sources {
+        long[] of(long first, int count);
+    }
+
     CpuMoves(Lane lane) {
         this.lane = lane;
     }
@@ -103,28 +108,7 @@ final class CpuMoves implements Moves {
 
     @Override
     public void gather(Span out, Span in, Span indices) {
-        MemorySegment target = HostMemory.of(out);
-        MemorySegment source = HostMemory.of(in);
-        int size = out.itemBytes();
-        lane.step(
-                "gather",
-                () -> Workers.forRange(out.length(), 4 * Loops.GRAIN, (from, to) -> {
-                    for (long first = from; first < to; first += Loops.GRAIN) {
-                        long[] some = HostMemory.longs(indices.slice(first, Math.min(Loops.GRAIN, to - first)));
-                        // Neighbouring items go in one copy.
-                        for (int start = 0, end = 1; start < some.length; start = end++) {
-                            while (end < some.length && some[end] == some[end - 1] + 1) {
-                                end++;
-                            }
-                            Memory.copy(
-                                    source,
-                                    some[start] * size,
-                                    target,
-                                    (first + start) * size,
-                                    (long) (end - start) * size);
-                        }
-                    }
-                }));
+        copyItems("gather", out, in, (first, count) -> HostMemory.longs(indices.slice(first, count)));
     }
 
     @Override
@@ -179,20 +163,36 @@ final class CpuMoves implements Moves {
     }
 
     private void permute(String name, Span out, Span in, LongUnaryOperator sourceOf) {
-        MemorySegment target = HostMemory.of(out);
+        copyItems(name, out, in, (first, count) -> {
+            long[] sources = new long[count];
+            Arrays.setAll(sources, i -> sourceOf.applyAsLong(first + i));
+            return sources;
+        });
+    }
+
+    private void copyItems(String name, Span out, Span in, Sources sources) {
         MemorySegment source = HostMemory.of(in);
-        int size = out.itemBytes();
         lane.step(
                 name,
                 () -> Workers.forRange(out.length(), 4 * Loops.GRAIN, (from, to) -> {
-                    for (long i = from; i < to; i++) {
-                        long index = sourceOf.applyAsLong(i);
-                        if (index == ZERO_ITEM) {
-                            Memory.zero(target, i * size, size);
-                        } else {
-                            Memory.copy(source, index * size, target, i * size, size);
-                        }
+                    for (long first = from; first < to; first += Loops.GRAIN) {
+                        long[] indices = sources.of(first, (int) Math.min(Loops.GRAIN, to - first));
+                        copyBlock(HostMemory.of(out.from(first)), source, out.itemBytes(), indices);
                     }
                 }));
+    }
+
+    /** Neighbouring items go in one copy. */
+    private static void copyBlock(MemorySegment target, MemorySegment source, long size, long[] indices) {
+        for (int start = 0, end = 1; start < indices.length; start = end++) {
+            if (indices[start] == ZERO_ITEM) {
+                Memory.zero(target, start * size, size);
+                continue;
+            }
+            while (end < indices.length && indices[end] == indices[end - 1] + 1) {
+                end++;
+            }
+            Memory.copy(source, indices[start] * size, target, start * size, (end - start) * size);
+        }
     }
 }
