@@ -23,12 +23,13 @@
     <module name="TypeName"><property name="format" value="^(?!.*(Utils?|Manager)$)[A-Z][a-zA-Z0-9]*$"/></module>
     <module name="MethodLength"><property name="max" value="80"/></module>
     <module name="NestedIfDepth"><property name="max" value="2"/></module>
-    <!-- The public API: every member has Javadoc that starts with a sentence, and names its parameters and what it throws. -->
+    <!-- The public API: every member has Javadoc that starts with a sentence, and names what it throws. -->
     <module name="MissingJavadocType"/>
     <module name="MissingJavadocMethod"/>
     <module name="JavadocMethod">
       <property name="accessModifiers" value="public"/>
       <property name="allowMissingReturnTag" value="true"/>
+      <property name="allowMissingParamTags" value="true"/>
       <property name="validateThrows" value="true"/>
     </module>
   </module>

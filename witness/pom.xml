@@ -25,5 +25,11 @@
       <artifactId>compiler</artifactId>
       <version>1.7.5</version>
     </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

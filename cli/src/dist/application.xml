@@ -9,6 +9,10 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/dist/start-jvm.sh</source>
+      <outputDirectory>bin</outputDirectory>
+    </file>
     <file><source>../LICENSE</source></file>
   </files>
   <dependencySets>

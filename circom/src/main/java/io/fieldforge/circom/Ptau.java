@@ -25,7 +25,10 @@ public final class Ptau {
     private final MemorySegment file;
     private final Ceremony ceremony;
 
-    private Ptau(MemorySegment file) {
+    private final boolean insecure;
+
+    private Ptau(MemorySegment file, boolean insecure) {
+        this.insecure = insecure;
         this.file = file;
         this.ceremony = new Ceremony(file);
     }
@@ -48,7 +51,17 @@ public final class Ptau {
      * @throws InvalidInputException if they are malformed
      */
     public static Ptau of(MemorySegment ptau) {
-        return new Ptau(ptau);
+        return new Ptau(ptau, false);
+    }
+
+    /** Returns this ceremony for tests: the setups take it even if it has no contribution, so that everyone knows its secrets. */
+    public Ptau insecure() {
+        return new Ptau(file, true);
+    }
+
+    /** Returns whether this came from {@link #insecure}. */
+    public boolean isInsecure() {
+        return insecure;
     }
 
     /** Returns the curves. */

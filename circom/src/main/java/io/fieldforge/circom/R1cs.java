@@ -169,8 +169,7 @@ public final class R1cs {
     public OptionalLong firstFailure(FieldVector values) {
         ProverChecks.requireWires(values, field, wires);
         if (!values.get(0).isOne()) {
-            throw new InvalidInputException(
-                    "wire 0 must be 1, and is " + values.get(0).toBigInteger());
+            throw new InvalidInputException("wire 0 must be 1");
         }
         int[] rows = new int[termWires.length];
         int count = constraints();

@@ -1,6 +1,7 @@
 package io.fieldforge.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Json;
@@ -66,9 +67,19 @@ public final class BlobResults {
 
     /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
     public static JsonNode recover(EthereumKzg kzg, CellsFile blob) {
-        CellsAndProofs whole = blob.blaming(() -> kzg.recoverCellsAndKzgProofs(blob.indices(), blob.cells()));
+        CellsAndProofs whole = blob.blaming(() -> {
+            try {
+                return kzg.recoverCellsAndKzgProofs(blob.indices(), blob.cells());
+            } catch (InvalidInputException e) {
+                // A malformed cell is named by its index. Cells that contradict each other are a failed check.
+                boolean contradict = e.index().isEmpty() && blob.indices().length > EthereumKzg.CELLS_PER_EXT_BLOB / 2;
+                throw contradict
+                        ? new CheckFailedException(blob + ": the cells do not match the commitment, or each other")
+                        : e;
+            }
+        });
         byte[] commitment = kzg.blobToKzgCommitment(Arrays.copyOf(whole.getCells(), EthereumKzg.BYTES_PER_BLOB));
-        if (!Arrays.equals(commitment, blob.commitment()) || !blob.isPartOf(whole)) {
+        if (!Arrays.equals(commitment, blob.commitment())) {
             throw new CheckFailedException(blob + ": the cells do not match the commitment");
         }
         return CellsFile.json(commitment, whole.getCells(), whole.getProofs());

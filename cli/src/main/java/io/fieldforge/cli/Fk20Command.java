@@ -44,6 +44,9 @@ final class Fk20Command extends Subcommand {
     private String name;
 
     @Mixin
+    private Trust trust;
+
+    @Mixin
     private VectorFiles files;
 
     static final class Source {
@@ -87,7 +90,7 @@ final class Fk20Command extends Subcommand {
 
     private Setup setup(Engine engine, Pairing pairing, int length) {
         if (source.file != null) {
-            return loadSetup(engine, pairing, input(source.file));
+            return trust.loadSetup(engine, pairing, input(source.file));
         }
         return Setup.insecure(
                 engine,
@@ -95,9 +98,5 @@ final class Fk20Command extends Subcommand {
                 Arguments.element("--insecure-secret", pairing.scalarField(), source.secret),
                 length,
                 2);
-    }
-
-    static Setup loadSetup(Engine engine, Pairing pairing, InputFile file) {
-        return file.blaming(() -> file.read(stream -> Setup.load(engine, pairing, stream)));
     }
 }

@@ -41,7 +41,7 @@ final class HashCommand extends Subcommand {
     @Option(names = "--inputs", paramLabel = "K", description = "The values that poseidon hashes to one.")
     private @Nullable Integer inputs;
 
-    @Parameters(paramLabel = "FILE", description = "The values, one a line.")
+    @Parameters(paramLabel = "FILE", description = "The values, one a line or a group a line.")
     private String name;
 
     @Mixin
@@ -53,7 +53,8 @@ final class HashCommand extends Subcommand {
         UnaryOperator<FieldVector> hash = choose(field);
         InputFile file = input(name);
         inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
-            FieldVector values = files.elements(scope, field, file);
+            int group = inputs != null ? inputs : Objects.requireNonNullElse(width, MerkleCommand.DEFAULT_WIDTH);
+            FieldVector values = files.rows(scope, field, group, file);
             files.deliver(file.blaming(() -> hash.apply(values)));
         });
     }

@@ -51,6 +51,9 @@ final class KzgCommand extends Subcommand {
     private @Nullable String setupName;
 
     @Mixin
+    private Trust trust;
+
+    @Mixin
     private Destination destination;
 
     @Override
@@ -88,7 +91,7 @@ final class KzgCommand extends Subcommand {
         return inGroup(Effort.ofSeconds(blobs * operation.secondsPerBlob), group -> {
             Setup setup = setupName == null
                     ? Setup.mainnet()
-                    : Fk20Command.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
+                    : trust.loadSetup(group.engines().getFirst(), Bls12381.PAIRING, input(setupName));
             // Tables repay their making only over many blobs.
             long tableBytes = operation == Operation.VERIFY || blobs < MIN_BLOBS_FOR_TABLES
                     ? 0

@@ -1,7 +1,6 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
-import io.fieldforge.InvalidInputException;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
@@ -24,7 +23,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "fieldforge",
         description = "GPU-speed arithmetic for proof systems.",
-        footer = "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device failed.")
+        footer =
+                "%nExit status: 0 done, 1 a proof or comparison failed, 2 bad input, 3 the device or the program failed.")
 public final class Main extends RootCommand {
     private static final String DEVICE_OF_ENVIRONMENT = System.getenv().getOrDefault("FIELDFORGE_DEVICE", "");
 
@@ -40,8 +40,8 @@ public final class Main extends RootCommand {
             KzgCommand.class,
             WtnsCommand.class,
             PowersOfTauCommand.class,
-            Groth16Command.class,
-            PlonkCommand.class,
+            SnarkCommands.Groth16Command.class,
+            SnarkCommands.PlonkCommand.class,
             ZkeyCommand.class,
             HashCommand.class,
             MerkleCommand.class,
@@ -76,7 +76,7 @@ public final class Main extends RootCommand {
     }
 
     public static void main(String[] arguments) {
-        System.exit(start(prepareProcess(), arguments));
+        runProcess(streams -> start(streams, arguments));
     }
 
     /** Runs a command, and its early work beside it. */
@@ -188,16 +188,8 @@ public final class Main extends RootCommand {
                 return execute(parsed);
             }
             throw e;
-        } catch (ExceptionInInitializerError e) {
-            // A wrong setting of the arithmetic first shows while a curve's constants are computed.
-            if (e.getCause() instanceof InvalidInputException || e.getCause() instanceof DeviceException) {
-                throw new CommandLine.ExecutionException(
-                        parsed.commandSpec().commandLine(), "a setting is wrong", e.getCause());
-            }
-            throw e;
-        } catch (OutOfMemoryError e) {
-            streams().err().println("out of memory (" + e.getMessage() + "); raise -Xmx in JAVA_OPTS");
-            return DEVICE_FAILED;
+        } catch (Error e) {
+            return report(e, streams().err());
         }
     }
 

@@ -32,7 +32,8 @@ final class MerkleCommand {
     private static final double SECONDS_PER_MEGABYTE = 0.02;
 
     static final int DEFAULT_WIDTH = 16;
-    private static final String VALUES = "The values, one a line and row after row. The rows are a power of two.";
+    private static final String VALUES =
+            "The values, a row a line, or one a line and row after row. The rows are a power of two.";
 
     static void requireFieldOfPoseidon(Field field) {
         if (!field.equals(Bn254.FR)) {
@@ -89,14 +90,15 @@ final class MerkleCommand {
         }
 
         final MerkleFiles forms() {
-            return new MerkleFiles(field().primeField(), function == Function.KECCAK256 || function == Function.SHA256);
+            return new MerkleFiles(
+                    merkle(), field().primeField(), function == Function.KECCAK256 || function == Function.SHA256);
         }
 
         final void withTree(VectorFiles files, String name, Consumer<MerkleTree> use) {
             Merkle merkle = merkle();
             InputFile file = input(name);
             inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
-                FieldVector values = files.elements(scope, field(), file);
+                FieldVector values = files.rows(scope, field(), columns, file);
                 use.accept(file.blaming(() -> merkle.commit(Matrix.ofRows(values, columns))));
             });
         }

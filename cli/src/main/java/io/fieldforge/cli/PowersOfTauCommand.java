@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
         name = "powersoftau",
         description = "Work on a ceremony's file.",
         subcommands = PowersOfTauCommand.Prepare.class)
-final class PowersOfTauCommand {
+final class PowersOfTauCommand extends SnarkjsOptions {
     private static final double SECONDS_PER_POWER = 0.004;
 
     @Command(name = "prepare", description = "Add what a later step needs.", subcommands = Phase2.class)

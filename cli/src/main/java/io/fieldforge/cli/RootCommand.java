@@ -11,16 +11,19 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** What the plain command and Spark's share: the streams, and the exit status of each kind of failure. */
 public abstract class RootCommand {
-    private static final int CHECK_FAILED = 1;
+    static final int CHECK_FAILED = 1;
     private static final int BAD_INPUT = 2;
-    static final int DEVICE_FAILED = 3;
+    /** The device, the memory or the program itself failed, so nothing is known of the input. */
+    static final int FAILED = 3;
 
     /** What a shell reports of a program that SIGPIPE ended. */
     private static final int CLOSED_PIPE = 141;
@@ -39,9 +42,22 @@ public abstract class RootCommand {
         this.streams = streams;
     }
 
+    /** Runs a command as this process, and ends it. No failure but that of a check may end in status 1. */
+    protected static void runProcess(ToIntFunction<Streams> command) {
+        Launcher.connect();
+        int status = FAILED;
+        try {
+            status = command.applyAsInt(prepareProcess());
+        } catch (RuntimeException | Error e) {
+            status = report(e, System.err);
+        } finally {
+            Launcher.exit(status);
+        }
+    }
+
     /** Sets up the log and the removal of unfinished files, and returns the process's own streams. */
     @SuppressWarnings("SystemConsoleNull") // Java 25 returns null again.
-    protected static Streams prepareProcess() {
+    public static Streams prepareProcess() {
         System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "fieldforge: %5$s%n");
         // No option is a date or a closure, and picocli would take a hundredth of a second to look for their classes.
         System.getProperties().putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
@@ -67,20 +83,35 @@ public abstract class RootCommand {
                 .setErr(new PrintWriter(streams.err(), true, UTF_8))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setExitCodeExceptionMapper(
+                        failure -> failure instanceof CommandLine.ParameterException ? BAD_INPUT : FAILED)
                 .setExecutionExceptionHandler((failure, _, _) -> report(failure, streams.err()));
     }
 
-    private static int report(Exception failure, PrintStream err) throws Exception {
+    static int report(Throwable failure, PrintStream err) {
         if (failure instanceof OutputFile.ClosedPipeException) {
             return CLOSED_PIPE;
         }
-        int status = switch (failure) {
+        // A wrong setting of the arithmetic first shows while a curve's constants are computed.
+        if (failure instanceof ExceptionInInitializerError && failure.getCause() != null) {
+            return report(failure.getCause(), err);
+        }
+        switch (failure) {
+            case CheckFailedException _, InvalidInputException _, ArithmeticException _, DeviceException _ ->
+                err.println(failure.getMessage());
+            case InvalidPathException e ->
+                err.println(e.getInput() + ": this is no file name in the locale's encoding: " + e.getReason());
+            case OutOfMemoryError _ ->
+                err.println("out of memory (" + failure.getMessage() + "); raise -Xmx in JAVA_OPTS");
+            default -> {
+                err.println("fieldforge failed, by a fault of its own:");
+                failure.printStackTrace(err);
+            }
+        }
+        return switch (failure) {
             case CheckFailedException _ -> CHECK_FAILED;
-            case InvalidInputException _, ArithmeticException _ -> BAD_INPUT;
-            case DeviceException _ -> DEVICE_FAILED;
-            default -> throw failure;
+            case InvalidInputException _, ArithmeticException _, InvalidPathException _ -> BAD_INPUT;
+            default -> FAILED;
         };
-        err.println(failure.getMessage());
-        return status;
     }
 }

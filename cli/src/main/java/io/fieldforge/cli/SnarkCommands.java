@@ -1,48 +1,83 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.circom.ProofSystem;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.SnarkProof;
+import io.fieldforge.circom.SnarkProvingKey;
+import io.fieldforge.circom.SnarkVerifyingKey;
 import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.cli.files.GnarkFiles;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.compute.Engine;
-import java.io.IOException;
-import java.io.OutputStream;
+import io.fieldforge.groth16.Groth16;
+import io.fieldforge.plonk.Plonk;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The arguments and the steps that Groth16 and PLONK share. A file that is left out has snarkjs's default name. */
+/** The commands of Groth16 and PLONK. A file that is left out has snarkjs's default name. */
 final class SnarkCommands {
     private static final double PROOF_SECONDS_PER_MEGABYTE = 0.06;
-
     private static final double SETUP_SECONDS_PER_CONSTRAINT = 1e-4;
-
     static final String DEFAULT = "By default ${DEFAULT-VALUE}.";
+    private static final String FINAL_KEY = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.";
 
     private SnarkCommands() {}
 
-    /** The text of proof.json and of public.json. */
-    record ProofTexts(String proof, String publicInputs) {}
+    /** What tells the two systems' commands apart. */
+    abstract static class Parent extends SnarkjsOptions {
+        final ProofSystem<?> system;
+        final String firstKeyName;
+        final String finalKeyName;
 
-    /** One proof system's prover. Loading is apart from proving, so that a refusal names the key's file or the witness's. */
-    interface Prover {
-        String defaultKeyName();
-
-        Function<Wtns, ProofTexts> load(Engine engine, MemorySegment zkey);
-
-        /** Checks what loading leaves for the proof to read. It is called only once a proof has been refused. */
-        default void checkUnread(Engine engine, MemorySegment zkey) {}
+        Parent(ProofSystem<?> system, String firstKeyName, String finalKeyName) {
+            this.system = system;
+            this.firstKeyName = firstKeyName;
+            this.finalKeyName = finalKeyName;
+        }
     }
 
-    abstract static class Setup extends Subcommand {
+    @Command(
+            name = "groth16",
+            description = "Groth16 with the files of circom and snarkjs.",
+            subcommands = {Setup.class, Prove.class, FullProve.class, Verify.class})
+    static final class Groth16Command extends Parent {
+        Groth16Command() {
+            super(Groth16.SYSTEM, "circuit_0000.zkey", "circuit_final.zkey");
+        }
+    }
+
+    @Command(
+            name = "plonk",
+            description = "PLONK with the files of circom and snarkjs.",
+            subcommands = {Setup.class, Prove.class, FullProve.class, Verify.class})
+    static final class PlonkCommand extends Parent {
+        PlonkCommand() {
+            super(Plonk.SYSTEM, "circuit.zkey", "circuit.zkey");
+        }
+    }
+
+    abstract static class Step extends Subcommand {
+        final Parent parent() {
+            return (Parent) parentCommand();
+        }
+    }
+
+    @Command(
+            name = "setup",
+            description =
+                    "Make a circuit's key from a prepared ceremony. A Groth16 key needs a contribution before use.")
+    static final class Setup extends Step {
         @Parameters(
                 index = "0",
                 paramLabel = "R1CS",
@@ -66,64 +101,65 @@ final class SnarkCommands {
                 description = "By default circuit_0000.zkey for Groth16, and circuit.zkey for PLONK.")
         private @Nullable String keyName;
 
-        abstract String defaultKeyName();
-
-        abstract void write(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out) throws IOException;
+        @Mixin
+        private Trust trust;
 
         @Override
-        public final void run() {
+        public void run() {
             InputFile circuitFile = input(circuitName);
             InputFile ceremonyFile = input(ceremonyName);
-            OutputFile key = root().streams().output(Objects.requireNonNullElse(keyName, defaultKeyName()));
+            OutputFile key = root().streams().output(Objects.requireNonNullElse(keyName, parent().firstKeyName));
             circuitFile.open(
-                    R1cs::of,
-                    circuit -> ceremonyFile.open(
-                            Ptau::of,
-                            ceremony -> inScope(
-                                    Effort.ofSeconds(SETUP_SECONDS_PER_CONSTRAINT * (double) circuit.constraints()),
-                                    scope -> key.write(out -> write(scope.engine(), circuit, ceremony, out)))));
+                    R1cs::of, circuit -> ceremonyFile.open(this::trusted, ceremony -> write(circuit, ceremony, key)));
+        }
+
+        private Ptau trusted(MemorySegment bytes) {
+            Ptau ceremony = trust.of(Ptau.of(bytes));
+            Ceremony.trusted(ceremony);
+            return ceremony;
+        }
+
+        private void write(R1cs circuit, Ptau ceremony, OutputFile key) {
+            inScope(
+                    Effort.ofSeconds(SETUP_SECONDS_PER_CONSTRAINT * (double) circuit.constraints()),
+                    scope -> key.write(out ->
+                            parent().system.setUp(scope.engine(), circuit, ceremony, out, root()::showProgress)));
         }
     }
 
     /** What follows once there is a witness. */
-    abstract static class Proving extends Subcommand {
-        abstract Prover prover();
+    abstract static class Proving extends Step {
+        final InputFile keyFile(@Nullable String name) {
+            return input(Objects.requireNonNullElse(name, parent().finalKeyName));
+        }
 
-        final void prove(InputFile keyFile, InputFile blamed, Wtns witness, List<OutputFile> outputs) {
+        final void prove(
+                InputFile keyFile, InputFile blamed, Wtns witness, OutputFile proofFile, OutputFile publicFile) {
             inScope(
                     Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE),
                     scope -> keyFile.open(GnarkFiles::refuseProvingKey, zkey -> {
-                        ProofTexts texts = prove(scope.engine(), keyFile, zkey, blamed, witness);
-                        outputs.getFirst().writeWith(texts.proof, outputs.getLast(), texts.publicInputs);
+                        SnarkProof proof = prove(scope.engine(), keyFile, zkey, blamed, witness);
+                        proofFile.writeWith(proof.toJson(), publicFile, proof.publicInputsToJson());
                     }));
         }
 
-        /** A refusal during the proof names the key's file if that is damaged, and else the witness's. */
-        private ProofTexts prove(Engine engine, InputFile keyFile, MemorySegment zkey, InputFile blamed, Wtns witness) {
-            Function<Wtns, ProofTexts> key = keyFile.blaming(() -> prover().load(engine, zkey));
-            try {
-                return blamed.blaming(() -> key.apply(witness));
+        /** The key may be read only as the proof needs it. So after a refusal all of it is checked, to learn which file to name. */
+        private SnarkProof prove(Engine engine, InputFile keyFile, MemorySegment zkey, InputFile blamed, Wtns witness) {
+            ProofSystem<?> system = parent().system;
+            SnarkProvingKey<?> opened = keyFile.blaming(() -> system.openWithoutSubgroupCheck(engine, zkey));
+            try (opened) {
+                return blamed.blaming(() -> opened.prove(witness));
             } catch (InvalidInputException refusal) {
-                throw keyFile.blaming(() -> {
-                    prover().checkUnread(engine, zkey);
-                    return refusal;
-                });
+                keyFile.blaming(() -> system.loadWithoutSubgroupCheck(engine, zkey))
+                        .close();
+                throw refusal;
             }
-        }
-
-        final List<OutputFile> outputs(String proofName, String publicName) {
-            return Stream.of(proofName, publicName)
-                    .map(root().streams()::output)
-                    .toList();
         }
     }
 
-    abstract static class Prove extends Proving {
-        @Parameters(
-                index = "0",
-                paramLabel = "ZKEY",
-                arity = "0..1",
-                description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
+    @Command(name = "prove", description = "Prove that a witness satisfies a key's circuit, and verify the proof.")
+    static final class Prove extends Proving {
+        @Parameters(index = "0", paramLabel = "ZKEY", arity = "0..1", description = FINAL_KEY)
         private @Nullable String keyName;
 
         @Parameters(
@@ -151,15 +187,17 @@ final class SnarkCommands {
         private String publicName;
 
         @Override
-        public final void run() {
-            InputFile keyFile = input(Objects.requireNonNullElse(keyName, prover().defaultKeyName()));
-            InputFile witnessFile = input(witnessName);
-            List<OutputFile> outputs = outputs(proofName, publicName);
-            witnessFile.open(Wtns::of, witness -> prove(keyFile, witnessFile, witness, outputs));
+        public void run() {
+            InputFile keyFile = keyFile(keyName);
+            InputFile witnessFile = input(witnessName).secret();
+            OutputFile proofFile = root().streams().output(proofName);
+            OutputFile publicFile = root().streams().output(publicName);
+            witnessFile.open(Wtns::of, witness -> prove(keyFile, witnessFile, witness, proofFile, publicFile));
         }
     }
 
-    abstract static class FullProve extends Proving {
+    @Command(name = "fullprove", description = "Compute the witness of some inputs, and prove it.")
+    static final class FullProve extends Proving {
         @Parameters(
                 index = "0",
                 paramLabel = "INPUT",
@@ -176,11 +214,7 @@ final class SnarkCommands {
                 description = DEFAULT)
         private String wasmName;
 
-        @Parameters(
-                index = "2",
-                paramLabel = "ZKEY",
-                arity = "0..1",
-                description = "By default circuit_final.zkey for Groth16, and circuit.zkey for PLONK.")
+        @Parameters(index = "2", paramLabel = "ZKEY", arity = "0..1", description = FINAL_KEY)
         private @Nullable String keyName;
 
         @Parameters(
@@ -200,20 +234,23 @@ final class SnarkCommands {
         private String publicName;
 
         @Override
-        public final void run() {
+        public void run() {
             InputFile inputs = input(inputName);
             InputFile wasm = input(wasmName);
-            InputFile keyFile = input(Objects.requireNonNullElse(keyName, prover().defaultKeyName()));
-            List<OutputFile> outputs = outputs(proofName, publicName);
+            InputFile keyFile = keyFile(keyName);
+            OutputFile proofFile = root().streams().output(proofName);
+            OutputFile publicFile = root().streams().output(publicName);
             prove(
                     keyFile,
                     wasm,
                     WtnsCommand.calculate(wasm, inputs, root().streams().err()),
-                    outputs);
+                    proofFile,
+                    publicFile);
         }
     }
 
-    abstract static class Verify extends Subcommand {
+    @Command(name = "verify", description = "Check a proof against a verification key and public inputs.")
+    static final class Verify extends Step {
         @Parameters(
                 index = "0",
                 paramLabel = "VK",
@@ -239,21 +276,29 @@ final class SnarkCommands {
         private String proofName;
 
         @Mixin
+        private Trust trust;
+
+        @Mixin
         private Destination destination;
 
-        abstract boolean isValid(String keyFile, String publicFile, String proofFile);
-
         @Override
-        public final void run() {
+        public void run() {
             root().requireNamedDevice();
-            if (!isValid(keyName, publicName, proofName)) {
+            if (!isValid(parent().system)) {
                 throw new CheckFailedException(proofName + ": the proof is not valid");
             }
             destination.deliverText("OK\n");
         }
 
-        final <T> T read(String name, Function<String, T> parse) {
-            InputFile file = input(name);
+        private <P extends SnarkProof> boolean isValid(ProofSystem<P> system) {
+            InputFile keyFile = input(keyName);
+            SnarkVerifyingKey<P> key = trust.of(read(keyFile, system::verifyingKeyFromJson));
+            List<FieldElement> inputs = read(input(publicName), key::publicInputsFromJson);
+            P proof = read(input(proofName), json -> system.proofFromJson(key.pairing(), json, inputs));
+            return keyFile.blaming(() -> key.verify(proof));
+        }
+
+        private static <T> T read(InputFile file, Function<String, T> parse) {
             return file.blaming(() -> parse.apply(file.text(GnarkFiles.refuseKeyOrProof(file.bytes()))));
         }
     }

@@ -13,11 +13,14 @@ import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.cli.files.TraceFile;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.hash.Matrix;
+import io.fieldforge.stark.Air;
 import io.fieldforge.stark.Stark;
 import io.fieldforge.stark.StarkProof;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,7 +51,8 @@ final class StarkCommand {
                 description = "The public values, in the AIR's order.")
         private List<String> publicValues = new ArrayList<>();
 
-        abstract void run(AirFile statement, Stark stark, List<FieldElement> values);
+        /** Returns the rows of the trace that was proved. */
+        abstract long run(AirFile statement, Stark stark, List<FieldElement> values);
 
         @Override
         public final void run() {
@@ -60,18 +64,19 @@ final class StarkCommand {
                 throw new InvalidInputException(
                         "--public needs a value for each of " + names + ", but has " + publicValues.size());
             }
-            run(
+            long rows = run(
                     statement,
                     stark,
                     publicValues.stream()
                             .map(text -> Arguments.element(
                                     "--public", statement.air().field(), text.strip()))
                             .toList());
-            if (stark.conjecturedSecurityBits() < ADVISED_BITS) {
+            int bits = stark.conjecturedSecurityBits(rows);
+            if (bits < ADVISED_BITS) {
                 root().streams()
                         .err()
-                        .println(file + ": these parameters give only " + stark.conjecturedSecurityBits()
-                                + " bits of conjectured security");
+                        .println("%s: with %s rows, these parameters give only %s bits of conjectured security"
+                                .formatted(file, rows, bits));
             }
         }
     }
@@ -94,11 +99,11 @@ final class StarkCommand {
         private VectorFiles.Format format = VectorFiles.Format.TEXT;
 
         @Override
-        void run(AirFile statement, Stark stark, List<FieldElement> values) {
-            InputFile file = input(traceName);
+        long run(AirFile statement, Stark stark, List<FieldElement> values) {
+            InputFile file = input(traceName).secret();
             OutputFile output = root().streams().output(proofName);
             PrimeField field = statement.air().field();
-            inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
+            return withScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
                 Function<Items, FieldVector> upload =
                         items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()));
                 FieldVector rows = format == VectorFiles.Format.TEXT
@@ -107,6 +112,7 @@ final class StarkCommand {
                 StarkProof proof = file.blaming(() -> stark.prove(
                         Matrix.ofRows(rows, statement.air().columns().size()), values));
                 output.write(out -> out.write(proof.toJson().getBytes(UTF_8)));
+                return 1L << proof.logRows();
             });
         }
     }
@@ -116,17 +122,54 @@ final class StarkCommand {
         @Parameters(index = "1", paramLabel = "PROOF", description = "The proof, as JSON.")
         private String proofName;
 
+        @Option(
+                names = "--rows",
+                paramLabel = "N|any",
+                description =
+                        "The rows that the trace must have, unless the AIR's file says it; any lets the prover choose.")
+        private @Nullable String rows;
+
         @Mixin
         private Destination destination;
 
         @Override
-        void run(AirFile statement, Stark stark, List<FieldElement> values) {
+        long run(AirFile statement, Stark stark, List<FieldElement> values) {
             root().requireNamedDevice();
+            OptionalLong claimed = claimedRows(statement.air());
             InputFile file = input(proofName);
-            if (!stark.verify(file.blaming(() -> file.read(stark::proofFromJson)), values)) {
+            StarkProof proof = file.blaming(() -> file.read(stark::proofFromJson));
+            if (claimed.isPresent() && Long.numberOfTrailingZeros(claimed.getAsLong()) != proof.logRows()) {
+                throw new CheckFailedException("%s: the proof is of 2^%s rows, not of %s"
+                        .formatted(file, proof.logRows(), claimed.getAsLong()));
+            }
+            if (!stark.verify(proof, values)) {
                 throw new CheckFailedException(file + ": the proof is not valid");
             }
+            long proved = 1L << proof.logRows();
+            if (claimed.isEmpty()) {
+                root().streams().err().println(file + ": the proof is of " + proved + " rows");
+            }
             destination.deliverText("OK\n");
+            return proved;
+        }
+
+        private OptionalLong claimedRows(Air air) {
+            if (rows == null && air.rows().isEmpty()) {
+                throw new InvalidInputException(
+                        "a proof of a shorter trace proves less: give --rows N, or \"rows\" in the AIR's file, or --rows any");
+            }
+            if (rows == null || rows.equalsIgnoreCase("any")) {
+                return air.rows();
+            }
+            if (!rows.matches("\\d{1,18}") || Long.bitCount(Long.parseLong(rows)) != 1) {
+                throw new InvalidInputException("--rows is a power of two, or any, not '" + rows + "'");
+            }
+            long given = Long.parseLong(rows);
+            if (air.rows().orElse(given) != given) {
+                throw new InvalidInputException("--rows is " + given + ", and the AIR's file says "
+                        + air.rows().getAsLong());
+            }
+            return OptionalLong.of(given);
         }
     }
 }

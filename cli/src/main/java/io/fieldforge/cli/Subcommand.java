@@ -18,6 +18,10 @@ abstract class Subcommand implements Runnable {
         return Main.of(spec);
     }
 
+    final Object parentCommand() {
+        return spec.parent().userObject();
+    }
+
     final InputFile input(String name) {
         return root().streams().input(name);
     }
@@ -28,9 +32,16 @@ abstract class Subcommand implements Runnable {
     }
 
     final void inScope(Effort effort, Consumer<Scope> work) {
+        withScope(effort, scope -> {
+            work.accept(scope);
+            return this;
+        });
+    }
+
+    final <T> T withScope(Effort effort, Function<Scope, T> work) {
         try (Engine engine = root().openEngine(spec, effort);
                 Scope scope = engine.scope()) {
-            work.accept(scope);
+            return work.apply(scope);
         }
     }
 

@@ -49,13 +49,23 @@ public final class VectorFiles extends Destination {
     }
 
     FieldVector elements(Scope scope, Field field, InputFile file) {
-        return withElements(field, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding())));
+        return rows(scope, field, 1, file);
+    }
+
+    /** As text, the elements may also stand in a table of that many columns. */
+    FieldVector rows(Scope scope, Field field, int columns, InputFile file) {
+        return withRows(
+                field, columns, file, items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding())));
     }
 
     public <T> T withElements(Field field, InputFile file, Function<Items, T> use) {
+        return withRows(field, 1, file, use);
+    }
+
+    private <T> T withRows(Field field, int columns, InputFile file, Function<Items, T> use) {
         return format == Format.BINARY
                 ? Items.mapped(file, Encoding.BIG_ENDIAN, field.byteLength(Encoding.BIG_ENDIAN), use)
-                : new ElementSyntax(field).read(file, use);
+                : new ElementSyntax(field).read(file, columns, use);
     }
 
     /** The points, in one part for each encoding that the file has. */

@@ -17,18 +17,16 @@ import picocli.CommandLine.Parameters;
         name = "wtns",
         description = "Compute and check circom's witnesses.",
         subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class})
-final class WtnsCommand {
+final class WtnsCommand extends SnarkjsOptions {
     private static final double SECONDS_PER_CONSTRAINT = 1e-6;
-
-    private static final int MAX_INPUT_BYTES = 256 << 20;
 
     /** The circuit's log statements go to the stream. */
     static Wtns calculate(InputFile wasm, InputFile inputs, PrintStream log) {
-        String json = inputs.text(inputs.bytes(MAX_INPUT_BYTES));
+
         WitnessCalculator circuit = wasm.blaming(() -> wasm.isRegular()
                 ? wasm.read(_ -> WitnessCalculator.load(Path.of(wasm.toString())))
                 : WitnessCalculator.of(wasm.bytes(WitnessCalculator.MAX_WASM_BYTES)));
-        return inputs.blaming(() -> circuit.withLog(log::println).calculate(json));
+        return inputs.blaming(() -> inputs.readText(circuit.withLog(log::println)::calculate));
     }
 
     @Command(name = "calculate", description = "Run a circuit on its inputs.")
@@ -62,7 +60,7 @@ final class WtnsCommand {
             root().requireNamedDevice();
             InputFile wasm = input(wasmName);
             InputFile inputs = input(inputName);
-            OutputFile output = root().streams().output(witnessName);
+            OutputFile output = root().streams().output(witnessName).secret();
             Wtns witness = calculate(wasm, inputs, root().streams().err());
             output.write(out -> out.write(witness.bytes().toArray(JAVA_BYTE)));
         }
@@ -91,7 +89,7 @@ final class WtnsCommand {
 
         @Override
         public void run() {
-            InputFile witnessFile = input(witnessName);
+            InputFile witnessFile = input(witnessName).secret();
             input(circuitName)
                     .open(
                             R1cs::of,

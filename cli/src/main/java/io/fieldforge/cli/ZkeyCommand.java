@@ -3,23 +3,21 @@ package io.fieldforge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
+import io.fieldforge.circom.ProofSystem;
 import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.cli.files.GnarkFiles;
 import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.groth16.Groth16;
 import io.fieldforge.groth16.Groth16Setup;
-import io.fieldforge.groth16.Proof;
-import io.fieldforge.groth16.VerifyingKey;
-import io.fieldforge.plonk.PlonkProof;
-import io.fieldforge.plonk.PlonkVerifyingKey;
-import java.lang.foreign.MemorySegment;
+import io.fieldforge.plonk.Plonk;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,7 +27,7 @@ import picocli.CommandLine.Parameters;
         name = "zkey",
         description = "Work on a circuit's key.",
         subcommands = {ZkeyCommand.Contribute.class, ZkeyCommand.Export.class})
-final class ZkeyCommand {
+final class ZkeyCommand extends SnarkjsOptions {
     private static final double SECONDS_PER_MEGABYTE = 0.3;
 
     @Command(
@@ -43,27 +41,42 @@ final class ZkeyCommand {
         private String newName;
 
         @Option(
-                names = {"-n", "--name"},
+                names = {"-n", "--name", "-name"},
                 paramLabel = "NAME",
                 description = "The contributor's name, which the key records.")
         private String name = "";
+
+        @Option(
+                names = {"-e", "--entropy", "-entropy"},
+                paramLabel = "TEXT",
+                description = "Text that is hashed into the secret, beside what SecureRandom gives.")
+        private String entropy = "";
 
         @Override
         public void run() {
             InputFile old = input(oldName);
             OutputFile key = root().streams().output(newName);
             StringBuilder hash = new StringBuilder();
-            UnaryOperator<MemorySegment> checked = bytes -> {
-                VerifyingKey.fromZkey(bytes);
-                return bytes;
-            };
             old.open(
-                    checked,
+                    GnarkFiles::refuseProvingKey,
                     bytes -> inScope(
                             Effort.ofBytes(bytes, SECONDS_PER_MEGABYTE),
-                            scope -> key.write(out -> hash.append(HexFormat.of()
-                                    .formatHex(Groth16Setup.contribute(
-                                            scope.engine(), bytes, name, out, root()::showProgress))))));
+                            scope -> key.write(out -> {
+                                try {
+                                    HexFormat.of()
+                                            .formatHex(
+                                                    hash,
+                                                    Groth16Setup.contribute(
+                                                            scope.engine(),
+                                                            bytes,
+                                                            name,
+                                                            entropy,
+                                                            out,
+                                                            root()::showProgress));
+                                } catch (InvalidInputException e) {
+                                    throw old.refusal(String.valueOf(e.getMessage()));
+                                }
+                            })));
             root().streams().err().println("contribution hash: " + hash);
         }
     }
@@ -92,14 +105,20 @@ final class ZkeyCommand {
                 description = SnarkCommands.DEFAULT)
         private String outputName;
 
+        @Mixin
+        private Trust trust;
+
         @Override
         public void run() {
             root().requireNamedDevice();
             InputFile key = input(keyName);
             OutputFile output = root().streams().output(outputName);
-            String json = key.mapped(bytes -> Protocol.of(GnarkFiles.refuseProvingKey(bytes)) == Protocol.PLONK
-                    ? PlonkVerifyingKey.fromZkey(bytes).toJson()
-                    : VerifyingKey.fromZkey(bytes).toJson());
+            String json = key.mapped(bytes -> {
+                ProofSystem<?> system = Protocol.of(GnarkFiles.refuseProvingKey(bytes)) == Protocol.PLONK
+                        ? Plonk.SYSTEM
+                        : Groth16.SYSTEM;
+                return trust.of(system.verifyingKeyFromZkey(bytes)).toJson();
+            });
             output.write(out -> out.write(json.getBytes(UTF_8)));
         }
     }
@@ -122,6 +141,10 @@ final class ZkeyCommand {
                 description = SnarkCommands.DEFAULT)
         private String proofName;
 
+        @SuppressWarnings("UnusedVariable") // No key is read, but every export takes the option.
+        @Mixin
+        private Trust trust;
+
         @Mixin
         private Destination destination;
 
@@ -136,11 +159,12 @@ final class ZkeyCommand {
             Pairing pairing = proof.has("curve") ? proofFile.blaming(() -> SnarkJson.pairing(proof)) : Bn254.PAIRING;
             List<FieldElement> inputs =
                     publicFile.blaming(() -> SnarkJson.publicInputs(pairing.scalarField(), publicFile.text()));
+            ProofSystem<?> system =
+                    proof.path("protocol").asText().equals(SnarkJson.PLONK) ? Plonk.SYSTEM : Groth16.SYSTEM;
             destination.deliverText(
-                    proofFile.blaming(() -> proof.path("protocol").asText().equals(SnarkJson.PLONK)
-                                    ? PlonkProof.fromJson(pairing, json, inputs).toSolidityCallData()
-                                    : Proof.fromJson(pairing, json, inputs).toSolidityCallData())
-                            + "\n");
+                    proofFile
+                                    .blaming(() -> system.proofFromJson(pairing, json, inputs))
+                                    .toSolidityCallData() + "\n");
         }
     }
 }

@@ -5,13 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.testing.Circom;
 import io.fieldforge.testing.Machine;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 
 /** Compiles circuits with circom, and runs snarkjs as the outside checker. */
 abstract class CircomTestBase extends CommandTestBase {
@@ -44,19 +43,11 @@ abstract class CircomTestBase extends CommandTestBase {
 
     /** Makes c.r1cs, c.sym and c_js/c.wasm. */
     void compile(String source, String prime) throws IOException {
-        write("c.circom", "pragma circom 2.2.0;\n" + source);
-        tool("circom2 c.circom --r1cs --wasm --sym -l . -p " + prime);
+        Circom.compile(folder, "circom2", source, prime);
     }
 
-    /** The compiler reads only below its folder. */
     void copyCircomlib() throws IOException {
-        Machine.require(Machine.hasProgram("circom2"), "circom2");
-        Path library = Machine.program("circom2").orElseThrow().getParent().resolveSibling("circomlib/circuits");
-        try (Stream<Path> files = Files.walk(library)) {
-            for (Path file : files.toList()) {
-                Files.copy(file, folder.resolve("lib").resolve(library.relativize(file)));
-            }
-        }
+        Circom.copyLibrary(folder);
     }
 
     /** Writes a prepared ceremony to ptau. */

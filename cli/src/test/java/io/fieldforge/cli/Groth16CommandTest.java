@@ -44,7 +44,12 @@ class Groth16CommandTest extends CommandTestBase {
     @MethodSource("circuits")
     void theGivenProofsAreAcceptedAndAlteredOnesRejected(String circuit) throws IOException {
         copyIn(circuit);
-        String verify = "groth16 verify @in/verification_key.json ";
+        boolean hasNoContribution = circuit.equals("bn254/poseidon");
+        if (hasNoContribution) {
+            assertFails(
+                    2, "anyone can forge", "groth16 verify @in/verification_key.json @in/public.json @in/circom.proof");
+        }
+        String verify = "groth16 verify " + (hasNoContribution ? "--insecure " : "") + "@in/verification_key.json ";
         assertEquals("OK\n", output(verify + "@in/public.json @in/circom.proof"));
         ObjectNode proof = (ObjectNode) new JsonMapper().readTree(read("in/circom.proof"));
         write("swapped", proof.set("pi_c", proof.get("pi_a")).toString());

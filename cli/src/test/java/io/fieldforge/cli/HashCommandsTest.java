@@ -62,8 +62,8 @@ class HashCommandsTest extends CommandTestBase {
         String trace = Files.readString(Machine.root().resolve("examples/data/fibonacci.csv"));
         write("trace", trace);
         output("stark prove " + AIR + " @trace @proof --public 0,1,21");
-        assertEquals("OK\n", output("stark verify " + AIR + " @proof --public 0,1,21"));
-        assertFails(1, "not valid", "stark verify " + AIR + " @proof --public 0,1,22");
+        assertEquals("OK\n", output("stark verify " + AIR + " @proof --public 0,1,21 --rows 8"));
+        assertFails(1, "not valid", "stark verify " + AIR + " @proof --public 0,1,22 --rows 8");
         assertFails(2, "--public needs a value for each of [a, b, x]", "stark verify " + AIR + " @proof");
         write(
                 "saved",
@@ -95,8 +95,8 @@ class HashCommandsTest extends CommandTestBase {
                 .replace("\"field\"", "\"fri\": {\"num_queries\": 10, \"query_proof_of_work_bits\": 0}, \"field\"");
         write("air", air);
         assertEquals(
-                new Result(0, "OK\n", "air: these parameters give only 10 bits of conjectured security\n"),
-                run("stark verify @air " + proof + " --public 0,1,21"));
+                new Result(0, "OK\n", "air: with 8 rows, these parameters give only 9 bits of conjectured security\n"),
+                run("stark verify @air " + proof + " --public 0,1,21 --rows 8"));
         write("air", air.replace("num_queries", "queries"));
         assertFails(2, "but here is 'queries'", "stark verify @air " + proof + " --public 0,1,21");
         write("air", air.replace("\"babybear\"", "null"));

@@ -14,6 +14,7 @@ import io.fieldforge.algebra.Pasta;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.Wtns;
 import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.cli.files.BlobFile;
@@ -31,7 +32,6 @@ import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
 import io.fieldforge.groth16.VerifyingKey;
-import io.fieldforge.groth16.Witness;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.kzg.Setup;
 import io.fieldforge.plonk.PlonkProvingKey;
@@ -78,8 +78,8 @@ public class ParsersFuzzTest {
     }
 
     private static final List<Parser> PARSERS = List.of(
-            new Parser("1, 0x2, -3 # c\n", (_, file) -> new ElementSyntax(Bn254.FR).read(file, Items::count)),
-            new Parser("[[1, \"2\"], \"3 4\"]", (_, file) -> new ElementSyntax(Bn254.FP2).read(file, Items::count)),
+            new Parser("1, 0x2, -3 # c\n", (_, file) -> new ElementSyntax(Bn254.FR).read(file, 1, Items::count)),
+            new Parser("[[1, \"2\"], \"3 4\"]", (_, file) -> new ElementSyntax(Bn254.FP2).read(file, 1, Items::count)),
             new Parser("infinity\n0x" + G1 + "\n0 1 0\n", (scope, file) -> PointSyntax.read(scope, Bls12381.G1, file)),
             new Parser(
                     "{\"p\":97,\"a\":2,\"b\":14,\"gx\":2,\"gy\":[1,2],\"r\":101,\"u2\":5}",
@@ -90,10 +90,10 @@ public class ParsersFuzzTest {
             new Parser("0x00", (_, file) -> BlobFile.read(file)),
             new Parser(
                     "1 2 " + G1 + " " + G2 + " " + G2,
-                    (_, file) -> Fk20Command.loadSetup(ENGINE, Bls12381.PAIRING, file)),
+                    (_, file) -> new Trust().loadSetup(ENGINE, Bls12381.PAIRING, file)),
             new Parser(
                     "{\"g1_monomial\":[\"" + G1 + "\"],\"g2_monomial\":[]}",
-                    (_, file) -> Fk20Command.loadSetup(ENGINE, Bls12381.PAIRING, file)),
+                    (_, file) -> new Trust().loadSetup(ENGINE, Bls12381.PAIRING, file)),
             new Parser(
                     "{\"pi_a\":[1,2,1],\"pi_b\":[[0,0],[1,0],[0,0]],\"pi_c\":[\"1\",\"2\"],\"curve\":\"bn128\"}",
                     (_, file) -> Proof.fromJson(Bn254.PAIRING, file.text(), List.of())),
@@ -106,7 +106,7 @@ public class ParsersFuzzTest {
                             .close()),
             new Parser(
                     CHAIN.wtns(),
-                    (scope, bytes) -> Witness.of(MemorySegment.ofArray(bytes)).toVector(scope)),
+                    (scope, bytes) -> Wtns.of(MemorySegment.ofArray(bytes)).toVector(scope)),
             new Parser(CIRCUIT.r1cs(), (_, bytes) -> plonkKey(bytes, CEREMONY)),
             new Parser(CIRCUIT.r1cs(), (_, bytes) -> groth16Key(bytes, CEREMONY)),
             new Parser(CEREMONY, (_, bytes) -> groth16Key(CIRCUIT.r1cs(), bytes)),

@@ -36,7 +36,7 @@ class TextFilesTest extends CommandTestBase {
             delimiter = '|',
             value = {
                 "1/1.6E+60|a:2: '1.6E+60'",
-                "1//17|a:3: 17 is past the modulus",
+                "1//17|a:3: the value is past the modulus",
                 "value/1|a:1: 'value'",
                 "1,2/3,4|several columns",
                 "1,,2|missing",

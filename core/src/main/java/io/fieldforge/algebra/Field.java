@@ -77,7 +77,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
      */
     public final FieldElement element(BigInteger value) {
         if (value.abs().compareTo(primeField().modulus()) >= 0) {
-            throw new InvalidInputException(value + " is past the modulus of " + primeField());
+            throw new InvalidInputException(ElementCodec.pastModulus(this));
         }
         return reduce(value);
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Device {
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
     private static final Pattern ID = Pattern.compile("(cuda|opencl)(?::(\\d{1,4}))?");
+    private static final Pattern CUDA_UUID =
+            Pattern.compile("cuda:(?:GPU|MIG)-(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})");
 
     private static final Path NVIDIA_CONTROL = Path.of("/dev/nvidiactl");
 
@@ -74,7 +77,8 @@ public final class Device {
     }
 
     /**
-     * Returns the device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. It never falls back to another.
+     * Returns the device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. For CUDA, N may also be a UUID as nvidia-smi prints it.
+     * It never falls back to another.
      *
      * @param id the device's name
      * @throws InvalidInputException if the name has another form
@@ -83,6 +87,10 @@ public final class Device {
     public static Device named(String id) {
         if (id.equals("cpu")) {
             return cpu();
+        }
+        Matcher uuid = CUDA_UUID.matcher(id);
+        if (uuid.matches()) {
+            return named("cuda:" + Cuda.load().indexOf(UUID.fromString(uuid.group(1))));
         }
         Matcher parts = ID.matcher(id);
         if (!parts.matches()) {

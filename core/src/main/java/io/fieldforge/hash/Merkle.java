@@ -114,6 +114,15 @@ public final class Merkle {
     }
 
     /**
+     * Returns whether a digest has the kind, the length and the field of this tree's.
+     *
+     * @param digest what a prover gave, which may be anything
+     */
+    public boolean isDigest(Digest digest) {
+        return hash.gives(digest);
+    }
+
+    /**
      * Returns whether an opening is of these rows of the committed matrices. It runs on the host, and needs no engine.
      *
      * @param cap the commitment

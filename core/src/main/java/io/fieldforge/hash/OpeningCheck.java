@@ -1,5 +1,6 @@
 package io.fieldforge.hash;
 
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,7 +15,12 @@ import java.util.stream.IntStream;
 record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening opening) {
     boolean leadsTo(List<Digest> cap) {
         long[] missing = levels.missingSiblings(indices);
-        if (cap.size() != levels.cap() || opening.siblings().size() != missing.length || !hasItsShape()) {
+        // A transcript takes in a cap's elements without their lengths, so recut digests would leave its challenges as
+        // they were.
+        if (cap.size() != levels.cap()
+                || !cap.stream().allMatch(hash::gives)
+                || opening.siblings().size() != missing.length
+                || !hasItsShape()) {
             return false;
         }
         ListIterator<Digest> siblings = opening.siblings().listIterator();
@@ -40,7 +46,17 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
                 && opening.rows().size() == indices.length
                 && opening.rows().stream()
                         .allMatch(rows -> rows.size() == levels.shapes().size())
-                && IntStream.range(0, levels.shapes().size()).allMatch(this::hasRowsOf);
+                && IntStream.range(0, levels.shapes().size()).allMatch(this::hasRowsOf)
+                && isOverOneField();
+    }
+
+    /** A hash of bytes takes any field, and elements of several sizes could cut one row's bytes in several ways. */
+    private boolean isOverOneField() {
+        Field first = opening.rows().getFirst().getFirst().getFirst().field();
+        return opening.rows().stream()
+                .flatMap(List::stream)
+                .flatMap(List::stream)
+                .allMatch(value -> value.field().equals(first));
     }
 
     /** A row that two indices lead to is hashed once, so they must agree on it. */

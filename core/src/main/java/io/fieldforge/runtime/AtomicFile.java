@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
@@ -21,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a file so that it appears whole or not at all: first under a hidden name beside it, and then by renaming.
+ * The content reaches the disk before the name does, so this holds after a power cut too.
  *
  * <p>A process that is killed leaves its hidden file behind. A writer holds a lock on its own, which the system gives up
  * when the process ends, so the next writer in that folder deletes those that nobody has locked.
  */
 public final class AtomicFile {
     private static final String PREFIX = ".fieldforge-";
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
     private static final Pattern PARTIAL =
             Pattern.compile("\\.fieldforge-\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -54,8 +57,8 @@ public final class AtomicFile {
     }
 
     /** As {@link #write(Path, Content)}, for a file that no other user may read or change. */
-    static void writePrivately(Path target, Content content) throws IOException {
-        write(target, content, hasPermissions(target) ? PosixFilePermissions.fromString("rw-------") : null);
+    public static void writePrivately(Path target, Content content) throws IOException {
+        write(target, content, hasPermissions(target) ? OWNER_ONLY : null);
     }
 
     private static boolean hasPermissions(Path file) {
@@ -68,8 +71,12 @@ public final class AtomicFile {
         deleteAbandoned(Objects.requireNonNull(partial.getParent()));
         IN_PROGRESS.add(partial);
 
+        // Whoever opens a file keeps it open, so it must have its permissions from the start.
+        FileAttribute<?>[] attributes = permissions == null
+                ? new FileAttribute<?>[0]
+                : new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(OWNER_ONLY)};
         try (FileOutputStream out =
-                new FileOutputStream(Files.createFile(partial).toFile())) {
+                new FileOutputStream(Files.createFile(partial, attributes).toFile())) {
             if (!isKeptByLock(out.getChannel(), partial)) {
                 write(target, content, permissions);
                 return;
@@ -79,6 +86,7 @@ public final class AtomicFile {
                 Files.setPosixFilePermissions(partial, permissions);
             }
             content.writeTo(out);
+            out.getChannel().force(true);
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(partial);

@@ -1,9 +1,10 @@
 package io.fieldforge.runtime;
 
 import java.lang.foreign.MemorySegment;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
@@ -22,9 +23,14 @@ public final class Workers {
 
     private static final ScopedValue<Integer> TEAM = ScopedValue.newInstance();
     private static final int PIECES_PER_THREAD = 8;
-    private static final ExecutorService HELPERS = Executors.newFixedThreadPool(
-            Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1),
-            Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
+    /** While an engine is open, idle helpers wait this long for more work. */
+    private static final long PATIENCE_MILLIS = 60_000;
+
+    /** Otherwise they end almost at once, since a live thread keeps our class loader from being freed. */
+    private static final long BRIEF_MILLIS = 10;
+
+    private static final ThreadPoolExecutor HELPERS = newHelpers();
+    private static int openEngines;
 
     /** One piece of a loop. */
     public interface Range {
@@ -32,6 +38,12 @@ public final class Workers {
     }
 
     private Workers() {}
+
+    /** Counts an engine in, by +1, or out, by −1. */
+    public static synchronized void countEngines(int change) {
+        openEngines += change;
+        HELPERS.setKeepAliveTime(openEngines > 0 ? PATIENCE_MILLIS : BRIEF_MILLIS, TimeUnit.MILLISECONDS);
+    }
 
     /** The size of the current thread's team. */
     public static int threads() {
@@ -95,5 +107,18 @@ public final class Workers {
             case Error e -> throw e;
             case null, default -> {}
         }
+    }
+
+    private static ThreadPoolExecutor newHelpers() {
+        int count = Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1);
+        ThreadPoolExecutor helpers = new ThreadPoolExecutor(
+                count,
+                count,
+                BRIEF_MILLIS,
+                TimeUnit.MILLISECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
+        helpers.allowCoreThreadTimeOut(true);
+        return helpers;
     }
 }

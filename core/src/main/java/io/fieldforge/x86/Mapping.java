@@ -8,7 +8,10 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Pages straight from Linux. */
 final class Mapping {
@@ -26,8 +29,18 @@ final class Mapping {
         long address = call(MAP, 0L, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0L);
         return address == -1
                 ? Optional.empty()
-                : Optional.of(
-                        MemorySegment.ofAddress(address).reinterpret(bytes, arena, _ -> call(UNMAP, address, bytes)));
+                : Optional.of(MemorySegment.ofAddress(address).reinterpret(bytes, arena, unmapping(address, bytes)));
+    }
+
+    /**
+     * The JDK's cleaner holds this until the pages are garbage. A lambda would hold our class loader, whose static fields hold pages, so
+     * neither would ever be freed. This object is made of the JDK's classes alone.
+     */
+    @SuppressWarnings("unchecked")
+    private static Consumer<MemorySegment> unmapping(long address, long bytes) {
+        MethodHandle unmap = MethodHandles.insertArguments(UNMAP, 0, address, bytes);
+        return MethodHandleProxies.asInterfaceInstance(
+                Consumer.class, MethodHandles.dropArguments(unmap, 0, Object.class));
     }
 
     /** For functions that are called too seldom for their speed to matter. */

@@ -293,4 +293,9 @@ class OtherDevicesTest {
         String message = assertThrows(DeviceException.class, call).getMessage();
         assertTrue(message.contains(cause), message);
     }
+
+    @Test
+    void aGpuMayBeNamedByItsUuid() {
+        assertThrows(DeviceException.class, () -> Device.named("cuda:GPU-00000000-0000-0000-0000-000000000000"));
+    }
 }

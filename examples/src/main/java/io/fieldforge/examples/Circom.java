@@ -1,9 +1,9 @@
 package io.fieldforge.examples;
 
+import io.fieldforge.circom.Wtns;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
-import io.fieldforge.groth16.Witness;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -14,7 +14,7 @@ public final class Circom {
     public static void main(String[] arguments) throws IOException {
         try (Engine engine = Engine.open();
                 ProvingKey key = ProvingKey.load(engine, Path.of(arguments[0]))) {
-            Proof proof = key.prove(Witness.read(Path.of(arguments[1])));
+            Proof proof = key.prove(Wtns.read(Path.of(arguments[1])));
             System.out.print(proof.toJson());
         }
     }

@@ -9,6 +9,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.format.Ceremony;
@@ -20,9 +21,11 @@ import io.fieldforge.compute.Scope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -52,13 +55,13 @@ public final class Groth16Setup {
      * @param ceremony the powers of tau, prepared for phase 2
      * @param out where the .zkey file goes; it stays open
      * @param progress hears the fraction that is done
-     * @throws InvalidInputException if the ceremony is on another curve, not prepared, or too small, with the power that is needed
+     * @throws InvalidInputException if the ceremony has no contribution, is on another curve, not prepared, or too small, with the power that is needed
      * @throws IOException if the stream fails
      */
     public static void firstKey(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress)
             throws IOException {
         try (Scope scope = engine.scope()) {
-            new FirstKey(scope, circuit, new Ceremony(ceremony.bytes())).writeTo(out, progress);
+            new FirstKey(scope, circuit, Ceremony.trusted(ceremony)).writeTo(out, progress);
         }
     }
 
@@ -77,18 +80,32 @@ public final class Groth16Setup {
     public static byte[] contribute(
             Engine engine, MemorySegment zkey, String name, OutputStream out, DoubleConsumer progress)
             throws IOException {
+        return contribute(engine, zkey, name, "", out, progress);
+    }
+
+    /**
+     * Contributes a secret that is hashed from some text of the contributor's and from {@link SecureRandom}, so that it is safe if either
+     * is.
+     *
+     * @throws InvalidInputException if the key is damaged or not for Groth16, or the name is too long
+     * @throws IOException if the stream fails
+     */
+    public static byte[] contribute(
+            Engine engine, MemorySegment zkey, String name, String entropy, OutputStream out, DoubleConsumer progress)
+            throws IOException {
         if (name.length() > MAX_NAME_LENGTH) {
             throw new InvalidInputException(
                     "a name has at most " + MAX_NAME_LENGTH + " characters, not " + name.length());
         }
         Zkey old = new Zkey(zkey);
         Pairing pairing = old.header.pairing();
+        checkCopiedParts(engine, old);
         Cursor history = old.sections.open(Zkey.CONTRIBUTIONS);
         byte[] circuitHash = history.bytes(Blake2b.DIGEST_BYTES);
         int count = history.count();
         byte[] earlier = history.rest().toArray(JAVA_BYTE);
         SecureRandom random = new SecureRandom();
-        FieldElement secret = pairing.scalarField().random(random);
+        FieldElement secret = secret(pairing.scalarField(), random, entropy);
         Zkey.Header header = old.header.withDeltaTimes(secret);
         // The proof that the contributor knows the secret: two pairs of points in that ratio, of which the second
         // depends on all before.
@@ -120,6 +137,24 @@ public final class Groth16Setup {
                 SectionWriter.ints(0, remarks.length),
                 remarks);
         return new Blake2b().update(points).update(transcript).digest();
+    }
+
+    static FieldElement secret(PrimeField field, RandomGenerator random, String entropy) {
+        byte[] drawn = new byte[Blake2b.DIGEST_BYTES];
+        random.nextBytes(drawn);
+        return field.reduce(new BigInteger(
+                1, new Blake2b().update(drawn).update(entropy.getBytes(UTF_8)).digest()));
+    }
+
+    /** A contributor vouches for the new key, so damage must not pass into it unseen. */
+    private static void checkCopiedParts(Engine engine, Zkey old) {
+        old.verifyingKey();
+        old.matrices(engine).close();
+        for (Zkey.Part part : List.of(Zkey.Part.A, Zkey.Part.B1, Zkey.Part.B2)) {
+            try (Scope scope = engine.scope()) {
+                old.upload(part, scope, Scope::pointsWithoutSubgroupCheck);
+            }
+        }
     }
 
     /** A contribution is three points of G1 and one of G2, its transcript's hash, its kind, and some remarks. */

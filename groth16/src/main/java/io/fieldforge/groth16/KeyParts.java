@@ -1,6 +1,7 @@
 package io.fieldforge.groth16;
 
 import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.proving.PointUpload;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -26,7 +27,7 @@ sealed interface KeyParts {
         private final SparseMatrix matrices;
         private final Map<Part, PointVector> points = new EnumMap<>(Part.class);
 
-        Resident(Engine engine, Zkey file, Zkey.PointUpload upload) {
+        Resident(Engine engine, Zkey file, PointUpload upload) {
             // These come first, as they take several times their size for a moment.
             matrices = file.matrices(engine);
             try (Scope scope = engine.scope()) {

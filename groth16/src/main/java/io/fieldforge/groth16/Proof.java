@@ -5,6 +5,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.SnarkProof;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.List;
  * @param c in G1
  * @param publicInputs the circuit's outputs, and then its public inputs
  */
-public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) {
+public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) implements SnarkProof {
     /** Copies the list. */
     public Proof {
         publicInputs = List.copyOf(publicInputs);
@@ -41,7 +42,7 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
                 publicInputs);
     }
 
-    /** Returns the text of snarkjs's proof.json. */
+    @Override
     public String toJson() {
         return """
                 {
@@ -58,12 +59,7 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
                         KnownCurve.withOrder(a.curve().scalarField().modulus()).jsonName());
     }
 
-    /** Returns the text of snarkjs's public.json. */
-    public String publicInputsToJson() {
-        return SnarkJson.print(publicInputs) + "\n";
-    }
-
-    /** Returns the arguments of the verifier contract that snarkjs exports, as its {@code soliditycalldata} prints them. */
+    @Override
     public String toSolidityCallData() {
         List<FieldElement> second = SnarkJson.solidityCoordinates(b);
         return "[%s],[[%s],[%s]],[%s],[%s]"

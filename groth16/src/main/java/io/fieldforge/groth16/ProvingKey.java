@@ -2,9 +2,9 @@ package io.fieldforge.groth16;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Pairing;
-import io.fieldforge.circom.WitnessSource;
+import io.fieldforge.circom.SnarkProvingKey;
+import io.fieldforge.circom.Wtns;
 import io.fieldforge.circom.format.Sections;
-import io.fieldforge.circom.proving.Overlap;
 import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
@@ -22,12 +21,12 @@ import java.util.function.Function;
  *
  * {@snippet :
  * try (ProvingKey key = ProvingKey.load(engine, Path.of("circuit.zkey"))) {
- *     Proof proof = key.prove(Witness.read(Path.of("witness.wtns")));
+ *     Proof proof = key.prove(Wtns.read(Path.of("witness.wtns")));
  *     Files.writeString(Path.of("proof.json"), proof.toJson());
  * }
  * }
  */
-public final class ProvingKey implements AutoCloseable {
+public final class ProvingKey implements SnarkProvingKey<Proof> {
     private final Engine engine;
     private final Prover prover;
     private final VerifyingKey verifyingKey;
@@ -95,51 +94,19 @@ public final class ProvingKey implements AutoCloseable {
         return new ProvingKey(engine, zkey, KeyParts.Streamed::new);
     }
 
-    /** Returns the key that verifies this one's proofs. */
+    @Override
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
     public VerifyingKey verifyingKey() {
         return verifyingKey;
     }
 
-    /**
-     * Proves as {@link #prove(FieldVector)} does, from a witness file.
-     *
-     * @param witness the value of every wire
-     * @throws InvalidInputException if the witness is not one of this circuit
-     */
-    public Proof prove(Witness witness) {
-        return verified(proveUnverified(witness));
-    }
-
-    /**
-     * Proves, with fresh blinding, and verifies the proof. The first wire is 1, and the public ones follow it.
-     *
-     * @param wires the value of every wire
-     * @throws InvalidInputException if the wires are of another number or field, or do not satisfy the circuit
-     */
+    @Override
     public Proof prove(FieldVector wires) {
-        return verified(proveUnverified(wires));
-    }
-
-    /**
-     * Computes the witness of some inputs, and proves as {@link #prove(FieldVector)} does.
-     *
-     * @param circuit computes witnesses of this key's circuit
-     * @param inputs the text of an input.json
-     * @throws InvalidInputException if the inputs do not fit the circuit, or the circuit is not this key's
-     */
-    public Proof fullProve(WitnessSource circuit, String inputs) {
-        return prove(Witness.of(circuit.calculate(inputs).bytes()));
-    }
-
-    /**
-     * Returns a proof for each of many inputs. A few are under way at once, so that witnesses are computed while the device proves.
-     *
-     * @param circuit computes witnesses of this key's circuit
-     * @param inputs the text of each input.json
-     * @throws InvalidInputException with the index of the first inputs that fail
-     */
-    public List<Proof> fullProveAll(WitnessSource circuit, List<String> inputs) {
-        return Overlap.map(inputs, each -> fullProve(circuit, each));
+        return ProverChecks.verified(proveUnverified(wires), verifyingKey);
     }
 
     /**
@@ -147,7 +114,7 @@ public final class ProvingKey implements AutoCloseable {
      *
      * @param witness the value of every wire
      */
-    public Proof proveUnverified(Witness witness) {
+    public Proof proveUnverified(Wtns witness) {
         try (Scope scope = engine.scope()) {
             return proveUnverified(witness.toVector(scope));
         }
@@ -170,13 +137,8 @@ public final class ProvingKey implements AutoCloseable {
         return wires.withScope(prover::prove);
     }
 
-    /** Frees the device memory. The engine stays open. */
     @Override
     public void close() {
         prover.parts().close();
-    }
-
-    private Proof verified(Proof proof) {
-        return ProverChecks.verified(proof, verifyingKey::verify);
     }
 }

@@ -7,11 +7,12 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.circom.SnarkVerifyingKey;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.circom.proving.KnownSecrets;
+import io.fieldforge.circom.proving.ProverChecks;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,10 +21,8 @@ import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What checks the proofs of one circuit, on the host. Immutable. */
-public final class VerifyingKey {
-    /** A batch with a wrong proof passes once in two to this power. */
-    private static final int WEIGHT_BITS = 128;
+/** What checks the Groth16 proofs of one circuit, by e(A, B) = e(α, β)·e(Σ inputᵢ·ICᵢ, γ)·e(C, δ). Immutable. */
+public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
 
     private final Pairing pairing;
     private final Point alpha;
@@ -34,7 +33,20 @@ public final class VerifyingKey {
     /** For the constant 1, and then for each public input. */
     private final List<Point> inputBases;
 
+    private final boolean insecure;
+
     VerifyingKey(Pairing pairing, Point alpha, Point beta, Point gamma, Point delta, List<Point> inputBases) {
+        this(pairing, alpha, beta, gamma, delta, inputBases, false);
+    }
+
+    private VerifyingKey(
+            Pairing pairing,
+            Point alpha,
+            Point beta,
+            Point gamma,
+            Point delta,
+            List<Point> inputBases,
+            boolean insecure) {
         if (inputBases.isEmpty() || Stream.of(alpha, beta, gamma, delta).anyMatch(Point::isInfinity)) {
             throw new InvalidInputException(
                     "the key is damaged: IC is empty, or one of alpha, beta, gamma and delta is infinity");
@@ -45,6 +57,7 @@ public final class VerifyingKey {
         this.gamma = gamma;
         this.delta = delta;
         this.inputBases = inputBases;
+        this.insecure = insecure;
     }
 
     /**
@@ -70,53 +83,36 @@ public final class VerifyingKey {
                 SnarkJson.each("IC", key.path("IC"), point -> SnarkJson.point(pairing.g1(), point)));
     }
 
-    /** Returns the curves. */
+    @Override
     public Pairing pairing() {
         return pairing;
     }
 
-    /** Returns the number of public inputs, outputs included. */
+    @Override
     public int publicInputCount() {
         return inputBases.size() - 1;
     }
 
-    /**
-     * Reads snarkjs's public.json.
-     *
-     * @param json the text of the file
-     * @throws InvalidInputException if it is malformed, has another number of values, or one past the modulus
-     */
-    public List<FieldElement> publicInputsFromJson(String json) {
-        return SnarkJson.requireCount(SnarkJson.publicInputs(pairing.scalarField(), json), publicInputCount());
+    @Override
+    public VerifyingKey insecure() {
+        return new VerifyingKey(pairing, alpha, beta, gamma, delta, inputBases, true);
     }
 
-    /**
-     * Returns whether e(A, B) = e(α, β)·e(Σ inputᵢ·ICᵢ, γ)·e(C, δ).
-     *
-     * @param proof the proof, with its public inputs
-     * @throws InvalidInputException if the proof is on other curves, or has another number of public inputs
-     */
+    @Override
     public boolean verify(Proof proof) {
-        return holds(List.of(proof), List.of(pairing.scalarField().one()));
+        return verifyAll(List.of(proof));
     }
 
-    /**
-     * Returns whether all proofs are valid. A random combination takes one Miller loop for each, and three more.
-     *
-     * @param proofs the proofs, with their public inputs
-     * @throws InvalidInputException if a proof is on other curves, or has another number of public inputs
-     */
+    /** Returns whether all proofs are valid. It takes one Miller loop for each, and three more. */
+    @Override
     public boolean verifyAll(List<Proof> proofs) {
-        SecureRandom random = new SecureRandom();
-        return holds(
-                proofs,
-                proofs.stream()
-                        .map(_ -> pairing.scalarField().reduce(new BigInteger(WEIGHT_BITS, random)))
-                        .toList());
+        requireUnknownSecrets();
+        return holds(proofs, ProverChecks.batchWeights(pairing.scalarField(), proofs.size()));
     }
 
-    /** Returns the text of snarkjs's verification_key.json. */
+    @Override
     public String toJson() {
+        requireUnknownSecrets();
         SequencedMap<String, Object> json = new LinkedHashMap<>();
         json.put("protocol", SnarkJson.GROTH16);
         json.put("curve", KnownCurve.of(pairing).jsonName());
@@ -144,6 +140,26 @@ public final class VerifyingKey {
         return new Zkey(zkey).verifyingKey();
     }
 
+    /** If two of β, γ and δ are alike, their pairings merge, and a proof can cancel the rest. snarkjs's γ is always 1, which is harmless. */
+    private void requireUnknownSecrets() {
+        if (insecure) {
+            return;
+        }
+        if (KnownSecrets.areAlike(gamma, delta) || KnownSecrets.isTrivial(delta)) {
+            throw KnownSecrets.refusal("the key has had no 'zkey contribute': its delta is known");
+        }
+        if (KnownSecrets.isTrivial(alpha)
+                || KnownSecrets.isTrivial(beta)
+                || KnownSecrets.areAlike(beta, gamma)
+                || KnownSecrets.areAlike(beta, delta)) {
+            throw KnownSecrets.refusal("the key's ceremony had no contribution: its alpha or beta is known");
+        }
+        // This is how τ = 1 shows: all Lagrange polynomials but the first vanish there.
+        if (inputBases.stream().skip(1).anyMatch(Point::isInfinity)) {
+            throw KnownSecrets.refusal("the key does not bind a public input: its point in IC is infinity");
+        }
+    }
+
     /** The product of the proofs' equations, each to the power of its weight. */
     private boolean holds(List<Proof> proofs, List<FieldElement> weights) {
         List<FieldElement> factors = new ArrayList<>(
@@ -154,7 +170,7 @@ public final class VerifyingKey {
         for (int k = 0; k < proofs.size(); k++) {
             Proof proof = proofs.get(k);
             FieldElement weight = weights.get(k);
-            List<FieldElement> inputs = SnarkJson.requireCount(proof.publicInputs(), publicInputCount());
+            List<FieldElement> inputs = ProverChecks.requirePublicInputs(this, proof.publicInputs());
             for (int i = 0; i < factors.size(); i++) {
                 factors.set(i, factors.get(i).add(i == 0 ? weight : weight.mul(inputs.get(i - 1))));
             }

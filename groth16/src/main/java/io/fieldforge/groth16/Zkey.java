@@ -14,6 +14,7 @@ import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.circom.proving.PointUpload;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -93,11 +94,6 @@ final class Zkey {
                     SectionWriter.points(points()));
             return file;
         }
-    }
-
-    /** One of {@link Scope}'s ways to upload points, which differ in what they check. */
-    interface PointUpload {
-        PointVector apply(Scope scope, Curve curve, MemorySegment bytes, Encoding encoding);
     }
 
     /** The sections of points. */

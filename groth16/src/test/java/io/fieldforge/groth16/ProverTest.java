@@ -10,6 +10,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.circom.Wtns;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
@@ -132,7 +133,7 @@ class ProverTest {
     @Test
     void aDamagedStreamedKeyIsRefusedAndLeavesNothingBehind() {
         try (Engine engine = Engine.open("cpu")) {
-            Witness witness = witness(CHAIN.wtns());
+            Wtns witness = witness(CHAIN.wtns());
             // The engine keeps the tables of a first proof.
             ProvingKey.streaming(engine, MemorySegment.ofArray(CHAIN.zkey())).prove(witness);
             long tables = engine.memoryInUse();
@@ -151,8 +152,8 @@ class ProverTest {
                 });
     }
 
-    private static Witness witness(byte[] bytes) {
-        return Witness.of(MemorySegment.ofArray(bytes));
+    private static Wtns witness(byte[] bytes) {
+        return Wtns.of(MemorySegment.ofArray(bytes));
     }
 
     private static void assertRefused(String cause, Executable call) {
@@ -170,7 +171,7 @@ class ProverTest {
             file = null;
             System.gc();
             assertNull(watched.get());
-            FieldVector shared = Witness.of(MemorySegment.ofArray(chain.wtns()))
+            FieldVector shared = Wtns.of(MemorySegment.ofArray(chain.wtns()))
                     .toVector(java.scope())
                     .share();
             assertTrue(key.verifyingKey().verify(key.prove(shared)));

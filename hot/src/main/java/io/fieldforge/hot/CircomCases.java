@@ -13,7 +13,6 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
-import io.fieldforge.groth16.Witness;
 import io.fieldforge.plonk.PlonkProof;
 import io.fieldforge.plonk.PlonkProvingKey;
 import io.fieldforge.plonk.PlonkSetup;
@@ -56,7 +55,7 @@ final class CircomCases {
                 try (ProvingKey key = one.random().nextBoolean()
                         ? ProvingKey.load(engine, one.holding(zkey))
                         : ProvingKey.streaming(engine, one.holding(zkey))) {
-                    Proof proof = key.proveUnverified(Witness.of(wtns.bytes()));
+                    Proof proof = key.proveUnverified(wtns);
                     one.expect(
                             "verdict",
                             true,

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -351,11 +352,14 @@ public final class EthereumKzg implements AutoCloseable {
      *
      * @param cellIndices the index of each given cell, from 0 to 127
      * @param cells the cells, of 2,048 bytes each, one after another
-     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, a cell is malformed, or no one blob has them all
      */
     public byte[] recoverCells(long[] cellIndices, byte[] cells) {
-        List<PartialBlob> partial = List.of(PartialBlob.of(cellIndices, cells));
-        return devices.run(Job.CELLS, prover -> prover.recover(partial)).getFirst();
+        PartialBlob partial = PartialBlob.of(cellIndices, cells);
+        byte[] whole = devices.run(Job.CELLS, prover -> prover.recover(List.of(partial)))
+                .getFirst();
+        partial.requirePartOf(whole);
+        return whole;
     }
 
     /**
@@ -363,10 +367,14 @@ public final class EthereumKzg implements AutoCloseable {
      *
      * @param cellIndices the index of each given cell, from 0 to 127
      * @param cells the cells, of 2,048 bytes each, one after another
-     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, a cell is malformed, or no one blob has them all
      */
     public CellsAndProofs recoverCellsAndKzgProofs(long[] cellIndices, byte[] cells) {
-        return recoverers.submit(PartialBlob.of(cellIndices, cells));
+        PartialBlob partial = PartialBlob.of(cellIndices, cells);
+        CellsAndProofs whole = recoverers.submit(partial);
+        // This comes after the shared batch, so that one caller's cells spoil no other's result.
+        partial.requirePartOf(whole.getCells());
+        return whole;
     }
 
     /**
@@ -374,13 +382,15 @@ public final class EthereumKzg implements AutoCloseable {
      *
      * @param cellIndices the index of each given cell, from 0 to 127
      * @param cellsOfEachBlob for each blob, its known cells one after another
-     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, or a cell is malformed
+     * @throws InvalidInputException if there are under 64 cells, their indices do not ascend, a cell is malformed, or no one blob has them all
      */
     public List<CellsAndProofs> recoverCellsAndKzgProofs(long[] cellIndices, List<byte[]> cellsOfEachBlob) {
-        return inPieces(
-                Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells)),
-                Job.CELL_PROOFS,
-                BlobProver::recoverWithProofs);
+        List<PartialBlob> partial = Inputs.each(cellsOfEachBlob, cells -> PartialBlob.of(cellIndices, cells));
+        List<CellsAndProofs> whole = inPieces(partial, Job.CELL_PROOFS, BlobProver::recoverWithProofs);
+        return Inputs.each(IntStream.range(0, whole.size()).boxed().toList(), blob -> {
+            partial.get(blob).requirePartOf(whole.get(blob).getCells());
+            return whole.get(blob);
+        });
     }
 
     /**

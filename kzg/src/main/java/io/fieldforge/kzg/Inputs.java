@@ -64,7 +64,7 @@ final class Inputs {
     }
 
     /** Checks each item, and names the index of the first that fails. */
-    static <T> List<T> each(List<byte[]> items, Function<byte[], T> check) {
+    static <S, T> List<T> each(List<S> items, Function<S, T> check) {
         return Parallel.map(items.size(), i -> {
             try {
                 return check.apply(items.get(i));

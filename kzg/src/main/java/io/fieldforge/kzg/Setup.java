@@ -87,12 +87,25 @@ public final class Setup {
      * @throws IOException if it cannot be read
      */
     public static Setup load(Engine engine, Pairing pairing, InputStream stream) throws IOException {
+        return loadInsecure(engine, pairing, stream).requireUnknownSecret();
+    }
+
+    /**
+     * Reads and checks a setup as {@link #load(Engine, Pairing, InputStream)} does, but also takes one whose secret everyone knows, such
+     * as a ceremony with no contribution. Anyone can forge its proofs, so it is for tests.
+     *
+     * @param engine the engine that does the work
+     * @param pairing the curves
+     * @param stream the file's content, which this does not close
+     * @throws IOException if the stream fails
+     */
+    public static Setup loadInsecure(Engine engine, Pairing pairing, InputStream stream) throws IOException {
         PushbackInputStream start = new PushbackInputStream(stream, Integer.BYTES);
         if (PtauFile.isNext(start)) {
             return of(engine, pairing, PtauFile.read(start, pairing, MAX_POINTS, G2_POWERS_OF_A_CEREMONY));
         }
         SetupFile file = SetupFile.read(start, pairing);
-        return of(engine, pairing, file.g1Monomial(), file.g1Lagrange(), file.g2Monomial());
+        return checked(engine, pairing, file.g1Monomial(), file.g1Lagrange(), file.g2Monomial());
     }
 
     /**
@@ -115,7 +128,7 @@ public final class Setup {
             Setup setup = of(engine, pairing, PtauFile.read(stream, pairing, g1Count, g2Count));
             requireAtLeast(g1Count, setup.g1Count(), "G1");
             requireAtLeast(g2Count, setup.g2Count(), "G2");
-            return setup;
+            return setup.requireUnknownSecret();
         }
     }
 
@@ -150,7 +163,11 @@ public final class Setup {
      * @throws InvalidInputException if they fail the checks
      */
     public static Setup of(Engine engine, Pairing pairing, byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
-        byte[] g2 = g2Monomial.clone();
+        return checked(engine, pairing, g1Monomial, g1Lagrange, g2Monomial.clone())
+                .requireUnknownSecret();
+    }
+
+    private static Setup checked(Engine engine, Pairing pairing, byte[] g1Monomial, byte[] g1Lagrange, byte[] g2) {
         try (Scope scope = engine.scope()) {
             PointVector powers = new SetupCheck(scope, pairing).checkedPowers(g1Monomial, g1Lagrange, g2);
             return new Setup(pairing, Encoding.MONTGOMERY, onHost(powers), g2);
@@ -243,6 +260,14 @@ public final class Setup {
         try (Scope scope = engine.scope()) {
             return new Setup(pairing, Encoding.MONTGOMERY, file.g1(), new SetupCheck(scope, pairing).checkedG2(file));
         }
+    }
+
+    private Setup requireUnknownSecret() {
+        if (g2Power(1).x().equals(pairing.g2().generator().x())) {
+            throw new InvalidInputException("the setup's secret is 1 or -1, so anyone can forge its proofs;"
+                    + " a ceremony needs a contribution (for a test: --insecure, or Setup.loadInsecure)");
+        }
+        return this;
     }
 
     private static MemorySegment onHost(PointVector points) {

@@ -21,7 +21,13 @@ final class Fixed implements AutoCloseable {
     /** What {@link #onCoset} gives for each coset; empty if every proof computes that again. */
     private final List<List<FieldVector>> kept;
 
-    Fixed(Scope scope, Domain rows, List<FieldVector> coefficients, boolean keepsCosets) {
+    /** Whether the values on the cosets stay in memory, or each proof computes them again. */
+    enum Cosets {
+        KEPT,
+        RECOMPUTED
+    }
+
+    Fixed(Scope scope, Domain rows, List<FieldVector> coefficients, Cosets cosets) {
         this.rows = rows;
         this.coefficients = coefficients;
         largeCoset = Domain.of(rows.field(), Zkey.BLOWUP * rows.size())
@@ -30,7 +36,7 @@ final class Fixed implements AutoCloseable {
                 .skip(Zkey.SELECTORS)
                 .map(polynomial -> polynomial.ntt(rows))
                 .toList();
-        kept = IntStream.range(0, keepsCosets ? Zkey.BLOWUP : 0)
+        kept = IntStream.range(0, cosets == Cosets.KEPT ? Zkey.BLOWUP : 0)
                 .mapToObj(index -> transform(scope, index))
                 .toList();
         all().forEach(FieldVector::share);

@@ -1,10 +1,9 @@
 package io.fieldforge.plonk;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.circom.WitnessSource;
-import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.SnarkProvingKey;
 import io.fieldforge.circom.format.Sections;
-import io.fieldforge.circom.proving.Overlap;
+import io.fieldforge.circom.proving.PointUpload;
 import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
@@ -16,7 +15,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A circuit's key on one engine's device. It serves any number of proofs, from any number of threads.
@@ -28,23 +26,24 @@ import java.util.stream.Stream;
  * }
  * }
  */
-public final class PlonkProvingKey implements AutoCloseable {
+public final class PlonkProvingKey implements SnarkProvingKey<PlonkProof> {
     private final Engine engine;
     private final PlonkVerifyingKey key;
     private final KzgScheme scheme;
     private final Wiring wiring;
     private final Fixed fixed;
 
-    private PlonkProvingKey(Engine engine, Zkey file, boolean keepsCosets) {
+    PlonkProvingKey(Engine engine, MemorySegment zkey, PointUpload upload, Fixed.Cosets cosets) {
+        Zkey file = new Zkey(zkey);
         this.engine = engine;
         key = file.key;
         try (Scope scope = engine.scope()) {
             List<FieldVector> polynomials = file.polynomials(scope);
-            scheme = new KzgScheme(engine, Setup.unchecked(key.pairing(), file.powers(scope), key.secret()));
+            scheme = new KzgScheme(engine, Setup.unchecked(key.pairing(), file.powers(scope, upload), key.tauInG2()));
             wiring = new Wiring(scope, file);
             file.sections.release();
             try {
-                fixed = new Fixed(scope, key.rows(), polynomials, keepsCosets);
+                fixed = new Fixed(scope, key.rows(), polynomials, cosets);
             } catch (RuntimeException e) {
                 wiring.close();
                 throw e;
@@ -53,7 +52,7 @@ public final class PlonkProvingKey implements AutoCloseable {
     }
 
     /**
-     * Maps a .zkey file, and uploads its content. Its powers of tau are checked to be on the curve, and each proof's points in full.
+     * Maps a .zkey file, and uploads its content. Its powers of tau are checked to be in their subgroup.
      *
      * @param engine the engine that does the work
      * @param zkey the .zkey file
@@ -74,7 +73,16 @@ public final class PlonkProvingKey implements AutoCloseable {
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */
     public static PlonkProvingKey load(Engine engine, MemorySegment zkey) {
-        return new PlonkProvingKey(engine, new Zkey(zkey), true);
+        return new PlonkProvingKey(engine, zkey, Scope::points, Fixed.Cosets.KEPT);
+    }
+
+    /**
+     * Loads a key, but checks only that its powers are on the curve. The points of each proof are still checked in full.
+     *
+     * @throws InvalidInputException if it is damaged, or not a PLONK key
+     */
+    public static PlonkProvingKey loadWithoutSubgroupCheck(Engine engine, MemorySegment zkey) {
+        return new PlonkProvingKey(engine, zkey, Scope::pointsWithoutSubgroupCheck, Fixed.Cosets.KEPT);
     }
 
     /**
@@ -86,54 +94,28 @@ public final class PlonkProvingKey implements AutoCloseable {
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */
     public static PlonkProvingKey loadCompact(Engine engine, MemorySegment zkey) {
-        return new PlonkProvingKey(engine, new Zkey(zkey), false);
+        return new PlonkProvingKey(engine, zkey, Scope::points, Fixed.Cosets.RECOMPUTED);
     }
 
-    /** Returns the key that verifies this one's proofs. */
+    @Override
+    public Engine engine() {
+        return engine;
+    }
+
+    @Override
     public PlonkVerifyingKey verifyingKey() {
         return key;
     }
 
-    /**
-     * Proves, with fresh blinding, and verifies the proof.
-     *
-     * @param witness the value of every wire
-     * @throws InvalidInputException if the wires are of another number or field, or do not satisfy the circuit
-     */
-    public PlonkProof prove(Wtns witness) {
-        try (Scope scope = engine.scope()) {
-            FieldVector wires = witness.toVector(scope);
-            ProverChecks.requireWires(wires, key.rows().field(), wiring.circuitWires());
-            PlonkProof proof = new Prover(key, scheme, fixed, scope).prove(wiring.columns(wires));
-            Stream.concat(proof.commitments().stream(), proof.openings().stream())
-                    .forEach(ProverChecks::requireInSubgroup);
-            return ProverChecks.verified(proof, key::verify);
-        }
+    @Override
+    public PlonkProof prove(FieldVector wires) {
+        ProverChecks.requireWires(wires, key.rows().field(), wiring.circuitWires());
+        PlonkProof proof = wires.withScope(own ->
+                own.scope().tidyAll(() -> new Prover(key, scheme, fixed, own.scope()).prove(wiring.columns(own))));
+        proof.points().forEach(ProverChecks::requireInSubgroup);
+        return ProverChecks.verified(proof, key);
     }
 
-    /**
-     * Computes the witness of some inputs, and proves it.
-     *
-     * @param circuit computes witnesses of this key's circuit
-     * @param inputs the text of an input.json
-     * @throws InvalidInputException if the inputs do not fit the circuit, or the circuit is not this key's
-     */
-    public PlonkProof fullProve(WitnessSource circuit, String inputs) {
-        return prove(circuit.calculate(inputs));
-    }
-
-    /**
-     * Returns a proof for each of many inputs. A few are under way at once, so that witnesses are computed while the device proves.
-     *
-     * @param circuit computes witnesses of this key's circuit
-     * @param inputs the text of each input.json
-     * @throws InvalidInputException with the index of the first inputs that fail
-     */
-    public List<PlonkProof> fullProveAll(WitnessSource circuit, List<String> inputs) {
-        return Overlap.map(inputs, each -> fullProve(circuit, each));
-    }
-
-    /** Frees the device memory. The engine stays open. */
     @Override
     public void close() {
         scheme.close();

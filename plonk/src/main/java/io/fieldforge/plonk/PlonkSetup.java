@@ -50,13 +50,13 @@ public final class PlonkSetup {
      * @param ceremony the powers of tau, prepared for phase 2
      * @param out where the .zkey file goes; it stays open
      * @param progress hears the fraction that is done
-     * @throws InvalidInputException if the ceremony is on another curve, not prepared, or too small, with the power that is needed
+     * @throws InvalidInputException if the ceremony has no contribution, is on another curve, not prepared, or too small, with the power that is needed
      * @throws IOException if the stream fails
      */
     public static void key(Engine engine, R1cs circuit, Ptau ceremony, OutputStream out, DoubleConsumer progress)
             throws IOException {
         try (Scope scope = engine.scope()) {
-            new PlonkSetup(scope, circuit, new Ceremony(ceremony.bytes())).writeTo(out, progress);
+            new PlonkSetup(scope, circuit, Ceremony.trusted(ceremony)).writeTo(out, progress);
         }
     }
 

@@ -11,8 +11,8 @@ import io.fieldforge.kzg.KzgScheme;
 import io.fieldforge.poly.Polynomial;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,10 +37,8 @@ final class Prover {
     private final Domain rows;
     private final long n;
 
-    /** The blinded coefficients of what the proof commits to, and the commitments. */
-    private final List<FieldVector> polynomials = new ArrayList<>();
-
-    private final List<Point> commitments = new ArrayList<>();
+    /** A polynomial of the proof, and the commitment to it. */
+    private record Committed(FieldVector coefficients, Point point) {}
 
     Prover(PlonkVerifyingKey key, KzgScheme scheme, Fixed fixed, Scope scope) {
         this.key = key;
@@ -51,49 +49,75 @@ final class Prover {
         this.n = rows.size();
     }
 
-    /** From the three columns, one after another. */
+    /** Takes the values of the columns a, b and c, one column after another. */
     PlonkProof prove(FieldVector columns) {
         FieldVector publicValues = columns.slice(0, key.publicInputCount());
         List<FieldElement> publicInputs = publicValues.toList();
         List<FieldVector> values = IntStream.range(0, Gates.WIRES)
                 .mapToObj(i -> columns.slice(i * n, (i + 1) * n))
                 .toList();
-        values.forEach(column -> commit(blinded(column, 2)));
-        Challenges challenges = Challenges.start(key, publicInputs, commitments);
-        FieldElement beta = challenges.first().getFirst();
-        FieldElement gamma = challenges.first().getLast();
 
-        commit(scope.tidy(() -> blinded(runningProduct(values, beta, gamma), 3)));
-        FieldElement alpha = challenges.afterPoints(commitments.subList(3, 4));
+        // Round 1 commits to the columns, so that the permutation's challenges cannot be known before the wires are
+        // fixed.
+        Committed a = commit(blinded(values.get(0), 2));
+        Committed b = commit(blinded(values.get(1), 2));
+        Committed c = commit(blinded(values.get(2), 2));
+        FieldElement beta = Challenges.beta(key, publicInputs, List.of(a.point, b.point, c.point));
+        FieldElement gamma = Challenges.gamma(beta);
 
-        try (FieldVector quotient = scope.tidy(() -> quotient(publicValues, beta, gamma, alpha))) {
-            commitInParts(quotient);
+        // Round 2 commits to the running product, which returns to 1 only if all places of each wire agree.
+        Committed z = commit(scope.tidy(() -> blinded(runningProduct(values, beta, gamma), 3)));
+        FieldElement alpha = Challenges.alpha(beta, gamma, z.point);
+
+        // Round 3 commits to the constraints over xⁿ − 1, which is a polynomial only if they hold in every row.
+        Evaluation constraints = withPermutation(QUOTIENT.with("alpha", alpha), beta, gamma);
+        Map<String, Committed> wires = Map.of("a", a, "b", b, "c", c, "z", z);
+        List<Committed> t;
+        try (FieldVector quotient = scope.tidy(() -> quotient(constraints, wires, publicValues))) {
+            t = commitInParts(quotient);
         }
-        FieldElement xi = challenges.afterPoints(commitments.subList(4, 7));
+        FieldElement xi = Challenges.xi(alpha, t.stream().map(Committed::point).toList());
 
-        KzgScheme.Opening next = scheme.open(polynomials.get(3), xi.mul(rows.root()));
-        Stream<FieldElement> atXi = Stream.concat(
-                        polynomials.stream().limit(Gates.WIRES),
-                        fixed.coefficients.stream().skip(Zkey.SELECTORS).limit(2))
-                .map(polynomial -> Polynomial.wrap(polynomial.in(scope)).evaluate(xi));
-        List<FieldElement> evaluations =
-                Stream.concat(atXi, Stream.of(next.value())).toList();
-        Linearisation.Drawn drawn =
-                new Linearisation.Drawn(beta, gamma, alpha, xi, challenges.afterEvaluations(evaluations));
+        // Round 4 gives the few values at ξ that make the constraints linear in the other polynomials.
+        KzgScheme.Opening zNext = scheme.open(z.coefficients, xi.mul(rows.root()));
+        PlonkProof.Evaluations evaluations = new PlonkProof.Evaluations(
+                valueAt(a.coefficients, xi),
+                valueAt(b.coefficients, xi),
+                valueAt(c.coefficients, xi),
+                valueAt(fixed.coefficients.get(Zkey.SELECTORS), xi),
+                valueAt(fixed.coefficients.get(Zkey.SELECTORS + 1), xi),
+                zNext.value());
+        Challenges drawn = new Challenges(beta, gamma, alpha, xi, Challenges.v(xi, evaluations));
 
-        Iterator<FieldElement> weights = Linearisation.of(key, drawn, evaluations, publicInputs)
-                .weights()
-                .iterator();
+        // Round 5 opens one combination of everything at ξ, which proves those values and the constraints together.
+        Linearisation weights = Linearisation.of(key, drawn, evaluations, publicInputs);
         FieldVector combination = scope.zeros(rows.field(), n + Zkey.EXTRA_POWERS);
-        for (FieldVector polynomial :
-                Stream.concat(fixed.coefficients.stream(), polynomials.stream()).toList()) {
-            combination.slice(0, polynomial.length()).addScaledInPlace(polynomial, weights.next());
-        }
+        addWeighted(combination, fixed.coefficients, weights.ofKey());
+        addWeighted(
+                combination,
+                Stream.concat(Stream.of(a, b, c, z), t.stream())
+                        .map(Committed::coefficients)
+                        .toList(),
+                weights.ofProof());
         return new PlonkProof(
-                commitments, evaluations, List.of(scheme.open(combination, xi).proof(), next.proof()), publicInputs);
+                new PlonkProof.Commitments(
+                        a.point, b.point, c.point, z.point, t.get(0).point, t.get(1).point, t.get(2).point),
+                evaluations,
+                scheme.open(combination, xi).proof(),
+                zNext.proof(),
+                publicInputs);
     }
 
-    /** It starts at 1, and comes back to 1 only if the places of each wire agree. */
+    private FieldElement valueAt(FieldVector coefficients, FieldElement point) {
+        return Polynomial.wrap(coefficients.in(scope)).evaluate(point);
+    }
+
+    private static void addWeighted(FieldVector sum, List<FieldVector> polynomials, List<FieldElement> weights) {
+        for (int i = 0; i < polynomials.size(); i++) {
+            sum.slice(0, polynomials.get(i).length()).addScaledInPlace(polynomials.get(i), weights.get(i));
+        }
+    }
+
     private FieldVector runningProduct(List<FieldVector> values, FieldElement beta, FieldElement gamma) {
         Evaluation ratio = withPermutation(Evaluation.of(RATIO), beta, gamma).over(rows);
         for (int i = 0; i < Gates.WIRES; i++) {
@@ -103,15 +127,14 @@ final class Prover {
         return sides.getFirst().divInPlace(sides.getLast()).exclusivePrefixProducts();
     }
 
-    /** Its coefficients. One small coset at a time takes a quarter of the memory. */
-    private FieldVector quotient(FieldVector publicValues, FieldElement beta, FieldElement gamma, FieldElement alpha) {
+    /** Returns the quotient's coefficients. It is evaluated on one small coset at a time, which takes a quarter of the memory. */
+    private FieldVector quotient(Evaluation constraints, Map<String, Committed> wires, FieldVector publicValues) {
         FieldVector publicPolynomial = publicValues.pad(n).inverseNttInPlace(rows);
-        Evaluation challenged = withPermutation(QUOTIENT.with("alpha", alpha), beta, gamma);
         try (FieldVector values = scope.zeros(rows.field(), Zkey.BLOWUP * n)) {
             IntStream.range(0, Zkey.BLOWUP)
                     .forEach(index -> scope.tidyAll(() -> {
                         FieldVector part = values.slice(index * n, (index + 1) * n);
-                        onCoset(index, challenged, publicPolynomial).evaluateInto(List.of(part));
+                        onCoset(index, constraints, wires, publicPolynomial).evaluateInto(List.of(part));
                         return part;
                     }));
             return values.transpose(Zkey.BLOWUP, n).inverseNttInPlace(fixed.largeCoset());
@@ -119,20 +142,19 @@ final class Prover {
     }
 
     /** Gives the quotient its columns on one small coset, where xⁿ − 1 is constant. */
-    private Evaluation onCoset(int index, Evaluation quotient, FieldVector publicPolynomial) {
+    private Evaluation onCoset(
+            int index, Evaluation quotient, Map<String, Committed> wires, FieldVector publicPolynomial) {
         Domain coset = fixed.coset(index);
         FieldElement vanishing = coset.shift().pow(n).sub(rows.field().one());
-        IntStream.range(0, Gates.WIRES)
-                .forEach(i -> quotient.with(COLUMNS.get(i), valuesOn(coset, polynomials.get(i))));
+        wires.forEach((name, polynomial) -> quotient.with(name, valuesOn(coset, polynomial.coefficients)));
         List<FieldVector> ofKey = fixed.onCoset(scope, index);
         IntStream.range(0, FIXED.size()).forEach(i -> quotient.with(FIXED.get(i), ofKey.get(i)));
-        return quotient.with("z", valuesOn(coset, polynomials.get(3)))
-                .with("public", publicPolynomial.ntt(coset))
+        return quotient.with("public", publicPolynomial.ntt(coset))
                 .with("inverseVanishing", vanishing.inverse())
                 .over(coset);
     }
 
-    /** Of a blinded polynomial. Its terms past xⁿ fold onto the first ones. */
+    /** A blinded polynomial has a few terms past xⁿ. On a coset xⁿ is constant, so they fold onto the first ones. */
     private FieldVector valuesOn(Domain coset, FieldVector coefficients) {
         FieldVector folded = coefficients.slice(0, n).copy();
         folded.slice(0, coefficients.length() - n)
@@ -143,7 +165,8 @@ final class Prover {
     }
 
     /** Each part but the last gains a random multiple of xⁿ, which the next one loses again. */
-    private void commitInParts(FieldVector quotient) {
+    private List<Committed> commitInParts(FieldVector quotient) {
+        List<Committed> parts = new ArrayList<>();
         FieldElement carried = rows.field().zero();
         for (int i = 0; i < 3; i++) {
             FieldElement blinding = rows.field().random(RANDOM);
@@ -151,9 +174,10 @@ final class Prover {
                     ? quotient.slice(i * n, (i + 1) * n).concat(scope.vector(rows.field(), List.of(blinding)))
                     : quotient.slice(i * n, (i + 1) * n + Zkey.EXTRA_POWERS).copy();
             part.slice(0, 1).subInPlace(carried);
-            commit(part);
+            parts.add(commit(part));
             carried = blinding;
         }
+        return parts;
     }
 
     /** The coefficients through these values, plus xⁿ − 1 times a random polynomial of that many terms. */
@@ -174,12 +198,11 @@ final class Prover {
         return evaluation
                 .with("beta", beta)
                 .with("gamma", gamma)
-                .with("k1", key.shifts().get(1))
-                .with("k2", key.shifts().get(2));
+                .with("k1", key.k1())
+                .with("k2", key.k2());
     }
 
-    private void commit(FieldVector polynomial) {
-        polynomials.add(polynomial);
-        commitments.add(scheme.commit(polynomial));
+    private Committed commit(FieldVector polynomial) {
+        return new Committed(polynomial, scheme.commit(polynomial));
     }
 }

@@ -10,6 +10,7 @@ import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.circom.proving.PointUpload;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
@@ -69,14 +70,13 @@ final class Zkey {
                 () -> new PlonkVerifyingKey(
                         curve.domain(rows),
                         publicInputs,
-                        List.of(
-                                pairing.scalarField().one(),
-                                header.element(pairing.scalarField()),
-                                header.element(pairing.scalarField())),
+                        header.element(pairing.scalarField()),
+                        header.element(pairing.scalarField()),
                         Stream.generate(() -> header.point(pairing.g1()))
                                 .limit(SELECTORS + Gates.WIRES)
                                 .toList(),
-                        header.point(pairing.g2())));
+                        header.point(pairing.g2()),
+                        false));
     }
 
     /** The coefficients of the selectors, and then of the permutation's three polynomials. */
@@ -95,11 +95,10 @@ final class Zkey {
                 .toList();
     }
 
-    PointVector powers(Scope scope) {
+    PointVector powers(Scope scope, PointUpload upload) {
         Curve curve = key.pairing().g1();
         MemorySegment bytes =
                 sections.open(POWERS).items(key.rows().size() + EXTRA_POWERS, curve.byteLength(Encoding.MONTGOMERY));
-        return SnarkJson.named(
-                "the key's powers", () -> scope.pointsWithoutSubgroupCheck(curve, bytes, Encoding.MONTGOMERY));
+        return SnarkJson.named("the key's powers", () -> upload.apply(scope, curve, bytes, Encoding.MONTGOMERY));
     }
 }

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.circom.Ptau;
@@ -45,8 +47,9 @@ class PlonkTest {
                 PlonkProof two = key.prove(witness(CIRCUIT));
                 assertTrue(key.verifyingKey().verify(one));
                 assertEquals(List.of(Bn254.FR.element(5), Bn254.FR.element(40)), two.publicInputs());
-                assertTrue(Collections.disjoint(one.commitments(), two.commitments()));
-                assertTrue(Collections.disjoint(one.evaluations(), two.evaluations()));
+                assertTrue(Collections.disjoint(one.points(), two.points()));
+                assertTrue(Collections.disjoint(
+                        one.evaluations().all(), two.evaluations().all()));
                 try (PlonkProvingKey compact = PlonkProvingKey.loadCompact(engine, zkey(engine, CIRCUIT))) {
                     assertTrue(key.verifyingKey().verify(compact.prove(witness(CIRCUIT))));
                 }
@@ -72,31 +75,66 @@ class PlonkTest {
                 PlonkProvingKey provingKey = key(engine, CIRCUIT)) {
             PlonkVerifyingKey key = provingKey.verifyingKey();
             PlonkProof proof = provingKey.prove(witness(CIRCUIT));
-            List<Point> points = proof.commitments();
-            List<FieldElement> values = proof.evaluations();
+            List<Point> points = proof.points();
+            List<FieldElement> values = proof.evaluations().all();
             List<FieldElement> inputs = proof.publicInputs();
-            Point point = Bn254.G1.generator();
             List<PlonkProof> wrong = new ArrayList<>();
-            changes(points, point).forEach(each -> wrong.add(new PlonkProof(each, values, proof.openings(), inputs)));
-            changes(values, Bn254.FR.one())
-                    .forEach(each -> wrong.add(new PlonkProof(points, each, proof.openings(), inputs)));
-            changes(proof.openings(), point).forEach(each -> wrong.add(new PlonkProof(points, values, each, inputs)));
-            changes(inputs, Bn254.FR.one())
-                    .forEach(each -> wrong.add(new PlonkProof(points, values, proof.openings(), each)));
-            Point infinity = Bn254.G1.infinity();
-            wrong.add(new PlonkProof(
-                    Collections.nCopies(7, infinity),
-                    Collections.nCopies(6, Bn254.FR.zero()),
-                    List.of(infinity, infinity),
-                    inputs));
+            changes(points, Bn254.G1.generator()).forEach(each -> wrong.add(proof(each, values, inputs)));
+            changes(values, Bn254.FR.one()).forEach(each -> wrong.add(proof(points, each, inputs)));
+            changes(inputs, Bn254.FR.one()).forEach(each -> wrong.add(proof(points, values, each)));
+            wrong.add(proof(
+                    Collections.nCopies(9, Bn254.G1.infinity()), Collections.nCopies(6, Bn254.FR.zero()), inputs));
             wrong.forEach(each -> assertFalse(key.verify(each)));
+            wrong.forEach(each -> assertFalse(key.verifyAll(List.of(proof, each))));
+            assertTrue(key.verifyAll(List.of(proof, provingKey.prove(witness(CIRCUIT)))));
+            assertTrue(assertThrows(
+                            InvalidInputException.class,
+                            () -> key.verify(proof(points, values, List.of(inputs.getFirst(), Bn254.FP.one()))))
+                    .getMessage()
+                    .contains("the public input is of bn254-fp"));
+            assertTrue(assertThrows(
+                            InvalidInputException.class,
+                            () -> PlonkProof.fromJson(
+                                    Bn254.PAIRING, proof.toJson().replace("eval_zw", "eval_r"), inputs))
+                    .getMessage()
+                    .contains("snarkjs before 0.7"));
 
             String aliased = "[\"" + Bn254.FR.modulus().add(inputs.getFirst().toBigInteger()) + "\", \"40\"]";
             assertThrows(InvalidInputException.class, () -> key.publicInputsFromJson(aliased));
-            assertThrows(
-                    InvalidInputException.class,
-                    () -> key.verify(new PlonkProof(points, values, proof.openings(), List.of())));
+            assertThrows(InvalidInputException.class, () -> key.verify(proof(points, values, List.of())));
         }
+    }
+
+    @Test
+    void loadingRefusesAPowerOutsideTheSubgroup() throws IOException {
+        try (Engine engine = Engine.open("cpu")) {
+            ByteArrayOutputStream ceremony = new ByteArrayOutputStream();
+            KnownCeremony.write(engine, Bls12381.PAIRING, 4, ceremony);
+            ByteArrayOutputStream key = new ByteArrayOutputStream();
+            R1cs circuit = R1cs.of(MemorySegment.ofArray(new SquaringCircuit(Bls12381.FR, 1, 1).r1cs()));
+            PlonkSetup.key(engine, circuit, Ptau.of(MemorySegment.ofArray(ceremony.toByteArray())), key, _ -> {});
+            MemorySegment zkey = MemorySegment.ofArray(key.toByteArray());
+            // (0, 2) is on the curve, and has the order 3.
+            new Zkey(zkey)
+                    .sections
+                    .whole(Zkey.POWERS)
+                    .asSlice(3 * 96)
+                    .asByteBuffer()
+                    .put(new byte[48])
+                    .put(Bls12381.FP.element(2).toBytes(Encoding.MONTGOMERY));
+            PlonkProvingKey.loadWithoutSubgroupCheck(engine, zkey).close();
+            assertThrows(InvalidInputException.class, () -> PlonkProvingKey.load(engine, zkey));
+            assertThrows(InvalidInputException.class, () -> PlonkProvingKey.loadCompact(engine, zkey));
+        }
+    }
+
+    private static PlonkProof proof(List<Point> p, List<FieldElement> v, List<FieldElement> inputs) {
+        return new PlonkProof(
+                new PlonkProof.Commitments(p.get(0), p.get(1), p.get(2), p.get(3), p.get(4), p.get(5), p.get(6)),
+                new PlonkProof.Evaluations(v.get(0), v.get(1), v.get(2), v.get(3), v.get(4), v.get(5)),
+                p.get(7),
+                p.get(8),
+                inputs);
     }
 
     /** The list with each place replaced in turn. */

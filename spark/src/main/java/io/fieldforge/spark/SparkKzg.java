@@ -33,18 +33,20 @@ public final class SparkKzg {
             LongStream.range(0, EthereumKzg.CELLS_PER_EXT_BLOB).toArray();
 
     private final @Nullable String setup;
+    private final boolean insecure;
 
     private interface Work extends Serializable {
         List<Row> apply(EthereumKzg kzg, List<Row> rows);
     }
 
-    private SparkKzg(@Nullable String setup) {
+    private SparkKzg(@Nullable String setup, boolean insecure) {
+        this.insecure = insecure;
         this.setup = setup;
     }
 
     /** Returns the jobs on the setup of Ethereum's ceremony. */
     public static SparkKzg mainnet() {
-        return new SparkKzg(null);
+        return new SparkKzg(null, false);
     }
 
     /**
@@ -53,7 +55,12 @@ public final class SparkKzg {
      * @param setup a file that every executor can read, as {@link Setup#load(Engine, Pairing, InputStream)} takes it
      */
     public static SparkKzg of(String setup) {
-        return new SparkKzg(setup);
+        return new SparkKzg(setup, false);
+    }
+
+    /** Returns the jobs as {@link #of} does, but also on a setup whose secret everyone knows. It is for tests. */
+    public static SparkKzg insecure(String setup) {
+        return new SparkKzg(setup, true);
     }
 
     /**
@@ -122,7 +129,7 @@ public final class SparkKzg {
 
     private Dataset<Row> run(Dataset<Row> input, StructType inputs, StructType outputs, Work work) {
         KzgSetting setting =
-                KzgSetting.of(new JavaSparkContext(input.sparkSession().sparkContext()), setup);
+                KzgSetting.of(new JavaSparkContext(input.sparkSession().sparkContext()), setup, insecure);
         return new RowJob(inputs, outputs, BATCH)
                 .apply(input, rows -> setting.with(kzg -> rows.apply(some -> work.apply(kzg, some))));
     }

@@ -2,13 +2,11 @@ package io.fieldforge.spark;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.fieldforge.circom.ProofSystem;
+import io.fieldforge.circom.SnarkProof;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.compute.Engine;
-import io.fieldforge.groth16.Proof;
-import io.fieldforge.groth16.ProvingKey;
-import io.fieldforge.groth16.Witness;
-import io.fieldforge.plonk.PlonkProof;
-import io.fieldforge.plonk.PlonkProvingKey;
+import io.fieldforge.groth16.Groth16;
+import io.fieldforge.plonk.Plonk;
 import io.fieldforge.spark.internal.RowJob;
 import io.fieldforge.spark.internal.StoredFile;
 import io.fieldforge.spark.internal.TaskDevice;
@@ -27,7 +25,8 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Many proofs of one circom circuit, one to a row. Each executor loads the key once. Each method adds the texts of snarkjs's two files as
+ * Many proofs of one circom circuit, one to a row. Each executor loads the key once, by
+ * {@link ProofSystem#loadWithoutSubgroupCheck}. Each method adds the texts of snarkjs's two files as
  * {@code proof} and {@code public}, and {@code error}, which is null unless the row's input is bad. Other columns pass through, and
  * nothing runs until the result is used.
  */
@@ -35,35 +34,8 @@ public final class SparkProver {
     private static final StructType PROOF =
             new StructType().add("proof", DataTypes.StringType).add("public", DataTypes.StringType);
 
-    private final Loader loader;
+    private final ProofSystem<?> system;
     private final String zkey;
-
-    private enum Loader {
-        GROTH16,
-        PLONK;
-
-        Key load(Engine engine, MemorySegment zkey) {
-            if (this == PLONK) {
-                PlonkProvingKey key = PlonkProvingKey.load(engine, zkey);
-                return new Key(key::close, witness -> {
-                    PlonkProof proof = key.prove(witness);
-                    return RowFactory.create(proof.toJson(), proof.publicInputsToJson());
-                });
-            }
-            ProvingKey key = ProvingKey.loadWithoutSubgroupCheck(engine, zkey);
-            return new Key(key::close, witness -> {
-                Proof proof = key.prove(Witness.of(witness.bytes()));
-                return RowFactory.create(proof.toJson(), proof.publicInputsToJson());
-            });
-        }
-    }
-
-    private record Key(Runnable free, Function<Wtns, Row> prove) implements AutoCloseable {
-        @Override
-        public void close() {
-            free.run();
-        }
-    }
 
     /** The garbage collector frees it. */
     private record Circuit(WitnessCalculator calculator) implements AutoCloseable {
@@ -72,31 +44,33 @@ public final class SparkProver {
     }
 
     /** The key, as a task finds it. */
-    private record StoredKey(Loader loader, StoredFile file, Broadcast<SerializableConfiguration> access)
+    private record StoredKey(ProofSystem<?> system, StoredFile file, Broadcast<SerializableConfiguration> access)
             implements Serializable {
         List<Row> prove(Function<RowJob.Work, List<Row>> rows, Function<Row, Wtns> witness) {
             TaskDevice device = TaskDevice.current();
             return device.withResident(
-                    List.of(loader, file),
+                    List.of(system, file),
                     file.length(),
-                    () -> file.parse(access, bytes -> loader.load(device.engine(), bytes)),
-                    key -> rows.apply(
-                            some -> some.stream().map(witness).map(key.prove).toList()));
+                    () -> file.parse(access, bytes -> system.loadWithoutSubgroupCheck(device.engine(), bytes)),
+                    key -> rows.apply(some -> some.stream()
+                            .<SnarkProof>map(row -> key.prove(witness.apply(row)))
+                            .map(proof -> RowFactory.create(proof.toJson(), proof.publicInputsToJson()))
+                            .toList()));
         }
     }
 
-    private SparkProver(Loader loader, String zkey) {
-        this.loader = loader;
+    private SparkProver(ProofSystem<?> system, String zkey) {
+        this.system = system;
         this.zkey = zkey;
     }
 
     /**
-     * Returns the prover of a Groth16 key, which is checked as by {@link ProvingKey#loadWithoutSubgroupCheck}.
+     * Returns the prover of a Groth16 key.
      *
      * @param zkey a file that every executor can read
      */
     public static SparkProver groth16(String zkey) {
-        return new SparkProver(Loader.GROTH16, zkey);
+        return new SparkProver(Groth16.SYSTEM, zkey);
     }
 
     /**
@@ -105,7 +79,7 @@ public final class SparkProver {
      * @param zkey a file that every executor can read
      */
     public static SparkProver plonk(String zkey) {
-        return new SparkProver(Loader.PLONK, zkey);
+        return new SparkProver(Plonk.SYSTEM, zkey);
     }
 
     /**
@@ -143,7 +117,7 @@ public final class SparkProver {
     }
 
     private StoredKey storedKey(Dataset<Row> rows) {
-        return new StoredKey(loader, StoredFile.single(contextOf(rows), zkey), StoredFile.access(contextOf(rows)));
+        return new StoredKey(system, StoredFile.single(contextOf(rows), zkey), StoredFile.access(contextOf(rows)));
     }
 
     private static JavaSparkContext contextOf(Dataset<Row> rows) {

@@ -84,7 +84,7 @@ public final class Fixtures {
     }
 
     /** Rows with an id from 0, and one binary column. */
-    static Dataset<Row> numbered(SparkSession spark, String column, List<byte[]> values, int partitions) {
+    public static Dataset<Row> numbered(SparkSession spark, String column, List<byte[]> values, int partitions) {
         List<Row> rows = IntStream.range(0, values.size())
                 .mapToObj(i -> RowFactory.create(i, values.get(i)))
                 .toList();

@@ -7,6 +7,7 @@ import io.fieldforge.compute.Expression;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,15 +43,24 @@ public final class Air {
     private final List<String> columns;
     private final List<String> publicNames;
     private final List<Expression> constraints;
-    private final int quotientChunks;
+    private final OptionalLong rows;
+    private final List<Degree> degrees;
+    private final boolean readsNextRow;
 
-    private Air(PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
+    private Air(
+            PrimeField field,
+            List<String> columns,
+            List<String> publicNames,
+            List<Expression> constraints,
+            OptionalLong rows) {
         this.field = field;
         this.columns = List.copyOf(columns);
         this.publicNames = List.copyOf(publicNames);
         this.constraints = List.copyOf(constraints);
+        this.rows = rows;
         checkNames();
-        quotientChunks = Degree.quotientChunks(this);
+        degrees = Degree.ofConstraints(this);
+        readsNextRow = degrees.stream().anyMatch(Degree::readsNextRow);
     }
 
     /**
@@ -65,7 +75,25 @@ public final class Air {
      */
     public static Air of(
             PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
-        return new Air(field, columns, publicNames, constraints);
+        return new Air(field, columns, publicNames, constraints, OptionalLong.empty());
+    }
+
+    /**
+     * Returns this statement about a trace of exactly that many rows. Without it, the prover chooses how many there are.
+     *
+     * @param rows the height of the trace
+     * @throws InvalidInputException if that is not a power of two
+     */
+    public Air withRows(long rows) {
+        if (rows < 1 || Long.bitCount(rows) != 1) {
+            throw new InvalidInputException("a trace's rows are a power of two, not " + rows);
+        }
+        return new Air(field, columns, publicNames, constraints, OptionalLong.of(rows));
+    }
+
+    /** Returns the height of the trace, if the statement fixes it. */
+    public OptionalLong rows() {
+        return rows;
     }
 
     /** Returns the field of the trace. */
@@ -90,15 +118,39 @@ public final class Air {
 
     /** Into how many polynomials of the trace's degree the quotient is cut: a power of two. */
     int quotientChunks() {
-        return quotientChunks;
+        return Integer.highestOneBit(
+                2 * degrees.stream().mapToInt(Degree::chunks).max().orElseThrow() - 1);
+    }
+
+    /** The most columns and selectors that one term of a constraint multiplies. */
+    int degree() {
+        return degrees.stream()
+                .mapToInt(degree -> degree.columns() + degree.extra())
+                .max()
+                .orElseThrow();
+    }
+
+    /** With one row the columns are constants, and the quotient's chunks have room for only so many factors is_transition. */
+    boolean fitsOneRow() {
+        int chunks = quotientChunks();
+        return degrees.stream().allMatch(degree -> degree.extra() <= chunks);
+    }
+
+    boolean readsNextRow() {
+        return readsNextRow;
     }
 
     /** The public values by name. */
     Map<String, FieldElement> named(List<FieldElement> publicValues) {
-        if (publicValues.size() != publicNames.size()
-                || !publicValues.stream().allMatch(value -> value.field().equals(field))) {
-            throw new InvalidInputException("expected %s public values of %s, %s, but got %s"
-                    .formatted(publicNames.size(), field, publicNames, publicValues.size()));
+        if (publicValues.size() != publicNames.size()) {
+            throw new InvalidInputException("expected %s public values, %s, but got %s"
+                    .formatted(publicNames.size(), publicNames, publicValues.size()));
+        }
+        for (int i = 0; i < publicValues.size(); i++) {
+            if (!publicValues.get(i).field().equals(field)) {
+                throw new InvalidInputException("the public value '%s' is of %s, and the AIR is over %s"
+                        .formatted(publicNames.get(i), publicValues.get(i).field(), field));
+            }
         }
         return IntStream.range(0, publicNames.size())
                 .boxed()

@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Set;
 
 /** A bound on the degree of a constraint, for a trace of n rows: {@code columns}·(n − 1) + {@code extra}. */
-record Degree(int columns, int extra) {
-    private static final Degree CONSTANT = new Degree(0, 0);
+record Degree(int columns, int extra, boolean readsNextRow) {
+    private static final Degree CONSTANT = new Degree(0, 0, false);
 
     /** Also checks which rows the constraints read. */
-    static int quotientChunks(Air air) {
+    static List<Degree> ofConstraints(Air air) {
         Set<String> columns = Set.copyOf(air.columns());
         Set<String> publicNames = Set.copyOf(air.publicNames());
-        List<Degree> degrees = Expression.interpret(air.constraints(), air.field(), new Expression.Interpreter<>() {
+        return Expression.interpret(air.constraints(), air.field(), new Expression.Interpreter<>() {
             @Override
             public Degree name(String name, long rotation) {
                 if (rotation != 0 && (rotation != 1 || !columns.contains(name))) {
@@ -25,7 +25,9 @@ record Degree(int columns, int extra) {
                 if (publicNames.contains(name)) {
                     return CONSTANT;
                 }
-                return name.equals(Selector.IS_TRANSITION.text()) ? new Degree(0, 1) : new Degree(1, 0);
+                return name.equals(Selector.IS_TRANSITION.text())
+                        ? new Degree(0, 1, false)
+                        : new Degree(1, 0, rotation != 0);
             }
 
             @Override
@@ -35,7 +37,8 @@ record Degree(int columns, int extra) {
 
             @Override
             public Degree add(Degree a, Degree b) {
-                return new Degree(Math.max(a.columns, b.columns), Math.max(a.extra, b.extra));
+                return new Degree(
+                        Math.max(a.columns, b.columns), Math.max(a.extra, b.extra), a.readsNextRow || b.readsNextRow);
             }
 
             @Override
@@ -48,15 +51,13 @@ record Degree(int columns, int extra) {
                 if (Math.max(a.columns + b.columns, a.extra + b.extra) > Air.MAX_DEGREE) {
                     throw new InvalidInputException("a constraint's degree is past the limit of " + Air.MAX_DEGREE);
                 }
-                return new Degree(a.columns + b.columns, a.extra + b.extra);
+                return new Degree(a.columns + b.columns, a.extra + b.extra, a.readsNextRow || b.readsNextRow);
             }
         });
-        return Integer.highestOneBit(
-                2 * degrees.stream().mapToInt(Degree::chunks).max().orElseThrow() - 1);
     }
 
     /** Dividing by xⁿ − 1 takes one chunk off. What is extra beyond the slack of the columns must fit too, even for n = 2. */
-    private int chunks() {
+    int chunks() {
         return Math.max(1, columns - 1 + Math.ceilDiv(Math.max(0, extra - columns + 1), 2));
     }
 }

@@ -31,8 +31,6 @@ import java.util.stream.LongStream;
  * }
  */
 public final class Fri {
-    /** Half of a digest's bits. */
-    private static final int COLLISION_BITS = 123;
 
     private final Poseidon2 permutation;
     private final Field extension;
@@ -124,15 +122,21 @@ public final class Fri {
         return new Fri(permutation, extension, parameters);
     }
 
-    /**
-     * Returns the bits of security by the conjecture of ethSTARK (2021): the queries times log₂ of the blowup, plus the work before
-     * them, but no more than the extension and the hash give. What is proven is about half of that.
-     */
+    /** Returns {@link #conjecturedSecurityBits(long, long)} for one column of the greatest height that the parameters take. */
     public int conjecturedSecurityBits() {
-        int fieldBits = field().modulus().pow(extension.degree()).bitLength() - 1;
-        return Math.min(
-                parameters.logBlowup() * parameters.queries() + parameters.queryWorkBits(),
-                Math.min(fieldBits, COLLISION_BITS));
+        return conjecturedSecurityBits(1L << maxLogHeight(), 1);
+    }
+
+    /**
+     * Returns the conjectured security of an opening's weakest round. What is proven is about half of that.
+     *
+     * @param rows the height of the highest matrix
+     * @param values how many values are opened: the columns of all matrices, each counted once for each of its points
+     * @throws InvalidInputException if the parameters do not take that height
+     */
+    public int conjecturedSecurityBits(long rows, long values) {
+        requireHeight(rows);
+        return Soundness.of(this, Long.numberOfTrailingZeros(rows)).ofFri(values);
     }
 
     /** Returns a new challenger on this scheme's permutation. */
@@ -161,7 +165,7 @@ public final class Fri {
      *
      * @param matrices the values of the polynomials
      * @param domains for each matrix, the points of its rows
-     * @throws InvalidInputException if a matrix has no domain of its height, or no more rows than the final polynomial has coefficients
+     * @throws InvalidInputException if a matrix has no domain of its height, or no more rows than a final polynomial of several coefficients has
      */
     public Committed commit(List<Matrix> matrices, List<Domain> domains) {
         if (matrices.size() != domains.size()) {
@@ -226,15 +230,29 @@ public final class Fri {
         return merkle;
     }
 
+    int maxLogHeight() {
+        return field().twoAdicity() - parameters.logBlowup();
+    }
+
     boolean takesHeight(int logHeight) {
-        return logHeight > parameters.logFinalLength() && logHeight <= field().twoAdicity() - parameters.logBlowup();
+        return logHeight >= minLogHeight() && logHeight <= maxLogHeight();
     }
 
     void requireHeight(long height) {
-        if (!takesHeight(Long.numberOfTrailingZeros(height))) {
-            throw new InvalidInputException("these parameters take 2^%s to 2^%s rows, not %s"
-                    .formatted(parameters.logFinalLength() + 1, field().twoAdicity() - parameters.logBlowup(), height));
+        if (Long.bitCount(height) != 1 || !takesHeight(Long.numberOfTrailingZeros(height))) {
+            throw new InvalidInputException("these parameters take a power of two from 2^%s to 2^%s rows, not %s"
+                    .formatted(minLogHeight(), maxLogHeight(), height));
         }
+    }
+
+    /** Whether all are digests of this scheme's trees, so that a challenger can observe them. */
+    boolean areDigests(List<Digest> cap) {
+        return cap.stream().allMatch(merkle::isDigest);
+    }
+
+    /** As in Plonky3, only a final polynomial that is a constant may be reached with no folding. */
+    private int minLogHeight() {
+        return parameters.logFinalLength() == 0 ? 0 : parameters.logFinalLength() + 1;
     }
 
     /** The last steps of the transcript, which prover and verifier share. */

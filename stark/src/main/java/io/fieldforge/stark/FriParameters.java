@@ -27,7 +27,7 @@ public record FriParameters(
         int logFinalLength,
         int maxLogArity,
         int capHeight) {
-    /** A blowup of 2, 100 queries and 16 bits of work, for 116 bits of conjectured security. */
+    /** A blowup of 2, 100 queries and 16 bits of work. {@link Stark#conjecturedSecurityBits(long)} says what that gives. */
     public static final FriParameters DEFAULT = new FriParameters(1, 100, 16, 0, 0, 1, 0);
 
     /**

@@ -71,14 +71,16 @@ final class FriVerifier {
 
     private boolean hasItsShape() {
         return proof.inputOpenings().size() == claims.size()
-                && proof.finalPolynomial().size() == 1 << parameters.logFinalLength()
+                && areLists(List.of(proof.finalPolynomial()), 1, 1 << parameters.logFinalLength())
+                && proof.queryWitness().field().equals(fri.field())
                 && proof.foldings().stream()
                         .map(FriProof.Folding::logArity)
                         .toList()
                         .equals(logArities)
                 && proof.foldings().stream()
-                        .allMatch(folding ->
-                                areLists(folding.neighbours(), parameters.queries(), (1 << folding.logArity()) - 1))
+                        .allMatch(folding -> fri.areDigests(folding.cap())
+                                && folding.witness().field().equals(fri.field())
+                                && areLists(folding.neighbours(), parameters.queries(), (1 << folding.logArity()) - 1))
                 && claims.stream().flatMap(claim -> claim.matrices().stream()).allMatch(this::isWellPosed);
     }
 
@@ -141,9 +143,11 @@ final class FriVerifier {
                 return false;
             }
         }
-        return walks.stream()
-                .allMatch(walk -> Combination.of(proof.finalPolynomial(), extension.lift(walk.inverse.inverse()))
-                        .equals(walk.value));
+        return walks.stream().allMatch(Walk::opensConstantsRightly)
+                && walks.stream()
+                        .allMatch(
+                                walk -> Combination.of(proof.finalPolynomial(), extension.lift(walk.inverse.inverse()))
+                                        .equals(walk.value));
     }
 
     private int logHeightOf(Fri.Evaluations matrix) {
@@ -179,6 +183,13 @@ final class FriVerifier {
             }
             value = Objects.requireNonNull(quotients.get(logHeight));
             inverse = point.inverse();
+        }
+
+        /** The columns of a matrix of one row are constants, so their quotient is not just of low degree, but zero. */
+        boolean opensConstantsRightly() {
+            return quotients
+                    .getOrDefault(parameters.logBlowup(), extension.zero())
+                    .isZero();
         }
 
         /** Moves on to the next height, and returns the row that the prover must have committed to. */

@@ -1,5 +1,7 @@
 package io.fieldforge.stark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,6 +18,7 @@ import io.fieldforge.hash.Merkle;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -73,7 +76,7 @@ record ProofReader(Fri fri, Air air) {
     }
 
     StarkProof read(InputStream json) throws IOException {
-        Place root = new Place(parse(json), "");
+        Place root = new Place(parse(refusePostcard(json)), "");
         Place commitments = root.get("commitments");
         Place values = root.get("opened_values");
         commitments.requireAbsent("random");
@@ -83,9 +86,30 @@ record ProofReader(Fri fri, Air air) {
                 cap(commitments.get("trace")),
                 cap(commitments.get("quotient_chunks")),
                 extended(values.get("trace_local")),
-                extended(values.get("trace_next")),
+                nextRow(values.get("trace_next")),
                 values.get("quotient_chunks").list(this::extended),
                 opening(root.get("opening_proof")));
+    }
+
+    private List<FieldElement> nextRow(Place values) {
+        if (values.node.isArray() && values.node.isEmpty()) {
+            throw values.refusal("a value for each column, or null");
+        }
+        return values.node.isNull() ? List.of() : extended(values);
+    }
+
+    /** Postcard starts with the length of the trace's cap, which is a power of two, and JSON with a brace. */
+    private static InputStream refusePostcard(InputStream stream) throws IOException {
+        PushbackInputStream bytes = new PushbackInputStream(stream, MAX_WORD);
+        byte[] start = bytes.readNBytes(MAX_WORD);
+        bytes.unread(start);
+        if (start.length > 0
+                && Integer.bitCount(Byte.toUnsignedInt(start[0])) == 1
+                && !new String(start, UTF_8).matches("[\\s\\p{Graph}]*")) {
+            throw new InvalidInputException(
+                    "this looks like a proof in Plonky3's postcard form; write it with serde_json instead");
+        }
+        return bytes;
     }
 
     private JsonNode parse(InputStream json) throws IOException {
@@ -164,8 +188,12 @@ record ProofReader(Fri fri, Air air) {
         return commitment.get("cap").list(this::digest);
     }
 
-    private Digest digest(Place digest) {
-        return new Digest.Elements(digest.list(this::element));
+    private Digest digest(Place elements) {
+        Digest digest = new Digest.Elements(elements.list(this::element));
+        if (!fri.merkle().isDigest(digest)) {
+            throw elements.refusal("a digest of 8 elements");
+        }
+        return digest;
     }
 
     private List<FieldElement> extended(Place elements) {

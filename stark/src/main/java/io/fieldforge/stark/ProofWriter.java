@@ -25,7 +25,7 @@ final class ProofWriter {
         commitments.putNull("random");
         ObjectNode values = root.putObject("opened_values");
         values.set("trace_local", elements(proof.local()));
-        values.set("trace_next", elements(proof.next()));
+        values.set("trace_next", proof.next().isEmpty() ? NODES.nullNode() : elements(proof.next()));
         values.putNull("preprocessed_local").putNull("preprocessed_next");
         values.set("quotient_chunks", array(proof.quotientChunks(), ProofWriter::elements));
         values.putNull("random");

@@ -70,9 +70,21 @@ public final class Stark {
         return new Stark(air, Fri.of(Poseidon2.of(air.field(), 16), extension, parameters));
     }
 
-    /** Returns {@link Fri#conjecturedSecurityBits} for these parameters. */
+    /** Returns {@link #conjecturedSecurityBits(long)} for the AIR's rows, or else for the most that a prover could choose. */
     public int conjecturedSecurityBits() {
-        return fri.conjecturedSecurityBits();
+        return conjecturedSecurityBits(air.rows().orElse(1L << fri.maxLogHeight()));
+    }
+
+    /**
+     * Returns the conjectured security of the weakest round, which falls as the trace grows. What is proven is about half of it.
+     *
+     * @param rows the height of the trace
+     * @throws InvalidInputException if the parameters do not take that height
+     */
+    public int conjecturedSecurityBits(long rows) {
+        fri.requireHeight(rows);
+        return Soundness.of(fri, Long.numberOfTrailingZeros(rows))
+                .ofStark(air, fri.extension().degree());
     }
 
     /**
@@ -89,7 +101,15 @@ public final class Stark {
             throw new InvalidInputException("the AIR has %s columns over %s, and the trace %s over %s"
                     .formatted(air.columns().size(), air.field(), trace.shape().width(), trace.field()));
         }
-        fri.requireHeight(trace.shape().height());
+        long height = trace.shape().height();
+        fri.requireHeight(height);
+        if (air.rows().orElse(height) != height) {
+            throw new InvalidInputException("the AIR has " + air.rows().getAsLong() + " rows, and the trace " + height);
+        }
+        if (height == 1 && !air.fitsOneRow()) {
+            throw new InvalidInputException(
+                    "a constraint has is_transition as a factor too often for a trace of one row");
+        }
         try (FieldVector columns = trace.columns()) {
             return columns.scope()
                     .tidyAll(() ->
@@ -99,6 +119,7 @@ public final class Stark {
 
     /**
      * Returns whether a proof is valid. It runs on the host, and needs no engine.
+     * Unless the AIR {@linkplain Air#withRows fixes its rows}, the prover has chosen them: {@link StarkProof#logRows} says how many.
      *
      * @param proof what the prover gave, which may be anything
      * @param publicValues a value for each of the AIR's
@@ -106,11 +127,7 @@ public final class Stark {
      */
     public boolean verify(StarkProof proof, List<FieldElement> publicValues) {
         Map<String, FieldElement> named = air.named(publicValues);
-        int width = air.columns().size();
-        if (!fri.takesHeight(proof.logRows())
-                || proof.logRows() + Integer.numberOfTrailingZeros(air.quotientChunks())
-                        > fri.field().twoAdicity()
-                || proof.quotientChunks().size() != air.quotientChunks()) {
+        if (!hasItsShape(proof)) {
             return false;
         }
         Domain rows = Domain.of(fri.field(), 1L << proof.logRows());
@@ -118,8 +135,12 @@ public final class Stark {
         FieldElement alpha = start(challenger, rows, proof.traceCap(), publicValues);
         Fri.observe(challenger, proof.quotientCap());
         FieldElement zeta = challenger.sample(fri.extension());
+        List<List<FieldElement>> opened =
+                proof.next().isEmpty() ? List.of(proof.local()) : List.of(proof.local(), proof.next());
         Fri.Evaluations trace = new Fri.Evaluations(
-                new Matrix.Shape(rows.size(), width), pointsOfTrace(zeta, rows), List.of(proof.local(), proof.next()));
+                new Matrix.Shape(rows.size(), air.columns().size()),
+                pointsOfTrace(zeta, rows).subList(0, opened.size()),
+                opened);
         List<Fri.Evaluations> chunks = proof.quotientChunks().stream()
                 .map(values -> new Fri.Evaluations(
                         new Matrix.Shape(rows.size(), fri.extension().degree()), List.of(zeta), List.of(values)))
@@ -142,6 +163,18 @@ public final class Stark {
      */
     public StarkProof proofFromJson(InputStream json) throws IOException {
         return new ProofReader(fri, air).read(json);
+    }
+
+    /** FRI checks the other lengths. Plonky3 may leave the next row out where no constraint reads it. */
+    private boolean hasItsShape(StarkProof proof) {
+        return fri.takesHeight(proof.logRows())
+                && air.rows().stream().allMatch(rows -> rows == 1L << proof.logRows())
+                && proof.logRows() + Integer.numberOfTrailingZeros(air.quotientChunks())
+                        <= fri.field().twoAdicity()
+                && proof.quotientChunks().size() == air.quotientChunks()
+                && !(proof.next().isEmpty() && air.readsNextRow())
+                && fri.areDigests(proof.traceCap())
+                && fri.areDigests(proof.quotientCap());
     }
 
     private StarkProof prove(

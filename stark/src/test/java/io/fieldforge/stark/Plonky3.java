@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** The answers of Plonky3 5dc50e5, and the statements of its proofs. */
@@ -71,5 +72,17 @@ final class Plonky3 {
 
     static List<FieldElement> publicValues(List<FieldElement> trace) {
         return List.of(trace.get(0), trace.get(1), trace.getLast());
+    }
+
+    static FriParameters parameters(JsonNode meta) {
+        ToIntFunction<String> parameter = key -> meta.get("parameters").get(key).intValue();
+        return new FriParameters(
+                parameter.applyAsInt("log_blowup"),
+                parameter.applyAsInt("num_queries"),
+                parameter.applyAsInt("query_proof_of_work_bits"),
+                parameter.applyAsInt("commit_proof_of_work_bits"),
+                parameter.applyAsInt("log_final_poly_len"),
+                parameter.applyAsInt("max_log_arity"),
+                parameter.applyAsInt("cap_height"));
     }
 }

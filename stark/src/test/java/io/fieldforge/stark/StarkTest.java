@@ -20,13 +20,19 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.hash.Digest;
 import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.Merkle;
+import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.hash.Poseidon2;
 import io.fieldforge.poly.Polynomial;
+import io.fieldforge.testing.PublicVectors;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,13 +40,13 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StarkTest extends OnEachDevice {
     private static final PrimeField FIELD = SmallFields.BABY_BEAR;
@@ -63,19 +69,10 @@ class StarkTest extends OnEachDevice {
     @MethodSource("proofs")
     void plonky3sProofsAreAcceptedAndOursAreTheSameBytes(String name) throws IOException {
         JsonNode meta = Plonky3.json("proofs/" + name + ".meta.json");
-        ToIntFunction<String> parameter = key -> meta.get("parameters").get(key).intValue();
+
         PrimeField field = Catalogue.field(meta.get("field").asText()).primeField();
         int power = name.contains("cube") ? 3 : 1;
-        Stark stark = Stark.of(
-                Plonky3.recurrence(field, power),
-                new FriParameters(
-                        parameter.applyAsInt("log_blowup"),
-                        parameter.applyAsInt("num_queries"),
-                        parameter.applyAsInt("query_proof_of_work_bits"),
-                        parameter.applyAsInt("commit_proof_of_work_bits"),
-                        parameter.applyAsInt("log_final_poly_len"),
-                        parameter.applyAsInt("max_log_arity"),
-                        parameter.applyAsInt("cap_height")));
+        Stark stark = Stark.of(Plonky3.recurrence(field, power), Plonky3.parameters(meta));
         String theirs =
                 Files.readString(Plonky3.file("proofs/" + name + ".json")).strip();
         List<FieldElement> publicValues = Plonky3.elements(field, meta.get("public_values"));
@@ -83,6 +80,110 @@ class StarkTest extends OnEachDevice {
         FieldVector trace = scope.vector(
                 field, Plonky3.trace(field, power, meta.get("log_rows").intValue()));
         assertEquals(theirs, stark.prove(Matrix.ofRows(trace, 2), publicValues).toJson());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"babybear-one-row", "koalabear-one-row", "babybear-no-next", "koalabear-no-next"})
+    void proofsOfOneRowOrWithNoNextRowAreAccepted(String name) throws IOException {
+        Path folder = PublicVectors.unpacked("plonky3-batch-vectors").resolve("uni-stark");
+        JsonNode meta =
+                new JsonMapper().readTree(folder.resolve(name + ".meta.json").toFile());
+        PrimeField field = Catalogue.field(meta.get("field").asText()).primeField();
+        boolean oneRow = name.endsWith("one-row");
+        Air air = oneRow
+                ? air(
+                        field,
+                        "a b",
+                        "p q",
+                        "is_first * (a - p)",
+                        "b - a^2",
+                        "is_transition * (a[1] - a - 1)",
+                        "is_last * (b - q)")
+                : air(field, "a b c", "", "c - a*b - 1");
+        Stark stark = Stark.of(air, Plonky3.parameters(meta));
+        List<FieldElement> publicValues = Plonky3.elements(field, meta.get("public_values"));
+        String theirs = Files.readString(folder.resolve(name + ".json")).strip();
+        StarkProof proof = read(stark, theirs);
+        assertTrue(stark.verify(proof, publicValues));
+        assertEquals(theirs, proof.toJson());
+        assertRefused("postcard", () -> proofFrom(stark, folder.resolve(name + ".postcard")));
+
+        List<FieldElement> rows = meta.get("trace")
+                .valueStream()
+                .flatMap(row -> Plonky3.elements(field, row).stream())
+                .toList();
+        StarkProof ours = stark.prove(
+                Matrix.ofRows(scope.vector(field, rows), air.columns().size()), publicValues);
+        assertTrue(stark.verify(ours, publicValues));
+        if (oneRow) {
+            assertEquals(theirs, ours.toJson());
+        } else {
+            Air readsNext = air(field, "a b c", "", "c - a*b - 1 + (a[1] - a[1])");
+            assertFalse(Stark.of(readsNext, Plonky3.parameters(meta)).verify(proof, publicValues));
+        }
+    }
+
+    @Test
+    void theHeightIsPartOfTheClaim() {
+        Air air = Plonky3.recurrence(FIELD, 1);
+        List<FieldElement> rows = Plonky3.trace(FIELD, 1, 3);
+        List<FieldElement> ends = Plonky3.publicValues(rows);
+        Matrix trace = Matrix.ofRows(scope.vector(FIELD, rows), 2);
+        StarkProof proof = Stark.of(air, SMALL).prove(trace, ends);
+        assertTrue(Stark.of(air.withRows(8), SMALL).verify(proof, ends));
+        assertFalse(Stark.of(air.withRows(16), SMALL).verify(proof, ends));
+        assertRefused(
+                "the AIR has 16 rows, and the trace 8",
+                () -> Stark.of(air.withRows(16), SMALL).prove(trace, ends));
+        assertRefused(
+                "'x' is of koalabear",
+                () -> Stark.of(air).verify(proof, List.of(FIELD.one(), FIELD.one(), SmallFields.KOALA_BEAR.one())));
+    }
+
+    /** The challenger sees the same elements, and few queries pass the two digests by. */
+    @Test
+    void aCapWithRecutDigestsIsRefused() {
+        Stark stark = Stark.of(Plonky3.recurrence(FIELD, 1), new FriParameters(1, 2, 0, 0, 0, 1, 8));
+        List<FieldElement> rows = Plonky3.trace(FIELD, 1, 9);
+        List<FieldElement> ends = Plonky3.publicValues(rows);
+        StarkProof proof = stark.prove(Matrix.ofRows(scope.vector(FIELD, rows), 2), ends);
+        List<Digest> cap = new ArrayList<>(proof.traceCap());
+        cap.set(
+                0,
+                new Digest.Elements(cap.stream()
+                        .limit(2)
+                        .flatMap(digest -> ((Digest.Elements) digest).values().stream())
+                        .toList()));
+        cap.set(1, new Digest.Elements(List.of()));
+        StarkProof recut = new StarkProof(
+                9, cap, proof.quotientCap(), proof.local(), proof.next(), proof.quotientChunks(), proof.opening());
+        assertFalse(stark.verify(recut, ends));
+        assertRefused("a digest of 8 elements", () -> read(stark, recut.toJson()));
+
+        Merkle merkle = Merkle.of(Poseidon2.BABY_BEAR_16).withCapHeight(2);
+        Matrix matrix = Matrix.ofColumns(scope.random(FIELD, 16, 1), 1);
+        MerkleTree tree = merkle.commit(matrix);
+        List<Digest> damaged =
+                List.of(cap.get(0), cap.get(1), tree.cap().get(2), tree.cap().get(3));
+        assertFalse(merkle.verify(damaged, List.of(matrix.shape()), new long[] {15}, tree.open(15)));
+        assertRefused(
+                "would leave out a matrix",
+                () -> merkle.verify(
+                        tree.cap(), List.of(matrix.shape(), new Matrix.Shape(2, 1)), new long[] {15}, tree.open(15)));
+    }
+
+    /** p3-security's figures leave out the batching of 8 quotients, which takes log₂ 7 bits more. */
+    @ParameterizedTest
+    @CsvSource({"3,113,113", "16,106,103", "20,102,99", "24,98,95"})
+    void securityIsThatOfTheWeakestRound(int logRows, int plonky3, int withBatching) {
+        Air air = Plonky3.recurrence(FIELD, 1);
+        assertEquals(
+                plonky3,
+                Fri.of(Poseidon2.BABY_BEAR_16, QUARTIC, FriParameters.DEFAULT)
+                        .conjecturedSecurityBits(1L << logRows, 1));
+        assertEquals(withBatching, Stark.of(air).conjecturedSecurityBits(1L << logRows));
+        assertEquals(withBatching, Stark.of(air.withRows(1L << logRows)).conjecturedSecurityBits());
+        assertEquals(93, Stark.of(air).conjecturedSecurityBits());
     }
 
     /** A degree of six needs more cosets than the extension has. */
@@ -97,7 +198,6 @@ class StarkTest extends OnEachDevice {
         assertEquals(proof, stark.prove(trace, Plonky3.publicValues(rows)));
         assertEquals(used, scope.engine().memoryInUse());
         assertTrue(stark.verify(proof, Plonky3.publicValues(rows)));
-        assertEquals(116, stark.conjecturedSecurityBits());
     }
 
     @Test
@@ -274,6 +374,20 @@ class StarkTest extends OnEachDevice {
             return stark.proofFromJson(new ByteArrayInputStream(json.getBytes(UTF_8)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Air air(PrimeField field, String columns, String publicNames, String... constraints) {
+        return Air.of(
+                field,
+                List.of(columns.split(" ")),
+                publicNames.isEmpty() ? List.of() : List.of(publicNames.split(" ")),
+                Stream.of(constraints).map(Expression::parse).toList());
+    }
+
+    private static StarkProof proofFrom(Stark stark, Path file) throws IOException {
+        try (InputStream stream = Files.newInputStream(file)) {
+            return stark.proofFromJson(stream);
         }
     }
 }

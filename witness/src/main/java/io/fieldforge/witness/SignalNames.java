@@ -29,13 +29,6 @@ final class SignalNames {
                         longer(first).flatMap(second -> Stream.concat(Stream.of(second), longer(second)))));
     }
 
-    /** Whether they are the same signal, or one is a bus with the other in it. */
-    static boolean overlap(String a, String b) {
-        String shorter = a.length() < b.length() ? a : b;
-        String longer = a.length() < b.length() ? b : a;
-        return longer.startsWith(shorter) && (a.equals(b) || ".[".indexOf(longer.charAt(shorter.length())) >= 0);
-    }
-
     private static Stream<String> longer(String start) {
         return LETTERS.chars().mapToObj(letter -> start + (char) letter);
     }

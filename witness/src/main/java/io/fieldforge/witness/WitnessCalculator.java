@@ -1,5 +1,7 @@
 package io.fieldforge.witness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.dylibso.chicory.compiler.Cache;
 import com.dylibso.chicory.compiler.InterpreterFallback;
 import com.dylibso.chicory.compiler.MachineFactoryCompiler;
@@ -14,16 +16,18 @@ import io.fieldforge.circom.WitnessSource;
 import io.fieldforge.circom.Wtns;
 import io.fieldforge.runtime.DiskCache;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SequencedMap;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,8 +117,12 @@ public final class WitnessCalculator implements WitnessSource {
      * @throws InvalidInputException if they are not circom's WebAssembly
      */
     public static WitnessCalculator of(byte[] wasm) {
+        if (new String(wasm, 0, Math.min(wasm.length, 64), UTF_8).matches("(?s)\\x{feff}?\\s*\\{.*")) {
+            throw new InvalidInputException("this is JSON, not WebAssembly: are the files INPUT and WASM swapped?");
+        }
         return guarded("this is not WebAssembly from circom 2", () -> {
             WasmModule module = Parser.parse(wasm);
+            requireCircom2(module);
             for (int table = 0; table < module.tableSection().tableCount(); table++) {
                 if (module.tableSection().getTable(table).limits().min() > MAX_TABLE_ENTRIES) {
                     throw new InvalidInputException("a table is past the limit of " + MAX_TABLE_ENTRIES + " entries");
@@ -152,27 +160,54 @@ public final class WitnessCalculator implements WitnessSource {
     }
 
     /**
-     * Returns the wires. A value is an integer of any size, bare or as a string in decimal or 0x hex, and is taken modulo p. Arrays nest,
-     * and a bus is an object.
+     * Returns the wires. A value is an integer of any size, bare or as a string, in decimal or after 0x, 0o or 0b, and is taken modulo p.
+     * Arrays nest, and a bus is an object or an array of its members. A refusal never quotes a value.
      */
     @Override
     public Wtns calculate(String inputs) {
-        SequencedMap<String, List<BigInteger>> signals = InputSignals.parse(inputs);
-        return guarded(
-                "the circuit's WebAssembly failed",
-                () -> new Run(module, machines, memoryLimit, log).calculate(signals, names));
+        return calculate(Reader.of(inputs));
+    }
+
+    /**
+     * Returns the wires as {@link #calculate(String)} does, and stops reading at the first value that the circuit has no place for.
+     *
+     * @param inputs the text of an input.json, which this does not close
+     * @throws InvalidInputException if the inputs do not fit the circuit, or fail one of its assertions
+     * @throws UncheckedIOException if the reader fails
+     */
+    public Wtns calculate(Reader inputs) {
+        return guarded("the circuit's WebAssembly failed", () -> {
+            CircomInstance instance = new CircomInstance(module, machines, memoryLimit, new Messages(log));
+            InputTable table = InputTable.of(instance);
+            return instance.calculate(table, InputSignals.read(inputs, table, names));
+        });
+    }
+
+    private static void requireCircom2(WasmModule module) {
+        Set<String> exports = IntStream.range(0, module.exportSection().exportCount())
+                .mapToObj(i -> module.exportSection().getExport(i).name())
+                .collect(Collectors.toSet());
+        if (exports.contains("getPWitness")) {
+            throw new InvalidInputException(
+                    "this is from circom 1; compile the circuit with circom 2, or make the witness with snarkjs");
+        }
+        if (!exports.containsAll(List.of("init", "setInputSignal", "getWitness", "getRawPrime"))) {
+            throw new InvalidInputException("this WebAssembly is not from circom 2: it lacks circom's functions");
+        }
     }
 
     /** On a malformed module, Chicory throws all kinds of exceptions. */
     private static <T> T guarded(String failure, Supplier<T> work) {
         try {
             return work.get();
-        } catch (InvalidInputException e) {
+        } catch (InvalidInputException | UncheckedIOException e) {
             throw e;
         } catch (ChicoryInterruptedException _) {
             throw new CancellationException("the witness was cancelled");
         } catch (RuntimeException | StackOverflowError | LinkageError | AssertionError e) {
-            throw new InvalidInputException(failure + ": " + InputSignals.quoted(String.valueOf(e.getMessage())));
+            // A number in the message may be an address that an input chose.
+            throw new InvalidInputException(failure + ": "
+                    + InputSignals.printable(String.valueOf(e.getMessage()).replaceAll("\\b\\d+", "N")));
         }
     }
 }

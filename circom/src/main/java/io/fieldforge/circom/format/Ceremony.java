@@ -6,11 +6,14 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.Ptau;
+import io.fieldforge.circom.proving.KnownSecrets;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.util.stream.Stream;
 
 /** A .ptau file whose header and section sizes are checked. Its points are in Montgomery form. */
 public final class Ceremony {
@@ -68,6 +71,22 @@ public final class Ceremony {
         for (Series series : Series.values()) {
             sections.open(series.section).items(series.count(power), bytesOf(series));
         }
+    }
+
+    /** The ceremony that a key is to be made from, and so to be trusted. */
+    public static Ceremony trusted(Ptau file) {
+        Ceremony ceremony = new Ceremony(file.bytes());
+        if (!file.isInsecure() && ceremony.secrets().anyMatch(KnownSecrets::isTrivial)) {
+            throw KnownSecrets.refusal("the ceremony has no contribution: its tau, alpha or beta is known");
+        }
+        return ceremony;
+    }
+
+    /** α, β and τ, as the keys will have them. */
+    private Stream<Point> secrets() {
+        return Stream.concat(
+                Stream.of(point(Series.ALPHA_TAU_G1, 0), point(Series.BETA_TAU_G1, 0), betaG2()),
+                power == 0 ? Stream.of() : Stream.of(point(Series.TAU_G1, 1), point(Series.TAU_G2, 1)));
     }
 
     public Sections sections() {

@@ -8,8 +8,9 @@ import java.util.stream.Stream;
 /** The proof system that a .zkey file is for. */
 public enum Protocol {
     GROTH16(1, "Groth16"),
-    PLONK(2, "PLONK"),
-    FFLONK(10, "FFLONK");
+    PLONK(2, "PLONK");
+
+    private static final int FFLONK = 10;
 
     /** Keeps the rows of a key's matrices, and twice its domain, within an int and within BN254's roots of unity. */
     public static final int MAX_DOMAIN_SIZE = 1 << 27;
@@ -24,11 +25,18 @@ public enum Protocol {
 
     public static Protocol of(MemorySegment zkey) {
         int number = new Sections(zkey, "zkey", 1).open(1).count();
+        if (number == FFLONK) {
+            throw fflonkRefusal();
+        }
         return Stream.of(values())
                 .filter(protocol -> protocol.number == number)
                 .findFirst()
                 .orElseThrow(() ->
                         new InvalidInputException("this is a key for protocol " + number + ", which is not known"));
+    }
+
+    static InvalidInputException fflonkRefusal() {
+        return new InvalidInputException("this file is for FFLONK, which is not supported; use Groth16 or PLONK");
     }
 
     /** The sections of a key, which must be for this. */

@@ -51,17 +51,14 @@ public final class SnarkJson {
     private SnarkJson() {}
 
     public static JsonNode parse(String json) {
-        return parse(Reading.MAPPER, json);
-    }
 
-    public static JsonNode parse(JsonMapper mapper, String json) {
         try {
             int end = json.length();
             // rapidsnark writes out its whole buffer.
             while (end > 0 && (json.charAt(end - 1) == 0 || Character.isWhitespace(json.charAt(end - 1)))) {
                 end--;
             }
-            return mapper.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
+            return Reading.MAPPER.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
         } catch (JsonProcessingException e) {
             throw new InvalidInputException(
                     "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
@@ -77,6 +74,9 @@ public final class SnarkJson {
             throw new InvalidInputException("this is gnark's JSON; only that of snarkjs is read");
         }
         String named = object.path("protocol").asText(protocol);
+        if (named.equals("fflonk")) {
+            throw Protocol.fflonkRefusal();
+        }
         if (!object.isObject() || !(named.equals(EARLY_PROTOCOL) ? GROTH16 : named).equals(protocol)) {
             throw new InvalidInputException("expected a JSON object whose protocol is " + protocol);
         }
@@ -204,13 +204,6 @@ public final class SnarkJson {
         JsonNode inputs = parse(json);
         // rapidsnark writes null for none.
         return inputs.isNull() ? List.of() : each("the public inputs", inputs, value -> element(field, value));
-    }
-
-    public static List<FieldElement> requireCount(List<FieldElement> inputs, int count) {
-        if (inputs.size() != count) {
-            throw new InvalidInputException("the key takes " + count + " public inputs, not " + inputs.size());
-        }
-        return inputs;
     }
 
     /** Throws if the object names other curves. */

@@ -1,10 +1,10 @@
 package io.fieldforge.cli.bench;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.circom.Wtns;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
-import io.fieldforge.groth16.Witness;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import java.lang.foreign.MemorySegment;
 
@@ -24,6 +24,6 @@ final class Groth16Workload {
         }
         ProvingKey key = ProvingKey.loadWithoutSubgroupCheck(scope.engine(), MemorySegment.ofArray(chain.zkey()));
         return new Workload<>(
-                () -> key.proveUnverified(Witness.of(MemorySegment.ofArray(chain.wtns()))), key.verifyingKey()::verify);
+                () -> key.proveUnverified(Wtns.of(MemorySegment.ofArray(chain.wtns()))), key.verifyingKey()::verify);
     }
 }

@@ -30,8 +30,8 @@ final class PlonkWorkload {
         SquaringCircuit circuit = new SquaringCircuit(name.pairing().scalarField(), (int) name.total() - 1, 1);
         int power = Long.SIZE - Long.numberOfLeadingZeros(name.total() - 1);
         Engine engine = scope.engine();
-        try (Spool ceremony = new Spool();
-                Spool zkey = new Spool()) {
+        try (Spool ceremony = new Spool(false);
+                Spool zkey = new Spool(false)) {
             KnownCeremony.write(engine, name.pairing(), power, ceremony);
             PlonkSetup.key(
                     engine, R1cs.of(MemorySegment.ofArray(circuit.r1cs())), Ptau.of(ceremony.content()), zkey, _ -> {});

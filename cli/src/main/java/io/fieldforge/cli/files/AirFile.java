@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** An AIR and its parameters, from JSON. A key that is not known is refused, since a misspelt parameter would change the security. */
 public record AirFile(Air air, FriParameters parameters) {
-    private static final List<String> KEYS = List.of("field", "columns", "public", "constraints", "fri");
+    private static final List<String> KEYS = List.of("field", "columns", "public", "constraints", "rows", "fri");
 
     /** Plonky3's names, in the order of {@link FriParameters}. */
     private static final List<String> FRI_KEYS = List.of(
@@ -43,12 +43,16 @@ public record AirFile(Air air, FriParameters parameters) {
             List<Expression> constraints = IntStream.range(0, texts.size())
                     .mapToObj(i -> constraint(i, texts.get(i)))
                     .toList();
+            Air air = Air.of(
+                    prime,
+                    strings(json, "columns"),
+                    json.has("public") ? strings(json, "public") : List.of(),
+                    constraints);
+            if (json.has("rows") && !json.path("rows").isInt()) {
+                throw new InvalidInputException("\"rows\" must be an integer, the height of the trace");
+            }
             return new AirFile(
-                    Air.of(
-                            prime,
-                            strings(json, "columns"),
-                            json.has("public") ? strings(json, "public") : List.of(),
-                            constraints),
+                    json.has("rows") ? air.withRows(json.path("rows").intValue()) : air,
                     json.has("fri") ? parameters(json.path("fri")) : FriParameters.DEFAULT);
         });
     }

@@ -3,7 +3,6 @@ package io.fieldforge.cli.files;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.kzg.CellsAndProofs;
 import io.fieldforge.kzg.EthereumKzg;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -73,10 +72,6 @@ public final class CellsFile {
     public byte[] proofs() {
         return join(i -> Optional.ofNullable(proofs.get(i))
                 .orElseThrow(() -> new InvalidInputException("cell " + i + " has no proof")));
-    }
-
-    public boolean isPartOf(CellsAndProofs whole) {
-        return Arrays.equals(cells(), join(i -> part(whole.getCells(), i)));
     }
 
     /** Turns the index in a refusal, which counts the cells present, into the cell's own. */

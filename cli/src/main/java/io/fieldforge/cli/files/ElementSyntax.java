@@ -25,14 +25,20 @@ public record ElementSyntax(Field field) {
         return field.fromCoefficients(coefficients);
     }
 
-    /** Gives {@code use} the file's elements in {@link Encoding#BIG_ENDIAN}. */
-    public <T> T read(InputFile file, Function<Items, T> use) {
-        try (PackedItems elements = new PackedItems(field.byteLength(Encoding.BIG_ENDIAN))) {
-            TextItems.read(
-                    file,
-                    field.degree() == 1,
-                    (words, line) -> elements.add(parse(words).toBytes(Encoding.BIG_ENDIAN), line));
-            return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
+    /** Gives {@code use} the file's elements in {@link Encoding#BIG_ENDIAN}. It may be a table with that many of them in each row. */
+    public <T> T read(InputFile file, int columns, Function<Items, T> use) {
+        int degree = field.degree();
+        int rowWords = Math.clamp((long) columns * degree, degree, Integer.MAX_VALUE);
+        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
+            TextItems.readTable(file, degree == 1, rowWords, (words, line) -> {
+                int step = words.size() == rowWords ? degree : words.size();
+                int at = 0;
+                do {
+                    elements.add(parse(words.subList(at, at + step)).toBytes(Encoding.BIG_ENDIAN), line);
+                    at += step;
+                } while (at < words.size());
+            });
+            return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }
 }

@@ -8,7 +8,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
@@ -34,6 +36,8 @@ public final class InputFile {
     /** Null for a file that is still to be opened. */
     private @Nullable InputStream standard;
 
+    private boolean secret;
+
     /** Takes in an open stream. */
     public interface Parser<T> {
         T parse(InputStream stream) throws IOException;
@@ -49,12 +53,33 @@ public final class InputFile {
         return new InputFile(name, content);
     }
 
+    /** Marks this as a witness, a trace or a circuit's input, which must not reach a temporary file. */
+    public InputFile secret() {
+        secret = true;
+        return this;
+    }
+
+    boolean isSecret() {
+        return secret;
+    }
+
     public <T> T read(Parser<T> parser) {
         try (InputStream stream = open()) {
             return parser.parse(stream);
         } catch (IOException e) {
             throw refusal(Streams.describe(e));
         }
+    }
+
+    /** Gives the parser the text as it is read. */
+    public <T> T readText(Function<Reader, T> parser) {
+        return read(stream -> {
+            try {
+                return parser.apply(reader(stream));
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+        });
     }
 
     /** All of a small text. */
@@ -92,7 +117,7 @@ public final class InputFile {
     /** Gives {@code use} the whole content, memory-mapped. A pipe is collected first. */
     <T> T map(Function<MemorySegment, T> use) {
         if (!isRegular()) {
-            try (Spool spool = new Spool()) {
+            try (Spool spool = new Spool(secret)) {
                 return use.apply(read(stream -> {
                     for (byte[] part = stream.readNBytes(PIPE_BYTES);
                             part.length > 0;

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fieldforge.kzg.EthereumKzg;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,10 +25,12 @@ import java.util.stream.Stream;
 public final class Json {
     private static final int MAX_DEPTH = 8;
     private static final int MAX_STRING = 8192;
-    private static final int MAX_BLOB_STRING = 2 * EthereumKzg.BYTES_PER_BLOB + MAX_STRING;
+    /** A blob's hex fits, and so does the longest expression, which has a message of its own just past its limit. */
+    private static final int MAX_LONG_STRING = 2 << 20;
+
     private static final long MAX_DOCUMENT_BYTES = 256 << 20;
     private static final long MAX_TOKENS = 1 << 19;
-    private static final JsonMapper DOCUMENTS = new JsonMapper(factory(limits().maxStringLength(MAX_BLOB_STRING)
+    private static final JsonMapper DOCUMENTS = new JsonMapper(factory(limits().maxStringLength(MAX_LONG_STRING)
             .maxDocumentLength(MAX_DOCUMENT_BYTES)
             .maxTokenCount(MAX_TOKENS)));
     private static final JsonFactory NUMBERS = factory(limits());
@@ -124,11 +125,11 @@ public final class Json {
                 : Math.max(1, failure.getLocation().getLineNr());
     }
 
-    /** Less the parser's hints about its own settings. */
+    /** Less the parser's hints about its own settings, and less a word that it quotes, which may be a secret. */
     static String describe(JsonProcessingException failure) {
         return "not valid JSON: "
                 + failure.getOriginalMessage()
-                        .replaceAll(", from `[^`]*`| \\((start marker|for \\w+ starting) at .*", "")
+                        .replaceAll(", from `[^`]*`| \\((start marker|for \\w+ starting) at .*|(?<=token) '.*?'", "")
                         .replaceAll("\\p{C}", "?");
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * A tree's root as text, and its openings as JSON: {"indices": [...], "rows": [[...], ...], "siblings": [[...], ...]}. A digest is its
  * elements, or one word of hex digits.
  */
-public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
+public record MerkleFiles(Merkle merkle, PrimeField field, boolean digestsAreBytes) {
     private static final int DIGEST_BYTES = 32;
 
     public record Opened(long[] indices, Merkle.Opening opening) {}
@@ -66,7 +66,11 @@ public record MerkleFiles(PrimeField field, boolean digestsAreBytes) {
 
     private Digest digest(List<String> words) {
         if (!digestsAreBytes) {
-            return new Digest.Elements(elements(words));
+            Digest digest = new Digest.Elements(elements(words));
+            if (!merkle.isDigest(digest)) {
+                throw new InvalidInputException(words.size() + " values are not a digest of this tree's hash");
+            }
+            return digest;
         }
         return Json.unhex(String.join(" ", words), DIGEST_BYTES)
                 .map(bytes -> new Digest.Bytes(HexFormat.of().formatHex(bytes)))

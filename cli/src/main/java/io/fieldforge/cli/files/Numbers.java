@@ -2,6 +2,7 @@ package io.fieldforge.cli.files;
 
 import io.fieldforge.InvalidInputException;
 import java.math.BigInteger;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,12 +18,17 @@ public final class Numbers {
     private Numbers() {}
 
     public static BigInteger parse(String word) {
+        return parse(word, () -> quoted(word));
+    }
+
+    /** For a secret, which a refusal must call by another name than its own text. */
+    static BigInteger parse(String word, Supplier<String> name) {
         if (word.length() > MAX_LENGTH) {
             throw tooLong();
         }
         Matcher parts = INTEGER.matcher(word);
         if (!parts.matches()) {
-            throw new InvalidInputException(quoted(word) + " is not an integer: " + advice(word));
+            throw new InvalidInputException(name.get() + " is not an integer: " + advice(word));
         }
         String hex = parts.group(2);
         return hex == null ? new BigInteger(word) : new BigInteger(parts.group(1) + hex, 16);

@@ -26,6 +26,7 @@ public final class OutputFile {
     private final String name;
     private final Streams streams;
     private final boolean standard;
+    private boolean secret;
 
     /** Whoever reads the output has stopped, as {@code head} does. */
     public static final class ClosedPipeException extends RuntimeException {}
@@ -34,6 +35,12 @@ public final class OutputFile {
         this.name = name;
         this.streams = streams;
         this.standard = standard;
+    }
+
+    /** Marks this as a witness, so that a file is made for its owner alone. */
+    public OutputFile secret() {
+        secret = true;
+        return this;
     }
 
     public void write(AtomicFile.Content content) {
@@ -83,7 +90,9 @@ public final class OutputFile {
     }
 
     private void writeTo(Path target, AtomicFile.Content content) throws IOException {
-        if (isReplaced(target)) {
+        if (isReplaced(target) && secret) {
+            AtomicFile.writePrivately(target, out -> buffered(content, out));
+        } else if (isReplaced(target)) {
             AtomicFile.write(target, out -> buffered(content, out));
         } else if (target.equals(followed(Path.of("/dev/stdout")))) {
             stream(content, streams.out());

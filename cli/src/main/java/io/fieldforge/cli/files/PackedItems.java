@@ -8,12 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The encoded items of a text file, with their lines. */
 final class PackedItems implements AutoCloseable {
-    private final Spool items = new Spool();
-    private final Spool lines = new Spool();
+    private final Spool items;
+    private final Spool lines = new Spool(false);
+    private final InputFile file;
     private final int itemBytes;
     private long count;
 
-    PackedItems(int itemBytes) {
+    PackedItems(InputFile file, int itemBytes) {
+        this.items = new Spool(file.isSecret());
+        this.file = file;
         this.itemBytes = itemBytes;
     }
 
@@ -30,7 +33,7 @@ final class PackedItems implements AutoCloseable {
         count++;
     }
 
-    Items items(InputFile file, Encoding encoding, @Nullable BitSet places) {
+    Items items(Encoding encoding, @Nullable BitSet places) {
         return new Items(file, items.content(), encoding, itemBytes, lines.content(), places);
     }
 

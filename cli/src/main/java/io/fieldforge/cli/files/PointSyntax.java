@@ -48,8 +48,8 @@ public final class PointSyntax {
     }
 
     private <T> T read(InputFile file, Function<List<Items>, T> use) {
-        try (PackedItems explicit = new PackedItems(curve.byteLength(EXPLICIT));
-                PackedItems compressed = new PackedItems(curve.byteLength(compression))) {
+        try (PackedItems explicit = new PackedItems(file, curve.byteLength(EXPLICIT));
+                PackedItems compressed = new PackedItems(file, curve.byteLength(compression))) {
             TextItems.read(file, false, (words, line) -> {
                 if (words.size() == 1 && !words.getFirst().equalsIgnoreCase("infinity")) {
                     isCompressed.set((int) (explicit.count() + compressed.count()));
@@ -60,8 +60,8 @@ public final class PointSyntax {
             });
             BitSet isExplicit = (BitSet) isCompressed.clone();
             isExplicit.flip(0, (int) (explicit.count() + compressed.count()));
-            return use.apply(List.of(
-                    explicit.items(file, EXPLICIT, isExplicit), compressed.items(file, compression, isCompressed)));
+            return use.apply(
+                    List.of(explicit.items(EXPLICIT, isExplicit), compressed.items(compression, isCompressed)));
         }
     }
 

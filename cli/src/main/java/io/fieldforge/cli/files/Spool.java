@@ -1,6 +1,9 @@
 package io.fieldforge.cli.files;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.runtime.Memory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,15 +13,25 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collects bytes: a few on the heap, and many in a temporary file, so that long input needs no large heap. */
+/** Collects bytes: a few on the heap, and many in a temporary file, so that long input needs no large heap. A secret stays in memory. */
 public final class Spool extends OutputStream {
     private static final int HEAP_BYTES = 4 << 20;
 
     private final ByteArrayOutputStream recent = new ByteArrayOutputStream();
     private final Arena mapping = Arena.ofShared();
     private @Nullable FileChannel file;
+    private final boolean secret;
+
+    /** The earlier parts of a secret, outside the heap. */
+    private final List<MemorySegment> parts = new ArrayList<>();
+
+    public Spool(boolean secret) {
+        this.secret = secret;
+    }
 
     @Override
     public void write(int value) {
@@ -33,13 +46,26 @@ public final class Spool extends OutputStream {
     @Override
     public void write(byte[] bytes, int from, int length) {
         recent.write(bytes, from, length);
-        if (recent.size() >= HEAP_BYTES) {
+        if (recent.size() >= HEAP_BYTES && secret) {
+            moveToMemory();
+        } else if (recent.size() >= HEAP_BYTES) {
             moveToFile();
         }
     }
 
     /** All that was written, until this is closed. */
     public MemorySegment content() {
+        if (!parts.isEmpty()) {
+            moveToMemory();
+            MemorySegment whole = mapping.allocate(
+                    parts.stream().mapToLong(MemorySegment::byteSize).sum());
+            long done = 0;
+            for (MemorySegment part : parts) {
+                Memory.copy(part, whole.asSlice(done));
+                done += part.byteSize();
+            }
+            return whole;
+        }
         if (file == null) {
             return MemorySegment.ofArray(recent.toByteArray());
         }
@@ -61,6 +87,11 @@ public final class Spool extends OutputStream {
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    private void moveToMemory() {
+        parts.add(mapping.allocateFrom(JAVA_BYTE, recent.toByteArray()));
+        recent.reset();
     }
 
     /** The file has no name once it is open, so not even a kill leaves it behind. */

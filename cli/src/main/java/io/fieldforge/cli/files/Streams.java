@@ -90,7 +90,8 @@ public final class Streams {
         repeatable = false;
     }
 
-    private void protect(Path path, String role) {
+    /** No output may replace this file, which someone else reads. */
+    public void protect(Path path, String role) {
         outputs.forEach(output -> output.requireApart(path, role));
         protectedFiles.put(path, role);
     }

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
 final class TextItems {
     private static final long MAX_BYTES = 1L << 30;
     private static final String TOO_LONG = "text is limited to 1 GiB; use --format binary";
+    private static final String GROUPED =
+            "is this one number in groups of three digits, or several? Drop the commas, or put a space after each";
     private static final int MAX_ITEMS = 1 << 22;
     private static final int MAX_WORDS_OF_ITEM = 8;
     private static final Pattern FIRST_GROUP = Pattern.compile("-?[1-9]\\d{0,2}");
@@ -37,12 +39,22 @@ final class TextItems {
     private boolean continuesList = true;
     private boolean sawLongLine;
 
+    /** The words in a row of the table that the caller takes too, and whether the lines so far are such rows. */
+    private final int tableWidth;
+
+    private boolean isTable;
+
+    /** Whether each row so far could be one number with commas between its thousands. */
+    private boolean rowsAreGrouped = true;
+
     interface Sink {
         void accept(List<String> words, int line);
     }
 
-    private TextItems(Reader reader, boolean wordIsItem, int mostWords, Sink sink) {
+    private TextItems(Reader reader, boolean wordIsItem, int mostWords, int tableWidth, Sink sink) {
         this.mostWords = mostWords;
+        this.tableWidth = tableWidth;
+        this.isTable = tableWidth > 1;
         this.reader = new Characters(reader);
         this.wordIsItem = wordIsItem;
         this.sink = sink;
@@ -50,21 +62,30 @@ final class TextItems {
 
     /** If {@code wordIsItem}, a list may also run along a line; else a line is an item. */
     static void read(InputFile file, boolean wordIsItem, Sink sink) {
-        read(file, wordIsItem, MAX_WORDS_OF_ITEM, sink);
+        readTable(file, wordIsItem, 1, sink);
+    }
+
+    /** The same, but the text may also be a table with that many words in every row. */
+    static void readTable(InputFile file, boolean wordIsItem, int tableWidth, Sink sink) {
+        read(file, wordIsItem, Math.max(MAX_WORDS_OF_ITEM, tableWidth), tableWidth, sink);
     }
 
     /** A line is an item of up to that many words. */
     static void readRows(InputFile file, int mostWords, Sink sink) {
-        read(file, false, mostWords, sink);
+        read(file, false, mostWords, 1, sink);
     }
 
-    private static void read(InputFile file, boolean wordIsItem, int mostWords, Sink sink) {
+    private static void read(InputFile file, boolean wordIsItem, int mostWords, int tableWidth, Sink sink) {
         file.read(stream -> {
             if (file.size() > MAX_BYTES) {
                 throw file.refusal(TOO_LONG);
             }
             TextItems items = new TextItems(
-                    InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)), wordIsItem, mostWords, sink);
+                    InputFile.reader(new LimitedStream(stream, MAX_BYTES, TOO_LONG)),
+                    wordIsItem,
+                    mostWords,
+                    tableWidth,
+                    sink);
             try {
                 items.readAll();
             } catch (JsonProcessingException e) {
@@ -89,6 +110,10 @@ final class TextItems {
         while (next >= 0) {
             readLine();
             passLineEnd();
+        }
+        if (wordIsItem && isTable && rowsAreGrouped && count > 0) {
+            line--;
+            throw new InvalidInputException(GROUPED);
         }
     }
 
@@ -119,11 +144,12 @@ final class TextItems {
             endsWithComma = false;
             gap = 0;
         }
-        if (wordIsItem && grouped && wordsOnLine > 1) {
-            throw new InvalidInputException(
-                    "is this one number in groups of three digits, or several? Drop the commas, or put a space after each");
-        }
         if (wordsOnLine > 0) {
+            isTable &= wordsOnLine == tableWidth;
+            rowsAreGrouped &= grouped;
+            if (wordIsItem && !isTable) {
+                requireList(grouped);
+            }
             continuesList &= endsWithComma;
         }
         if (!row.isEmpty()) {
@@ -131,15 +157,23 @@ final class TextItems {
         }
     }
 
-    /** A table of several columns could be read along its rows or down a column, so it is refused. */
+    /** Any other table could be read along its rows or down a column, so it is refused. */
+    private void requireList(boolean grouped) {
+        if (sawLongLine && !continuesList) {
+            throw new InvalidInputException(
+                    tableWidth > 1
+                            ? "a row has %s values, but here are %s; write a row a line, or a value a line"
+                                    .formatted(tableWidth, wordsOnLine)
+                            : "this is a table of several columns; write a value a line, or one list with commas");
+        }
+        if (grouped && wordsOnLine > 1) {
+            throw new InvalidInputException(GROUPED);
+        }
+    }
+
     private void take(String word) {
         wordsOnLine++;
         sawLongLine |= wordsOnLine > 1;
-        if (wordIsItem && sawLongLine && !continuesList) {
-            Numbers.parse(word);
-            throw new InvalidInputException(
-                    "this is a table of several columns; write a value a line, or one list with commas");
-        }
         add(word);
         if (wordIsItem) {
             flush();

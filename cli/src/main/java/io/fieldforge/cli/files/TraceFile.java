@@ -3,13 +3,18 @@ package io.fieldforge.cli.files;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.stark.Air;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A trace with a row a line, perhaps under a header that names the AIR's columns in any order. */
 public final class TraceFile {
+    private static final String INDEX_ADVICE = "; if the first is pandas' index, save the trace with index=False";
+
     private final Air air;
 
     /** Where each of the AIR's columns stands in a line. */
@@ -25,10 +30,10 @@ public final class TraceFile {
     /** Gives {@code use} the elements row by row, in the order of the AIR's columns. */
     public static <T> T read(Air air, InputFile file, Function<Items, T> use) {
         TraceFile trace = new TraceFile(air);
-        try (PackedItems elements = new PackedItems(air.field().byteLength(Encoding.BIG_ENDIAN))) {
+        try (PackedItems elements = new PackedItems(file, air.field().byteLength(Encoding.BIG_ENDIAN))) {
             TextItems.readRows(
                     file, Air.MAX_NAMES, (words, line) -> trace.row(words).forEach(value -> elements.add(value, line)));
-            return use.apply(elements.items(file, Encoding.BIG_ENDIAN, null));
+            return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }
 
@@ -41,20 +46,39 @@ public final class TraceFile {
             return List.of();
         }
         if (words.size() != places.length) {
-            throw new InvalidInputException("the AIR has " + places.length + " columns, but here are " + words.size());
+            boolean isIndexed =
+                    words.size() == places.length + 1 && words.getFirst().equals("0");
+            throw new InvalidInputException("the AIR has " + places.length + " columns, but here are " + words.size()
+                    + (isIndexed ? INDEX_ADVICE : ""));
         }
-        return IntStream.of(places)
-                .mapToObj(place ->
-                        air.field().element(Numbers.parse(words.get(place))).toBytes(Encoding.BIG_ENDIAN))
+        return IntStream.range(0, places.length)
+                .mapToObj(column -> Numbers.parse(
+                        words.get(places[column]),
+                        () -> "the value of '" + air.columns().get(column) + "'"))
+                .map(value -> air.field().element(value).toBytes(Encoding.BIG_ENDIAN))
                 .toList();
     }
 
     private int[] placesIn(List<String> header) {
         List<String> columns = air.columns();
-        if (header.size() != columns.size() || !Set.copyOf(header).containsAll(columns)) {
-            throw new InvalidInputException("the header must name each of " + columns + " once; put # before a title");
+        // Letter case counts only where two columns differ in nothing else.
+        UnaryOperator<String> key =
+                columns.stream().map(TraceFile::lowerCase).distinct().count() == columns.size()
+                        ? TraceFile::lowerCase
+                        : UnaryOperator.identity();
+        Map<String, Integer> placeOf = new HashMap<>();
+        IntStream.range(0, header.size()).forEach(place -> placeOf.put(key.apply(header.get(place)), place));
+        boolean hasAll = columns.stream().map(key).allMatch(placeOf::containsKey);
+        if (header.size() != columns.size() || !hasAll) {
+            boolean isIndexed = hasAll && lowerCase(header.getFirst()).matches("\"?(unnamed:|index)?\"?");
+            throw new InvalidInputException("the header must name each of " + columns + " once"
+                    + (isIndexed ? INDEX_ADVICE : "; put # before a title"));
         }
-        return columns.stream().mapToInt(header::indexOf).toArray();
+        return columns.stream().map(key).mapToInt(placeOf::get).toArray();
+    }
+
+    private static String lowerCase(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 
     private static boolean isName(String word) {

@@ -2,6 +2,7 @@ package io.fieldforge.compute.internal;
 
 import io.fieldforge.backend.Backend;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.runtime.Workers;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -27,6 +28,7 @@ public final class EngineState {
         this.backend = backend;
         this.wrap = wrap;
         this.shared = new SharedMemory(backend.openLane());
+        Workers.countEngines(+1);
     }
 
     public ScopeState openScope() {
@@ -62,6 +64,7 @@ public final class EngineState {
             lifetime.writeLock().unlock();
         }
         if (first) {
+            Workers.countEngines(-1);
             scopes.forEach(ScopeState::discard);
             shared.close();
             backend.close();

@@ -9,7 +9,10 @@ import io.fieldforge.driver.GpuContext;
 import io.fieldforge.driver.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The driver library, and the devices that it sees. */
@@ -21,6 +24,7 @@ public final class Cuda {
             i cuDeviceGetCount p
             i cuDeviceGet pi
             i cuDeviceGetName pii
+            i cuDeviceGetUuid_v2 pi
             i cuDeviceGetAttribute pii
             i cuDeviceTotalMem_v2 pi
             i cuDevicePrimaryCtxRetain pi
@@ -84,6 +88,22 @@ public final class Cuda {
 
     public int deviceCount() {
         return outInt(count -> check("cuDeviceGetCount", count));
+    }
+
+    public int indexOf(UUID uuid) {
+        return IntStream.range(0, deviceCount())
+                .filter(index -> uuidOf(index).equals(uuid))
+                .findFirst()
+                .orElseThrow(() -> new DeviceException("CUDA sees no GPU with the UUID " + uuid));
+    }
+
+    private UUID uuidOf(int index) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment bytes = arena.allocate(2 * Long.BYTES);
+            check("cuDeviceGetUuid_v2", bytes, device(index));
+            ByteBuffer halves = bytes.asByteBuffer();
+            return new UUID(halves.getLong(0), halves.getLong(Long.BYTES));
+        }
     }
 
     public DeviceInfo info(int index) {

@@ -13,12 +13,19 @@ import io.fieldforge.spark.internal.StoredFile;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -48,6 +55,12 @@ abstract class Job implements Runnable {
     /** Runs in a task, and turns a file into rows without their first column, the file's name, and their last, the error. */
     interface FileParser extends Serializable {
         List<List<Object>> parse(InputFile file);
+    }
+
+    /** Whether rows may pass through Spark's files. */
+    enum Secrecy {
+        PUBLIC,
+        SECRET
     }
 
     abstract void execute();
@@ -80,17 +93,19 @@ abstract class Job implements Runnable {
         List<StoredFile> files = names.stream()
                 .flatMap(name -> StoredFile.list(root().context(), name).stream())
                 .toList();
-        files.forEach(file -> root().streams().input(file.name()));
+        files.forEach(file -> file.localPath()
+                .ifPresent(path -> root().streams().protect(Path.of(path), "the input " + file.name())));
         return files;
     }
 
     /** The rows of Parquet files, or else those that the parser makes of other files, in their order. A file that it refuses is one row. */
-    final Dataset<Row> rows(List<String> names, StructType columns, FileParser parser) {
+    final Dataset<Row> rows(List<String> names, StructType columns, Secrecy secrecy, FileParser parser) {
         if (names.stream().allMatch(Parquet::isNamedBy)) {
             Dataset<Row> rows = Parquet.read(root().session(), names);
             // Spark cuts files by their bytes, and these rows take long for their size.
-            return rows.repartition(
-                    Math.max(rows.rdd().getNumPartitions(), 4 * root().context().defaultParallelism()));
+            int splits = Math.max(1, rows.rdd().getNumPartitions());
+            int tasks = Math.max(splits, 4 * root().context().defaultParallelism());
+            return secrecy == Secrecy.PUBLIC ? rows.repartition(tasks) : interleaved(rows, Math.ceilDiv(tasks, splits));
         }
         int width = columns.size();
         JavaRDD<Row> rows = forEachFile(list(names), (name, file) -> {
@@ -107,6 +122,25 @@ abstract class Job implements Runnable {
                 .merge(columns, false)
                 .add(RowJob.ERROR, DataTypes.StringType);
         return root().session().createDataFrame(rows, schema);
+    }
+
+    /** A shuffle would leave the rows on disk. So several tasks read each split, and each keeps its own share of the rows. */
+    private Dataset<Row> interleaved(Dataset<Row> rows, int shares) {
+        JavaRDD<Row> all = rows.javaRDD();
+        JavaRDD<Row> joined = IntStream.range(0, shares)
+                .mapToObj(share -> all.mapPartitions(split -> {
+                    AtomicLong position = new AtomicLong();
+                    return StreamSupport.stream(Spliterators.spliteratorUnknownSize(split, Spliterator.ORDERED), false)
+                            .filter(_ -> position.getAndIncrement() % shares == share)
+                            .iterator();
+                }))
+                .collect(Collectors.collectingAndThen(Collectors.toList(), this::union));
+        return root().session().createDataFrame(joined, rows.schema());
+    }
+
+    @SuppressWarnings("unchecked") // Spark takes an array.
+    private JavaRDD<Row> union(List<JavaRDD<Row>> parts) {
+        return root().context().union(parts.toArray(JavaRDD[]::new));
     }
 
     interface FileWork<T> extends Serializable {

@@ -3,6 +3,7 @@ package io.fieldforge.spark.command;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.cli.BlobResults;
 import io.fieldforge.cli.Destination;
+import io.fieldforge.cli.Trust;
 import io.fieldforge.cli.files.BlobFile;
 import io.fieldforge.cli.files.CellsFile;
 import io.fieldforge.cli.files.InputFile;
@@ -12,7 +13,6 @@ import io.fieldforge.spark.SparkKzg;
 import io.fieldforge.spark.internal.KzgSetting;
 import io.fieldforge.spark.internal.Refusals;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
@@ -51,12 +51,16 @@ final class KzgCommand extends Job {
     private @Nullable String setup;
 
     @Mixin
+    private Trust trust;
+
+    @Mixin
     private Destination destination;
 
     @Override
     void execute() {
-        Optional.ofNullable(setup).ifPresent(root().streams()::input);
-        SparkKzg kzg = setup == null ? SparkKzg.mainnet() : SparkKzg.of(setup);
+        list(setup == null ? List.of() : List.of(setup));
+        SparkKzg kzg =
+                setup == null ? SparkKzg.mainnet() : trust.isInsecure() ? SparkKzg.insecure(setup) : SparkKzg.of(setup);
         if (operation == Operation.COMMIT) {
             deliver(
                     names,
@@ -84,6 +88,7 @@ final class KzgCommand extends Job {
         return rows(
                 names,
                 BLOB,
+                Secrecy.PUBLIC,
                 file -> BlobFile.read(file).stream().map(List::<Object>of).toList());
     }
 
@@ -93,7 +98,7 @@ final class KzgCommand extends Job {
     }
 
     private void onJson(boolean verifies) {
-        KzgSetting setting = KzgSetting.of(root().context(), setup);
+        KzgSetting setting = KzgSetting.of(root().context(), setup, trust.isInsecure());
         Outcome.deliver(
                 forEachFile(
                         list(names),

@@ -66,7 +66,7 @@ public final class Main extends RootCommand {
     }
 
     public static void main(String[] arguments) {
-        System.exit(run(prepareProcess(), arguments));
+        runProcess(streams -> run(streams, arguments));
     }
 
     static int run(Streams streams, String... arguments) {

@@ -9,6 +9,8 @@ import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.cli.files.Spool;
 import io.fieldforge.spark.internal.Block;
 import io.fieldforge.spark.internal.DistributedNtt;
+import io.fieldforge.spark.internal.StoredFile;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import picocli.CommandLine.Command;
@@ -42,7 +44,7 @@ final class NttCommand extends Job {
             parquet.get().write(Block.toRows(root().session(), result));
             return;
         }
-        try (Spool whole = new Spool()) {
+        try (Spool whole = new Spool(false)) {
             result.toLocalIterator().forEachRemaining(block -> whole.write(block.bytes()));
             files.deliver(field, whole.content());
         }
@@ -52,6 +54,10 @@ final class NttCommand extends Job {
         int each = field.byteLength(Encoding.BIG_ENDIAN);
         if (files.isBinary() || Parquet.isNamedBy(name)) {
             Vector values = vector(name, each);
+            // The result may replace the one file that it is a new version of, but not a part of it.
+            if (!StoredFile.list(root().context(), name).getFirst().name().equals(name)) {
+                list(List.of(name));
+            }
             return DistributedNtt.transform(values.blocks(), domain(values.length(), file), batch, options.inverse());
         }
         return files.withElements(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.cli.Destination;
+import io.fieldforge.cli.SnarkjsOptions;
 import io.fieldforge.cli.files.Json;
 import io.fieldforge.cli.files.OutputFile;
 import io.fieldforge.spark.SparkProver;
@@ -34,13 +35,13 @@ final class ProofCommands {
             name = "groth16",
             description = "Many Groth16 proofs on one key.",
             subcommands = {Prove.class, FullProve.class})
-    static final class Groth16 {}
+    static final class Groth16 extends SnarkjsOptions {}
 
     @Command(
             name = "plonk",
             description = "Many PLONK proofs on one key.",
             subcommands = {Prove.class, FullProve.class})
-    static final class Plonk {}
+    static final class Plonk extends SnarkjsOptions {}
 
     abstract static class Proving extends Job {
         @CommandLine.ParentCommand
@@ -50,7 +51,7 @@ final class ProofCommands {
         private Destination destination;
 
         final SparkProver prover(String zkey) {
-            root().streams().input(zkey);
+            list(List.of(zkey));
             return system instanceof Plonk ? SparkProver.plonk(zkey) : SparkProver.groth16(zkey);
         }
 
@@ -108,7 +109,10 @@ final class ProofCommands {
                     witnesses,
                     targets,
                     () -> prover.prove(rows(
-                                    List.of(witnesses), column, file -> List.of(List.of(file.bytes(MAX_FILE_BYTES)))))
+                                    List.of(witnesses),
+                                    column,
+                                    Secrecy.SECRET,
+                                    file -> List.of(List.of(file.bytes(MAX_FILE_BYTES)))))
                             .drop("witness"));
         }
     }
@@ -137,7 +141,7 @@ final class ProofCommands {
 
         @Override
         void execute() {
-            root().streams().input(wasm);
+            list(List.of(wasm));
             SparkProver prover = prover(zkey);
             StructType column = new StructType().add("input", DataTypes.StringType);
             // Inputs are secret, so they are not written beside their proofs.
@@ -149,6 +153,7 @@ final class ProofCommands {
                                     rows(
                                             List.of(inputs),
                                             column,
+                                            Secrecy.SECRET,
                                             file -> List.of(List.of(file.text(file.bytes(MAX_FILE_BYTES))))))
                             .drop("input"));
         }

@@ -18,16 +18,20 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** Ethereum's KZG on an executor, with its own setup or with that of a file. */
-public record KzgSetting(@Nullable StoredFile setup, Broadcast<SerializableConfiguration> access)
+public record KzgSetting(@Nullable StoredFile setup, boolean insecure, Broadcast<SerializableConfiguration> access)
         implements Serializable {
-    public static KzgSetting of(JavaSparkContext spark, @Nullable String setup) {
-        return new KzgSetting(setup == null ? null : StoredFile.single(spark, setup), StoredFile.access(spark));
+    public static KzgSetting of(JavaSparkContext spark, @Nullable String setup, boolean insecure) {
+        return new KzgSetting(
+                setup == null ? null : StoredFile.single(spark, setup), insecure, StoredFile.access(spark));
     }
 
     public <T> T with(Function<EthereumKzg, T> work) {
         TaskDevice device = TaskDevice.current();
         return device.withResident(
-                List.of(EthereumKzg.class, Optional.ofNullable(setup)), 64 << 20, () -> load(device.engine()), work);
+                List.of(EthereumKzg.class, Optional.ofNullable(setup), insecure),
+                64 << 20,
+                () -> load(device.engine()),
+                work);
     }
 
     private EthereumKzg load(Engine engine) {
@@ -35,7 +39,11 @@ public record KzgSetting(@Nullable StoredFile setup, Broadcast<SerializableConfi
             return EthereumKzg.mainnet(engine);
         }
         try (InputStream content = setup.open(access)) {
-            return EthereumKzg.of(engine, Setup.load(engine, Bls12381.PAIRING, content));
+            return EthereumKzg.of(
+                    engine,
+                    insecure
+                            ? Setup.loadInsecure(engine, Bls12381.PAIRING, content)
+                            : Setup.load(engine, Bls12381.PAIRING, content));
         } catch (InvalidInputException e) {
             throw new InvalidInputException(setup.name() + ": " + e.getMessage());
         } catch (IOException e) {

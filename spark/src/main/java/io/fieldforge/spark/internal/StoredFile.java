@@ -8,17 +8,19 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -26,21 +28,32 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** A file that every executor can read by the same name, in any of Hadoop's file systems. It is equal to another until it changes. */
 public record StoredFile(String name, String location, long length, long modified) implements Serializable {
-    /** The file of that name, or else the files of that folder in the order of their names, less hidden ones and markers. */
+    /** A name is a URL only if a slash follows its scheme, so that 11:00.hex is a plain name. */
+    public static Path pathOf(String name) {
+        if (name.isEmpty()) {
+            throw new InvalidInputException("a file's name is empty");
+        }
+        return name.matches("[a-zA-Z][-+.a-zA-Z0-9]*:/.*") ? new Path(name) : new Path(null, null, name);
+    }
+
+    /** Hadoop's local checksums are passed by: it cannot form their names from one with a colon, and no other tool updates them. */
+    public static FileSystem fileSystemOf(Path path, Configuration settings) throws IOException {
+        FileSystem files = path.getFileSystem(settings);
+        return files instanceof LocalFileSystem local ? local.getRawFileSystem() : files;
+    }
+
+    /** The file of that name, or else the files of that folder as {@link FolderListing} has them. */
     public static List<StoredFile> list(JavaSparkContext spark, String name) {
         try {
-            Path path = new Path(name);
-            FileSystem files = path.getFileSystem(spark.hadoopConfiguration());
+            Path path = pathOf(name);
+            FileSystem files = fileSystemOf(path, spark.hadoopConfiguration());
             FileStatus status = files.getFileStatus(path);
             if (!status.isDirectory()) {
                 return List.of(of(name, status));
             }
-            List<StoredFile> found = Stream.of(
-                            files.listStatus(path, each -> !each.getName().matches("[._].*")))
-                    .filter(FileStatus::isFile)
-                    .map(each ->
-                            of(name.replaceFirst("/*$", "/") + each.getPath().getName(), each))
-                    .sorted(Comparator.comparing(StoredFile::name))
+            String folder = name.replaceFirst("/*$", "/");
+            List<StoredFile> found = FolderListing.files(folder, files.listStatus(path)).stream()
+                    .map(each -> of(folder + each.getPath().getName(), each))
                     .toList();
             if (found.isEmpty()) {
                 throw new InvalidInputException(name + ": the folder has no files");
@@ -61,6 +74,12 @@ public record StoredFile(String name, String location, long length, long modifie
         return first;
     }
 
+    /** Its path on this machine, if it is a local file. */
+    public Optional<String> localPath() {
+        URI uri = new Path(location).toUri();
+        return "file".equals(uri.getScheme()) ? Optional.of(uri.getPath()) : Optional.empty();
+    }
+
     /** What tasks need to open files. It is large, so it is sent once. */
     public static Broadcast<SerializableConfiguration> access(JavaSparkContext spark) {
         return spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration()));
@@ -68,7 +87,7 @@ public record StoredFile(String name, String location, long length, long modifie
 
     public FSDataInputStream open(Broadcast<SerializableConfiguration> access) throws IOException {
         Path path = new Path(location);
-        return path.getFileSystem(access.value().value()).open(path);
+        return fileSystemOf(path, access.value().value()).open(path);
     }
 
     /** Parses the content, mapped from a local copy that is gone afterwards. A refusal names this file. */

@@ -2,19 +2,24 @@ package io.fieldforge.spark.command;
 
 import static io.fieldforge.spark.Fixtures.JAVA;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.cli.files.Streams;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.spark.Fixtures;
 import io.fieldforge.testing.Machine;
 import java.io.ByteArrayOutputStream;
@@ -24,9 +29,16 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,7 +112,10 @@ class CommandTest {
         KnownCeremony.write(JAVA, Bn254.PAIRING, 3, ceremony);
         write("ptau", ceremony.toByteArray());
         write("r1cs", circuit.r1cs());
-        plain(system + " setup @r1cs @ptau @key");
+        plain(system + " setup @r1cs @ptau @" + (system.equals("plonk") ? "key" : "first"));
+        if (system.equals("groth16")) {
+            plain("zkey contribute @first @key");
+        }
         plain("zkey export verificationkey @key @vk");
         byte[] wrong = circuit.wtns(Bn254.FR.one());
         wrong[76 + 32 * 3] ^= 1;
@@ -131,6 +146,87 @@ class CommandTest {
         Files.writeString(folder.resolve("input"), "{\"a\": 12}");
         succeed("plonk fullprove @input @c_js/c.wasm @key @proof @public");
         assertTrue(Files.readString(folder.resolve("public")).contains("\"144\""));
+    }
+
+    @Test
+    void aFolderIsReadInTheOrderOfItsNumbersAndNothingIsSkipped() throws IOException {
+        try (Scope scope = JAVA.scope()) {
+            FieldVector values = scope.random(Bn254.FR, 16, 1);
+            for (int i = 0; i < 16; i++) {
+                write("parts/part" + i + ".bin", values.slice(i, i + 1).toBytes(Encoding.BIG_ENDIAN));
+                write("codes/%02x".formatted(i + 5), values.slice(i, i + 1).toBytes(Encoding.BIG_ENDIAN));
+            }
+            write("parts/_SUCCESS", new byte[0]);
+            write("11:00.bin", values.toBytes(Encoding.BIG_ENDIAN));
+            write("expected", values.ntt(Domain.of(Bn254.FR, 16)).toBytes(Encoding.BIG_ENDIAN));
+        }
+        String ntt = "ntt --field bn254-fr --format binary ";
+        succeed(ntt + "@parts --expect @expected");
+        succeed(ntt + "@codes --expect @expected");
+        succeed(ntt + "@11:00.bin -o @out[1]:{a}.parquet");
+        succeed(ntt + "--inverse @out[1]:{a}.parquet --expect @11:00.bin");
+        assertRefused("would be lost", ntt + "@parts -o @parts/part3.bin");
+        write("parts/_c.json", new byte[0]);
+        assertRefused("parts/_c.json: a hidden file", "kzg verify @parts");
+        write("codes/more/c.json", new byte[0]);
+        assertRefused("codes/more: a subfolder", "kzg verify @codes");
+    }
+
+    @Test
+    void anInputThatIsNamedByItsUrlIsNotOverwritten() throws IOException {
+        write("a.hex", Fixtures.blob(1));
+        assertRefused("would be lost", "kzg commit file://@a.hex -o @a.hex");
+        assertArrayEquals(Fixtures.blob(1), Files.readAllBytes(folder.resolve("a.hex")));
+    }
+
+    @Test
+    void secretRowsPassThroughNoShuffle() throws IOException {
+        try (Scope scope = JAVA.scope();
+                SparkSession spark = SparkSession.builder()
+                        .config(Fixtures.configuration("local[1]"))
+                        .getOrCreate()) {
+            SquaringChain circuit = SquaringChain.of(scope, Bn254.PAIRING, 3, 1);
+            write("zkey", circuit.zkey());
+            Fixtures.numbered(spark, "witness", Collections.nCopies(11, circuit.wtns()), 1)
+                    .write()
+                    .parquet(folder + "/in.parquet");
+        }
+        succeed("groth16 prove @zkey @in.parquet -o @out.parquet -v --conf spark.extraListeners="
+                + ShuffleCounter.class.getName());
+        assertEquals(0, ShuffleCounter.BYTES.get());
+        try (SparkSession spark = SparkSession.builder()
+                .config(Fixtures.configuration("local[1]"))
+                .getOrCreate()) {
+            assertEquals(
+                    IntStream.range(0, 11).boxed().toList(),
+                    spark.read().parquet(folder + "/out.parquet").where("proof is not null").collectAsList().stream()
+                            .map(row -> row.<Integer>getAs("id"))
+                            .sorted()
+                            .toList());
+        }
+    }
+
+    public static final class ShuffleCounter extends SparkListener {
+        static final AtomicLong BYTES = new AtomicLong();
+
+        @Override
+        public void onTaskEnd(SparkListenerTaskEnd task) {
+            BYTES.addAndGet(task.taskMetrics().shuffleWriteMetrics().bytesWritten());
+        }
+    }
+
+    @Test
+    void aSetupWhoseSecretIsOneIsTakenOnlyForTests() throws IOException {
+        Function<Curve, String> generator =
+                curve -> HexFormat.of().formatHex(curve.generator().toBytes(curve.compressedEncoding())) + "\n";
+        write(
+                "setup",
+                ("4096\n65\n" + generator.apply(Bls12381.G1).repeat(4096)
+                                + generator.apply(Bls12381.G2).repeat(65))
+                        .getBytes(UTF_8));
+        write("blob", Fixtures.blob(1));
+        assertRefused("anyone can forge", "kzg commit @blob --setup @setup");
+        succeed("kzg commit @blob --setup @setup --insecure");
     }
 
     private Result run(String line) {
