@@ -74,7 +74,7 @@ class HashCommandsTest extends CommandTestBase {
         write("swapped", trace.replaceAll("(.+),(.+)", "$2,$1"));
         output("stark prove " + AIR + " @swapped @reordered --public 0,1,21");
         assertEquals(read("proof"), read("reordered"));
-        for (String header : List.of("LEFT,RIGHT", "left,left", "left", "left,right,note")) {
+        for (String header : List.of("left,LEFT", "left,left", "left", "left,right,note")) {
             write("trace", trace.replace("left,right", header));
             assertFails(
                     2,
