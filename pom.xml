@@ -15,23 +15,29 @@
   </licenses>
 
   <modules>
-    <module>reference</module>
-    <module>testing</module>
     <module>core</module>
+    <module>json</module>
     <module>kzg</module>
     <module>circom</module>
     <module>witness</module>
     <module>groth16</module>
     <module>plonk</module>
     <module>stark</module>
+    <module>formats</module>
+    <module>command</module>
     <module>cli</module>
     <module>spark</module>
     <module>examples</module>
-    <module>benchmarks</module>
-    <module>hot</module>
+    <module>checks/reference</module>
+    <module>checks/testing</module>
+    <module>checks/catalogue</module>
+    <module>checks/hot</module>
+    <module>checks/benchmarks</module>
   </modules>
 
   <properties>
+    <!-- CI sets this to none. -->
+    <skippedTags>slow</skippedTags>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -39,8 +45,6 @@
     <junit.version>6.1.3</junit.version>
     <!-- False in the modules that users depend on. -->
     <internal>true</internal>
-    <!-- True in a module that no release has had, whose API there is nothing to compare with. -->
-    <unreleased>${internal}</unreleased>
   </properties>
 
   <dependencies>
@@ -83,6 +87,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+            <excludedGroups>${skippedTags}</excludedGroups>
             <environmentVariables>
               <!-- Chains the signal handlers that PoCL installs behind the JVM's. -->
               <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
@@ -200,51 +205,6 @@
             </configuration>
             <executions>
               <execution><goals><goal>jar</goal></goals></execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- For .ci/api-changes. -->
-    <profile>
-      <id>api-changes</id>
-      <activation><property><name>api.baseline</name></property></activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <skip>${unreleased}</skip>
-              <oldVersion>
-                <file><path>${api.baseline}/${project.basedir.name}/target/${project.build.finalName}.jar</path></file>
-              </oldVersion>
-              <parameter>
-                <includeExclusively>true</includeExclusively>
-                <includes>
-                  <include>io.fieldforge</include>
-                  <include>io.fieldforge.algebra</include>
-                  <include>io.fieldforge.codegen</include>
-                  <include>io.fieldforge.compute</include>
-                  <include>io.fieldforge.hash</include>
-                  <include>io.fieldforge.poly</include>
-                  <include>io.fieldforge.kzg</include>
-                  <include>io.fieldforge.groth16</include>
-                </includes>
-                <!-- Members of an interface are public, but users cannot reach those of this package-private one. -->
-                <excludes><exclude>io.fieldforge.poly.Coefficients$*</exclude></excludes>
-                <!-- A release's own classes may extend internal ones that are gone. -->
-                <ignoreMissingClassesByRegularExpressions>
-                  <expression>io\.fieldforge\.(\w+\.internal|driver|backend|arithmetic|limb)\..*</expression>
-                </ignoreMissingClassesByRegularExpressions>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution><phase>verify</phase><goals><goal>cmp</goal></goals></execution>
             </executions>
           </plugin>
         </plugins>

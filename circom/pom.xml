@@ -11,10 +11,20 @@
 
   <properties>
     <internal>false</internal>
-    <unreleased>true</unreleased>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-json</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-core</artifactId>

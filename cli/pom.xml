@@ -12,43 +12,18 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-plonk</artifactId>
+      <artifactId>fieldforge-command</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-catalogue</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-witness</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-stark</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-kzg</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-groth16</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-reference</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>

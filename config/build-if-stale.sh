@@ -3,7 +3,7 @@
 build_if_stale() {
     local module=$1 stamp=$root/$1/target/command.built
     shift
-    if [ ! -e "$stamp" ] || [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/cli/src/dist -newer "$stamp" -print -quit)" ]; then
+    if [ ! -e "$stamp" ] || [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/{*,checks/*}/src/main "$root"/cli/src/dist -newer "$stamp" -print -quit)" ]; then
         echo "Building Fieldforge..." >&2
         rm -rf "$root/$module"/target/{fieldforge,dependency}
         # Status 1 would mean a failed proof.

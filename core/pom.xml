@@ -13,6 +13,12 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-reference</artifactId>
       <version>${project.version}</version>

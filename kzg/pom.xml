@@ -14,13 +14,13 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-core</artifactId>
+      <artifactId>fieldforge-json</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>${jackson.version}</version>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-core</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>

@@ -11,7 +11,6 @@
 
   <properties>
     <internal>false</internal>
-    <unreleased>true</unreleased>
   </properties>
 
   <dependencies>

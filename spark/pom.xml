@@ -11,7 +11,6 @@
 
   <properties>
     <internal>false</internal>
-    <unreleased>true</unreleased>
   </properties>
 
   <!-- Spark refuses to start with any Jackson but its own. -->
@@ -28,6 +27,12 @@
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
@@ -72,7 +77,7 @@
     <!-- Only the command needs it. -->
     <dependency>
       <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-cli</artifactId>
+      <artifactId>fieldforge-command</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>

@@ -11,10 +11,14 @@
 
   <properties>
     <internal>false</internal>
-    <unreleased>true</unreleased>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-json</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-core</artifactId>

@@ -2,6 +2,7 @@
 module io.fieldforge.circom {
     requires transitive io.fieldforge.core;
     requires com.fasterxml.jackson.databind;
+    requires io.fieldforge.json;
     requires static org.jspecify;
 
     exports io.fieldforge.circom;
@@ -12,6 +13,7 @@ module io.fieldforge.circom {
             io.fieldforge.cli;
     exports io.fieldforge.circom.synthetic to
             io.fieldforge.groth16,
+            io.fieldforge.checks,
             io.fieldforge.cli;
     exports io.fieldforge.circom.proving to
             io.fieldforge.groth16,

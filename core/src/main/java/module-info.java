@@ -8,7 +8,20 @@ module io.fieldforge.core {
     exports io.fieldforge.compute;
     exports io.fieldforge.hash;
     exports io.fieldforge.poly;
-    exports io.fieldforge.runtime to
+    exports io.fieldforge.spi.sections to
+            io.fieldforge.kzg,
+            io.fieldforge.circom,
             io.fieldforge.witness,
+            io.fieldforge.groth16,
+            io.fieldforge.plonk,
+            io.fieldforge.cli;
+    exports io.fieldforge.spi to
+            io.fieldforge.kzg,
+            io.fieldforge.circom,
+            io.fieldforge.witness,
+            io.fieldforge.groth16,
+            io.fieldforge.formats,
+            io.fieldforge.command,
+            io.fieldforge.checks,
             io.fieldforge.cli;
 }

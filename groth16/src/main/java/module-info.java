@@ -7,5 +7,6 @@ module io.fieldforge.groth16 {
 
     exports io.fieldforge.groth16;
     exports io.fieldforge.groth16.synthetic to
+            io.fieldforge.checks,
             io.fieldforge.cli;
 }

@@ -2,6 +2,7 @@
 module io.fieldforge.kzg {
     requires transitive io.fieldforge.core;
     requires com.fasterxml.jackson.core;
+    requires io.fieldforge.json;
     requires static org.jspecify;
 
     exports io.fieldforge.kzg;

@@ -2,6 +2,7 @@
 module io.fieldforge.stark {
     requires transitive io.fieldforge.core;
     requires com.fasterxml.jackson.databind;
+    requires io.fieldforge.json;
     requires static org.jspecify;
 
     exports io.fieldforge.stark;

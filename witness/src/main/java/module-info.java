@@ -3,6 +3,7 @@ module io.fieldforge.witness {
     requires transitive io.fieldforge.circom;
     requires com.dylibso.chicory.compiler;
     requires com.fasterxml.jackson.databind;
+    requires io.fieldforge.json;
     requires static org.jspecify;
 
     exports io.fieldforge.witness;

@@ -15,7 +15,6 @@ public final class DeviceException extends RuntimeException {
      * Makes a failure that {@code cause} led to.
      *
      * @param message what failed, and what the user can do about it
-     * @param cause the failure behind this one
      */
     public DeviceException(String message, Throwable cause) {
         super(message, cause);

@@ -9,11 +9,7 @@ public final class InvalidInputException extends IllegalArgumentException {
     private final String reason;
     private final long index;
 
-    /**
-     * Refuses input that is wrong as a whole.
-     *
-     * @param reason what is wrong with the input
-     */
+    /** Refuses input that is wrong as a whole. */
     public InvalidInputException(String reason) {
         super(reason);
         this.reason = reason;
@@ -24,7 +20,6 @@ public final class InvalidInputException extends IllegalArgumentException {
      * Refuses input whose first bad element is at {@code index}.
      *
      * @param index the index of the first bad element
-     * @param reason what is wrong with the input
      */
     public InvalidInputException(long index, String reason) {
         super("at index " + index + ": " + reason);

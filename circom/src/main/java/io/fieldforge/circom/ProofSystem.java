@@ -14,8 +14,6 @@ import java.util.function.DoubleConsumer;
 /**
  * Groth16 or PLONK, for code that serves both. Each method refuses a damaged file, or one of the other system, with
  * {@link InvalidInputException}.
- *
- * @param <P> the kind of proof
  */
 public interface ProofSystem<P extends SnarkProof> extends Serializable {
     /**

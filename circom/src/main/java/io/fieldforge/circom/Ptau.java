@@ -4,10 +4,10 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.circom.format.SectionWriter;
-import io.fieldforge.circom.format.Sections;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.Arena;
@@ -36,7 +36,6 @@ public final class Ptau {
     /**
      * Maps a file, until this is garbage.
      *
-     * @param ptau the .ptau file
      * @throws InvalidInputException if it is malformed
      * @throws IOException if it cannot be read
      */
@@ -47,7 +46,6 @@ public final class Ptau {
     /**
      * Reads the bytes of a file, which are not copied.
      *
-     * @param ptau the .ptau file
      * @throws InvalidInputException if they are malformed
      */
     public static Ptau of(MemorySegment ptau) {
@@ -82,7 +80,6 @@ public final class Ptau {
     /**
      * Writes the file with the Lagrange points that a setup needs, as snarkjs's {@code powersoftau prepare phase2} does.
      *
-     * @param engine the engine that does the work
      * @param out where the new file goes; it stays open
      * @param progress hears the fraction that is done
      * @throws InvalidInputException if a point is off its curve, or the curve has no roots of unity for twice the rows

@@ -5,14 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.circom.format.Cursor;
 import io.fieldforge.circom.format.KnownCurve;
-import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
+import io.fieldforge.spi.sections.Cursor;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -53,7 +53,7 @@ public final class R1cs {
         int constraints = header.count();
         body = sections.whole(2);
         termBytes = Integer.BYTES + field.byteLength(Encoding.LITTLE_ENDIAN);
-        long terms = (body.byteSize() - 3L * Integer.BYTES * constraints) / termBytes;
+        long terms = Math.floorDiv(body.byteSize() - 3L * Integer.BYTES * constraints, termBytes);
         // circom lists a label for each wire, so a file cannot claim more wires than it has room for.
         if (outputsAndInputs >= wires
                 || wires > file.byteSize()
@@ -77,7 +77,6 @@ public final class R1cs {
     /**
      * Maps a file, until the circuit is garbage.
      *
-     * @param r1cs the .r1cs file
      * @throws InvalidInputException if it is malformed
      * @throws IOException if it cannot be read
      */
@@ -88,7 +87,6 @@ public final class R1cs {
     /**
      * Reads the bytes of a file, which are not copied.
      *
-     * @param r1cs the .r1cs file
      * @throws InvalidInputException if they are malformed
      */
     public static R1cs of(MemorySegment r1cs) {
@@ -136,7 +134,6 @@ public final class R1cs {
     /**
      * Returns the coefficient of every term, as a new vector.
      *
-     * @param scope the scope that the result goes to
      * @throws InvalidInputException if one is past the modulus
      */
     public FieldVector coefficients(Scope scope) {

@@ -1,17 +1,13 @@
 package io.fieldforge.circom;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.circom.proving.Overlap;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Task;
 import java.util.List;
 
-/**
- * A circuit's key on one engine's device. It serves any number of proofs, from any number of threads.
- *
- * @param <P> the kind of proof
- */
+/** A circuit's key on one engine's device. It serves any number of proofs, from any number of threads. */
 public interface SnarkProvingKey<P extends SnarkProof> extends AutoCloseable {
     /** Returns the engine that holds the key. */
     Engine engine();
@@ -55,7 +51,8 @@ public interface SnarkProvingKey<P extends SnarkProof> extends AutoCloseable {
      * @throws InvalidInputException with the index of the first inputs that fail
      */
     default List<P> fullProveAll(WitnessSource circuit, List<String> inputs) {
-        return Overlap.map(inputs, each -> fullProve(circuit, each));
+        // Each job in flight holds a proof's working memory.
+        return Task.map(inputs, 3, each -> fullProve(circuit, each));
     }
 
     /** Frees the device memory. The engine stays open. */

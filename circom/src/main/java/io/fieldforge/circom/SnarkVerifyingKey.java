@@ -12,8 +12,6 @@ import java.util.List;
  *
  * <p>Some keys show that everyone knows their secret: one from a ceremony with no contribution, or a Groth16 key with none of its own.
  * Anyone can forge their proofs, so they neither verify nor export until {@link #insecure} is called.
- *
- * @param <P> the kind of proof
  */
 public interface SnarkVerifyingKey<P extends SnarkProof> {
     /** Returns the curves. */

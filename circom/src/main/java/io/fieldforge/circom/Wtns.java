@@ -3,11 +3,11 @@ package io.fieldforge.circom;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.circom.format.Cursor;
 import io.fieldforge.circom.format.KnownCurve;
-import io.fieldforge.circom.format.Sections;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.sections.Cursor;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,7 +32,6 @@ public final class Wtns {
     /**
      * Maps a file, until the witness is garbage.
      *
-     * @param wtns the .wtns file
      * @throws InvalidInputException if it is malformed
      * @throws IOException if it cannot be read
      */
@@ -43,7 +42,6 @@ public final class Wtns {
     /**
      * Reads the bytes of a file, which are not copied.
      *
-     * @param wtns the .wtns file
      * @throws InvalidInputException if they are malformed
      */
     public static Wtns of(MemorySegment wtns) {
@@ -63,7 +61,6 @@ public final class Wtns {
     /**
      * Returns the wires, as a new vector. The first is 1, and the public ones follow it.
      *
-     * @param scope the scope that the result goes to
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector toVector(Scope scope) {

@@ -1,7 +1,7 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.runtime.DiskCache;
-import io.fieldforge.runtime.Workers;
+import io.fieldforge.spi.AutoPolicy;
+import io.fieldforge.spi.DiskCache;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -9,10 +9,8 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Whether "auto" should look for a GPU at all, or the CPU would be done before one had started. */
+/** Applies {@link AutoPolicy} to a command, and remembers which commands have run on a GPU. */
 final class AutoChoice {
-    private static final double SECONDS_TO_START = 1;
-    private static final double SECONDS_TO_COMPILE = 6;
     private static final Set<String> OPTIONS_OF_KERNELS = Set.of("--field", "--curve");
 
     private final DiskCache cache;
@@ -32,8 +30,7 @@ final class AutoChoice {
     }
 
     boolean repaysGpu(Effort effort) {
-        return effort.exceeds(SECONDS_TO_START * Workers.DEFAULT_THREADS)
-                && (cache.find(key).isPresent() || effort.exceeds(SECONDS_TO_COMPILE * Workers.DEFAULT_THREADS));
+        return AutoPolicy.repaysGpu(effort::exceeds, () -> cache.find(key).isPresent());
     }
 
     void noteRunOnGpu() {

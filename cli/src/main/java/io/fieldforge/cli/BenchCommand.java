@@ -2,12 +2,13 @@ package io.fieldforge.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fieldforge.cli.bench.BenchmarkName;
-import io.fieldforge.cli.bench.Benchmarks;
-import io.fieldforge.cli.bench.Measurement;
-import io.fieldforge.cli.files.Json;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.checks.bench.BenchmarkName;
+import io.fieldforge.checks.bench.Benchmarks;
+import io.fieldforge.checks.bench.Measurement;
+import io.fieldforge.command.CheckFailedException;
+import io.fieldforge.command.Streams;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.formats.JsonFiles;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,7 @@ final class BenchCommand extends Subcommand {
                     lines.println(results.getLast().summary());
                 }
                 if (json) {
-                    Json.writePretty(Measurement.json(engine.device(), results), out);
+                    JsonFiles.writePretty(Measurement.json(engine.device(), results), out);
                 }
             });
         }

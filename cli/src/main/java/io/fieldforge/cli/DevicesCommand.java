@@ -1,5 +1,6 @@
 package io.fieldforge.cli;
 
+import io.fieldforge.command.Destination;
 import io.fieldforge.compute.Device;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;

@@ -4,11 +4,11 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.cli.files.Json;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.kzg.Setup;
-import io.fieldforge.runtime.Background;
+import io.fieldforge.spi.Background;
 import java.util.List;
 import java.util.Set;
 
@@ -24,7 +24,7 @@ final class EarlyWork {
     static void start(Background early, List<String> arguments, String defaultDevice) {
         String command = arguments.isEmpty() ? "" : arguments.getFirst();
         if (COMMANDS_WITH_JSON.contains(command)) {
-            early.start(Json::object);
+            early.start(JsonFiles::object);
         }
         early.start(() -> {
             // A wrong setting ends the work here, before it can spoil a curve's class.

@@ -1,6 +1,6 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.formats.InputFile;
 import java.lang.foreign.MemorySegment;
 
 /** Roughly how long a command computes on one core with ADX. It only has to tell a small job from a large one. */

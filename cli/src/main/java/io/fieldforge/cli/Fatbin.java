@@ -2,8 +2,8 @@ package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.files.OutputFile;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.OutputFile;
+import io.fieldforge.command.Streams;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;

@@ -5,6 +5,8 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.codegen.LimbWidth;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.codegen.Target;
+import io.fieldforge.command.Arguments;
+import io.fieldforge.command.Destination;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -2,8 +2,10 @@ package io.fieldforge.cli;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.command.Arguments;
+import io.fieldforge.command.VectorFiles;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.formats.InputFile;
 import io.fieldforge.hash.Poseidon;
 import io.fieldforge.hash.Poseidon2;
 import java.util.Objects;

@@ -2,10 +2,13 @@ package io.fieldforge.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.algebra.Bls12381;
-import io.fieldforge.cli.files.BlobFile;
-import io.fieldforge.cli.files.CellsFile;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.Json;
+import io.fieldforge.command.BlobResults;
+import io.fieldforge.command.Destination;
+import io.fieldforge.command.Trust;
+import io.fieldforge.formats.BlobFile;
+import io.fieldforge.formats.CellsFile;
+import io.fieldforge.formats.InputFile;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.kzg.Setup;
 import java.util.List;
@@ -103,6 +106,6 @@ final class KzgCommand extends Subcommand {
     }
 
     private void deliver(List<JsonNode> lines) {
-        destination.deliver(out -> Json.writeLines(lines, out), file -> Json.firstDifference(lines, file));
+        destination.deliver(out -> JsonFiles.writeLines(lines, out), file -> JsonFiles.firstDifference(lines, file));
     }
 }

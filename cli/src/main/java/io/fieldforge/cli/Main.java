@@ -1,14 +1,16 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.RootCommand;
+import io.fieldforge.command.Streams;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.EngineBuilder;
 import io.fieldforge.compute.Monitor;
-import io.fieldforge.runtime.Background;
-import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.spi.Background;
+import io.fieldforge.spi.DiskCache;
+import io.fieldforge.spi.EngineServices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -160,13 +162,12 @@ public final class Main extends RootCommand {
         return open(Engine.builder().device(chosen));
     }
 
-    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     private Engine open(EngineBuilder builder) {
         if (budgetMebibytes != null) {
             builder.memoryBudget((long) budgetMebibytes << 20);
         }
         Engine engine = builder.open();
-        automatic = engine.isAutomatic() ? engine.device() : automatic;
+        automatic = EngineServices.of(engine).mayFallBack() ? engine.device() : automatic;
         return engine;
     }
 
@@ -195,7 +196,7 @@ public final class Main extends RootCommand {
 
     private boolean isPassedOver() {
         Device failed = automatic;
-        if (failed == null || failed.kind() == Device.Kind.CPU) {
+        if (failed == null) {
             return false;
         }
         try (Engine next = Engine.open("auto")) {

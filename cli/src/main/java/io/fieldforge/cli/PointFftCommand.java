@@ -2,8 +2,10 @@ package io.fieldforge.cli;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
-import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.command.Arguments;
+import io.fieldforge.command.VectorFiles;
 import io.fieldforge.compute.PointVector;
+import io.fieldforge.formats.InputFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,8 +1,9 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.circom.Ptau;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.command.OutputFile;
+import io.fieldforge.command.SnarkjsOptions;
+import io.fieldforge.formats.InputFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

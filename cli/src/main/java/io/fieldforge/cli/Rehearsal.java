@@ -3,10 +3,10 @@ package io.fieldforge.cli;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.cli.files.Json;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.Streams;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.kzg.EthereumKzg;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class Rehearsal {
             Files.write(folder.resolve("wtns"), circuit.wtns());
             byte[] blob = scope.random(Bls12381.FR, EthereumKzg.FIELD_ELEMENTS_PER_BLOB, 1)
                     .toBytes(Encoding.BIG_ENDIAN);
-            Files.writeString(folder.resolve("blob"), Json.hex(blob));
+            Files.writeString(folder.resolve("blob"), JsonFiles.hex(blob));
             Files.writeString(folder.resolve("values"), "1\n2\n3\n4\n");
         }
         for (String command : List.of(

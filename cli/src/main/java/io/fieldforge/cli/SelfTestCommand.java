@@ -2,8 +2,9 @@ package io.fieldforge.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.fieldforge.cli.files.Streams;
-import io.fieldforge.cli.selftest.SelfTest;
+import io.fieldforge.checks.cases.SelfTest;
+import io.fieldforge.command.CheckFailedException;
+import io.fieldforge.command.Streams;
 import io.fieldforge.compute.Engine;
 import java.io.PrintWriter;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.cli.files.InputFile;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.formats.InputFile;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;

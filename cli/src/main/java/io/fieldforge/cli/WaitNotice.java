@@ -1,6 +1,6 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.runtime.Waits;
+import io.fieldforge.spi.Waits;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.HashSet;

@@ -4,8 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.command.CheckFailedException;
+import io.fieldforge.command.Destination;
+import io.fieldforge.command.OutputFile;
+import io.fieldforge.command.SnarkjsOptions;
+import io.fieldforge.formats.InputFile;
 import io.fieldforge.witness.WitnessCalculator;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -10,9 +10,12 @@ import io.fieldforge.algebra.Pairing;
 import io.fieldforge.circom.ProofSystem;
 import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.SnarkJson;
-import io.fieldforge.cli.files.GnarkFiles;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.command.Destination;
+import io.fieldforge.command.OutputFile;
+import io.fieldforge.command.SnarkjsOptions;
+import io.fieldforge.command.Trust;
+import io.fieldforge.formats.GnarkFiles;
+import io.fieldforge.formats.InputFile;
 import io.fieldforge.groth16.Groth16;
 import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.plonk.Plonk;
@@ -74,7 +77,7 @@ final class ZkeyCommand extends SnarkjsOptions {
                                                             out,
                                                             root()::showProgress));
                                 } catch (InvalidInputException e) {
-                                    throw old.refusal(String.valueOf(e.getMessage()));
+                                    throw old.blamed(e);
                                 }
                             })));
             root().streams().err().println("contribution hash: " + hash);

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.runtime.DiskCache;
-import io.fieldforge.runtime.Workers;
+import io.fieldforge.formats.InputFile;
+import io.fieldforge.spi.DiskCache;
+import io.fieldforge.spi.Workers;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;

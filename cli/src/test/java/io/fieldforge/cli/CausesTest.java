@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.fieldforge.circom.format.SectionWriter;
-import io.fieldforge.cli.files.Spool;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.Streams;
+import io.fieldforge.formats.Spool;
 import io.fieldforge.testing.Machine;
 import io.fieldforge.testing.PublicVectors;
 import java.io.IOException;

@@ -109,7 +109,7 @@ class CircomFlowTest extends CircomTestBase {
         assertSameAsSnarkjs("wtns calculate @c_js/c.wasm @input @wtns");
         ceremony(Bn254.PAIRING, 13);
         output("groth16 setup @c.r1cs @ptau @key");
-        output("zkey export verificationkey @key @vk");
+        output("zkey export verificationkey @key @vk --insecure");
         output("groth16 prove @key @wtns @proof @public");
         assertEquals("42", new JsonMapper().readTree(read("public")).get(0).asText());
         assertTrue(tool("snarkjs groth16 verify vk public proof").contains("OK!"));

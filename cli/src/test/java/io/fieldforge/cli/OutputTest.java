@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fieldforge.compute.Device;
-import io.fieldforge.runtime.AtomicFile;
+import io.fieldforge.spi.AtomicFile;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.nio.file.Files;

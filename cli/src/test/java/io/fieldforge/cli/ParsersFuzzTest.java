@@ -15,47 +15,63 @@ import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.circom.synthetic.KnownCeremony;
-import io.fieldforge.circom.synthetic.SquaringCircuit;
-import io.fieldforge.cli.files.BlobFile;
-import io.fieldforge.cli.files.CellsFile;
-import io.fieldforge.cli.files.CurveFile;
-import io.fieldforge.cli.files.ElementSyntax;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.Items;
-import io.fieldforge.cli.files.Json;
-import io.fieldforge.cli.files.PointSyntax;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.circom.format.SectionWriter;
+import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.command.Trust;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.formats.AirFile;
+import io.fieldforge.formats.BlobFile;
+import io.fieldforge.formats.CellsFile;
+import io.fieldforge.formats.CurveFile;
+import io.fieldforge.formats.ElementSyntax;
+import io.fieldforge.formats.InputFile;
+import io.fieldforge.formats.Items;
+import io.fieldforge.formats.JsonFiles;
+import io.fieldforge.formats.MerkleFiles;
+import io.fieldforge.formats.PointSyntax;
+import io.fieldforge.formats.TraceFile;
 import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
 import io.fieldforge.groth16.ProvingKey;
 import io.fieldforge.groth16.VerifyingKey;
-import io.fieldforge.groth16.synthetic.SquaringChain;
+import io.fieldforge.hash.Matrix;
+import io.fieldforge.hash.Merkle;
+import io.fieldforge.hash.Poseidon2;
+import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.kzg.Setup;
+import io.fieldforge.plonk.PlonkProof;
 import io.fieldforge.plonk.PlonkProvingKey;
 import io.fieldforge.plonk.PlonkSetup;
+import io.fieldforge.plonk.PlonkVerifyingKey;
 import io.fieldforge.poly.SumcheckProof;
-import io.fieldforge.runtime.AtomicFile;
+import io.fieldforge.spi.AtomicFile;
+import io.fieldforge.stark.Stark;
+import io.fieldforge.testing.Machine;
+import io.fieldforge.testing.PublicVectors;
+import io.fieldforge.witness.WitnessCalculator;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Whatever the bytes, a parser returns or throws {@link InvalidInputException}. The test tries seeded mutations of valid
- * input. The class is also a Jazzer target: {@code jazzer --target_class=io.fieldforge.cli.ParsersFuzzTest}.
+ * input. The class is also a Jazzer target, and {@link #main} writes its seeds into a folder.
  */
 public class ParsersFuzzTest {
     private static final Engine ENGINE = Engine.open("cpu");
@@ -63,17 +79,29 @@ public class ParsersFuzzTest {
             HexFormat.of().formatHex(Bls12381.G1.generator().toBytes(Encoding.ZCASH));
     private static final String G2 =
             HexFormat.of().formatHex(Bls12381.G2.generator().toBytes(Encoding.ZCASH));
-    private static final SquaringChain CHAIN = SquaringChain.of(ENGINE.scope(), Bn254.PAIRING, 1, 0);
-    private static final SquaringCircuit CIRCUIT = new SquaringCircuit(Bn254.FR, 2, 1);
-    private static final byte[] CEREMONY = written(out -> KnownCeremony.write(ENGINE, Bn254.PAIRING, 3, out));
+    private static final Path STORED = Machine.root().resolve("cli/src/test/resources/format-1");
+    private static final byte[] CIRCUIT = stored("circuit.r1cs");
+    private static final byte[] CEREMONY = stored("prepared.ptau");
+    private static final AirFile AIR = AirFile.read(InputFile.named(STORED + "/air.json"));
+    private static final Stark STARK = Stark.of(AIR.air(), AIR.parameters());
+    private static final Merkle TREE = Merkle.of(Poseidon2.BABY_BEAR_16);
+    private static final MerkleFiles OPENINGS = new MerkleFiles(TREE, SmallFields.BABY_BEAR, false);
+    private static final String BLOB = "00".repeat(EthereumKzg.BYTES_PER_BLOB);
+    private static final String TWICE_G2 =
+            HexFormat.of().formatHex(Bls12381.G2.generator().mul(2).toBytes(Encoding.ZCASH));
+
+    /** It is loaded on first need, so that the other parsers run without the public vectors. */
+    private static final class Bus {
+        static final WitnessCalculator CIRCUIT = WitnessCalculator.of(
+                read(PublicVectors.unpacked("circom-cases").resolve("bus-as-nested-arrays/box.wasm")));
+    }
 
     private record Parser(byte[] valid, BiConsumer<Scope, byte[]> parse) {
         Parser(String valid, BiConsumer<Scope, InputFile> parse) {
             this(
                     valid.getBytes(UTF_8),
-                    (Scope scope, byte[] bytes) -> parse.accept(
-                            scope,
-                            new Streams(new ByteArrayInputStream(bytes), System.out, System.err, false).input("-")));
+                    (Scope scope, byte[] bytes) ->
+                            parse.accept(scope, InputFile.of("input", new ByteArrayInputStream(bytes))));
         }
     }
 
@@ -82,45 +110,85 @@ public class ParsersFuzzTest {
             new Parser("[[1, \"2\"], \"3 4\"]", (_, file) -> new ElementSyntax(Bn254.FP2).read(file, 1, Items::count)),
             new Parser("infinity\n0x" + G1 + "\n0 1 0\n", (scope, file) -> PointSyntax.read(scope, Bls12381.G1, file)),
             new Parser(
-                    "{\"p\":97,\"a\":2,\"b\":14,\"gx\":2,\"gy\":[1,2],\"r\":101,\"u2\":5}",
+                    "{\"p\":\"" + Bn254.FP.modulus() + "\",\"a\":0,\"b\":3,\"gx\":1,\"gy\":[2],\"r\":\""
+                            + Bn254.FR.modulus() + "\"}",
                     (_, file) -> CurveFile.read(file)),
             new Parser(
-                    "{\"commitment\":\"" + G1 + "\",\"cells\":[" + "null,".repeat(127) + "\"00\"]}",
-                    (_, file) -> Json.readAll(file).forEach(document -> CellsFile.allOf(file, document))),
-            new Parser("0x00", (_, file) -> BlobFile.read(file)),
+                    "{\"commitment\":\"" + G1 + "\",\"cells\":[" + "null,".repeat(127) + "\""
+                            + "00".repeat(EthereumKzg.BYTES_PER_CELL) + "\"]}",
+                    (_, file) -> JsonFiles.readAll(file).forEach(document -> CellsFile.allOf(file, document))),
+            new Parser("0x" + BLOB, (_, file) -> BlobFile.read(file)),
             new Parser(
-                    "1 2 " + G1 + " " + G2 + " " + G2,
+                    "{\"data\":[{\"blob\":\"" + BLOB + "\",\"kzg_commitment\":\"" + G1 + "\"}]}",
+                    (_, file) -> BlobFile.read(file)),
+            new Parser(
+                    "1 2 " + G1 + " " + G2 + " " + TWICE_G2,
                     (_, file) -> new Trust().loadSetup(ENGINE, Bls12381.PAIRING, file)),
             new Parser(
-                    "{\"g1_monomial\":[\"" + G1 + "\"],\"g2_monomial\":[]}",
+                    "{\"g1_monomial\":[\"" + G1 + "\"],\"g2_monomial\":[\"" + G2 + "\",\"" + TWICE_G2 + "\"]}",
                     (_, file) -> new Trust().loadSetup(ENGINE, Bls12381.PAIRING, file)),
+            new Parser(text("groth16-proof.json"), (_, file) -> Proof.fromJson(Bn254.PAIRING, file.text(), List.of())),
+            new Parser(text("groth16-key.json"), (_, file) -> VerifyingKey.fromJson(file.text())),
             new Parser(
-                    "{\"pi_a\":[1,2,1],\"pi_b\":[[0,0],[1,0],[0,0]],\"pi_c\":[\"1\",\"2\"],\"curve\":\"bn128\"}",
-                    (_, file) -> Proof.fromJson(Bn254.PAIRING, file.text(), List.of())),
+                    text("plonk-proof.json"), (_, file) -> PlonkProof.fromJson(Bn254.PAIRING, file.text(), List.of())),
+            new Parser(text("plonk-key.json"), (_, file) -> PlonkVerifyingKey.fromJson(file.text())),
+            new Parser(text("public.json"), (_, file) -> SnarkJson.publicInputs(Bn254.FR, file.text())),
+            new Parser(text("air.json"), (_, file) -> AirFile.read(file)),
+            new Parser(text("trace.csv"), (_, file) -> TraceFile.read(AIR.air(), file, Items::count)),
             new Parser(
-                    "{\"curve\":\"bn128\",\"nPublic\":0,\"IC\":[[1,2]],\"vk_alpha_1\":[1,2]}",
-                    (_, file) -> VerifyingKey.fromJson(file.text())),
+                    text("stark-proof.json"),
+                    (_, file) -> STARK.verify(
+                            file.read(STARK::proofFromJson),
+                            LongStream.of(0, 1, 21)
+                                    .mapToObj(SmallFields.BABY_BEAR::element)
+                                    .toList())),
+            new Parser(text("poseidon2-root.txt"), (_, file) -> OPENINGS.readRoot(file)),
+            new Parser(text("poseidon2-opening.json"), (_, file) -> {
+                MerkleFiles.Opened opened = OPENINGS.readOpening(file);
+                TREE.verify(
+                        opened.opening().siblings().stream().limit(1).toList(),
+                        List.of(new Matrix.Shape(8, 2)),
+                        opened.indices(),
+                        opened.opening());
+            }),
+            new Parser("1,2\n3,4\n", (_, file) -> new ElementSyntax(Bn254.FR).read(file, 2, Items::count)),
             new Parser(
-                    CHAIN.zkey(),
+                    "(a[1] * -b + 0x1f)^3 - x",
+                    (_, file) -> Expression.parse(file.text()).toString()),
+            new Parser(
+                    "{\"box\": {\"corner\": [\"0b1\", 7e2], \"depth\": true}}",
+                    (_, file) -> Bus.CIRCUIT.calculate(file.text())),
+            new Parser(
+                    stored("groth16.zkey"),
                     (_, bytes) -> ProvingKey.loadWithoutSubgroupCheck(ENGINE, MemorySegment.ofArray(bytes))
                             .close()),
             new Parser(
-                    CHAIN.wtns(),
+                    stored("circuit.wtns"),
                     (scope, bytes) -> Wtns.of(MemorySegment.ofArray(bytes)).toVector(scope)),
-            new Parser(CIRCUIT.r1cs(), (_, bytes) -> plonkKey(bytes, CEREMONY)),
-            new Parser(CIRCUIT.r1cs(), (_, bytes) -> groth16Key(bytes, CEREMONY)),
-            new Parser(CEREMONY, (_, bytes) -> groth16Key(CIRCUIT.r1cs(), bytes)),
+            new Parser(CIRCUIT, (_, bytes) -> plonkKey(bytes, CEREMONY)),
+            new Parser(CIRCUIT, (_, bytes) -> groth16Key(bytes, CEREMONY)),
+            new Parser(CEREMONY, (_, bytes) -> groth16Key(CIRCUIT, bytes)),
             new Parser(
                     CEREMONY,
                     (_, bytes) -> written(_ -> Setup.load(ENGINE, Bn254.PAIRING, new ByteArrayInputStream(bytes)))),
             new Parser(
-                    plonkKey(CIRCUIT.r1cs(), CEREMONY),
+                    stored("plonk.zkey"),
                     (_, bytes) -> PlonkProvingKey.load(ENGINE, MemorySegment.ofArray(bytes))
                             .close()),
+            new Parser(stored("sumcheck-bn254-fr.bin"), (_, bytes) -> SumcheckProof.fromBytes(Bn254.FR, bytes)),
             new Parser(
-                    HexFormat.of().parseHex("4646534301010101000000020000000300000005"),
-                    (_, bytes) -> SumcheckProof.fromBytes(SmallFields.BABY_BEAR, bytes)),
-            new Parser(new byte[] {4, 1}, ParsersFuzzTest::decodePoint));
+                    SectionWriter.join(
+                            new byte[] {(byte) Encoding.ZCASH.ordinal(), 0},
+                            HexFormat.of().parseHex(G1)),
+                    ParsersFuzzTest::decodePoint));
+
+    /** Writes each parser's seed into a folder of its own, under the given one. */
+    public static void main(String[] arguments) throws IOException {
+        for (byte[] seed : seeds()) {
+            Files.write(
+                    Files.createDirectories(Path.of(arguments[0], "" + seed[0])).resolve("seed"), seed);
+        }
+    }
 
     /** The first byte chooses the parser. */
     public static void fuzzerTestOneInput(byte[] input) {
@@ -145,6 +213,10 @@ public class ParsersFuzzTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void damagedInputIsTakenOrRefused(byte[] seed) {
+        // Mutations of a seed that is refused would all stop at its first fault.
+        try (Scope scope = ENGINE.scope()) {
+            PARSERS.get(seed[0]).parse.accept(scope, PARSERS.get(seed[0]).valid);
+        }
         Random random = new Random(1);
         for (int i = 0; i < 200; i++) {
             byte[] damaged = Arrays.copyOf(seed, i % 4 == 0 ? 2 + random.nextInt(seed.length) : seed.length);
@@ -152,6 +224,18 @@ public class ParsersFuzzTest {
                     i % 2 == 0 ? (byte) random.nextInt() : seed[random.nextInt(seed.length)];
             fuzzerTestOneInput(damaged);
         }
+    }
+
+    private static byte[] read(Path file) {
+        return written(out -> Files.copy(file, out));
+    }
+
+    private static byte[] stored(String name) {
+        return read(STORED.resolve(name));
+    }
+
+    private static String text(String name) {
+        return new String(stored(name), UTF_8);
     }
 
     private static byte[] plonkKey(byte[] r1cs, byte[] ptau) {

@@ -28,8 +28,9 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Files that the first release wrote, which must open, and come out the same, in every later one. */
+/** Files that releases wrote, which must open, and come out the same, in every later one. */
 class StoredFormatsTest extends CommandTestBase {
     private static final Path STORED = Machine.root().resolve("cli/src/test/resources/format-1");
 
@@ -83,5 +84,47 @@ class StoredFormatsTest extends CommandTestBase {
                             .proof()
                             .toBytes());
         }
+    }
+
+    @Test
+    void aStarkProofVerifiesAndIsMadeAlike() throws IOException {
+        output(stored("stark prove $air.json $trace.csv @proof --public 0,1,21"));
+        assertWrittenAlike("stark-proof.json", "proof");
+        assertEquals("OK\n", output(stored("stark verify $air.json $stark-proof.json --public 0,1,21 --rows 8")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"poseidon2", "keccak256"})
+    void aMerkleOpeningVerifiesAndIsMadeAlike(String function) throws IOException {
+        String tree = " --field babybear --columns 2 --function " + function;
+        output(stored("merkle open" + tree + " --index 1,6 $leaves.txt -o @opening"));
+        assertWrittenAlike(function + "-opening.json", "opening");
+        assertEquals(
+                "OK\n",
+                output(stored("merkle verify" + tree + " --rows 8 $" + function + "-root.txt $" + function
+                        + "-opening.json")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"groth16", "plonk"})
+    void keysProveAndProofsVerify(String system) throws IOException {
+        String verify = system + " verify $" + system + "-key.json $public.json ";
+        assertEquals("OK\n", output(stored(verify + "$" + system + "-proof.json")));
+        output(stored(system + " prove $" + system + ".zkey $circuit.wtns @proof @public"));
+        assertEquals("OK\n", output(stored(verify + "@proof")));
+        assertWrittenAlike("public.json", "public");
+        output(stored("zkey export verificationkey $" + system + ".zkey @key"));
+        assertWrittenAlike(system + "-key.json", "key");
+        output(stored("plonk setup $circuit.r1cs $prepared.ptau @zkey"));
+        assertWrittenAlike("plonk.zkey", "zkey");
+    }
+
+    /** $name is that stored file. */
+    private static String stored(String line) {
+        return line.replace("$", STORED + "/");
+    }
+
+    private void assertWrittenAlike(String stored, String written) throws IOException {
+        assertEquals(-1, Files.mismatch(STORED.resolve(stored), folder.resolve(written)));
     }
 }

@@ -59,7 +59,7 @@ class TextFilesTest extends CommandTestBase {
                 new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
             sparse.setLength(2L << 30);
         }
-        Map.of("long", "600 characters", "deep", "nesting", "large", "--format binary")
+        Map.of("long", "600 characters", "deep", "a depth of 8", "large", "--format binary")
                 .forEach((name, message) -> {
                     ProcessBuilder command = Machine.java(
                             Main.class,

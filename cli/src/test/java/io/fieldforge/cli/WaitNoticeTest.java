@@ -3,7 +3,7 @@ package io.fieldforge.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.spi.DiskCache;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

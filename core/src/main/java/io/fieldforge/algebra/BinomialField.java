@@ -1,8 +1,8 @@
 package io.fieldforge.algebra;
 
-import io.fieldforge.arithmetic.BinomialArithmetic;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.formula.FieldType;
+import io.fieldforge.internal.arithmetic.field.BinomialArithmetic;
+import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.compiler.ir.formula.FieldType;
 import java.math.BigInteger;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -56,8 +56,10 @@ public final class BinomialField extends Field {
         return type.hashCode();
     }
 
+    /** @hidden */
     @Override
-    FieldArithmetic generateArithmetic() {
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected FieldArithmetic generateArithmetic() {
         return new BinomialArithmetic(base.arithmetic().prime(), type);
     }
 }

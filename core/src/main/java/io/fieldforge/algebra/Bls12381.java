@@ -2,6 +2,8 @@ package io.fieldforge.algebra;
 
 import static io.fieldforge.algebra.Parameters.hex;
 
+import io.fieldforge.internal.arithmetic.pairing.Family;
+import io.fieldforge.internal.arithmetic.pairing.TowerRoutines;
 import java.math.BigInteger;
 
 /** BLS12-381, the pairing curve of Ethereum's consensus layer and of Zcash. */
@@ -45,7 +47,7 @@ public final class Bls12381 {
 
     /** The pairing of {@link #G1} and {@link #G2}. */
     public static final Pairing PAIRING =
-            new Pairing(G1, G2, Pairing.Family.BLS12, new BigInteger("-d201000000010000", 16), new Xi(FP2, 1));
+            new Pairing(G1, G2, Family.BLS12, new BigInteger("-d201000000010000", 16), new TowerRoutines(FP2, 1));
 
     private Bls12381() {}
 }

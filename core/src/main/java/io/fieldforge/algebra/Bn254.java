@@ -2,6 +2,8 @@ package io.fieldforge.algebra;
 
 import static io.fieldforge.algebra.Parameters.hex;
 
+import io.fieldforge.internal.arithmetic.pairing.Family;
+import io.fieldforge.internal.arithmetic.pairing.TowerRoutines;
 import java.math.BigInteger;
 
 /** BN254 (alt_bn128), the pairing curve of Ethereum's precompiles and of circom. */
@@ -37,7 +39,7 @@ public final class Bn254 {
 
     /** The pairing of {@link #G1} and {@link #G2}. */
     public static final Pairing PAIRING =
-            new Pairing(G1, G2, Pairing.Family.BN, new BigInteger("44e992b44a6909f1", 16), new Xi(FP2, 9));
+            new Pairing(G1, G2, Family.BN, new BigInteger("44e992b44a6909f1", 16), new TowerRoutines(FP2, 9));
 
     private Bn254() {}
 }

@@ -1,11 +1,12 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.internal.HostCurve;
-import io.fieldforge.algebra.internal.PointCodec;
-import io.fieldforge.arithmetic.CurveModel;
-import io.fieldforge.arithmetic.Endomorphism;
-import io.fieldforge.routine.Rows;
+import io.fieldforge.internal.arithmetic.curve.CurveModel;
+import io.fieldforge.internal.arithmetic.curve.Endomorphism;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.values.HostCurve;
+import io.fieldforge.internal.values.PointCodec;
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Point checked = Bls12381.G1.fromBytes(compressed, Encoding.ZCASH);
  * }
  */
-public final class Curve {
+public final class Curve extends HostCurve.Owner implements Serializable {
     /** Scalar multiplication tabulates small multiples, which must not wrap around. */
     private static final int MIN_ORDER_BITS = 6;
 
@@ -31,8 +32,6 @@ public final class Curve {
     private final FieldElement b;
     private final Point generator;
     private final CurveModel plainModel;
-    private final HostCurve host =
-            new HostCurve(this::withEndomorphism, point -> point.on(this).words(), words -> new Point(this, words));
 
     Curve(String name, FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
         Field field = a.field();
@@ -141,19 +140,13 @@ public final class Curve {
     /**
      * Reads one point.
      *
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException if the bytes are malformed, or the point is off the curve or outside the subgroup
      */
     public Point fromBytes(byte[] bytes, Encoding encoding) {
         return new Point(this, new PointCodec(this, encoding).decode(bytes));
     }
 
-    /**
-     * Returns the size of one point in the given encoding.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns the size of one point in the given encoding. */
     public int byteLength(Encoding encoding) {
         return new PointCodec(this, encoding).length();
     }
@@ -192,14 +185,35 @@ public final class Curve {
     }
 
     CurveModel model() {
-        return host.model();
+        return HostCurve.of(this).model();
     }
 
-    private CurveModel withEndomorphism() {
+    /** @hidden */
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected CurveModel generateModel() {
         return new CurveModel(
                 plainModel.field(),
                 plainModel.scalars(),
                 plainModel.coefficients(),
                 Endomorphism.find(plainModel, generator.words()));
+    }
+
+    /** @hidden */
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected long[] wordsOf(Point point) {
+        return point.on(this).words();
+    }
+
+    /** @hidden */
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected Point pointOf(long[] words) {
+        return new Point(this, words);
+    }
+
+    private Object writeReplace() {
+        return SerialForm.of(this);
     }
 }

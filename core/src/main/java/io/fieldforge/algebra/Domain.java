@@ -1,6 +1,8 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.internal.values.DomainRoot;
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +16,15 @@ import org.jspecify.annotations.Nullable;
  * FieldVector values = scope.random(Bn254.FR, 1024, 1).ntt(coset);
  * }
  */
-public final class Domain {
+public final class Domain extends DomainRoot.Owner implements Serializable {
     private static final int MAX_LOG_SIZE = 62;
 
     private final long size;
     private final FieldElement root;
     private final FieldElement shift;
 
-    /** False if the caller named the root, or its generator. OpenTransform reads this. */
-    private final boolean defaultRoot;
-
     private Domain(long size, FieldElement root, FieldElement shift, boolean defaultRoot) {
-        this.defaultRoot = defaultRoot;
+        super(defaultRoot);
         this.size = size;
         this.root = root;
         this.shift = shift;
@@ -38,7 +37,6 @@ public final class Domain {
      * {@code Bls12381.FR} has 7. Transforming a vector with the default of one and back with that of the other is
      * refused.
      *
-     * @param field the field of the elements
      * @param size the number of points, a power of two
      * @throws InvalidInputException unless size is a power of two that divides p − 1
      */
@@ -83,7 +81,7 @@ public final class Domain {
         if (factor.isZero()) {
             throw new InvalidInputException("the shift of a coset must not be zero");
         }
-        return new Domain(size, root, shift.mul(factor), defaultRoot);
+        return new Domain(size, root, shift.mul(factor), DomainRoot.isDefault(this));
     }
 
     /** Returns the field of the points. */
@@ -147,5 +145,9 @@ public final class Domain {
                     .formatted(field, size, largest, 1L << largest));
         }
         return Long.numberOfTrailingZeros(size);
+    }
+
+    private Object writeReplace() {
+        return new SerialForm.OfDomain(size, root, shift, DomainRoot.isDefault(this));
     }
 }

@@ -1,10 +1,11 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.algebra.internal.HostField;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.routine.Rows;
+import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.values.ElementCodec;
+import io.fieldforge.internal.values.HostField;
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -20,11 +21,10 @@ import java.util.Random;
  * byte[] encoded = half.toBytes(Encoding.BIG_ENDIAN);
  * }
  */
-public abstract sealed class Field permits PrimeField, QuadraticField, BinomialField {
+public abstract sealed class Field extends HostField.Owner implements Serializable
+        permits PrimeField, QuadraticField, BinomialField {
 
     private final String name;
-    private final HostField host = new HostField(
-            this::generateArithmetic, element -> element.in(this).words(), words -> new FieldElement(this, words));
 
     Field(String name) {
         this.name = name;
@@ -41,11 +41,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
     /** Returns how many elements of the prime field make one of this field. */
     public abstract int degree();
 
-    /**
-     * Returns the size of one element in the given encoding.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns the size of one element in the given encoding. */
     public final int byteLength(Encoding encoding) {
         return new ElementCodec(this, encoding).length();
     }
@@ -60,11 +56,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
         return new FieldElement(this, arithmetic().one());
     }
 
-    /**
-     * Returns the element {@code value} modulo p; it may be negative.
-     *
-     * @param value the integer
-     */
+    /** Returns the element {@code value} modulo p; it may be negative. */
     public final FieldElement element(long value) {
         return reduce(BigInteger.valueOf(value));
     }
@@ -72,7 +64,6 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
     /**
      * Returns the element {@code value}, where −k stands for p − k.
      *
-     * @param value the integer
      * @throws InvalidInputException unless −p &lt; value &lt; p; {@link #reduce} takes any integer
      */
     public final FieldElement element(BigInteger value) {
@@ -82,11 +73,7 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
         return reduce(value);
     }
 
-    /**
-     * Returns the element {@code value} modulo p.
-     *
-     * @param value the integer
-     */
+    /** Returns the element {@code value} modulo p. */
     public final FieldElement reduce(BigInteger value) {
         return new FieldElement(this, arithmetic().valueOf(value));
     }
@@ -112,7 +99,6 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
     /**
      * Returns an element of the prime field, or of this field, as one of this field.
      *
-     * @param element the element
      * @throws InvalidInputException if it is in neither
      */
     public final FieldElement lift(FieldElement element) {
@@ -123,19 +109,13 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
     /**
      * Reads one element.
      *
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException if the length is wrong or the value is past the modulus
      */
     public final FieldElement fromBytes(byte[] bytes, Encoding encoding) {
         return new FieldElement(this, new ElementCodec(this, encoding).decode(bytes));
     }
 
-    /**
-     * Returns a uniform element drawn from {@code random}.
-     *
-     * @param random the source of randomness
-     */
+    /** Returns a uniform element drawn from {@code random}. */
     public abstract FieldElement random(Random random);
 
     @Override
@@ -143,10 +123,26 @@ public abstract sealed class Field permits PrimeField, QuadraticField, BinomialF
         return name;
     }
 
-    abstract FieldArithmetic generateArithmetic();
+    /** @hidden */
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected final long[] wordsOf(FieldElement element) {
+        return element.in(this).words();
+    }
+
+    /** @hidden */
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected final FieldElement elementOf(long[] words) {
+        return new FieldElement(this, words);
+    }
+
+    final Object writeReplace() {
+        return SerialForm.of(this);
+    }
 
     final FieldArithmetic arithmetic() {
-        return host.arithmetic();
+        return HostField.of(this).arithmetic();
     }
 
     /** A short label, the same in every run, for a thing with no name of its own. */

@@ -1,11 +1,14 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.internal.ElementCodec;
-import io.fieldforge.arithmetic.PrimeArithmetic;
-import io.fieldforge.arithmetic.Recipe;
-import io.fieldforge.arithmetic.SignRule;
-import io.fieldforge.routine.Rows;
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
+import io.fieldforge.internal.arithmetic.field.Recipe;
+import io.fieldforge.internal.arithmetic.field.SignRule;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.values.ElementCodec;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -16,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An element of a {@link Field}. Operands from different fields throw {@link InvalidInputException}. */
-public final class FieldElement {
+public final class FieldElement implements Serializable {
     private final Field field;
     private final long[] words;
 
@@ -30,29 +33,17 @@ public final class FieldElement {
         return field;
     }
 
-    /**
-     * Returns this + other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this + other. */
     public FieldElement add(FieldElement other) {
         return with(Recipe.ADD, other);
     }
 
-    /**
-     * Returns this − other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this − other. */
     public FieldElement sub(FieldElement other) {
         return with(Recipe.SUBTRACT, other);
     }
 
-    /**
-     * Returns this · other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this · other. */
     public FieldElement mul(FieldElement other) {
         return with(Recipe.MULTIPLY, other);
     }
@@ -60,7 +51,6 @@ public final class FieldElement {
     /**
      * Returns this / other.
      *
-     * @param other the other operand
      * @throws ArithmeticException if other is zero
      */
     public FieldElement div(FieldElement other) {
@@ -96,11 +86,7 @@ public final class FieldElement {
         return new FieldElement(field, result);
     }
 
-    /**
-     * Returns this to a power, which may be negative unless this is zero. 0⁰ is 1.
-     *
-     * @param exponent the power to raise this to
-     */
+    /** Returns this to a power, which may be negative unless this is zero. 0⁰ is 1. */
     public FieldElement pow(BigInteger exponent) {
         long[] result = new long[words.length];
         field.arithmetic()
@@ -108,11 +94,7 @@ public final class FieldElement {
         return new FieldElement(field, result);
     }
 
-    /**
-     * Returns this to a power, as {@link #pow(BigInteger)} does.
-     *
-     * @param exponent the power to raise this to
-     */
+    /** Returns this to a power, as {@link #pow(BigInteger)} does. */
     public FieldElement pow(long exponent) {
         return pow(BigInteger.valueOf(exponent));
     }
@@ -162,11 +144,7 @@ public final class FieldElement {
         return prime.toBigInteger(words);
     }
 
-    /**
-     * Returns the bytes that {@link Field#fromBytes} reads.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns the bytes that {@link Field#fromBytes} reads. */
     public byte[] toBytes(Encoding encoding) {
         return new ElementCodec(field, encoding).encode(words);
     }
@@ -183,9 +161,7 @@ public final class FieldElement {
         return Arrays.hashCode(words);
     }
 
-    /**
-     * Returns hex digits of a fixed width, after 0x. In an extension, those of the coefficients have a space between them.
-     */
+    /** Returns hex digits of a fixed width, after 0x. In an extension, those of the coefficients have a space between them. */
     @Override
     public String toString() {
         return coefficients().stream()
@@ -216,5 +192,13 @@ public final class FieldElement {
         long[] both = Arrays.copyOf(first.words, 2 * first.words.length);
         Rows.of(both).skip(first.words.length).set(0, second.in(first.field).words);
         return both;
+    }
+
+    private Object writeReplace() {
+        return new SerialForm.OfElement(field, toBytes(Encoding.BIG_ENDIAN));
+    }
+
+    private void readObject(ObjectInputStream stream) throws InvalidObjectException {
+        throw SerialForm.refusal();
     }
 }

@@ -1,13 +1,14 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.formula.Tower;
+import io.fieldforge.internal.arithmetic.pairing.Family;
+import io.fieldforge.internal.arithmetic.pairing.FinalExponentiation;
+import io.fieldforge.internal.arithmetic.pairing.Fp12;
+import io.fieldforge.internal.arithmetic.pairing.MillerLoop;
+import io.fieldforge.internal.arithmetic.pairing.TowerRoutines;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,21 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Pairing {
     private final Curve g1;
     private final Curve g2;
-    private final Family family;
-    private final BigInteger seed;
-    private final Xi xi;
-    private final QuadraticField fp2;
-    /** Entry k is w^(k·(p−1)) = ξ^(k·(p−1)/6). */
-    private volatile @Nullable List<FieldElement> frobeniusFactors;
-
-    /** The BLS12 curve here has a twist that multiplies b by ξ, and the BN curve one that divides it. */
-    enum Family {
-        BLS12,
-        BN
-    }
-
-    /** y = slope·x − intercept, as the words of both. */
-    record Line(long[] words) {}
+    private final TowerRoutines tower;
+    private final MillerLoop loop;
+    private final FinalExponentiation finalExponentiation;
 
     /** An element of the target group. */
     public static final class Value {
@@ -53,7 +42,6 @@ public final class Pairing {
         /**
          * Returns the product of this and another value.
          *
-         * @param other the other operand
          * @throws InvalidInputException if it is a value of another pairing
          */
         public Value mul(Value other) {
@@ -77,7 +65,7 @@ public final class Pairing {
 
         /** Returns whether this is the neutral element. */
         public boolean isOne() {
-            return element.equals(Fp12.one(pairing.xi));
+            return element.equals(Fp12.one(pairing.tower));
         }
 
         /** Returns the six coefficients in Fp2 of 1, w, ..., w⁵, where w⁶ is 9 + u on BN254 and 1 + u on BLS12-381. */
@@ -96,13 +84,12 @@ public final class Pairing {
         }
     }
 
-    Pairing(Curve g1, Curve g2, Family family, BigInteger seed, Xi xi) {
+    Pairing(Curve g1, Curve g2, Family family, BigInteger seed, TowerRoutines tower) {
         this.g1 = g1;
         this.g2 = g2;
-        this.family = family;
-        this.seed = seed;
-        this.xi = xi;
-        this.fp2 = xi.field();
+        this.tower = tower;
+        this.loop = new MillerLoop(tower, family, seed);
+        this.finalExponentiation = new FinalExponentiation(family, seed);
     }
 
     /** Returns the curve of the first argument. */
@@ -141,154 +128,19 @@ public final class Pairing {
         if (first.size() != second.size()) {
             throw new InvalidInputException("the lengths differ: " + first.size() + " and " + second.size());
         }
-        List<Iterator<UnaryOperator<Fp12>>> walks = new ArrayList<>();
+        List<MillerLoop.Pair> pairs = new ArrayList<>();
         for (int i = 0; i < first.size(); i++) {
             Point p = first.get(i).on(g1);
             Point q = second.get(i).on(g2);
             if (!p.isInfinity() && !q.isInfinity()) {
-                long[] place = FieldElement.join(p.x().neg(), p.y());
-                walks.add(q.lines(this::linesOf).stream()
-                        .map(line -> timesValueAt(line, place))
-                        .iterator());
+                pairs.add(new MillerLoop.Pair(FieldElement.join(p.x().neg(), p.y()), q.lines(loop::linesOf)));
             }
         }
-        return new Value(this, finalExponentiation(millerLoop(walks)));
+        return new Value(this, finalExponentiation.apply(loop.product(pairs)));
     }
 
     @Override
     public String toString() {
         return "pairing of " + g1 + " and " + g2;
-    }
-
-    private Fp12 millerLoop(List<Iterator<UnaryOperator<Fp12>>> walks) {
-        BigInteger count = loopCount();
-        Fp12 f = Fp12.one(xi);
-        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-            f = f.square();
-            for (Iterator<UnaryOperator<Fp12>> lines : walks) {
-                f = lines.next().apply(f);
-                f = count.testBit(bit) ? lines.next().apply(f) : f;
-            }
-        }
-        for (Iterator<UnaryOperator<Fp12>> lines : walks) {
-            while (lines.hasNext()) {
-                f = lines.next().apply(f);
-            }
-        }
-        return seed.signum() < 0 ? f.conjugate() : f;
-    }
-
-    private BigInteger loopCount() {
-        return family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
-    }
-
-    private List<Line> linesOf(Point q) {
-        BigInteger count = loopCount();
-        Walk walk = new Walk(q);
-        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-            walk.tangent();
-            if (count.testBit(bit)) {
-                walk.chord(q.x(), q.y());
-            }
-        }
-        if (family == Family.BN) {
-            FieldElement x = frobenius(q.x(), 2);
-            FieldElement y = frobenius(q.y(), 3);
-            walk.chord(x, y);
-            walk.chord(frobenius(x, 2), frobenius(y, 3).neg());
-        }
-        return List.copyOf(walk.lines);
-    }
-
-    /** Multiplies by a line's value at a point, up to a factor that the final exponentiation removes. */
-    private UnaryOperator<Fp12> timesValueAt(Line line, long[] negatedXAndY) {
-        Xi.Operation operation =
-                family == Family.BN ? Xi.Operation.BY_LINE_OF_DIVIDED_TWIST : Xi.Operation.BY_LINE_OF_MULTIPLIED_TWIST;
-        return f -> f.apply(operation, line.words, negatedXAndY);
-    }
-
-    private Fp12 finalExponentiation(Fp12 value) {
-        Fp12 unitary = value.conjugate().mul(value.inverse());
-        Fp12 f = frobenius(frobenius(unitary)).mul(unitary);
-        return family == Family.BN ? hardPartOfBn(f) : hardPartOfBls12(f);
-    }
-
-    /** 3·(p⁴ − p² + 1)/r = (z − 1)²·(z + p)·(z² + p² − 1) + 3 (Hayashida, Hayasaka and Teruya, 2020). */
-    private Fp12 hardPartOfBls12(Fp12 f) {
-        Fp12 a = f.cyclotomicPow(seed).mul(f.conjugate());
-        a = a.cyclotomicPow(seed).mul(a.conjugate());
-        a = a.cyclotomicPow(seed).mul(frobenius(a));
-        return a.cyclotomicPow(seed)
-                .cyclotomicPow(seed)
-                .mul(frobenius(frobenius(a)))
-                .mul(a.conjugate())
-                .mul(f.cyclotomicPow(3));
-    }
-
-    /** (p⁴ − p² + 1)/r = p³ + (6z² + 1)·p² − (36z³ + 18z² + 12z − 1)·p − (36z³ + 30z² + 18z + 2) (Scott et al., 2009). */
-    private Fp12 hardPartOfBn(Fp12 f) {
-        Fp12 z = f.cyclotomicPow(seed);
-        Fp12 zz = z.cyclotomicPow(seed);
-        Fp12 top = zz.cyclotomicPow(seed).cyclotomicPow(-36);
-        Fp12 power = frobenius(f).mul(zz.cyclotomicPow(6)).mul(f);
-        power = frobenius(power)
-                .mul(top)
-                .mul(zz.cyclotomicPow(-18))
-                .mul(z.cyclotomicPow(-12))
-                .mul(f);
-        return frobenius(power)
-                .mul(top)
-                .mul(zz.cyclotomicPow(-30))
-                .mul(z.cyclotomicPow(-18))
-                .mul(f.cyclotomicPow(-2));
-    }
-
-    private Fp12 frobenius(Fp12 f) {
-        return f.frobenius(Fp12.of(xi, frobeniusFactors()));
-    }
-
-    /** The coefficient of w^power in (c·w^power)^p. */
-    private FieldElement frobenius(FieldElement c, int power) {
-        List<FieldElement> parts = c.coefficients();
-        return fp2.element(parts.get(0), parts.get(1).neg())
-                .mul(frobeniusFactors().get(power));
-    }
-
-    private List<FieldElement> frobeniusFactors() {
-        List<FieldElement> factors = frobeniusFactors;
-        if (factors == null) {
-            FieldElement step = xi.value().pow(fp2.primeField().modulus().divide(BigInteger.valueOf(Tower.DEGREE)));
-            factors = Stream.iterate(fp2.one(), step::mul).limit(Tower.DEGREE).toList();
-            frobeniusFactors = factors;
-        }
-        return factors;
-    }
-
-    /** The running multiple (x, y) of q. It is affine, as an inversion costs no more than projective steps would. */
-    private static final class Walk {
-        private final List<Line> lines = new ArrayList<>();
-        private FieldElement x;
-        private FieldElement y;
-
-        Walk(Point q) {
-            x = q.x();
-            y = q.y();
-        }
-
-        void tangent() {
-            FieldElement square = x.square();
-            step(square.doubled().add(square).div(y.doubled()), x);
-        }
-
-        void chord(FieldElement otherX, FieldElement otherY) {
-            step(otherY.sub(y).div(otherX.sub(x)), otherX);
-        }
-
-        private void step(FieldElement slope, FieldElement otherX) {
-            FieldElement intercept = slope.mul(x).sub(y);
-            lines.add(new Line(FieldElement.join(slope, intercept)));
-            x = slope.square().sub(x).sub(otherX);
-            y = intercept.sub(slope.mul(x));
-        }
     }
 }

@@ -1,24 +1,28 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.internal.PointCodec;
-import io.fieldforge.arithmetic.JacobianBlock;
-import io.fieldforge.arithmetic.PointMultiplier;
-import io.fieldforge.routine.Rows;
+import io.fieldforge.internal.arithmetic.curve.JacobianBlock;
+import io.fieldforge.internal.arithmetic.curve.PointMultiplier;
+import io.fieldforge.internal.arithmetic.pairing.MillerLoop;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.values.PointCodec;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A point in the subgroup of a {@link Curve}. Operands from different curves throw {@link InvalidInputException}. */
-public final class Point {
+public final class Point implements Serializable {
     private final Curve curve;
 
     /** x and then y, or zeros for infinity. */
     private final long[] words;
 
     /** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
-    private volatile @Nullable List<Pairing.Line> lines;
+    private volatile @Nullable List<MillerLoop.Line> lines;
 
     Point(Curve curve, long[] words) {
         this.curve = curve;
@@ -53,22 +57,14 @@ public final class Point {
         return coordinate(1);
     }
 
-    /**
-     * Returns this + other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this + other. */
     public Point add(Point other) {
         JacobianBlock sum =
                 new JacobianBlock(curve.model(), 1).add(Rows.of(words)).add(Rows.of(other.on(curve).words));
         return new Point(curve, sum.normalized().words());
     }
 
-    /**
-     * Returns this − other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this − other. */
     public Point sub(Point other) {
         return add(other.neg());
     }
@@ -83,11 +79,7 @@ public final class Point {
         return add(this);
     }
 
-    /**
-     * Returns this times an element of the curve's scalar field.
-     *
-     * @param scalar the factor
-     */
+    /** Returns this times an element of the curve's scalar field. */
     public Point mul(FieldElement scalar) {
         long[] product = words.clone();
         new PointMultiplier(curve.model())
@@ -98,20 +90,12 @@ public final class Point {
         return new Point(curve, product);
     }
 
-    /**
-     * Returns this times an integer, which may be negative.
-     *
-     * @param scalar the factor
-     */
+    /** Returns this times an integer, which may be negative. */
     public Point mul(long scalar) {
         return mul(curve.scalarField().element(scalar));
     }
 
-    /**
-     * Returns the bytes that {@link Curve#fromBytes} reads.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns the bytes that {@link Curve#fromBytes} reads. */
     public byte[] toBytes(Encoding encoding) {
         return new PointCodec(curve, encoding).encode(words);
     }
@@ -132,8 +116,8 @@ public final class Point {
         return isInfinity() ? "infinity" : x() + " " + y();
     }
 
-    List<Pairing.Line> lines(Function<Point, List<Pairing.Line>> draw) {
-        List<Pairing.Line> known = lines;
+    List<MillerLoop.Line> lines(Function<Point, List<MillerLoop.Line>> draw) {
+        List<MillerLoop.Line> known = lines;
         if (known == null) {
             known = draw.apply(this);
             lines = known;
@@ -163,5 +147,13 @@ public final class Point {
         }
         int each = words.length / 2;
         return new FieldElement(curve.baseField(), new Rows(words, 0, each).get(index, each));
+    }
+
+    private Object writeReplace() {
+        return new SerialForm.OfPoint(curve, toBytes(Encoding.SEC1_UNCOMPRESSED));
+    }
+
+    private void readObject(ObjectInputStream stream) throws InvalidObjectException {
+        throw SerialForm.refusal();
     }
 }

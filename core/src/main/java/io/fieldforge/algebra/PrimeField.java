@@ -1,8 +1,8 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.PrimeArithmetic;
+import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import java.math.BigInteger;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
@@ -147,8 +147,10 @@ public final class PrimeField extends Field {
         return hash;
     }
 
+    /** @hidden */
     @Override
-    FieldArithmetic generateArithmetic() {
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected FieldArithmetic generateArithmetic() {
         return original == null ? new PrimeArithmetic(modulus) : original.arithmetic();
     }
 

@@ -1,9 +1,9 @@
 package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.arithmetic.FieldArithmetic;
-import io.fieldforge.arithmetic.PrimeArithmetic;
-import io.fieldforge.arithmetic.QuadraticArithmetic;
+import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
+import io.fieldforge.internal.arithmetic.field.QuadraticArithmetic;
 import java.math.BigInteger;
 import java.util.Objects;
 import java.util.Random;
@@ -80,8 +80,10 @@ public final class QuadraticField extends Field {
         return Objects.hash(base, nonResidue);
     }
 
+    /** @hidden */
     @Override
-    FieldArithmetic generateArithmetic() {
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected FieldArithmetic generateArithmetic() {
         return new QuadraticArithmetic(base.arithmetic().prime(), nonResidue);
     }
 }

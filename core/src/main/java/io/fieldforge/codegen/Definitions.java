@@ -3,7 +3,7 @@ package io.fieldforge.codegen;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.codegen.internal.Template;
+import io.fieldforge.internal.compiler.target.kernel.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

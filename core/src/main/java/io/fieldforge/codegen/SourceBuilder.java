@@ -6,8 +6,8 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
-import io.fieldforge.codegen.internal.AppendedSource;
-import io.fieldforge.codegen.internal.Template;
+import io.fieldforge.internal.compiler.target.kernel.AppendedSource;
+import io.fieldforge.internal.compiler.target.kernel.Template;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,29 +34,17 @@ public final class SourceBuilder {
     /** Makes an empty builder. */
     public SourceBuilder() {}
 
-    /**
-     * Returns the name that a field gets in source unless the caller gives another.
-     *
-     * @param field the field
-     */
+    /** Returns the name that a field gets in source unless the caller gives another. */
     public static String nameOf(Field field) {
         return field.name().replace('-', '_');
     }
 
-    /**
-     * Returns the name that a curve gets in source unless the caller gives another.
-     *
-     * @param curve the curve
-     */
+    /** Returns the name that a curve gets in source unless the caller gives another. */
     public static String nameOf(Curve curve) {
         return curve.name().replace('-', '_');
     }
 
-    /**
-     * Adds a field under its own name. An extension brings its base field.
-     *
-     * @param field the field
-     */
+    /** Adds a field under its own name. An extension brings its base field. */
     public SourceBuilder addField(Field field) {
         return addField(nameOf(field), field);
     }
@@ -65,7 +53,6 @@ public final class SourceBuilder {
      * Adds a field under the caller's name.
      *
      * @param name the C identifier that its type gets, and that its functions start with
-     * @param field the field
      */
     public SourceBuilder addField(String name, Field field) {
         definitions.add(definitionOf(name, field, null));
@@ -76,7 +63,6 @@ public final class SourceBuilder {
      * Adds a prime field with its own limb width, whatever {@link #build} is given.
      *
      * @param name the C identifier that its type gets, and that its functions start with
-     * @param field the field
      * @param width the size of a limb
      */
     public SourceBuilder addField(String name, PrimeField field, LimbWidth width) {
@@ -84,11 +70,7 @@ public final class SourceBuilder {
         return this;
     }
 
-    /**
-     * Adds a curve under its own name, with both its fields.
-     *
-     * @param curve the curve
-     */
+    /** Adds a curve under its own name, with both its fields. */
     public SourceBuilder addCurve(Curve curve) {
         return addCurve(nameOf(curve), curve);
     }
@@ -97,38 +79,25 @@ public final class SourceBuilder {
      * Adds a curve under the caller's name.
      *
      * @param name the C identifier that its type gets, and that its functions start with
-     * @param curve the curve
      */
     public SourceBuilder addCurve(String name, Curve curve) {
         definitions.add(new Definition.Group(name, curve, require(curve.baseField()), require(curve.scalarField())));
         return this;
     }
 
-    /**
-     * Adds the kernels {@code F_radix_fft} and {@code F_mul_by_field}.
-     *
-     * @param field the field
-     */
+    /** Adds the kernels {@code F_radix_fft} and {@code F_mul_by_field}. */
     public SourceBuilder addFft(Field field) {
         definitions.add(Definition.Kernels.fft(require(field)));
         return this;
     }
 
-    /**
-     * Adds the kernel {@code P_multiexp}.
-     *
-     * @param curve the curve
-     */
+    /** Adds the kernel {@code P_multiexp}. */
     public SourceBuilder addMsm(Curve curve) {
         definitions.add(Definition.Kernels.msm(require(curve), require(curve.scalarField())));
         return this;
     }
 
-    /**
-     * Adds the kernels {@code P_radix_fft} and {@code P_mul_by_field}, on Jacobian points.
-     *
-     * @param curve the curve
-     */
+    /** Adds the kernels {@code P_radix_fft} and {@code P_mul_by_field}, on Jacobian points. */
     public SourceBuilder addPointFft(Curve curve) {
         definitions.add(Definition.Kernels.pointFft(require(curve), require(curve.scalarField())));
         return this;
@@ -168,7 +137,6 @@ public final class SourceBuilder {
     /**
      * Returns the source. Equal requests give identical text.
      *
-     * @param target the API to print for
      * @param width the size of a limb
      * @throws InvalidInputException if appended source uses LOCAL in a way that CUDA has no counterpart of
      */

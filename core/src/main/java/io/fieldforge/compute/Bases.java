@@ -7,18 +7,19 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.backend.MsmJob;
-import io.fieldforge.backend.MsmPlan;
-import io.fieldforge.backend.PointOps;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.driver.Span;
-import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.internal.backend.MsmJob;
+import io.fieldforge.internal.backend.MsmPlan;
+import io.fieldforge.internal.backend.PointOps;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.spi.DiskCache;
+import io.fieldforge.spi.EngineServices;
+import io.fieldforge.spi.Task;
 import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  */
-public final class Bases implements AutoCloseable {
+public final class Bases extends EngineServices.Tabulated<Bases> implements AutoCloseable {
     /** A digit refers to its base in 31 bits. */
     private static final long MAX_ADDRESSED_POINTS = Integer.MAX_VALUE;
 
@@ -108,28 +109,21 @@ public final class Bases implements AutoCloseable {
     }
 
     /**
-     * Returns what {@link #precomputed(long, long)} does. Without a GPU, a table of up to 128 MiB is also kept in the
-     * cache folder.
+     * Keeps a table of up to 128 MiB in the cache, if one is given.
      *
-     * @param budgetBytes the most device memory that the table may take
-     * @param termsPerMsm the usual length of one MSM, which decides which multiples help
-     * @deprecated This serves the library's own setups. Use {@link #precomputed(long, long)}.
+     * @hidden
      */
-    @Deprecated
-    public Bases precomputedAndCached(long budgetBytes, long termsPerMsm) {
-        Engine engine = points.withScope(own -> own.scope().engine());
-        return tabulated(budgetBytes, termsPerMsm, engine.device().isGpu() ? null : engine.cache());
-    }
-
-    private Bases tabulated(long budgetBytes, long termsPerMsm, @Nullable DiskCache cache) {
+    @Override
+    @SuppressWarnings("InvalidBlockTag") // Error Prone does not know the tag.
+    protected Bases tabulated(long budgetBytes, long termsPerMsm, @Nullable DiskCache cache) {
         if (budgetBytes < 0 || termsPerMsm <= 0) {
             throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
                     .formatted(budgetBytes, termsPerMsm));
         }
         return points.region().query(call -> {
             Span source = call.read(points().region());
-            PointOps ops = call.lane().curve(curve());
-            long room = Math.min(budgetBytes, call.lane().backend().budget().largestBuffer()) / source.itemBytes();
+            PointOps ops = call.stream().curve(curve());
+            long room = Math.min(budgetBytes, call.stream().backend().budget().largestBuffer()) / source.itemBytes();
             long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
             MsmJob.Table chosen = MsmPlan.chooseTable(
                     termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
@@ -140,13 +134,13 @@ public final class Bases implements AutoCloseable {
                 }
                 String digest = HexFormat.of()
                         .formatHex(DiskCache.sha256()
-                                .digest(call.lane().download(source).toArray(JAVA_BYTE)));
+                                .digest(call.stream().download(source).toArray(JAVA_BYTE)));
                 byte[] table =
                         cache.get(List.of("Montgomery table", curve().toString(), chosen.toString(), digest), () -> {
                             ops.tabulate(out, source, chosen);
-                            return call.lane().download(out).toArray(JAVA_BYTE);
+                            return call.stream().download(out).toArray(JAVA_BYTE);
                         });
-                call.lane().upload(out, MemorySegment.ofArray(table));
+                call.stream().upload(out, MemorySegment.ofArray(table));
             });
             return new Bases(multiples.share(), length, chosen);
         });
@@ -162,14 +156,13 @@ public final class Bases implements AutoCloseable {
     public Point msm(FieldVector scalars) {
         Operands.requireSameLength(length, scalars.length());
         Region host = scalars.region().scope() == null ? points.region() : scalars.region();
-        return host.query(call -> call.lane().curve(curve()).msm(job(call, scalars, 1, length)));
+        return host.query(call -> call.stream().curve(curve()).msm(job(call, scalars, 1, length)));
     }
 
     /**
      * Returns what {@link #msm(FieldVector)} does, for scalars on the host. A GPU starts on the first of many while the others are on their way.
      *
      * @param scalars the encoded scalars
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException if there is not one scalar for each base, or one is past the modulus
      */
     public Point msm(MemorySegment scalars, Encoding encoding) {
@@ -179,25 +172,23 @@ public final class Bases implements AutoCloseable {
         Engine engine = points.withScope(own -> own.scope().engine());
         try (Scope early = engine.scope();
                 Scope late = engine.scope()) {
-            long threads = points.region().query(call -> call.lane().backend().parallelism());
-            if (engine.device().kind() == Device.Kind.CPU || length < MIN_OVERLAPPED_TERMS_PER_THREAD * threads) {
+            long threads = points.region().query(call -> call.stream().backend().parallelism());
+            if (!EngineServices.of(engine).traits().hasStreams()
+                    || length < MIN_OVERLAPPED_TERMS_PER_THREAD * threads) {
                 return msm(early.vector(field, scalars, encoding));
             }
             long head = length / SHARE_BEFORE_OVERLAP;
             FieldVector first = early.vector(field, scalars.asSlice(0, head * each), encoding);
-            CompletableFuture<Point> firstSum =
-                    CompletableFuture.supplyAsync(() -> slice(0, head).msm(first), Thread::startVirtualThread);
+            Task<Point> firstSum = Task.start(() -> slice(0, head).msm(first));
             FieldVector rest;
-            try {
+            try (firstSum) {
                 rest = late.vector(field, scalars.asSlice(head * each), encoding);
             } catch (InvalidInputException e) {
                 throw new InvalidInputException(head + e.index().orElse(0), e.reason());
-            } finally {
-                firstSum.handle((_, _) -> head).join();
             }
             // If the first part failed, as it may where memory is short, it runs again by itself, and then its failure
             // counts.
-            Point sum = firstSum.isCompletedExceptionally() ? slice(0, head).msm(first) : firstSum.join();
+            Point sum = firstSum.fails() ? slice(0, head).msm(first) : firstSum.get();
             return sum.add(slice(head, length).msm(rest));
         }
     }
@@ -233,7 +224,7 @@ public final class Bases implements AutoCloseable {
                     .newPoints(
                             curve(),
                             rows,
-                            (call, out) -> call.lane().curve(curve()).msm(out, job(call, own, rows, terms)));
+                            (call, out) -> call.stream().curve(curve()).msm(out, job(call, own, rows, terms)));
             return scalars.region().scope() == null ? sums.share() : sums;
         });
     }

@@ -2,12 +2,12 @@ package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.arithmetic.CodeLevel;
-import io.fieldforge.driver.DeviceInfo;
-import io.fieldforge.driver.GpuContext;
-import io.fieldforge.driver.cuda.Cuda;
-import io.fieldforge.driver.opencl.OpenCl;
-import io.fieldforge.runtime.Workers;
+import io.fieldforge.internal.compiler.target.CodeLevel;
+import io.fieldforge.internal.driver.DeviceInfo;
+import io.fieldforge.internal.driver.GpuContext;
+import io.fieldforge.internal.driver.cuda.Cuda;
+import io.fieldforge.internal.driver.opencl.OpenCl;
+import io.fieldforge.spi.Workers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,7 +80,6 @@ public final class Device {
      * Returns the device {@code cpu}, {@code cuda[:N]} or {@code opencl[:N]}. For CUDA, N may also be a UUID as nvidia-smi prints it.
      * It never falls back to another.
      *
-     * @param id the device's name
      * @throws InvalidInputException if the name has another form
      * @throws DeviceException if the device is missing or unusable
      */

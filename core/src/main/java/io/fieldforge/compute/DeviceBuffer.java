@@ -1,7 +1,7 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
 import java.lang.foreign.MemorySegment;
 
 /** Raw bytes on a device, for custom kernels. It belongs to the scope that made it. */
@@ -17,25 +17,17 @@ public final class DeviceBuffer implements AutoCloseable {
         return region.length();
     }
 
-    /**
-     * Overwrites the buffer from a segment of its size, and returns it.
-     *
-     * @param source the bytes to copy to the device
-     */
+    /** Overwrites the buffer from a segment of its size, and returns it. */
     public DeviceBuffer setInPlace(MemorySegment source) {
         Operands.requireSameLength(byteSize(), source.byteSize());
-        region.inspect(call -> call.lane().upload(call.write(region), source));
+        region.inspect(call -> call.stream().upload(call.write(region), source));
         return this;
     }
 
-    /**
-     * Writes the content to a segment of its size.
-     *
-     * @param target the memory to write to
-     */
+    /** Writes the content to a segment of its size. */
     public void copyTo(MemorySegment target) {
         Operands.requireSameLength(byteSize(), target.byteSize());
-        region.inspect(call -> call.lane().download(target, call.read(region)));
+        region.inspect(call -> call.stream().download(target, call.read(region)));
     }
 
     /** Returns the content. */

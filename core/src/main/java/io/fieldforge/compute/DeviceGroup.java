@@ -5,11 +5,11 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.backend.Transform;
-import io.fieldforge.compute.internal.HostNtt;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Pieces;
-import io.fieldforge.runtime.Watch;
+import io.fieldforge.internal.backend.Transform;
+import io.fieldforge.internal.compute.HostNtt;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Pieces;
+import io.fieldforge.spi.Watch;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -63,8 +63,6 @@ public final class DeviceGroup {
      * Returns the result of {@code work}, which may be null, for each index below {@code pieces}. A piece may be run
      * again: on another engine if its own fails, or alone if the pieces of other jobs left it too little memory.
      *
-     * @param <T> the type of the result
-     * @param pieces the number of pieces
      * @param work computes the piece with the given index on the given engine
      */
     public <T extends @Nullable Object> List<T> map(int pieces, BiFunction<Engine, Integer, T> work) {
@@ -74,7 +72,6 @@ public final class DeviceGroup {
     /**
      * Returns Σ scalars[i]·points[i]. The points are checked.
      *
-     * @param curve the curve of the points
      * @param points the encoded points, one after another
      * @param pointEncoding the layout of the points
      * @param scalars as many encoded scalars
@@ -117,9 +114,7 @@ public final class DeviceGroup {
      * Transforms from one segment into another of its size, as {@link FieldVector#ntt(Domain)} does. A transform that
      * is too long for the devices takes two passes over the target.
      *
-     * @param target the memory to write to
      * @param source the encoded elements, in rows of the domain's size
-     * @param encoding the layout of the bytes
      * @param domain the points that the values are on
      * @throws InvalidInputException if the segments overlap or differ in size, or an element is past the modulus
      */
@@ -130,9 +125,7 @@ public final class DeviceGroup {
     /**
      * Undoes {@link #ntt}.
      *
-     * @param target the memory to write to
      * @param source the encoded elements, in rows of the domain's size
-     * @param encoding the layout of the bytes
      * @param domain the points that the values are on
      */
     public void inverseNtt(MemorySegment target, MemorySegment source, Encoding encoding, Domain domain) {

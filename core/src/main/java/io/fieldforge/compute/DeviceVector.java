@@ -1,12 +1,12 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.Moves;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.compute.internal.ScopeState;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.Moves;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.compute.ScopeState;
+import io.fieldforge.internal.driver.Span;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -16,14 +16,13 @@ import java.util.function.Function;
  * {@code ...InPlace} change their receiver; others return a new vector in the receiver's scope.
  *
  * <p>A batch is a vector read as rows of equal length, one after another. "Zero" is infinity in a vector of points.
- *
- * @param <V> the kind of vector
  */
-public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements AutoCloseable
+public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Region.Owner implements AutoCloseable
         permits FieldVector, PointVector {
     private final Region region;
 
     DeviceVector(Region region) {
+        super(region);
         this.region = region;
     }
 
@@ -55,13 +54,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
 
     /** Returns a new vector with the same items. */
     public final V copy() {
-        return derive(length(), (call, out) -> call.lane().copy(out, call.read(region)));
+        return derive(length(), (call, out) -> call.stream().copy(out, call.read(region)));
     }
 
     /**
      * Overwrites the items with those of a vector of the same length, and returns this.
      *
-     * @param source the vector to copy from
      * @throws InvalidInputException if the source has another field, curve or length
      */
     public final V setInPlace(V source) {
@@ -69,20 +67,16 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         Operands.requireSameLength(length(), source.length());
         return update((call, out) -> {
             call.overwrites();
-            call.lane().copy(out, call.readBeside(out, source.region()));
+            call.stream().copy(out, call.readBeside(out, source.region()));
         });
     }
 
-    /**
-     * Returns this vector followed by another.
-     *
-     * @param other the other operand
-     */
+    /** Returns this vector followed by another. */
     public final V concat(V other) {
         requireLike(other);
         return derive(length() + other.length(), (call, out) -> {
-            call.lane().copy(out.slice(0, length()), call.read(region));
-            call.lane().copy(out.from(length()), call.read(other.region()));
+            call.stream().copy(out.slice(0, length()), call.read(region));
+            call.stream().copy(out.from(length()), call.read(other.region()));
         });
     }
 
@@ -98,8 +92,8 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
                     "cannot pad " + length() + " items to " + newLength + "; use slice to shorten");
         }
         return derive(newLength, (call, out) -> {
-            call.lane().copy(out.slice(0, length()), call.read(region));
-            call.lane().zero(out.from(length()));
+            call.stream().copy(out.slice(0, length()), call.read(region));
+            call.stream().zero(out.from(length()));
         });
     }
 
@@ -127,16 +121,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     public final V rotate(long rows) {
         long start = length() == 0 ? 0 : Math.floorMod(rows, length());
         return map((call, out, in) -> {
-            call.lane().copy(out.slice(0, length() - start), in.from(start));
-            call.lane().copy(out.from(length() - start), in.slice(0, start));
+            call.stream().copy(out.slice(0, length() - start), in.from(start));
+            call.stream().copy(out.from(length() - start), in.slice(0, start));
         });
     }
 
-    /**
-     * Returns this vector, {@code times} over.
-     *
-     * @param times the number of copies
-     */
+    /** Returns this vector, {@code times} over. */
     public final V repeat(long times) {
         return rearrange(times < 0 ? times : Operands.times(times, length()), Moves.Layout.repeating(length()));
     }
@@ -189,8 +179,9 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         Operands.rows(length(), rowLength);
         return derive(
                 length(),
-                (call, out) ->
-                        call.lane().moves().bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
+                (call, out) -> call.stream()
+                        .moves()
+                        .bitReverse(out, call.read(region), Long.numberOfTrailingZeros(rowLength)));
     }
 
     /**
@@ -203,20 +194,18 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         indices.requireBelow(length());
         return derive(
                 indices.length(),
-                (call, out) -> call.lane().moves().gather(out, call.read(region), call.read(indices.region())));
+                (call, out) -> call.stream().moves().gather(out, call.read(region), call.read(indices.region())));
     }
 
     /**
      * Returns the first index at which the two vectors differ. If one is a prefix of the other, that is the shorter
      * length. It is empty if they are equal.
-     *
-     * @param other the other operand
      */
     public final OptionalLong firstDifference(V other) {
         requireLike(other);
         long common = Math.min(length(), other.length());
         long index = (region.scope() == null ? other.region() : region)
-                .query(call -> call.lane()
+                .query(call -> call.stream()
                         .moves()
                         .find(
                                 Moves.Search.FIRST_DIFFERENCE,
@@ -228,18 +217,12 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
         return length() == other.length() ? OptionalLong.empty() : OptionalLong.of(common);
     }
 
-    /**
-     * Returns whether the two hold the same items. ({@code equals} compares identity.)
-     *
-     * @param other the other operand
-     */
+    /** Returns whether the two hold the same items. ({@code equals} compares identity.) */
     public final boolean contentEquals(V other) {
         return firstDifference(other).isEmpty();
     }
 
-    /**
-     * Makes this vector read-only, the engine's rather than its scope's, and an operand for any thread. Returns it.
-     */
+    /** Makes this vector read-only, the engine's rather than its scope's, and an operand for any thread. Returns it. */
     public final V share() {
         region.share();
         return self();
@@ -248,8 +231,6 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     /**
      * Returns a view of this shared vector whose results go to {@code scope}; a vector of that scope is returned as it
      * is.
-     *
-     * @param scope the scope that the result goes to
      */
     public final V in(Scope scope) {
         scope.state().run(call -> call.read(region));
@@ -260,7 +241,6 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
      * Runs work on this vector in its scope. A shared vector that is in no scope gets one for just this call, so the
      * work must return a host value or shared data.
      *
-     * @param <T> the type of the result
      * @param work gets this vector, in a scope
      */
     public final <T> T withScope(Function<V, T> work) {
@@ -331,6 +311,6 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> implements 
     }
 
     private V rearrange(long newLength, Moves.Layout layout) {
-        return derive(newLength, (call, out) -> call.lane().moves().rearrange(out, call.read(region), layout));
+        return derive(newLength, (call, out) -> call.stream().moves().rearrange(out, call.read(region), layout));
     }
 }

@@ -6,12 +6,14 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.backend.Backend;
-import io.fieldforge.backend.gpu.GpuBackend;
-import io.fieldforge.backend.gpu.Preparation;
 import io.fieldforge.codegen.SourceBuilder;
-import io.fieldforge.compute.internal.EngineState;
-import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.internal.backend.Backend;
+import io.fieldforge.internal.backend.gpu.GpuBackend;
+import io.fieldforge.internal.backend.gpu.Preparation;
+import io.fieldforge.internal.compute.EngineState;
+import io.fieldforge.spi.DeviceTraits;
+import io.fieldforge.spi.DiskCache;
+import io.fieldforge.spi.EngineServices;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * One open device, with its compiled kernels and its memory. It is thread-safe, and meant to live long. Work happens
@@ -33,19 +34,20 @@ import java.util.function.Supplier;
  * }
  * }
  */
-public final class Engine implements AutoCloseable {
+public final class Engine extends EngineServices.Owner implements AutoCloseable {
 
     private final Device device;
-    private final boolean automatic;
+
     private final Backend backend;
-    private final DiskCache cache;
+
     private final EngineState state;
 
     Engine(Device device, boolean automatic, Backend backend, DiskCache cache, int threads) {
+        boolean hasStreams = device.kind() != Device.Kind.CPU;
+        super(new EngineServices(new DeviceTraits(hasStreams, device.isGpu()), automatic && hasStreams, cache));
         this.device = device;
-        this.automatic = automatic;
         this.backend = backend;
-        this.cache = cache;
+
         this.state = new EngineState(backend, threads, opened -> new Scope(this, opened));
     }
 
@@ -57,7 +59,6 @@ public final class Engine implements AutoCloseable {
     /**
      * Opens a device by its name: "auto", "cpu", "cuda[:N]" or "opencl[:N]".
      *
-     * @param device the device's name
      * @throws InvalidInputException if the name has another form
      * @throws DeviceException if the device is missing or unusable
      */
@@ -73,16 +74,6 @@ public final class Engine implements AutoCloseable {
     /** Returns the device in use. */
     public Device device() {
         return device;
-    }
-
-    /**
-     * Returns whether "auto" chose the device, rather than the caller.
-     *
-     * @deprecated This serves the library's own failover. A caller knows whether it named a device.
-     */
-    @Deprecated
-    public boolean isAutomatic() {
-        return automatic;
     }
 
     /** Returns the most device memory that this engine will take. */
@@ -108,37 +99,22 @@ public final class Engine implements AutoCloseable {
     /**
      * Starts to get the kernels for vectors and NTTs of a field ready, side by side, and returns at once. Without this, each is compiled
      * or loaded when a call first needs it. It does nothing in Java, and costs next to nothing a second time.
-     *
-     * @param field the field of the vectors
      */
     public void prepare(Field field) {
         onGpu(gpu -> gpu.prepare(Preparation.ofVectors(field, gpu.info())));
     }
 
-    /**
-     * Does what {@link #prepare} does, for decoding a curve's points and for MSMs.
-     *
-     * @param curve the curve of the bases
-     */
+    /** Does what {@link #prepare} does, for decoding a curve's points and for MSMs. */
     public void prepareMsm(Curve curve) {
         onGpu(gpu -> gpu.prepare(Preparation.ofMsm(curve)));
     }
 
-    /**
-     * Does what {@link #prepare} does, for FFTs of a curve's points, their convolutions, and their products with scalars.
-     *
-     * @param curve the curve of the points
-     */
+    /** Does what {@link #prepare} does, for FFTs of a curve's points, their convolutions, and their products with scalars. */
     public void preparePointFft(Curve curve) {
         onGpu(gpu -> gpu.prepare(Preparation.ofPointFft(curve)));
     }
 
-    /**
-     * Uploads points for any number of MSMs.
-     *
-     * @param curve the curve of the points
-     * @param points the points
-     */
+    /** Uploads points for any number of MSMs. */
     public Bases bases(Curve curve, List<Point> points) {
         try (Scope scope = scope()) {
             return new Bases(scope.points(curve, points).share());
@@ -148,9 +124,6 @@ public final class Engine implements AutoCloseable {
     /**
      * Uploads encoded points, and checks them as {@link Scope#points(Curve, MemorySegment, Encoding)} does.
      *
-     * @param curve the curve of the points
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first point that is malformed, off the curve or outside the
      *     subgroup
      */
@@ -189,25 +162,8 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * Returns what {@code build} gave for this key before, from the cache folder. Otherwise it runs {@code build} and
-     * keeps the result there. Entries are checksummed and written atomically.
-     *
-     * @param key names everything that the bytes depend on
-     * @param build computes the bytes
-     * @deprecated This serves the library's own tables. The cache may be emptied at any time, so keep your data
-     *     elsewhere.
-     */
-    @Deprecated
-    public byte[] cached(String key, Supplier<byte[]> build) {
-        // Entries under "data" may hold bytes that HotSpot lost before their checksum was taken: see Memory.
-        return cache.get(List.of("data v2", key), build);
-    }
-
-    /**
      * Runs {@code work} with a wait after each kernel and transfer of this engine, from any thread, and returns their
      * times by name. Take one profile at a time.
-     *
-     * @param work the work to run
      */
     public Map<String, Duration> profile(Runnable work) {
         Map<String, Duration> times = Collections.synchronizedMap(new LinkedHashMap<>());
@@ -228,10 +184,6 @@ public final class Engine implements AutoCloseable {
     @Override
     public String toString() {
         return "engine on " + device;
-    }
-
-    DiskCache cache() {
-        return cache;
     }
 
     EngineState state() {

@@ -2,13 +2,13 @@ package io.fieldforge.compute;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.cpu.CpuBackend;
-import io.fieldforge.backend.gpu.Compiler;
-import io.fieldforge.backend.gpu.GpuBackend;
 import io.fieldforge.codegen.LimbWidth;
 import io.fieldforge.codegen.Target;
-import io.fieldforge.runtime.DiskCache;
-import io.fieldforge.runtime.Workers;
+import io.fieldforge.internal.backend.cpu.CpuBackend;
+import io.fieldforge.internal.backend.gpu.Compiler;
+import io.fieldforge.internal.backend.gpu.GpuBackend;
+import io.fieldforge.spi.DiskCache;
+import io.fieldforge.spi.Workers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -36,8 +36,6 @@ public final class EngineBuilder {
     /**
      * Chooses the device: "auto", or a name for {@link Device#named}. The default is FIELDFORGE_DEVICE, or else
      * "auto".
-     *
-     * @param id the device's name
      */
     public EngineBuilder device(String id) {
         automatic = id.equals(AUTO);
@@ -45,11 +43,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /**
-     * Chooses one of the devices of {@link Device#list}.
-     *
-     * @param device the device to open
-     */
+    /** Chooses one of the devices of {@link Device#list}. */
     public EngineBuilder device(Device device) {
         automatic = false;
         choice = open -> open.apply(device);
@@ -75,7 +69,6 @@ public final class EngineBuilder {
      * Sets how many of the host's threads one call may keep busy, the caller's included. The default is the system property
      * fieldforge.threads, or else one for each core.
      *
-     * @param count the number of threads
      * @throws InvalidInputException unless the count is positive
      */
     public EngineBuilder threads(int count) {
@@ -147,7 +140,7 @@ public final class EngineBuilder {
                 memoryBudget > 0 ? OptionalLong.of(memoryBudget) : OptionalLong.empty());
         try {
             if (automatic) {
-                backend.requireGoodReputation();
+                backend.requireNoKnownFault();
             }
             return new Engine(device, automatic, backend, cache, threads);
         } catch (RuntimeException e) {

@@ -3,12 +3,12 @@ package io.fieldforge.compute;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.internal.Interpretation;
-import io.fieldforge.expression.Parser;
-import io.fieldforge.expression.Translator;
-import io.fieldforge.expression.Tree;
-import io.fieldforge.expression.TreeText;
-import io.fieldforge.formula.Node;
+import io.fieldforge.internal.compiler.ir.expression.Parser;
+import io.fieldforge.internal.compiler.ir.expression.Translator;
+import io.fieldforge.internal.compiler.ir.expression.Tree;
+import io.fieldforge.internal.compiler.ir.expression.TreeText;
+import io.fieldforge.internal.compiler.ir.formula.Node;
+import io.fieldforge.internal.compute.Interpretation;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,49 +47,25 @@ public final class Expression {
     /** Kept for the same reason, since finding them walks the whole tree. */
     private volatile @Nullable List<String> names;
 
-    /**
-     * A meaning for the parts of an expression, such as their degree or their value on the host.
-     *
-     * @param <T> what a part stands for
-     */
+    /** A meaning for the parts of an expression, such as their degree or their value on the host. */
     public interface Interpreter<T> {
         /**
          * Returns the meaning of a column or a parameter.
          *
-         * @param name the name
          * @param rotation how many rows further on a column is read
          */
         T name(String name, long rotation);
 
-        /**
-         * Returns the meaning of a constant.
-         *
-         * @param value the constant
-         */
+        /** Returns the meaning of a constant. */
         T constant(FieldElement value);
 
-        /**
-         * Returns a + b.
-         *
-         * @param a the first operand
-         * @param b the second operand
-         */
+        /** Returns a + b. */
         T add(T a, T b);
 
-        /**
-         * Returns a − b.
-         *
-         * @param a the first operand
-         * @param b the second operand
-         */
+        /** Returns a − b. */
         T sub(T a, T b);
 
-        /**
-         * Returns a · b.
-         *
-         * @param a the first operand
-         * @param b the second operand
-         */
+        /** Returns a · b. */
         T mul(T a, T b);
     }
 
@@ -143,7 +119,6 @@ public final class Expression {
      * on. Integers are decimal, or hex after 0x. A name is a column or a parameter, by the value that it gets. The
      * name {@code x} is the domain's point unless it gets a value.
      *
-     * @param text the expression
      * @throws InvalidInputException with the position of the first mistake, counted from 1, or if the text is past
      *     {@value #MAX_TEXT_LENGTH} characters or brackets {@value #MAX_TEXT_NESTING} deep
      */
@@ -151,29 +126,17 @@ public final class Expression {
         return new Expression(Parser.parse(text));
     }
 
-    /**
-     * Returns this + other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this + other. */
     public Expression add(Expression other) {
         return new Expression(Tree.of(Node.Op.ADD, tree, other.tree));
     }
 
-    /**
-     * Returns this − other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this − other. */
     public Expression sub(Expression other) {
         return new Expression(Tree.of(Node.Op.SUBTRACT, tree, other.tree));
     }
 
-    /**
-     * Returns this · other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this · other. */
     public Expression mul(Expression other) {
         return new Expression(Tree.of(Node.Op.MULTIPLY, tree, other.tree));
     }
@@ -186,7 +149,6 @@ public final class Expression {
     /**
      * Returns this to a power. Any value to the power 0 is 1.
      *
-     * @param exponent the power to raise this to
      * @throws InvalidInputException if the exponent is negative
      */
     public Expression pow(long exponent) {
@@ -222,8 +184,6 @@ public final class Expression {
     /**
      * Returns what some expressions mean to an interpreter, on the host. It meets each shared part once.
      *
-     * @param <T> what a part stands for
-     * @param expressions the expressions
      * @param field the field of their constants
      * @param interpreter gives each part its meaning
      * @throws InvalidInputException if an expression has {@link #x}, or a constant of another field

@@ -5,16 +5,16 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.FieldOps;
-import io.fieldforge.backend.FieldOps.Operation;
-import io.fieldforge.backend.Moves;
-import io.fieldforge.backend.Signedness;
-import io.fieldforge.backend.Transform;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.FieldTransfer;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.FieldOps.Operation;
+import io.fieldforge.internal.backend.Moves;
+import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.backend.Transform;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.FieldTransfer;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -64,11 +64,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return region().query(call -> new FieldTransfer(call, field).toList(call.read(region())));
     }
 
-    /**
-     * Returns all elements, encoded one after another.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns all elements, encoded one after another. */
     public byte[] toBytes(Encoding encoding) {
         byte[] bytes = Operands.newBytes(length(), field.byteLength(encoding));
         copyTo(MemorySegment.ofArray(bytes), encoding);
@@ -78,8 +74,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Writes all elements to a segment of exactly their size.
      *
-     * @param target the memory to write to
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException if the segment has another size
      */
     public void copyTo(MemorySegment target, Encoding encoding) {
@@ -116,7 +110,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns the element-wise sum.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector add(FieldVector other) {
@@ -126,7 +119,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Adds to this vector, and returns it.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector addInPlace(FieldVector other) {
@@ -136,7 +128,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns the element-wise difference.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector sub(FieldVector other) {
@@ -146,7 +137,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Subtracts from this vector, and returns it.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector subInPlace(FieldVector other) {
@@ -156,7 +146,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns the element-wise product.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector mul(FieldVector other) {
@@ -166,7 +155,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Multiplies this vector, and returns it.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector mulInPlace(FieldVector other) {
@@ -176,7 +164,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns the element-wise quotient.
      *
-     * @param other the other operand
      * @throws ArithmeticException with the index of the first zero divisor
      */
     public FieldVector div(FieldVector other) {
@@ -186,63 +173,38 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Divides this vector, and returns it. If that throws, nothing has changed.
      *
-     * @param other the other operand
      * @throws ArithmeticException with the index of the first zero divisor
      */
     public FieldVector divInPlace(FieldVector other) {
         return mapInPlace(dividing(other));
     }
 
-    /**
-     * Returns each element plus a scalar.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Returns each element plus a scalar. */
     public FieldVector add(FieldElement scalar) {
         return map(affine(field.one(), scalar));
     }
 
-    /**
-     * Adds a scalar to each element, and returns this.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Adds a scalar to each element, and returns this. */
     public FieldVector addInPlace(FieldElement scalar) {
         return mapInPlace(affine(field.one(), scalar));
     }
 
-    /**
-     * Returns each element less a scalar.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Returns each element less a scalar. */
     public FieldVector sub(FieldElement scalar) {
         return add(scalar.neg());
     }
 
-    /**
-     * Subtracts a scalar from each element, and returns this.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Subtracts a scalar from each element, and returns this. */
     public FieldVector subInPlace(FieldElement scalar) {
         return addInPlace(scalar.neg());
     }
 
-    /**
-     * Returns each element times a scalar.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Returns each element times a scalar. */
     public FieldVector mul(FieldElement scalar) {
         return map(affine(scalar, field.zero()));
     }
 
-    /**
-     * Multiplies each element by a scalar, and returns this.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Multiplies each element by a scalar, and returns this. */
     public FieldVector mulInPlace(FieldElement scalar) {
         return mapInPlace(affine(scalar, field.zero()));
     }
@@ -250,7 +212,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns each element over a scalar that is not zero.
      *
-     * @param scalar an element of the same field
      * @throws ArithmeticException if the scalar is zero
      */
     public FieldVector div(FieldElement scalar) {
@@ -260,7 +221,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Divides each element by a scalar that is not zero, and returns this.
      *
-     * @param scalar an element of the same field
      * @throws ArithmeticException if the scalar is zero
      */
     public FieldVector divInPlace(FieldElement scalar) {
@@ -280,8 +240,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Adds other·scalar to this vector in one pass, and returns it.
      *
-     * @param other the other operand
-     * @param scalar an element of the same field
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
@@ -333,7 +291,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /**
      * Returns Σ this[i]·other[i].
      *
-     * @param other the other operand
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldElement innerProduct(FieldVector other) {
@@ -426,7 +383,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     public long trimmedLength() {
         return region().query(call -> {
             Span span = call.read(region());
-            return call.lane().moves().find(Moves.Search.LAST_NON_ZERO, span, span) + 1;
+            return call.stream().moves().find(Moves.Search.LAST_NON_ZERO, span, span) + 1;
         });
     }
 
@@ -469,7 +426,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         return derive(Operands.times(rows, domain.size()), (call, out) -> {
             Span in = call.read(region());
             call.transforms(transform);
-            call.lane().polynomials(field).ntt(out, in, transform);
+            call.stream().polynomials(field).ntt(out, in, transform);
         });
     }
 
@@ -584,7 +541,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private void invert(Call call, Span out, Span in) {
-        long zero = call.lane().moves().find(Moves.Search.FIRST_ZERO, in, in);
+        long zero = call.stream().moves().find(Moves.Search.FIRST_ZERO, in, in);
         if (zero >= 0) {
             throw new ArithmeticException("division by zero at index " + zero);
         }
@@ -619,7 +576,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         Operands.rows(length(), domain.size());
         return (call, out, in) -> {
             call.transforms(transform);
-            call.lane().polynomials(field).ntt(out, in, transform);
+            call.stream().polynomials(field).ntt(out, in, transform);
         };
     }
 
@@ -629,6 +586,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private FieldOps ops(Call call) {
-        return call.lane().field(field);
+        return call.stream().field(field);
     }
 }

@@ -1,7 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.compute.internal.Region;
+import io.fieldforge.internal.compute.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -24,7 +24,7 @@ public final class IndexVector implements AutoCloseable {
         }
         Region region = scope.state()
                 .call(call -> call.result(
-                        copy.length, Long.BYTES, out -> call.lane().upload(out, MemorySegment.ofArray(copy))));
+                        copy.length, Long.BYTES, out -> call.stream().upload(out, MemorySegment.ofArray(copy))));
         return new IndexVector(region, Arrays.stream(copy).max().orElse(-1));
     }
 

@@ -4,10 +4,10 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.CustomLaunch;
-import io.fieldforge.driver.LaunchQueue;
-import io.fieldforge.driver.Program;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.CustomLaunch;
+import io.fieldforge.internal.driver.LaunchQueue;
+import io.fieldforge.internal.driver.Program;
 import java.util.Arrays;
 
 /** One kernel of a {@link KernelModule}, for {@link Scope#launch}. */

@@ -2,7 +2,7 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.codegen.SourceBuilder;
-import io.fieldforge.driver.Program;
+import io.fieldforge.internal.driver.Program;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.runtime.Watch;
+import io.fieldforge.spi.Watch;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
@@ -28,12 +28,7 @@ public final class Monitor {
         this.listener = listener;
     }
 
-    /**
-     * Runs work that neither an interrupt nor a monitor cancels.
-     *
-     * @param <T> the type of the result
-     * @param work the work to run
-     */
+    /** Runs work that neither an interrupt nor a monitor cancels. */
     public static <T> T uninterruptibly(Supplier<T> work) {
         return ScopedValue.where(Watch.CURRENT, () -> false).call(work::get);
     }
@@ -43,12 +38,7 @@ public final class Monitor {
         cancelled = true;
     }
 
-    /**
-     * Runs work on this thread, under this monitor.
-     *
-     * @param <T> the type of the result
-     * @param work the work to run
-     */
+    /** Runs work on this thread, under this monitor. */
     public <T> T run(Supplier<T> work) {
         Watch outer = Watch.current();
         Watch watch = new Watch() {

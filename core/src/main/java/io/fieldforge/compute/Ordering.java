@@ -1,7 +1,7 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.algebra.Domain;
-import io.fieldforge.backend.Transform;
+import io.fieldforge.internal.backend.Transform;
 
 /** The order of a transform's input, then of its output. Bit-reversed order on one side saves a GPU a buffer. */
 public enum Ordering {

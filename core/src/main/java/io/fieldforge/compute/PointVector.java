@@ -6,17 +6,17 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.backend.FieldOps;
-import io.fieldforge.backend.MsmJob;
-import io.fieldforge.backend.PointConvolution;
-import io.fieldforge.backend.PointOps;
-import io.fieldforge.backend.PointTransforms;
-import io.fieldforge.backend.Transform;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.PointTransfer;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.MsmJob;
+import io.fieldforge.internal.backend.PointConvolution;
+import io.fieldforge.internal.backend.PointOps;
+import io.fieldforge.internal.backend.PointTransforms;
+import io.fieldforge.internal.backend.Transform;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.PointTransfer;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -58,42 +58,25 @@ public final class PointVector extends DeviceVector<PointVector> {
         return region().query(call -> new PointTransfer(call, curve).toList(call.read(region())));
     }
 
-    /**
-     * Returns all points, encoded one after another.
-     *
-     * @param encoding the layout of the bytes
-     */
+    /** Returns all points, encoded one after another. */
     public byte[] toBytes(Encoding encoding) {
         byte[] bytes = Operands.newBytes(length(), curve.byteLength(encoding));
         copyTo(MemorySegment.ofArray(bytes), encoding);
         return bytes;
     }
 
-    /**
-     * Writes all points to a segment of exactly their size.
-     *
-     * @param target the memory to write to
-     * @param encoding the layout of the bytes
-     */
+    /** Writes all points to a segment of exactly their size. */
     public void copyTo(MemorySegment target, Encoding encoding) {
         Operands.requireSameLength(length() * curve.byteLength(encoding), target.byteSize());
         region().inspect(call -> new PointTransfer(call, curve).download(target, call.read(region()), encoding));
     }
 
-    /**
-     * Returns the point-wise sum.
-     *
-     * @param other the other operand
-     */
+    /** Returns the point-wise sum. */
     public PointVector add(PointVector other) {
         return combine(FieldOps.Operation.ADD, other);
     }
 
-    /**
-     * Returns the point-wise difference.
-     *
-     * @param other the other operand
-     */
+    /** Returns the point-wise difference. */
     public PointVector sub(PointVector other) {
         return combine(FieldOps.Operation.SUBTRACT, other);
     }
@@ -140,7 +123,7 @@ public final class PointVector extends DeviceVector<PointVector> {
         FieldElement one = curve.scalarField().one();
         return region().query(call -> {
             Span ones = call.temporary().allocate(length(), one.field().byteLength(Encoding.MONTGOMERY));
-            call.lane().field(one.field()).powers(ones, one, one);
+            call.stream().field(one.field()).powers(ones, one, one);
             return ops(call).msm(MsmJob.single(call.read(region()), ones));
         });
     }
@@ -222,7 +205,7 @@ public final class PointVector extends DeviceVector<PointVector> {
         Domain domain = Domain.of(curve.scalarField(), taps.length());
         Operands.rows(length(), domain.size());
         return map((call, out, in) ->
-                new PointConvolution(call.lane(), curve, domain).run(out, in, call.read(taps.region())));
+                new PointConvolution(call.stream(), curve, domain).run(out, in, call.read(taps.region())));
     }
 
     @Override
@@ -266,10 +249,10 @@ public final class PointVector extends DeviceVector<PointVector> {
     private PointTransforms transforms(Call call, Domain domain) {
         Operands.requireSame(curve.scalarField(), domain.field());
         Operands.rows(length(), domain.size());
-        return new PointTransforms(call.lane(), curve, domain);
+        return new PointTransforms(call.stream(), curve, domain);
     }
 
     private PointOps ops(Call call) {
-        return call.lane().curve(curve);
+        return call.stream().curve(curve);
     }
 }

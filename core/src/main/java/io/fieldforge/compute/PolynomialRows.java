@@ -1,13 +1,11 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.PolynomialOps;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.internal.backend.PolynomialOps;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
 
-/**
- * A vector, read as a batch of polynomials with equally many coefficients. It copies nothing, and needs no closing.
- */
+/** A vector, read as a batch of polynomials with equally many coefficients. It copies nothing, and needs no closing. */
 public final class PolynomialRows {
     private final FieldVector coefficients;
     private final long rows;
@@ -36,7 +34,6 @@ public final class PolynomialRows {
     /**
      * Returns the value of each row at its own point, in the points' scope. A single row is evaluated at every point.
      *
-     * @param points the points to evaluate at
      * @throws InvalidInputException if there are several rows, and not one point for each
      */
     public FieldVector evaluate(FieldVector points) {
@@ -52,7 +49,6 @@ public final class PolynomialRows {
      * Returns the product of each row with the same row of another batch. The work is the product of the rows'
      * lengths, so this suits short factors.
      *
-     * @param other the other operand
      * @throws InvalidInputException if the batches differ in field or in their number of rows, or a row is empty
      */
     public FieldVector schoolbookProduct(PolynomialRows other) {
@@ -68,6 +64,6 @@ public final class PolynomialRows {
     }
 
     private PolynomialOps ops(Call call) {
-        return call.lane().polynomials(coefficients.field());
+        return call.stream().polynomials(coefficients.field());
     }
 }

@@ -7,15 +7,15 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.backend.PointChecks;
-import io.fieldforge.backend.Signedness;
-import io.fieldforge.compute.internal.Allocation;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.FieldTransfer;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.PointTransfer;
-import io.fieldforge.compute.internal.ScopeState;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.PointChecks;
+import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.compute.Allocation;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.FieldTransfer;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.PointTransfer;
+import io.fieldforge.internal.compute.ScopeState;
+import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -35,11 +35,12 @@ import java.util.function.Supplier;
  * }
  * }
  */
-public final class Scope implements AutoCloseable {
+public final class Scope extends ScopeState.Owner implements AutoCloseable {
     private final Engine engine;
     private final ScopeState state;
 
     Scope(Engine engine, ScopeState state) {
+        super(state);
         this.engine = engine;
         this.state = state;
     }
@@ -52,20 +53,13 @@ public final class Scope implements AutoCloseable {
     /**
      * Uploads host elements as a new vector.
      *
-     * @param field the field of the elements
-     * @param elements the elements
      * @throws InvalidInputException if an element is in another field
      */
     public FieldVector vector(Field field, List<FieldElement> elements) {
         return newVector(field, elements.size(), (call, out) -> new FieldTransfer(call, field).upload(out, elements));
     }
 
-    /**
-     * Returns a vector of signed integers, each taken modulo p.
-     *
-     * @param field the field of the elements
-     * @param values the integers
-     */
+    /** Returns a vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, long... values) {
         return newVector(
                 field,
@@ -73,22 +67,12 @@ public final class Scope implements AutoCloseable {
                 (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.SIGNED));
     }
 
-    /**
-     * Returns a vector of signed integers, each taken modulo p.
-     *
-     * @param field the field of the elements
-     * @param values the integers
-     */
+    /** Returns a vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, int[] values) {
         return vector(field, Arrays.stream(values).asLongStream().toArray());
     }
 
-    /**
-     * Returns a vector of unsigned 64-bit integers, each taken modulo p.
-     *
-     * @param field the field of the elements
-     * @param values the integers
-     */
+    /** Returns a vector of unsigned 64-bit integers, each taken modulo p. */
     public FieldVector unsignedVector(Field field, long... values) {
         return newVector(
                 field,
@@ -99,9 +83,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Decodes elements as {@link #vector(Field, MemorySegment, Encoding)} does.
      *
-     * @param field the field of the elements
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector vector(Field field, byte[] bytes, Encoding encoding) {
@@ -111,9 +92,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Returns a vector of encoded elements, one after another.
      *
-     * @param field the field of the elements
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
@@ -121,14 +99,9 @@ public final class Scope implements AutoCloseable {
         return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
     }
 
-    /**
-     * Returns a vector of zeros.
-     *
-     * @param field the field of the elements
-     * @param length the number of elements
-     */
+    /** Returns a vector of zeros. */
     public FieldVector zeros(Field field, long length) {
-        return newVector(field, length, (call, out) -> call.lane().zero(out));
+        return newVector(field, length, (call, out) -> call.stream().zero(out));
     }
 
     /**
@@ -136,19 +109,17 @@ public final class Scope implements AutoCloseable {
      *
      * @param first the element at index 0
      * @param ratio the ratio of each element to the one before
-     * @param length the number of elements
      */
     public FieldVector powers(FieldElement first, FieldElement ratio, long length) {
         Field field = Operands.requireIn(first.field(), ratio).field();
-        return newVector(field, length, (call, out) -> call.lane().field(field).powers(out, first, ratio));
+        return newVector(
+                field, length, (call, out) -> call.stream().field(field).powers(out, first, ratio));
     }
 
     /**
      * Returns uniform elements that depend on the seed and their index alone, on every device. They are not for
      * secrets.
      *
-     * @param field the field of the elements
-     * @param length the number of elements
      * @param seed chooses the elements
      */
     public FieldVector random(Field field, long length, long seed) {
@@ -156,15 +127,10 @@ public final class Scope implements AutoCloseable {
         return newVector(
                 field,
                 length,
-                (call, out) -> call.lane().field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
+                (call, out) -> call.stream().field(prime).random(out.split(out.itemBytes() / field.degree()), seed));
     }
 
-    /**
-     * Returns a vector of host points.
-     *
-     * @param curve the curve of the points
-     * @param points the points
-     */
+    /** Returns a vector of host points. */
     public PointVector points(Curve curve, List<Point> points) {
         return newPoints(curve, points.size(), (call, out) -> new PointTransfer(call, curve).upload(out, points));
     }
@@ -172,9 +138,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Decodes points as {@link #points(Curve, MemorySegment, Encoding)} does.
      *
-     * @param curve the curve of the points
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the
      *     subgroup
      */
@@ -185,9 +148,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Returns a vector of encoded points, decompressed and checked on the device.
      *
-     * @param curve the curve of the points
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the
      *     subgroup
      */
@@ -198,9 +158,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Decodes points without the costly subgroup check. Results are undefined if a point would have failed it.
      *
-     * @param curve the curve of the points
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      * @throws InvalidInputException with the index of the first that is malformed or off the curve
      */
     public PointVector pointsWithoutSubgroupCheck(Curve curve, MemorySegment bytes, Encoding encoding) {
@@ -210,10 +167,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Decodes points without the curve and subgroup checks, so it is only for bytes that the caller trusts. Results
      * are undefined if a point would have failed them.
-     *
-     * @param curve the curve of the points
-     * @param bytes the encoded bytes
-     * @param encoding the layout of the bytes
      */
     public PointVector uncheckedPoints(Curve curve, MemorySegment bytes, Encoding encoding) {
         return decodePoints(curve, bytes, encoding, PointChecks.NONE);
@@ -222,7 +175,6 @@ public final class Scope implements AutoCloseable {
     /**
      * Returns the point {@code base} times each scalar.
      *
-     * @param base the point to multiply
      * @param scalars elements of the curve's scalar field
      */
     public PointVector multiples(Point base, FieldVector scalars) {
@@ -231,7 +183,7 @@ public final class Scope implements AutoCloseable {
         return newPoints(
                 curve,
                 scalars.length(),
-                (call, out) -> call.lane()
+                (call, out) -> call.stream()
                         .curve(curve)
                         .multiples(out, new PointTransfer(call, curve).temporary(base), call.read(scalars.region())));
     }
@@ -246,13 +198,9 @@ public final class Scope implements AutoCloseable {
         return IndexVector.upload(this, indices);
     }
 
-    /**
-     * Returns zeroed bytes on the device, for custom kernels.
-     *
-     * @param bytes the size of the buffer
-     */
+    /** Returns zeroed bytes on the device, for custom kernels. */
     public DeviceBuffer buffer(long bytes) {
-        return new DeviceBuffer(state.call(call -> call.result(bytes, 1, call.lane()::zero)));
+        return new DeviceBuffer(state.call(call -> call.result(bytes, 1, call.stream()::zero)));
     }
 
     /**
@@ -274,9 +222,6 @@ public final class Scope implements AutoCloseable {
      * Runs {@code work}, and then frees all that it made in this scope but its result. For loops and long formulas. A
      * vector that the work puts into an older {@link VectorHolder}, as a polynomial does that changes in place, stays
      * too.
-     *
-     * @param <V> the kind of vector
-     * @param work the work to run
      */
     public <V extends DeviceVector<V>> V tidy(Supplier<V> work) {
         state.enterTidy();
@@ -292,12 +237,15 @@ public final class Scope implements AutoCloseable {
         return madeHere ? result.wrap(result.region().asOwner()) : result;
     }
 
-    /**
-     * Runs work that returns a host value, and then frees all that it made in this scope.
-     *
-     * @param <T> the type of the result
-     * @param work the work to run
-     */
+    /** Runs work that has no result, and frees every vector that it made. */
+    public void tidy(Runnable work) {
+        tidyAll(() -> {
+            work.run();
+            return this;
+        });
+    }
+
+    /** Runs work that returns a host value, and then frees all that it made in this scope. */
     public <T> T tidyAll(Supplier<T> work) {
         state.enterTidy();
         try {
@@ -309,7 +257,7 @@ public final class Scope implements AutoCloseable {
 
     /** Waits for all work queued so far. */
     public void finish() {
-        state.run(call -> call.lane().finish());
+        state.run(call -> call.stream().finish());
     }
 
     /** Frees the scope's data, once its queued work is done. Closing again does nothing. */

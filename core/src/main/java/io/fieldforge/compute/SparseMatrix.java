@@ -2,8 +2,8 @@ package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -53,8 +53,6 @@ public final class SparseMatrix implements AutoCloseable {
      * Returns the matrix with {@code values[k]} at row {@code entryRows[k]} and column {@code entryColumns[k]}.
      * Entries come in any order, and those at one place add up. The values are copied.
      *
-     * @param rows the number of rows
-     * @param columns the number of columns
      * @param entryRows the row of each entry
      * @param entryColumns the column of each entry
      * @param values the value of each entry
@@ -120,7 +118,7 @@ public final class SparseMatrix implements AutoCloseable {
         Operands.requireSameLength(columns, vector.length());
         FieldVector runs = vector.derive(
                 runStarts.length() - 1,
-                (call, out) -> call.lane()
+                (call, out) -> call.stream()
                         .field(values.field())
                         .sparseProduct(
                                 out,

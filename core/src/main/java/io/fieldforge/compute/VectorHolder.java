@@ -1,8 +1,8 @@
 package io.fieldforge.compute;
 
-import io.fieldforge.compute.internal.Allocation;
-import io.fieldforge.compute.internal.Ownership;
-import io.fieldforge.compute.internal.ScopeState;
+import io.fieldforge.internal.compute.Allocation;
+import io.fieldforge.internal.compute.Ownership;
+import io.fieldforge.internal.compute.ScopeState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +16,7 @@ public final class VectorHolder implements AutoCloseable {
     /** Makes a holder with no vector. */
     public VectorHolder() {}
 
-    /**
-     * Closes the vector that is held, if there is one, and holds another.
-     *
-     * @param vector the new vector
-     */
+    /** Closes the vector that is held, if there is one, and holds another. */
     public void replace(DeviceVector<?> vector) {
         Allocation allocation = vector.region().allocation();
         ScopeState owner = allocation.owner();

@@ -1,12 +1,12 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.backend.HashOps;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Regions;
-import io.fieldforge.digest.ByteFunction;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.arithmetic.digest.ByteFunction;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.ScopeState;
+import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 
 /** A hash from bytes to 32 bytes. */
@@ -22,11 +22,7 @@ public enum ByteHash {
         this.function = function;
     }
 
-    /**
-     * Returns the digest of one message, on the host.
-     *
-     * @param message the bytes to hash
-     */
+    /** Returns the digest of one message, on the host. */
     public byte[] hash(byte[] message) {
         return function.hash(message);
     }
@@ -34,7 +30,6 @@ public enum ByteHash {
     /**
      * Returns the digests of equally long messages, one after another, from the scope's device.
      *
-     * @param scope where the work runs
      * @param messages one message after another
      * @param length the bytes of each
      * @throws InvalidInputException if the length is not positive, or the bytes are not a whole number of messages
@@ -49,12 +44,12 @@ public enum ByteHash {
             System.arraycopy(messages, i * length, aligned, i * words * Integer.BYTES, length);
         }
         if (count > 0) {
-            Regions.stateOf(scope).run(call -> {
+            ScopeState.of(scope).run(call -> {
                 Span in = call.temporary().allocate((long) count * words, Integer.BYTES);
                 Span out = call.temporary().allocate(count, ByteFunction.DIGEST_BYTES);
-                call.lane().upload(in, MemorySegment.ofArray(aligned));
-                call.lane().hashes().digest(function, out, 1, HashOps.Table.ofRows(in, words), length);
-                call.lane().download(MemorySegment.ofArray(digests), out);
+                call.stream().upload(in, MemorySegment.ofArray(aligned));
+                call.stream().hashes().digest(function, out, 1, HashOps.Table.ofRows(in, words), length);
+                call.stream().download(MemorySegment.ofArray(digests), out);
             });
         }
         return digests;

@@ -8,8 +8,9 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.poly.Transcript;
+import io.fieldforge.spi.EngineServices;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -41,7 +42,6 @@ public final class Challenger implements Transcript {
     /**
      * Starts with a state of zeros.
      *
-     * @param permutation the permutation
      * @throws InvalidInputException if its state has no room beside the capacity, or its field is under 31 bits
      */
     public Challenger(Poseidon2 permutation) {
@@ -107,7 +107,6 @@ public final class Challenger implements Transcript {
     /**
      * Finds the least witness that {@link #checkWork} accepts, on a device, and takes it in as that does.
      *
-     * @param scope where the search runs
      * @param bits the difficulty, from 0 to {@value #MAX_WORK_BITS}
      * @throws InvalidInputException if the difficulty is outside that range
      * @throws DeviceException if the device's witness is wrong
@@ -116,7 +115,11 @@ public final class Challenger implements Transcript {
         requireDifficulty(bits);
         // A quarter of the expected tries, so that little is wasted past the witness. A GPU loses more by a second
         // round trip.
-        long batch = 1L << Math.clamp(bits + (scope.engine().device().isGpu() ? 0L : -2L), 0, MAX_LOG_BATCH);
+        long batch = 1L
+                << Math.clamp(
+                        bits + (EngineServices.of(scope.engine()).traits().needsLargeBatches() ? 0L : -2L),
+                        0,
+                        MAX_LOG_BATCH);
         long witness = bits == 0 ? 0 : -1;
         for (long first = 0; witness < 0; first += batch) {
             witness = search(scope, first, batch, bits);

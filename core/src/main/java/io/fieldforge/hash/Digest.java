@@ -1,22 +1,14 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.algebra.internal.ElementList;
+import io.fieldforge.internal.values.ElementList;
 import java.util.List;
 
 /** A node of a Merkle tree. */
 public sealed interface Digest {
-    /**
-     * The digest of a hash over a field.
-     *
-     * @param values its elements
-     */
+    /** The digest of a hash over a field. */
     record Elements(List<FieldElement> values) implements Digest {
-        /**
-         * Keeps a copy of the list.
-         *
-         * @param values the elements
-         */
+        /** Keeps a copy of the list. */
         public Elements {
             values = ElementList.copyOf(values);
         }

@@ -4,16 +4,15 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.backend.HashOps;
-import io.fieldforge.backend.Moves;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.Ordering;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.compute.internal.Regions;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.backend.Moves;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,7 +27,6 @@ public final class Matrix implements AutoCloseable {
      * The size of a matrix.
      *
      * @param height the number of rows
-     * @param width the number of columns
      */
     public record Shape(long height, int width) {
         /**
@@ -57,7 +55,6 @@ public final class Matrix implements AutoCloseable {
     /**
      * Reads a vector as one row after another. An element of an extension fills a column with each coefficient.
      *
-     * @param values the elements
      * @param width the elements of the vector in each row
      * @throws InvalidInputException unless they make a power of two of whole rows
      */
@@ -69,7 +66,6 @@ public final class Matrix implements AutoCloseable {
      * Reads a vector as one column after another, which is quicker on a GPU.
      *
      * @param values elements of a prime field
-     * @param width the number of columns
      * @throws InvalidInputException unless they make a power of two of whole rows, in a prime field
      */
     public static Matrix ofColumns(FieldVector values, int width) {
@@ -135,20 +131,20 @@ public final class Matrix implements AutoCloseable {
     }
 
     Region region() {
-        return Regions.of(values);
+        return Region.of(values);
     }
 
     HashOps.Table read(Call call) {
         return new HashOps.Table(
-                call.read(Regions.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
+                call.read(Region.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
     }
 
     /** Copies the entries, one column after another. */
     void copyColumns(Call call, Span target) {
         if (byColumns) {
-            call.lane().copy(target, read(call).items());
+            call.stream().copy(target, read(call).items());
         } else {
-            call.lane()
+            call.stream()
                     .moves()
                     .rearrange(target, read(call).items(), Moves.Layout.transposing(shape.height, shape.width));
         }

@@ -2,8 +2,8 @@ package io.fieldforge.hash;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.arithmetic.Permutation;
-import io.fieldforge.compute.internal.Operands;
+import io.fieldforge.internal.arithmetic.field.Permutation;
+import io.fieldforge.internal.compute.Operands;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -36,10 +36,17 @@ public final class Merkle {
     /**
      * Some rows, and the fewest digests that prove them.
      *
-     * @param rows for each index that was asked for, the row of each matrix; a matrix of half the height has its row at half the index
+     * @param queries the answer for each index that was asked for
      * @param siblings the digests that the rows do not give, from the leaves up and from left to right
      */
-    public record Opening(List<List<List<FieldElement>>> rows, List<Digest> siblings) {}
+    public record Opening(List<Query> queries, List<Digest> siblings) {}
+
+    /**
+     * What one index opens.
+     *
+     * @param rows the row of each matrix; one of half the height has its row at half the index
+     */
+    public record Query(List<List<FieldElement>> rows) {}
 
     private Merkle(TreeHash hash, int capHeight) {
         this.hash = hash;
@@ -50,7 +57,6 @@ public final class Merkle {
      * Returns trees of Poseidon2. A digest is the state's first elements, enough for 248 bits. A row goes into the state at the rate
      * of the width less that, and two digests are compressed by one permutation.
      *
-     * @param permutation the permutation
      * @throws InvalidInputException if its state cannot hold two digests
      */
     public static Merkle of(Poseidon2 permutation) {
@@ -66,8 +72,6 @@ public final class Merkle {
     /**
      * Returns trees of a hash of bytes, over any field. An element is little-endian, in 4 bytes up to 32 bits and else in whole words
      * of 8. As in Plonky3, those of BabyBear and KoalaBear are in Montgomery form.
-     *
-     * @param function the hash
      */
     public static Merkle of(ByteHash function) {
         return new Merkle(new SerializingHash(function.function()), 0);
@@ -125,7 +129,6 @@ public final class Merkle {
     /**
      * Returns whether an opening is of these rows of the committed matrices. It runs on the host, and needs no engine.
      *
-     * @param cap the commitment
      * @param shapes the size of each matrix
      * @param indices the rows of the highest matrix that were asked for
      * @param opening what the prover gave, which may be anything

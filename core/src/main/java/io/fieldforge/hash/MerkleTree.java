@@ -2,10 +2,10 @@ package io.fieldforge.hash;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.backend.HashOps;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Region;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -51,8 +51,8 @@ public final class MerkleTree implements AutoCloseable {
         long[] positions = levels.missingSiblings(indices);
         return new Merkle.Opening(
                 IntStream.range(0, indices.length)
-                        .mapToObj(
-                                i -> byMatrix.stream().map(rows -> rows.get(i)).toList())
+                        .mapToObj(i -> new Merkle.Query(
+                                byMatrix.stream().map(rows -> rows.get(i)).toList()))
                         .toList(),
                 positions.length == 0 ? List.of() : gather(positions));
     }
@@ -67,8 +67,8 @@ public final class MerkleTree implements AutoCloseable {
         return digests.query(call -> {
             Span indices = call.temporary().allocate(positions.length, Long.BYTES);
             Span chosen = call.temporary().allocate(positions.length, hash.digestBytes());
-            call.lane().upload(indices, MemorySegment.ofArray(positions));
-            call.lane().moves().gather(chosen, call.read(digests), indices);
+            call.stream().upload(indices, MemorySegment.ofArray(positions));
+            call.stream().moves().gather(chosen, call.read(digests), indices);
             return hash.download(call, chosen);
         });
     }

@@ -43,18 +43,19 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
 
     private boolean hasItsShape() {
         return opening.siblings().stream().allMatch(hash::gives)
-                && opening.rows().size() == indices.length
-                && opening.rows().stream()
-                        .allMatch(rows -> rows.size() == levels.shapes().size())
+                && opening.queries().size() == indices.length
+                && opening.queries().stream()
+                        .allMatch(
+                                query -> query.rows().size() == levels.shapes().size())
                 && IntStream.range(0, levels.shapes().size()).allMatch(this::hasRowsOf)
                 && isOverOneField();
     }
 
     /** A hash of bytes takes any field, and elements of several sizes could cut one row's bytes in several ways. */
     private boolean isOverOneField() {
-        Field first = opening.rows().getFirst().getFirst().getFirst().field();
-        return opening.rows().stream()
-                .flatMap(List::stream)
+        Field first = opening.queries().getFirst().rows().getFirst().getFirst().field();
+        return opening.queries().stream()
+                .flatMap(query -> query.rows().stream())
                 .flatMap(List::stream)
                 .allMatch(value -> value.field().equals(first));
     }
@@ -64,7 +65,7 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
         Matrix.Shape shape = levels.shapes().get(matrix);
         Map<Long, List<FieldElement>> seen = new HashMap<>();
         return IntStream.range(0, indices.length).allMatch(i -> {
-            List<FieldElement> row = opening.rows().get(i).get(matrix);
+            List<FieldElement> row = opening.queries().get(i).rows().get(matrix);
             return row.size() == shape.width()
                     && row.stream().allMatch(value -> hash.takes(value.field()))
                     && seen.computeIfAbsent(levels.above(indices[i], shape.height()), _ -> row)
@@ -79,7 +80,7 @@ record OpeningCheck(TreeHash hash, Levels levels, long[] indices, Merkle.Opening
             rows.put(
                     levels.above(indices[i], nodes),
                     IntStream.of(joining)
-                            .mapToObj(opening.rows().get(i)::get)
+                            .mapToObj(opening.queries().get(i).rows()::get)
                             .flatMap(List::stream)
                             .toList());
         }

@@ -5,8 +5,8 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
-import io.fieldforge.arithmetic.Permutation;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.internal.arithmetic.field.Permutation;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Supplier;
@@ -74,10 +74,8 @@ public final class Poseidon2 {
     /**
      * What defines an instance, beside its round constants. Nothing here checks that it is secure.
      *
-     * @param field the field of the state
      * @param degree the power that is the S-box
      * @param fullRounds the number of full rounds, half of which come first
-     * @param partialRounds the number of partial rounds
      * @param diagonal what the partial rounds' matrix has on its diagonal above a matrix of ones; its length is the width
      */
     public record Parameters(
@@ -135,7 +133,6 @@ public final class Poseidon2 {
     /**
      * Returns the named instance of a field and a width.
      *
-     * @param field the field of the state
      * @param width the elements of the state
      * @throws InvalidInputException if there is none
      */

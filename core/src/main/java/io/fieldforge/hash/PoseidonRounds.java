@@ -1,10 +1,10 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.formula.FieldType;
-import io.fieldforge.formula.Formula;
-import io.fieldforge.formula.Rounds;
-import io.fieldforge.formula.Term;
+import io.fieldforge.internal.compiler.ir.formula.FieldType;
+import io.fieldforge.internal.compiler.ir.formula.Formula;
+import io.fieldforge.internal.compiler.ir.formula.Rounds;
+import io.fieldforge.internal.compiler.ir.formula.Term;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;

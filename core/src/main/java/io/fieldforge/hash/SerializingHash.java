@@ -7,11 +7,11 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
-import io.fieldforge.algebra.internal.IntegerForm;
-import io.fieldforge.backend.HashOps;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.digest.ByteFunction;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.arithmetic.digest.ByteFunction;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.IntegerForm;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -39,19 +39,19 @@ record SerializingHash(ByteFunction function) implements TreeHash {
         Span items = rows.items();
         if (!staysInMontgomeryForm(field)) {
             items = call.temporary().like(items);
-            call.lane().field(field).encode(items, rows.items(), IntegerForm.of(Encoding.LITTLE_ENDIAN));
+            call.stream().field(field).encode(items, rows.items(), IntegerForm.of(Encoding.LITTLE_ENDIAN));
         }
-        call.lane().hashes().digest(function, out, step, rows.on(items), rows.columns() * items.itemBytes());
+        call.stream().hashes().digest(function, out, step, rows.on(items), rows.columns() * items.itemBytes());
     }
 
     @Override
     public void compress(Call call, Span out, int step, Span pairs) {
-        call.lane().hashes().digest(function, out, step, HashOps.Table.ofRows(pairs, 2), 2L * digestBytes());
+        call.stream().hashes().digest(function, out, step, HashOps.Table.ofRows(pairs, 2), 2L * digestBytes());
     }
 
     @Override
     public List<Digest> download(Call call, Span digests) {
-        byte[] bytes = call.lane().download(digests).toArray(JAVA_BYTE);
+        byte[] bytes = call.stream().download(digests).toArray(JAVA_BYTE);
         return IntStream.range(0, (int) digests.length())
                 .<Digest>mapToObj(i ->
                         new Digest.Bytes(HexFormat.of().formatHex(bytes, i * digestBytes(), (i + 1) * digestBytes())))

@@ -3,17 +3,17 @@ package io.fieldforge.hash;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.algebra.internal.HostField;
-import io.fieldforge.arithmetic.Packing;
-import io.fieldforge.arithmetic.Permutation;
-import io.fieldforge.backend.HashOps;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.compute.internal.Operands;
-import io.fieldforge.compute.internal.Regions;
-import io.fieldforge.driver.Span;
-import io.fieldforge.formula.Rounds;
-import io.fieldforge.routine.Rows;
+import io.fieldforge.internal.arithmetic.field.Packing;
+import io.fieldforge.internal.arithmetic.field.Permutation;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compiler.ir.formula.Rounds;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.compute.Operands;
+import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.HostField;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,20 +84,20 @@ final class Sponge {
         return rows.scope().tidy(() -> {
             FieldVector results = rows.scope().zeros(field, count * mode.outputs());
             if (count > 0) {
-                Regions.of(results)
+                Region.of(results)
                         .inspect(call -> absorb(
                                 call,
                                 mode,
-                                call.write(Regions.of(results)),
+                                call.write(Region.of(results)),
                                 mode.outputs(),
-                                HashOps.Table.ofRows(call.read(Regions.of(rows)), mode.rate())));
+                                HashOps.Table.ofRows(call.read(Region.of(rows)), mode.rate())));
             }
             return results;
         });
     }
 
     void absorb(Call call, Permutation.Mode mode, Span out, long outStep, HashOps.Table in) {
-        call.lane().hashes().absorb(field, permutation(), mode, out, outStep, in);
+        call.stream().hashes().absorb(field, permutation(), mode, out, outStep, in);
     }
 
     /** Two threads may each make one, which does no harm. */

@@ -3,9 +3,9 @@ package io.fieldforge.hash;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.backend.HashOps;
-import io.fieldforge.compute.internal.Call;
-import io.fieldforge.driver.Span;
+import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compute.Call;
+import io.fieldforge.internal.driver.Span;
 import java.util.List;
 
 /** How a Merkle tree hashes rows, and pairs of digests. On a device, a digest is one item, and they are written {@code step} items apart. */

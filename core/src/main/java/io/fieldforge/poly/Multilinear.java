@@ -42,8 +42,6 @@ public final class Multilinear implements AutoCloseable {
     /**
      * Returns the table of eq(point, x) = Π eq(pointᵢ, xᵢ) over all x.
      *
-     * @param scope the scope that the result goes to
-     * @param field the field of the elements
      * @param point a coordinate for each of the variables in question
      * @throws InvalidInputException if there are over 62 coordinates
      */
@@ -66,9 +64,6 @@ public final class Multilinear implements AutoCloseable {
     /**
      * Returns eq(u, v) = Π eq(uᵢ, vᵢ), on the host, as a verifier needs it.
      *
-     * @param field the field of the elements
-     * @param u the first point
-     * @param v the second point
      * @throws InvalidInputException if the points differ in length
      */
     public static FieldElement eq(Field field, List<FieldElement> u, List<FieldElement> v) {

@@ -39,7 +39,6 @@ public final class Polynomial implements AutoCloseable {
     /**
      * The result of a division: dividend = quotient·divisor + remainder.
      *
-     * @param quotient the quotient
      * @param remainder of lower degree than the divisor
      */
     public record Division(Polynomial quotient, Polynomial remainder) {}
@@ -49,20 +48,12 @@ public final class Polynomial implements AutoCloseable {
         keep(coefficients);
     }
 
-    /**
-     * Returns the polynomial 0, on the host.
-     *
-     * @param field the field of the elements
-     */
+    /** Returns the polynomial 0, on the host. */
     public static Polynomial zero(Field field) {
         return of(field, List.of());
     }
 
-    /**
-     * Returns a constant, on the host.
-     *
-     * @param value the constant
-     */
+    /** Returns a constant, on the host. */
     public static Polynomial constant(FieldElement value) {
         return of(value.field(), List.of(value));
     }
@@ -70,7 +61,6 @@ public final class Polynomial implements AutoCloseable {
     /**
      * Returns the polynomial with these coefficients, on the host.
      *
-     * @param field the field of the elements
      * @param coefficients the coefficients, lowest first
      */
     public static Polynomial of(Field field, List<FieldElement> coefficients) {
@@ -115,7 +105,6 @@ public final class Polynomial implements AutoCloseable {
     /**
      * Returns the polynomial of least degree through a few points, on the host, in quadratic time. The xs must differ.
      *
-     * @param xs the points
      * @param ys the value at each point
      * @throws InvalidInputException if an x repeats, or there is not one y for each x
      */
@@ -123,22 +112,13 @@ public final class Polynomial implements AutoCloseable {
         return new Interpolation(xs).through(ys);
     }
 
-    /**
-     * Returns the line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}.
-     *
-     * @param u the first argument
-     */
+    /** Returns the line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}. */
     public static Polynomial eq(FieldElement u) {
         FieldElement one = u.field().one();
         return of(u.field(), List.of(one.sub(u), u.doubled().sub(one)));
     }
 
-    /**
-     * Returns 2uv − u − v + 1. For bits, that is 1 if they are equal and 0 if not.
-     *
-     * @param u the first argument
-     * @param v the second argument
-     */
+    /** Returns 2uv − u − v + 1. For bits, that is 1 if they are equal and 0 if not. */
     public static FieldElement eq(FieldElement u, FieldElement v) {
         return eq(u).evaluate(v);
     }
@@ -147,7 +127,6 @@ public final class Polynomial implements AutoCloseable {
      * Returns the value of each of a batch of polynomials at its own point.
      *
      * @param coefficients the coefficients, lowest first
-     * @param points the points to evaluate at
      * @throws InvalidInputException if the coefficients are not one equal row for each point
      */
     public static FieldVector evaluateRows(FieldVector coefficients, FieldVector points) {
@@ -183,29 +162,17 @@ public final class Polynomial implements AutoCloseable {
         return coefficients.trimmed();
     }
 
-    /**
-     * Returns the {@link #coefficients} as a new vector of the scope, which must be this polynomial's if it has one.
-     *
-     * @param scope the scope that the result goes to
-     */
+    /** Returns the {@link #coefficients} as a new vector of the scope, which must be this polynomial's if it has one. */
     public FieldVector toVector(Scope scope) {
         return scope.tidy(() -> coefficients.in(scope).slice(0, degree() + 1).copy());
     }
 
-    /**
-     * Returns this + other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this + other. */
     public Polynomial add(Polynomial other) {
         return with(other, (a, b) -> plusScaled(a, b, field.one()));
     }
 
-    /**
-     * Returns this − other.
-     *
-     * @param other the other operand
-     */
+    /** Returns this − other. */
     public Polynomial sub(Polynomial other) {
         return with(other, (a, b) -> plusScaled(a, b, field.element(-1)));
     }
@@ -215,48 +182,27 @@ public final class Polynomial implements AutoCloseable {
         return map(FieldVector::neg);
     }
 
-    /**
-     * Returns this times a scalar.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Returns this times a scalar. */
     public Polynomial mul(FieldElement scalar) {
         return map(a -> a.mul(scalar));
     }
 
-    /**
-     * Returns this · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity.
-     *
-     * @param other the other operand
-     */
+    /** Returns this · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity. */
     public Polynomial mul(Polynomial other) {
         return with(other, Multiplication::product);
     }
 
-    /**
-     * Adds other to this, and returns this.
-     *
-     * @param other the other operand
-     */
+    /** Adds other to this, and returns this. */
     public Polynomial addInPlace(Polynomial other) {
         return addScaledInPlace(other, field.one());
     }
 
-    /**
-     * Subtracts other from this, and returns this.
-     *
-     * @param other the other operand
-     */
+    /** Subtracts other from this, and returns this. */
     public Polynomial subInPlace(Polynomial other) {
         return addScaledInPlace(other, field.element(-1));
     }
 
-    /**
-     * Adds other·scalar to this, and returns this.
-     *
-     * @param other the other operand
-     * @param scalar an element of the same field
-     */
+    /** Adds other·scalar to this, and returns this. */
     public Polynomial addScaledInPlace(Polynomial other, FieldElement scalar) {
         if (!borrowed
                 && coefficients instanceof Coefficients.OnDevice(FieldVector own)
@@ -268,32 +214,19 @@ public final class Polynomial implements AutoCloseable {
         return become(with(other, (a, b) -> plusScaled(a, b, scalar)));
     }
 
-    /**
-     * Adds a·b to this, and returns this.
-     *
-     * @param a the first factor
-     * @param b the second factor
-     */
+    /** Adds a·b to this, and returns this. */
     public Polynomial addProductInPlace(Polynomial a, Polynomial b) {
         try (Polynomial product = a.mul(b)) {
             return addInPlace(product);
         }
     }
 
-    /**
-     * Multiplies this by a scalar, and returns this.
-     *
-     * @param scalar an element of the same field
-     */
+    /** Multiplies this by a scalar, and returns this. */
     public Polynomial mulInPlace(FieldElement scalar) {
         return become(mul(scalar));
     }
 
-    /**
-     * Multiplies this by other, and returns this.
-     *
-     * @param other the other operand
-     */
+    /** Multiplies this by other, and returns this. */
     public Polynomial mulInPlace(Polynomial other) {
         return become(mul(other));
     }
@@ -301,7 +234,6 @@ public final class Polynomial implements AutoCloseable {
     /**
      * Divides with remainder, at the cost of a few products.
      *
-     * @param divisor the polynomial to divide by
      * @throws ArithmeticException if the divisor is zero
      */
     public Division divide(Polynomial divisor) {
@@ -355,11 +287,7 @@ public final class Polynomial implements AutoCloseable {
         });
     }
 
-    /**
-     * Returns the value at a point.
-     *
-     * @param point the point to evaluate at
-     */
+    /** Returns the value at a point. */
     public FieldElement evaluate(FieldElement point) {
         Coefficients.requireIn(field, point);
         if (coefficients instanceof Coefficients.OnHost host) {
@@ -369,11 +297,7 @@ public final class Polynomial implements AutoCloseable {
         return evaluate(List.of(point)).getFirst();
     }
 
-    /**
-     * Returns the value at each point.
-     *
-     * @param points the points to evaluate at
-     */
+    /** Returns the value at each point. */
     public List<FieldElement> evaluate(List<FieldElement> points) {
         if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
             return points.stream().map(this::evaluate).toList();
@@ -383,11 +307,7 @@ public final class Polynomial implements AutoCloseable {
         }
     }
 
-    /**
-     * Returns the value at each point, in the points' scope. The work is the product of the two lengths.
-     *
-     * @param points the points to evaluate at
-     */
+    /** Returns the value at each point, in the points' scope. The work is the product of the two lengths. */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
         return scope.tidy(() -> PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
@@ -398,7 +318,6 @@ public final class Polynomial implements AutoCloseable {
      * polynomial's if it has one.
      *
      * @param domain the points that the values are on
-     * @param scope the scope that the result goes to
      */
     public FieldVector evaluateOn(Domain domain, Scope scope) {
         long size = domain.size();
@@ -422,11 +341,7 @@ public final class Polynomial implements AutoCloseable {
         storage.close();
     }
 
-    /**
-     * Returns whether the coefficients are the same, wherever they are kept.
-     *
-     * @param other the other operand
-     */
+    /** Returns whether the coefficients are the same, wherever they are kept. */
     @Override
     public boolean equals(@Nullable Object other) {
         if (!(other instanceof Polynomial that) || !field.equals(that.field) || degree() != that.degree()) {
@@ -446,9 +361,7 @@ public final class Polynomial implements AutoCloseable {
         return Objects.hash(degree(), coefficient(0));
     }
 
-    /**
-     * Returns text such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut.
-     */
+    /** Returns text such as "3 - 2*X + X^2". Only the lowest terms and the highest are shown, and long numbers are cut. */
     @Override
     public String toString() {
         try {

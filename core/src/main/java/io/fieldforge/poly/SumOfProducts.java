@@ -34,8 +34,6 @@ public final class SumOfProducts {
     /**
      * Returns the empty sum over {@code tables} tables.
      *
-     * @param field the field of the tables
-     * @param tables the number of tables
      * @throws InvalidInputException if the field has under 120 bits, which is too few for sumcheck to be sound
      */
     public static SumOfProducts over(Field field, int tables) {
@@ -49,38 +47,22 @@ public final class SumOfProducts {
         return new SumOfProducts(field, tables, List.of());
     }
 
-    /**
-     * Returns a·b, over the tables a, b.
-     *
-     * @param field the field of the tables
-     */
+    /** Returns a·b, over the tables a, b. */
     public static SumOfProducts innerProduct(Field field) {
         return over(field, 2).plus(0, 1);
     }
 
-    /**
-     * Returns eq·a·b, over the tables eq, a, b. Its sum is the Hadamard product's value at eq's point.
-     *
-     * @param field the field of the tables
-     */
+    /** Returns eq·a·b, over the tables eq, a, b. Its sum is the Hadamard product's value at eq's point. */
     public static SumOfProducts hadamardProduct(Field field) {
         return over(field, 3).plus(0, 1, 2);
     }
 
-    /**
-     * Returns eq·(a² − a), over the tables eq, a. Its sum is zero if a holds only bits.
-     *
-     * @param field the field of the tables
-     */
+    /** Returns eq·(a² − a), over the tables eq, a. Its sum is zero if a holds only bits. */
     public static SumOfProducts bitCheck(Field field) {
         return over(field, 2).plus(0, 1, 1).minus(0, 1);
     }
 
-    /**
-     * Returns eq·(a·b − c), over the tables eq, a, b, c. Its sum is zero if c is the Hadamard product.
-     *
-     * @param field the field of the tables
-     */
+    /** Returns eq·(a·b − c), over the tables eq, a, b, c. Its sum is zero if c is the Hadamard product. */
     public static SumOfProducts productCheck(Field field) {
         return over(field, 4).plus(0, 1, 2).minus(0, 3);
     }

@@ -90,7 +90,6 @@ public final class Sumcheck {
      * @param variables the number of variables of each table
      * @param claim the claimed sum over the Boolean cube
      * @param order the order in which the rounds bind the variables
-     * @param proof the prover's proof
      * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
      */
     public static Optional<Claims> verify(

@@ -41,8 +41,6 @@ public final class SumcheckProof {
     /**
      * Reads what {@link #toBytes} wrote.
      *
-     * @param field the field of the elements
-     * @param bytes the encoded bytes
      * @throws InvalidInputException if the bytes are malformed, or of a later version
      */
     public static SumcheckProof fromBytes(Field field, byte[] bytes) {

@@ -26,7 +26,6 @@ public interface Transcript {
      * Takes in a message, such as a commitment.
      *
      * @param label names the message or the challenge, and is hashed with it
-     * @param data the message
      */
     void absorb(String label, byte[] data);
 
@@ -34,7 +33,6 @@ public interface Transcript {
      * Takes in elements, as one message of their {@link Encoding#BIG_ENDIAN} bytes.
      *
      * @param label names the message or the challenge, and is hashed with it
-     * @param elements the elements
      */
     default void absorb(String label, List<FieldElement> elements) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -46,7 +44,6 @@ public interface Transcript {
      * Takes in points, as one message of their {@link Encoding#BIG_ENDIAN} bytes: x and y, or zeros for infinity.
      *
      * @param label names the message or the challenge, and is hashed with it
-     * @param points the points
      */
     default void absorbPoints(String label, List<Point> points) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -58,7 +55,6 @@ public interface Transcript {
      * Draws an element. Two draws in a row differ.
      *
      * @param label names the message or the challenge, and is hashed with it
-     * @param field the field to draw from
      */
     FieldElement challenge(String label, Field field);
 }

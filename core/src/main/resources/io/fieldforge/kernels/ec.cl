@@ -52,8 +52,8 @@ DEVICE POINT_jacobian POINT_double(POINT_jacobian p) { return POINT_double_on_ca
 
 // Adds (x, y), which has the same z as p. Neither is infinity.
 DEVICE POINT_jacobian POINT_add_same_z(POINT_jacobian p, FIELD x, FIELD y, FIELD a) {
-  FIELD run = FIELD_sub(x, p.x), rise = FIELD_sub(y, p.y);
-  if (FIELD_is_zero(run) && FIELD_is_zero(rise)) return POINT_double_on_called(p, a);
+  FIELD dx = FIELD_sub(x, p.x), dy = FIELD_sub(y, p.y);
+  if (FIELD_is_zero(dx) && FIELD_is_zero(dy)) return POINT_double_on_called(p, a);
   $addOnSameZ
   return p;
 }

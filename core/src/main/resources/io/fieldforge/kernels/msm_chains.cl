@@ -28,7 +28,7 @@ typedef union {
 #define PLANE_X 0
 #define PLANE_Y 1
 #define PLANE_OTHER_X 2
-#define PLANE_RISE 3
+#define PLANE_NUMERATOR 3
 
 DEVICE FIELD read_plane(GLOBAL const piece* slot, uint plane) {
   field_pieces x;
@@ -77,41 +77,41 @@ KERNEL void msm_shorten_starts(SPAN(uint, new_starts), SPAN(POINT_affine, sums),
 // The sum that a slot stands for. `inverse` is that of the product of all denominators up to this one, which it loses.
 DEVICE POINT_affine finish_addition(GLOBAL const piece* slot, bool begun, FIELD* inverse) {
   POINT_affine sum = {read_plane(slot, PLANE_X), read_plane(slot, PLANE_Y)};
-  FIELD other_x = read_plane(slot, PLANE_OTHER_X), slope = read_plane(slot, PLANE_RISE);
+  FIELD other_x = read_plane(slot, PLANE_OTHER_X), slope = read_plane(slot, PLANE_NUMERATOR);
   if (!begun) return sum;
   slope = FIELD_mul(slope, *inverse);
-  FIELD run = FIELD_sub(other_x, sum.x);
-  if (FIELD_is_zero(run)) run = FIELD_double(sum.y);
-  *inverse = FIELD_mul(*inverse, run);
+  FIELD dx = FIELD_sub(other_x, sum.x);
+  if (FIELD_is_zero(dx)) dx = FIELD_double(sum.y);
+  *inverse = FIELD_mul(*inverse, dx);
   $sumAlong
   return sum;
 }
 
 // Makes a slot stand for sum + other. If that takes a division, its denominator joins the product, and the result is true.
 DEVICE bool begin_addition(GLOBAL piece* slot, POINT_affine sum, POINT_affine other, FIELD* product) {
-  FIELD run = FIELD_sub(other.x, sum.x), rise = FIELD_sub(other.y, sum.y);
+  FIELD dx = FIELD_sub(other.x, sum.x), dy = FIELD_sub(other.y, sum.y);
   bool divides = !POINT_affine_is_zero(sum) && !POINT_affine_is_zero(other);
   if (POINT_affine_is_zero(sum)) sum = other;
-  if (divides && FIELD_is_zero(run)) {
+  if (divides && FIELD_is_zero(dx)) {
     // The points are equal, or else opposite, and then their ys cancel.
-    run = FIELD_add(sum.y, other.y);
-    $tangentRise
-    divides = !FIELD_is_zero(run);
+    dx = FIELD_add(sum.y, other.y);
+    $tangentNumerator
+    divides = !FIELD_is_zero(dx);
     if (!divides) sum = infinity();
   }
   write_plane(slot, PLANE_X, sum.x);
   write_plane(slot, PLANE_Y, sum.y);
   write_plane(slot, PLANE_OTHER_X, other.x);
   if (divides) {
-    rise = FIELD_mul(rise, *product);
-    *product = FIELD_mul(*product, run);
+    dy = FIELD_mul(dy, *product);
+    *product = FIELD_mul(*product, dx);
   }
-  write_plane(slot, PLANE_RISE, rise);
+  write_plane(slot, PLANE_NUMERATOR, dy);
   return divides;
 }
 
 // A multiprocessor runs RANKS groups at once, and serves the older ones first. On an H100 the third then goes at two thirds of
-// their speed, and with an equal share it would be left to finish alone. So shares are 3, 3 and 2. Chain c is in bundle c / lanes,
+// their speed, and with an equal share it would be left to finish alone. So shares are 3, 3 and 2. Chain c is in bundle c / threads,
 // and this is the first of a rank's bundles.
 DEVICE uint first_bundle(uint rank, uint bundles) {
   uint shares_before = min(3 * rank, 8u), all_shares = min(3u * RANKS, 8u);
@@ -131,22 +131,22 @@ DEVICE uint claim_place(GLOBAL uint* claimed, uint places) {
   }
 }
 
-// Each rank has `lanes` threads, in whole groups. `claimed` has a zero for each rank.
+// Each rank has that many threads, in whole groups. `claimed` has a zero for each rank.
 KERNEL void GROUP_LIMITS(GROUP_SIZE, RANKS)
 msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, GLOBAL uint* claimed, SPAN(uint, states), SPAN(const POINT_affine, bases),
-               SPAN(const uint, links), SPAN(const uint, starts), uint bucket_count, uint chains, uint lanes) {
+               SPAN(const uint, links), SPAN(const uint, starts), uint bucket_count, uint chains, uint threads) {
   LOCAL_VARIABLE uint claim;
-  uint places = (lanes + GROUP_SIZE - 1) / GROUP_SIZE;
+  uint places = (threads + GROUP_SIZE - 1) / GROUP_SIZE;
   if (GET_LOCAL_ID() == 0) claim = claim_place(claimed, places);
   BARRIER_LOCAL();
-  uint rank = claim / places, place = claim % places, lane = place * GROUP_SIZE + GET_LOCAL_ID();
-  if (lane >= lanes) return;
+  uint rank = claim / places, place = claim % places, thread = place * GROUP_SIZE + GET_LOCAL_ID();
+  if (thread >= threads) return;
 
   uint entries = AT(starts, bucket_count), length = chain_length(entries, chains);
-  uint bundles = (entries + length * lanes - 1) / (length * lanes);
+  uint bundles = (entries + length * threads - 1) / (length * threads);
   uint first = first_bundle(rank, bundles), each = first_bundle(rank + 1, bundles) - first;
-  scratch += ((ulong)place * (chains / lanes) + first) * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
-  uint first_chain = first * lanes + lane;
+  scratch += ((ulong)place * (chains / threads) + first) * PLANES * PIECES * GROUP_SIZE + GET_LOCAL_ID();
+  uint first_chain = first * threads + thread;
   FIELD product = FIELD_ONE;
   NO_UNROLL for (uint t = 1; t <= length; t++) {
     FIELD inverse = product;
@@ -154,7 +154,7 @@ msm_add_chains(SPAN(POINT_affine, sums), GLOBAL piece* scratch, GLOBAL uint* cla
     product = FIELD_ONE;
     NO_UNROLL for (uint turn = 0; turn < each; turn++) {
       uint own = t % 2 ? turn : each - 1 - turn;
-      uint chain = first_chain + own * lanes, position = chain * length + t;
+      uint chain = first_chain + own * threads, position = chain * length + t;
       if (position - t >= entries) continue;
       GLOBAL piece* slot = scratch + own * PLANES * PIECES * GROUP_SIZE;
       bool continues = t < length && position < entries;

@@ -24,8 +24,8 @@ DEVICE_CALLED xyzz xyzz_double(xyzz p) {
 
 // Adds (x, y), which has the same zz and zzz as p. Neither is infinity.
 DEVICE xyzz xyzz_add_same_z(xyzz p, FIELD x, FIELD y) {
-  FIELD run = FIELD_sub(x, p.x), rise = FIELD_sub(y, p.y);
-  if (FIELD_is_zero(run) && FIELD_is_zero(rise)) return xyzz_double(p);
+  FIELD dx = FIELD_sub(x, p.x), dy = FIELD_sub(y, p.y);
+  if (FIELD_is_zero(dx) && FIELD_is_zero(dy)) return xyzz_double(p);
   $xyzzAddOnSameZ
   return p;
 }

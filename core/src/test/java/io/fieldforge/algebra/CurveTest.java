@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.Samples;
-import io.fieldforge.algebra.internal.HostCurve;
+import io.fieldforge.internal.values.HostCurve;
 import io.fieldforge.reference.NaiveCurve;
 import java.util.HexFormat;
 import java.util.List;

@@ -34,9 +34,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Uses that once went wrong, each with its right result. */
+@Tag("slow")
 class LibraryFaultsTest extends OnEveryDevice {
     private static final PrimeField FR = Bls12381.FR;
 

@@ -28,11 +28,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every promised name of the generated source, from a custom kernel, against the reference. */
+@Tag("slow")
 class NamedFunctionsTest extends OnEveryKernelDevice {
     private static final String MODULAR = """
             KERNEL void @_modular(GLOBAL @* out, GLOBAL const @* as, GLOBAL const @* bs, GLOBAL const @* squares) {

@@ -16,7 +16,7 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.reference.NaivePolynomials;
-import io.fieldforge.runtime.Background;
+import io.fieldforge.spi.Background;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.function.Function;

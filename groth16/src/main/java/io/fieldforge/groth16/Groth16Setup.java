@@ -13,11 +13,11 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.format.Ceremony;
-import io.fieldforge.circom.format.Cursor;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.sections.Cursor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
@@ -50,8 +50,6 @@ public final class Groth16Setup {
     /**
      * Writes a circuit's first key, byte for byte as snarkjs would. Anyone can forge its proofs until it has a contribution.
      *
-     * @param engine the engine that does the work
-     * @param circuit the constraints
      * @param ceremony the powers of tau, prepared for phase 2
      * @param out where the .zkey file goes; it stays open
      * @param progress hears the fraction that is done
@@ -69,7 +67,6 @@ public final class Groth16Setup {
      * Multiplies a key's δ by a secret from {@link SecureRandom}, which is not kept, and returns the contribution's hash for the
      * contributor to publish. Nothing here is constant-time, so contribute where nobody can time the work.
      *
-     * @param engine the engine that does the work
      * @param zkey the old .zkey file
      * @param name the contributor's name, which may be empty
      * @param out where the new file goes; it stays open

@@ -27,8 +27,6 @@ public record Proof(Point a, Point b, Point c, List<FieldElement> publicInputs) 
     /**
      * Reads snarkjs's proof.json, with inputs such as {@link VerifyingKey#publicInputsFromJson} reads.
      *
-     * @param pairing the curves
-     * @param json the text of the file
      * @param publicInputs the circuit's outputs, and then its public inputs
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */

@@ -4,11 +4,11 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.circom.SnarkProvingKey;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -46,8 +46,6 @@ public final class ProvingKey implements SnarkProvingKey<Proof> {
     /**
      * Maps a .zkey file, and uploads and checks its content.
      *
-     * @param engine the engine that does the work
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a Groth16 key
      * @throws IOException if it cannot be read
      */
@@ -61,8 +59,6 @@ public final class ProvingKey implements SnarkProvingKey<Proof> {
      * Uploads and checks a key from the bytes of its file, which are not kept. If they are a read-only mapping, the system may
      * take back each page once it has been read.
      *
-     * @param engine the engine that does the work
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a Groth16 key
      */
     public static ProvingKey load(Engine engine, MemorySegment zkey) {
@@ -73,8 +69,6 @@ public final class ProvingKey implements SnarkProvingKey<Proof> {
      * Loads a key, but checks only that its points are on their curves, since the rest costs more than a proof. The
      * points of each proof are still checked.
      *
-     * @param engine the engine that does the work
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a Groth16 key
      */
     public static ProvingKey loadWithoutSubgroupCheck(Engine engine, MemorySegment zkey) {
@@ -86,7 +80,6 @@ public final class ProvingKey implements SnarkProvingKey<Proof> {
      * Returns a key that holds no device memory, for one proof or for a key too large to load. Each proof reads the parts of the file
      * in turn, and checks them as {@link #loadWithoutSubgroupCheck} does, so it is the proof that refuses a damaged point.
      *
-     * @param engine the engine that does the work
      * @param zkey the .zkey file, which must outlast the key
      * @throws InvalidInputException if its header is damaged, or it is not a Groth16 key
      */

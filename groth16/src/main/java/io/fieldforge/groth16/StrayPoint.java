@@ -4,8 +4,8 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.circom.format.Cursor;
 import io.fieldforge.circom.format.SectionWriter;
+import io.fieldforge.spi.sections.Cursor;
 import java.math.BigInteger;
 
 /**

@@ -63,7 +63,6 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
     /**
      * Reads snarkjs's verification_key.json.
      *
-     * @param json the text of the file
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static VerifyingKey fromJson(String json) {
@@ -133,7 +132,6 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
     /**
      * Reads the verifying key out of a .zkey file, with no engine.
      *
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a Groth16 key
      */
     public static VerifyingKey fromZkey(MemorySegment zkey) {

@@ -1,5 +1,6 @@
 package io.fieldforge.kzg;
 
+import io.fieldforge.spi.Task;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -48,7 +49,7 @@ final class Batcher<S, T> {
         if (!batch.isEmpty()) {
             run(batch);
         }
-        return Parallel.join(request.result);
+        return Task.join(request.result);
     }
 
     private void run(List<Request> batch) {

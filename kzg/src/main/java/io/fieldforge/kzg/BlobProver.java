@@ -15,6 +15,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -173,7 +174,7 @@ final class BlobProver implements AutoCloseable {
 
     /** The first 64 cells are the blob itself, and are copied before anything waits for the device. */
     private static List<byte[]> extend(List<byte[]> blobs, FieldVector extensions) {
-        List<byte[]> cells = Parallel.map(blobs.size(), i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
+        List<byte[]> cells = Workers.map(blobs.size(), i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
         byte[] buffer = new byte[Math.min(blobs.size(), Domains.BLOBS_PER_TRANSFER) * BYTES_PER_BLOB];
         for (int from = 0; from < cells.size(); from += Domains.BLOBS_PER_TRANSFER) {
             List<byte[]> part = cells.subList(from, Math.min(cells.size(), from + Domains.BLOBS_PER_TRANSFER));
@@ -182,7 +183,7 @@ final class BlobProver implements AutoCloseable {
                     .copyTo(
                             MemorySegment.ofArray(buffer).asSlice(0, (long) part.size() * BYTES_PER_BLOB),
                             Encoding.BIG_ENDIAN);
-            Parallel.map(
+            Workers.map(
                     part.size(),
                     i -> ByteBuffer.wrap(part.get(i)).put(BYTES_PER_BLOB, buffer, i * BYTES_PER_BLOB, BYTES_PER_BLOB));
         }
@@ -190,6 +191,6 @@ final class BlobProver implements AutoCloseable {
     }
 
     private static List<byte[]> split(byte[] all, int each) {
-        return Parallel.map(all.length / each, i -> Arrays.copyOfRange(all, i * each, (i + 1) * each));
+        return Workers.map(all.length / each, i -> Arrays.copyOfRange(all, i * each, (i + 1) * each));
     }
 }

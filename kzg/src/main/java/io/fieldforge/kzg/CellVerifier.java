@@ -8,13 +8,15 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.DeviceTraits;
+import io.fieldforge.spi.EngineServices;
+import io.fieldforge.spi.Task;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +30,7 @@ import java.util.stream.LongStream;
  */
 final class CellVerifier {
     private final Engine engine;
+    private final DeviceTraits traits;
     private final Setup setup;
     private final Lazy<byte[]> cellPowers;
 
@@ -36,6 +39,7 @@ final class CellVerifier {
 
     CellVerifier(Engine engine, Setup setup) {
         this.engine = engine;
+        this.traits = EngineServices.of(engine).traits();
         this.setup = setup;
         this.cellPowers = new Lazy<>(() -> {
             try (Scope scope = engine.scope()) {
@@ -53,13 +57,13 @@ final class CellVerifier {
         Function<Scope, PointVector> checked = scope -> scope.points(Bls12381.G1, compressed, Encoding.ZCASH);
         Function<Scope, Scalars> scalars = scope -> scalars(scope, distinct, cellIndices, cells, proofs);
         try {
-            if (engine.device().kind() == Device.Kind.CPU) {
+            if (!traits.hasStreams()) {
                 return holds(checked, scalars);
             }
             // On a GPU the subgroup check is one long wait, so the equation is worked out meanwhile, and counts only if
             // that passes.
             try (Scope checking = engine.scope();
-                    Beside<PointVector> check = new Beside<>(engine, () -> checked.apply(checking))) {
+                    Task<PointVector> check = traits.overlap(() -> checked.apply(checking))) {
                 try {
                     return holds(
                             scope -> scope.pointsWithoutSubgroupCheck(Bls12381.G1, compressed, Encoding.ZCASH),
@@ -76,14 +80,14 @@ final class CellVerifier {
     private boolean holds(Function<Scope, PointVector> decode, Function<Scope, Scalars> weigh) {
         try (Scope scope = engine.scope();
                 Scope side = engine.scope();
-                Beside<Scalars> weighing = new Beside<>(engine, () -> weigh.apply(side))) {
+                Task<Scalars> weighing = traits.overlap(() -> weigh.apply(side))) {
             PointVector powers =
                     scope.uncheckedPoints(Bls12381.G1, MemorySegment.ofArray(cellPowers.get()), Encoding.MONTGOMERY);
             PointVector points = decode.apply(scope).concat(powers);
             Scalars scalars = weighing.get();
             FieldVector right = scalars.right.moveTo(scope);
             PointVector proofs = points.slice(0, scalars.left.length()).copy().moveTo(side);
-            try (Beside<Point> left = new Beside<>(engine, () -> proofs.msm(scalars.left))) {
+            try (Task<Point> left = traits.overlap(() -> proofs.msm(scalars.left))) {
                 Point sum = points.msm(right);
                 return setup.isShiftedBy((int) CELL.size(), left.get(), sum);
             }

@@ -11,6 +11,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.spi.Workers;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -66,7 +67,7 @@ final class Challenges {
             return forCells(commitments, cellIndices, cells, proofs);
         }
         Challenges whole = ofCommitments("FFKZGCPARTS__V1_", commitments);
-        Parallel.map(
+        Workers.map(
                         Math.ceilDiv(count, CELLS_PER_PART),
                         part -> new Challenges("FFKZGCPART___V1_", part)
                                 .cells(

@@ -7,6 +7,7 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -44,7 +45,7 @@ final class Domains {
         for (int from = 0; from < arrays.size(); from += BLOBS_PER_TRANSFER) {
             int to = Math.min(arrays.size(), from + BLOBS_PER_TRANSFER);
             List<byte[]> part = arrays.subList(from, to);
-            Parallel.map(part.size(), i -> buffer.put(i * each, part.get(i)));
+            Workers.map(part.size(), i -> buffer.put(i * each, part.get(i)));
             try (FieldVector piece = scope.vector(
                     FIELD, MemorySegment.ofBuffer(buffer).asSlice(0, (long) part.size() * each), Encoding.BIG_ENDIAN)) {
                 all.slice(from * elements, to * elements).setInPlace(piece);

@@ -6,11 +6,12 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
 import io.fieldforge.kzg.Failover.Job;
+import io.fieldforge.spi.AutoPolicy;
+import io.fieldforge.spi.EngineServices;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -87,9 +88,10 @@ public final class EthereumKzg implements AutoCloseable {
         this.group = group;
         group.engines()
                 .forEach(engine -> members.put(
-                        engine, new Failover(engine, setup, tableBytes, fallsBack.test(engine), Failover.YOUTH)));
+                        engine,
+                        new Failover(engine, setup, tableBytes, fallsBack.test(engine), AutoPolicy.GRACE_PERIOD)));
         devices = member(group.engines().getFirst());
-        int shared = group.engines().getFirst().device().kind() == Device.Kind.CPU ? 1 : largestBatch(group);
+        int shared = EngineServices.of(group.engines().getFirst()).traits().hasStreams() ? largestBatch(group) : 1;
         provers = new Batcher<>(shared, blobs -> devices.run(Job.CELL_PROOFS, prover -> prover.cellsAndProofs(blobs)));
         recoverers = new Batcher<>(
                 shared, partial -> devices.run(Job.CELL_PROOFS, prover -> prover.recoverWithProofs(partial)));
@@ -98,8 +100,6 @@ public final class EthereumKzg implements AutoCloseable {
     /**
      * Returns an instance with the setup of Ethereum's own ceremony. It returns at once, since tables are built on
      * first need.
-     *
-     * @param engine the engine that does the work
      */
     public static EthereumKzg mainnet(Engine engine) {
         return of(engine, Setup.mainnet());
@@ -109,23 +109,21 @@ public final class EthereumKzg implements AutoCloseable {
      * Returns an instance with tables of the default size: up to 4 GiB on a GPU and 64 MiB elsewhere, and at most a
      * quarter of the engine's budget.
      *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
      * @throws InvalidInputException unless the setup has 4,096 powers in G1 and 65 in G2, on BLS12-381
      */
     public static EthereumKzg of(Engine engine, Setup setup) {
         return of(
                 engine,
                 setup,
-                Math.min(engine.device().isGpu() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES, engine.memoryBudget() / 4));
+                Math.min(
+                        EngineServices.of(engine).traits().needsLargeBatches() ? GPU_TABLE_BYTES : CPU_TABLE_BYTES,
+                        engine.memoryBudget() / 4));
     }
 
     /**
      * Returns an instance with tables of up to {@code tableBytes}. Whatever that is, the points themselves take 1.2
      * MB.
      *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
      * @param tableBytes the most device memory for precomputed multiples of the setup's points
      * @throws InvalidInputException if the setup is not one for Ethereum, or the budget is negative
      */
@@ -137,18 +135,12 @@ public final class EthereumKzg implements AutoCloseable {
      * Returns an instance on several engines. They share the calls that take a list, and the first serves the others.
      * Each has tables of its own.
      *
-     * @param group the engines that do the work
-     * @param setup the trusted setup
      * @param tableBytes the most device memory for precomputed multiples of the setup's points
      * @throws InvalidInputException if the setup is not one for Ethereum, or the budget is negative
      */
-    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     public static EthereumKzg of(DeviceGroup group, Setup setup, long tableBytes) {
         return new EthereumKzg(
-                group,
-                setup,
-                tableBytes,
-                engine -> engine.isAutomatic() && engine.device().kind() != Device.Kind.CPU);
+                group, setup, tableBytes, engine -> EngineServices.of(engine).mayFallBack());
     }
 
     /**
@@ -270,7 +262,6 @@ public final class EthereumKzg implements AutoCloseable {
      * @param blobs the blobs, of 131,072 bytes each
      * @param commitments the commitments, of 48 bytes each
      * @param proofs the proofs, of 48 bytes each
-     * @param count the number of blobs
      * @throws InvalidInputException if an argument has the wrong size, an element is past the modulus, or a point is
      *     not in G1
      */
@@ -451,7 +442,7 @@ public final class EthereumKzg implements AutoCloseable {
                 .mapToInt(engine -> Math.clamp(
                         engine.memoryBudget() / WORKSPACE_PER_BLOB,
                         1,
-                        engine.device().isGpu() ? MAX_GPU_BATCH : MAX_CPU_BATCH))
+                        EngineServices.of(engine).traits().needsLargeBatches() ? MAX_GPU_BATCH : MAX_CPU_BATCH))
                 .min()
                 .orElseThrow();
     }

@@ -3,11 +3,11 @@ package io.fieldforge.kzg;
 import io.fieldforge.DeviceException;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
+import io.fieldforge.spi.AutoPolicy;
+import io.fieldforge.spi.Background;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -16,22 +16,21 @@ import java.util.function.Function;
  * tables are ready. It gets them ready by doing a call again in the background.
  */
 final class Failover implements AutoCloseable {
-    /** A program that ends sooner would gain nothing from the device, and would have to wait for its compiler in order to close it. */
-    static final Duration YOUTH = Duration.ofSeconds(2);
 
     private static final System.Logger LOG = System.getLogger("io.fieldforge");
 
-    /** Java takes as long for this many blobs a core as a GPU does to start. */
-    private static final int BLOBS_WORTH_WAITING = 4;
+    /** A blob's cell proofs on one core with ADX. */
+    private static final double SECONDS_PER_BLOB = 0.25;
 
     private final Engine engine;
     private final BlobProver primary;
     private final boolean fallsBack;
-    private final long endOfYouth;
+    private final long endOfGrace;
     private final Lazy<Engine> javaEngine = new Lazy<>(() -> Engine.open("cpu"));
     private final Lazy<BlobProver> java;
     private final Set<Job> onDevice = ConcurrentHashMap.newKeySet();
-    private final Map<Job, CompletableFuture<?>> rehearsals = new ConcurrentHashMap<>();
+    private final Set<Job> warming = ConcurrentHashMap.newKeySet();
+    private final Background warmUps = new Background();
     private volatile boolean closed;
 
     /** The calls that need the same kernels and tables. */
@@ -45,11 +44,11 @@ final class Failover implements AutoCloseable {
         CELL_CHECK
     }
 
-    Failover(Engine engine, Setup setup, long tableBytes, boolean fallsBack, Duration youth) {
+    Failover(Engine engine, Setup setup, long tableBytes, boolean fallsBack, Duration grace) {
         this.engine = engine;
         this.primary = new BlobProver(engine, setup, tableBytes);
         this.fallsBack = fallsBack;
-        this.endOfYouth = System.nanoTime() + youth.toNanos();
+        this.endOfGrace = System.nanoTime() + grace.toNanos();
         this.java = new Lazy<>(
                 () -> new BlobProver(javaEngine.get(), setup, Math.min(tableBytes, EthereumKzg.CPU_TABLE_BYTES)));
         if (!fallsBack) {
@@ -72,12 +71,12 @@ final class Failover implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("this instance is closed");
         }
-        if (blobs >= BLOBS_WORTH_WAITING * Runtime.getRuntime().availableProcessors()) {
+        if (AutoPolicy.repaysGpu(seconds -> blobs * SECONDS_PER_BLOB >= seconds, () -> true)) {
             onDevice.add(job);
         }
         if (!onDevice.contains(job)) {
             T result = work.apply(java.get());
-            rehearse(job, work);
+            warmUp(job, work);
             return result;
         }
         try {
@@ -98,21 +97,22 @@ final class Failover implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        rehearsals.values().forEach(CompletableFuture::join);
+        warmUps.close();
         primary.close();
         java.close(BlobProver::close);
         javaEngine.close(Engine::close);
     }
 
     /** The device takes over even if this fails: then the next call reports why. */
-    private void rehearse(Job job, Function<BlobProver, ?> work) {
-        if (System.nanoTime() - endOfYouth >= 0) {
-            rehearsals.computeIfAbsent(
-                    job,
-                    _ -> CompletableFuture.supplyAsync(
-                                    () -> work.apply(primary),
-                                    Thread.ofPlatform().daemon()::start)
-                            .handle((_, _) -> onDevice.add(job)));
+    private <T> void warmUp(Job job, Function<BlobProver, T> work) {
+        if (System.nanoTime() - endOfGrace >= 0 && warming.add(job)) {
+            warmUps.start(() -> {
+                try {
+                    T _ = work.apply(primary);
+                } finally {
+                    onDevice.add(job);
+                }
+            });
         }
     }
 }

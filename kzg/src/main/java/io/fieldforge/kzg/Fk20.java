@@ -12,6 +12,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.EngineServices;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -45,8 +46,6 @@ public final class Fk20 implements AutoCloseable {
     /**
      * Prepares proofs with the scalar field's default root, and no precomputed multiples.
      *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
      * @param length n, the number of coefficients of a polynomial, a power of two
      * @param cosetSize L, a power of two from 1 to n
      * @throws InvalidInputException if the sizes are not powers of two that the setup allows
@@ -58,15 +57,12 @@ public final class Fk20 implements AutoCloseable {
     /**
      * Transforms the setup, or takes that from the engine's disk cache.
      *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
      * @param length n, a power of two
      * @param cosetSize L, a power of two from 1 to n
      * @param generator g, a non-residue, which gives w = g^((r−1)/(2n/L))
      * @param tableBytes the most device memory for precomputed multiples
      * @throws InvalidInputException if the sizes are not powers of two that the setup allows
      */
-    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     public Fk20(Engine engine, Setup setup, int length, int cosetSize, FieldElement generator, long tableBytes) {
         if (length < 1
                 || Integer.bitCount(length) != 1
@@ -86,7 +82,7 @@ public final class Fk20 implements AutoCloseable {
                 Bases plain = transformedSetup(scope, setup).toBases()) {
             this.bases = length < MIN_CACHED_POINTS
                     ? plain.precomputed(tableBytes, cosetSize)
-                    : plain.precomputedAndCached(tableBytes, cosetSize);
+                    : EngineServices.of(engine).precomputedAndCached(plain, tableBytes, cosetSize);
         }
     }
 
@@ -151,7 +147,6 @@ public final class Fk20 implements AutoCloseable {
         bases.close();
     }
 
-    @SuppressWarnings("deprecation") // It is deprecated for users, and kept for this.
     private PointVector transformedSetup(Scope scope, Setup setup) {
         long size = frequencies.size();
         if (length > setup.g1Count()) {
@@ -174,7 +169,8 @@ public final class Fk20 implements AutoCloseable {
             return transform.get();
         }
         String key = "fk20 v1 %s %s %s %s".formatted(setup.identity(), length, cosetSize, frequencies.root());
-        byte[] bytes = scope.engine().cached(key, () -> transform.get().toBytes(Encoding.MONTGOMERY));
+        byte[] bytes = EngineServices.of(scope.engine())
+                .cached(key, () -> transform.get().toBytes(Encoding.MONTGOMERY));
         return scope.uncheckedPoints(setup.pairing().g1(), MemorySegment.ofArray(bytes), Encoding.MONTGOMERY);
     }
 }

@@ -7,6 +7,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.spi.Workers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -65,7 +66,7 @@ final class Inputs {
 
     /** Checks each item, and names the index of the first that fails. */
     static <S, T> List<T> each(List<S> items, Function<S, T> check) {
-        return Parallel.map(items.size(), i -> {
+        return Workers.map(items.size(), i -> {
             try {
                 return check.apply(items.get(i));
             } catch (InvalidInputException e) {

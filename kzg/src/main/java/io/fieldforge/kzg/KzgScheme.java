@@ -47,12 +47,7 @@ public final class KzgScheme implements AutoCloseable {
      */
     public record BatchOpening(List<FieldElement> values, Point proof) {}
 
-    /**
-     * Makes a scheme with no precomputed multiples of the powers.
-     *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
-     */
+    /** Makes a scheme with no precomputed multiples of the powers. */
     public KzgScheme(Engine engine, Setup setup) {
         this(engine, setup, 0);
     }
@@ -60,8 +55,6 @@ public final class KzgScheme implements AutoCloseable {
     /**
      * Makes a scheme whose powers go to the device on first need, with precomputed multiples.
      *
-     * @param engine the engine that does the work
-     * @param setup the trusted setup
      * @param tableBytes the most device memory for precomputed multiples of the setup's points
      */
     public KzgScheme(Engine engine, Setup setup, long tableBytes) {
@@ -83,7 +76,6 @@ public final class KzgScheme implements AutoCloseable {
     /**
      * Returns the commitment to a polynomial, which is on the host or in {@code scope}.
      *
-     * @param polynomial the polynomial
      * @param scope the scope to work in, which must be the polynomial's if it has one
      * @throws InvalidInputException if there are more coefficients than the setup has powers
      */
@@ -159,7 +151,6 @@ public final class KzgScheme implements AutoCloseable {
      * Returns the value at a point of the polynomial with these coefficients, and its proof.
      *
      * @param coefficients the coefficients, lowest first
-     * @param point the point to evaluate at
      * @throws InvalidInputException if there are more coefficients than the setup has powers
      */
     public Opening open(FieldVector coefficients, FieldElement point) {
@@ -184,7 +175,6 @@ public final class KzgScheme implements AutoCloseable {
      *
      * @param polynomials the coefficients of each polynomial, lowest first; their lengths may differ
      * @param commitments the commitment to each polynomial
-     * @param point the point to evaluate at
      * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
      * @throws InvalidInputException if the batch is empty, lacks a commitment, or has a polynomial that is longer than
      *     the setup
@@ -218,8 +208,6 @@ public final class KzgScheme implements AutoCloseable {
     /**
      * Returns whether the committed polynomial takes the opening's value at the point. It runs on the host.
      *
-     * @param commitment the commitment to the polynomial
-     * @param point the point to evaluate at
      * @param opening what the prover claims, and its proof
      */
     public boolean verify(Point commitment, FieldElement point, Opening opening) {
@@ -233,7 +221,6 @@ public final class KzgScheme implements AutoCloseable {
      * on the host.
      *
      * @param commitments the commitment to each polynomial
-     * @param point the point to evaluate at
      * @param opening what the prover claims, and its proof
      * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
      */
@@ -256,7 +243,6 @@ public final class KzgScheme implements AutoCloseable {
      * Returns whether the committed polynomial takes these values on the coset, in natural order, by a proof of
      * {@link Fk20}.
      *
-     * @param commitment the commitment to the polynomial
      * @param coset the points that were opened
      * @param values the value at each of the domain's points, in natural order
      * @param proof the proof for that coset

@@ -65,9 +65,6 @@ public final class Setup {
      * Reads c-kzg's text form, with both kinds of G1 points or with either, or the consensus specification's JSON.
      * Points are in their curve's {@link Curve#compressedEncoding}. It also reads snarkjs's .ptau: all its powers in G1, and up to 257 in G2.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
-     * @param file the setup file
      * @throws InvalidInputException if the file is malformed or fails the checks
      * @throws IOException if it cannot be read
      */
@@ -80,8 +77,6 @@ public final class Setup {
     /**
      * Reads a setup as {@link #load(Engine, Pairing, Path)} does. The stream is left open.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
      * @param stream the content of a setup file
      * @throws InvalidInputException if the content is malformed or fails the checks
      * @throws IOException if it cannot be read
@@ -94,8 +89,6 @@ public final class Setup {
      * Reads and checks a setup as {@link #load(Engine, Pairing, InputStream)} does, but also takes one whose secret everyone knows, such
      * as a ceremony with no contribution. Anyone can forge its proofs, so it is for tests.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
      * @param stream the file's content, which this does not close
      * @throws IOException if the stream fails
      */
@@ -111,20 +104,13 @@ public final class Setup {
     /**
      * Reads and checks only the first powers of a ceremony, however large its file is.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
      * @param ptau snarkjs's .ptau file, prepared for phase 2 or not
-     * @param g1Count the number of powers in G1
-     * @param g2Count the number of powers in G2
      * @throws InvalidInputException if the file is malformed, has fewer powers, or they fail the checks
      * @throws IOException if it cannot be read
      */
     public static Setup load(Engine engine, Pairing pairing, Path ptau, int g1Count, int g2Count) throws IOException {
         SetupCheck.requireCounts(g1Count, g2Count, MAX_POINTS);
-        try (PushbackInputStream stream = new PushbackInputStream(Files.newInputStream(ptau), Integer.BYTES)) {
-            if (!PtauFile.isNext(stream)) {
-                throw new InvalidInputException("this is not a .ptau file: it does not start with 'ptau'");
-            }
+        try (InputStream stream = Files.newInputStream(ptau)) {
             Setup setup = of(engine, pairing, PtauFile.read(stream, pairing, g1Count, g2Count));
             requireAtLeast(g1Count, setup.g1Count(), "G1");
             requireAtLeast(g2Count, setup.g2Count(), "G2");
@@ -135,7 +121,6 @@ public final class Setup {
     /**
      * Makes a setup with no check that its points are the powers of one secret, for a prover that verifies its own proofs.
      *
-     * @param pairing the curves
      * @param g1Powers the powers in G1, which are copied
      * @param secretInG2 the secret times G2's generator
      * @throws InvalidInputException if the points are on other curves, or too many
@@ -155,8 +140,6 @@ public final class Setup {
      * Makes a setup from c-kzg's three arrays of compressed points. One of the two G1 arrays may be empty. Lagrange
      * points are in natural order.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
      * @param g1Monomial the powers in G1, or an empty array
      * @param g1Lagrange the Lagrange points in G1, or an empty array
      * @param g2Monomial the powers in G2
@@ -177,11 +160,7 @@ public final class Setup {
     /**
      * Returns a setup whose secret the caller knows, and so can forge any proof with. It is for tests only.
      *
-     * @param engine the engine that does the work
-     * @param pairing the curves
      * @param secret τ, in the pairing's scalar field
-     * @param g1Count the number of powers in G1
-     * @param g2Count the number of powers in G2
      */
     public static Setup insecure(Engine engine, Pairing pairing, FieldElement secret, int g1Count, int g2Count) {
         SetupCheck.requireCounts(g1Count, g2Count, MAX_POINTS);
@@ -212,12 +191,7 @@ public final class Setup {
         return g2.length / pairing.g2().byteLength(pairing.g2().compressedEncoding());
     }
 
-    /**
-     * Returns the first {@code count} powers in G1, as a new vector.
-     *
-     * @param scope the scope that the result goes to
-     * @param count the number of powers
-     */
+    /** Returns the first {@code count} powers in G1, as a new vector. */
     public PointVector g1Powers(Scope scope, int count) {
         requireAtLeast(notNegative(count, "a count"), g1Count(), "G1");
         long bytes = (long) count * pairing.g1().byteLength(g1Encoding);

@@ -2,15 +2,12 @@ package io.fieldforge.kzg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Pairing;
+import io.fieldforge.json.JsonReader;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -29,18 +26,14 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final Map<String, String> EARLY_KEYS =
             Map.of("setup_G1", "g1_monomial", "setup_G1_lagrange", "g1_lagrange", "setup_G2", "g2_monomial");
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(8)
-                    .maxStringLength(MAX_WORD)
-                    .build())
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .build();
+    private static final JsonReader JSON = new JsonReader(
+            JsonReader.limits(8, MAX_WORD), "this is deeper than any setup, or has a value longer than any point");
 
     static SetupFile read(InputStream stream, Pairing pairing) throws IOException {
         Words words = new Words(new BufferedReader(new InputStreamReader(stream, UTF_8)));
-        return words.peek() == '{' ? readJson(words, pairing) : readText(words, pairing);
+        return words.peek() == '{'
+                ? JSON.read(words.reader, words.line, json -> readJson(json, words.line, pairing))
+                : readText(words, pairing);
     }
 
     /** The two counts, then the Lagrange points, the G2 points, and in the newer form the monomial points. */
@@ -61,39 +54,32 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
         return onlyPowers ? new SetupFile(lagrange, monomial, g2) : new SetupFile(monomial, lagrange, g2);
     }
 
-    private static SetupFile readJson(Words words, Pairing pairing) throws IOException {
+    private static SetupFile readJson(JsonParser json, int firstLine, Pairing pairing) throws IOException {
         Map<String, Curve> curves =
                 Map.of("g1_monomial", pairing.g1(), "g1_lagrange", pairing.g1(), "g2_monomial", pairing.g2());
         Map<String, byte[]> sections = new HashMap<>();
-        try (JsonParser json = JSON.createParser(words.reader)) {
-            json.nextToken();
-            while (json.nextToken() == JsonToken.FIELD_NAME) {
-                String name = EARLY_KEYS.getOrDefault(json.currentName(), json.currentName());
-                Curve curve = curves.get(name);
-                if (json.nextToken() != JsonToken.START_ARRAY || curve == null) {
-                    json.skipChildren();
-                    continue;
-                }
-                ByteArrayOutputStream points = new ByteArrayOutputStream();
-                for (int count = 1; json.nextToken() != JsonToken.END_ARRAY; count++) {
-                    SetupCheck.requireCounts(count, 2);
-                    points.writeBytes(point(
-                            json.getText(),
-                            curve,
-                            words.line - 1 + json.currentTokenLocation().getLineNr()));
-                }
-                if (sections.put(name, points.toByteArray()) != null) {
-                    throw new InvalidInputException(
-                            "the setup has " + name + " twice, under its old name and its new one");
-                }
+
+        json.nextToken();
+        while (json.nextToken() == JsonToken.FIELD_NAME) {
+            String name = EARLY_KEYS.getOrDefault(json.currentName(), json.currentName());
+            Curve curve = curves.get(name);
+            if (json.nextToken() != JsonToken.START_ARRAY || curve == null) {
+                json.skipChildren();
+                continue;
             }
-        } catch (JsonProcessingException e) {
-            throw atLine(
-                    words.line
-                            - 1
-                            + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()),
-                    "not valid JSON: " + e.getOriginalMessage());
+            ByteArrayOutputStream points = new ByteArrayOutputStream();
+            for (int count = 1; json.nextToken() != JsonToken.END_ARRAY; count++) {
+                SetupCheck.requireCounts(count, 2);
+                points.writeBytes(point(
+                        json.getText(),
+                        curve,
+                        firstLine - 1 + json.currentTokenLocation().getLineNr()));
+            }
+            if (sections.put(name, points.toByteArray()) != null) {
+                throw new InvalidInputException("the setup has " + name + " twice, under its old name and its new one");
+            }
         }
+
         byte[] none = {};
         return new SetupFile(
                 sections.getOrDefault("g1_monomial", none),

@@ -61,8 +61,6 @@ public record PlonkProof(
     /**
      * Reads snarkjs's proof.json, with inputs such as {@link PlonkVerifyingKey#publicInputsFromJson} reads.
      *
-     * @param pairing the curves
-     * @param json the text of the file
      * @param publicInputs the circuit's outputs, and then its public inputs
      * @throws InvalidInputException if it is malformed, a point is outside its subgroup, or a value is past the modulus
      */

@@ -2,7 +2,6 @@ package io.fieldforge.plonk;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.SnarkProvingKey;
-import io.fieldforge.circom.format.Sections;
 import io.fieldforge.circom.proving.PointUpload;
 import io.fieldforge.circom.proving.ProverChecks;
 import io.fieldforge.compute.Engine;
@@ -10,6 +9,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.kzg.KzgScheme;
 import io.fieldforge.kzg.Setup;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -54,8 +54,6 @@ public final class PlonkProvingKey implements SnarkProvingKey<PlonkProof> {
     /**
      * Maps a .zkey file, and uploads its content. Its powers of tau are checked to be in their subgroup.
      *
-     * @param engine the engine that does the work
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      * @throws IOException if it cannot be read
      */
@@ -68,8 +66,6 @@ public final class PlonkProvingKey implements SnarkProvingKey<PlonkProof> {
     /**
      * Uploads a key from the bytes of its file, which are not kept.
      *
-     * @param engine the engine that does the work
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */
     public static PlonkProvingKey load(Engine engine, MemorySegment zkey) {
@@ -89,7 +85,6 @@ public final class PlonkProvingKey implements SnarkProvingKey<PlonkProof> {
      * Loads a key into about a quarter of the memory, for one proof or for a large circuit. The transforms of its polynomials are then
      * part of each proof, and not of loading.
      *
-     * @param engine the engine that does the work
      * @param zkey the .zkey file, which is not kept
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */

@@ -45,8 +45,6 @@ public final class PlonkSetup {
     /**
      * Writes a circuit's key, byte for byte as snarkjs would.
      *
-     * @param engine the engine that does the work
-     * @param circuit the constraints
      * @param ceremony the powers of tau, prepared for phase 2
      * @param out where the .zkey file goes; it stays open
      * @param progress hears the fraction that is done

@@ -61,7 +61,6 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
     /**
      * Reads snarkjs's verification_key.json.
      *
-     * @param json the text of the file
      * @throws InvalidInputException if it is malformed, or a point is off its curve or outside the subgroup
      */
     public static PlonkVerifyingKey fromJson(String json) {
@@ -90,7 +89,6 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
     /**
      * Reads the verifying key out of a .zkey file, with no engine.
      *
-     * @param zkey the .zkey file
      * @throws InvalidInputException if it is damaged, or not a PLONK key
      */
     public static PlonkVerifyingKey fromZkey(MemorySegment zkey) {

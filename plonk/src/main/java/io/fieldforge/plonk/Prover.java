@@ -132,11 +132,8 @@ final class Prover {
         FieldVector publicPolynomial = publicValues.pad(n).inverseNttInPlace(rows);
         try (FieldVector values = scope.zeros(rows.field(), Zkey.BLOWUP * n)) {
             IntStream.range(0, Zkey.BLOWUP)
-                    .forEach(index -> scope.tidyAll(() -> {
-                        FieldVector part = values.slice(index * n, (index + 1) * n);
-                        onCoset(index, constraints, wires, publicPolynomial).evaluateInto(List.of(part));
-                        return part;
-                    }));
+                    .forEach(index -> scope.tidy(() -> onCoset(index, constraints, wires, publicPolynomial)
+                            .evaluateInto(List.of(values.slice(index * n, (index + 1) * n)))));
             return values.transpose(Zkey.BLOWUP, n).inverseNttInPlace(fixed.largeCoset());
         }
     }

@@ -20,10 +20,8 @@ public final class SparkBases implements AutoCloseable {
     /**
      * Returns bases, which the first MSM reads and checks.
      *
-     * @param curve their curve
      * @param points blocks of them
      * @param encoding how each is written
-     * @param count the number of points
      */
     public static SparkBases of(Curve curve, Dataset<Row> points, Encoding encoding, long count) {
         DistributedMsm bases = new DistributedMsm(curve, Block.fromRows(points), encoding, count);

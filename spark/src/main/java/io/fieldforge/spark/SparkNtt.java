@@ -21,7 +21,6 @@ public final class SparkNtt {
      *
      * @param coefficients the blocks of one polynomial after another, each with the domain's size
      * @param domain a subgroup or a coset
-     * @param count the number of polynomials
      * @throws InvalidInputException with the file and index of an element that is bad, missing or given twice; no task is retried
      */
     public static Dataset<Row> ntt(Dataset<Row> coefficients, Domain domain, long count) {
@@ -35,7 +34,6 @@ public final class SparkNtt {
      *
      * @param values the blocks of one polynomial's values after another's
      * @param domain a subgroup or a coset
-     * @param count the number of polynomials
      * @throws InvalidInputException as {@link #ntt} does
      */
     public static Dataset<Row> inverseNtt(Dataset<Row> values, Domain domain, long count) {

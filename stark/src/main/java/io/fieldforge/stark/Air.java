@@ -66,7 +66,6 @@ public final class Air {
     /**
      * Returns the statement.
      *
-     * @param field the field of the trace
      * @param columns the names of the trace's columns, in order
      * @param publicNames the names of the public values, in order
      * @param constraints expressions of those and of the three selectors

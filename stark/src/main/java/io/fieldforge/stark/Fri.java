@@ -70,7 +70,6 @@ public final class Fri {
     /**
      * Where to open one commitment.
      *
-     * @param committed the commitment
      * @param points for each of its matrices, one or more points of the extension
      */
     public record Request(Committed committed, List<List<FieldElement>> points) {}
@@ -79,7 +78,6 @@ public final class Fri {
      * What is claimed of one matrix.
      *
      * @param shape its size, before it was extended
-     * @param points the points
      * @param values for each point, the value of each column
      */
     public record Evaluations(Matrix.Shape shape, List<FieldElement> points, List<List<FieldElement>> values) {}
@@ -87,7 +85,6 @@ public final class Fri {
     /**
      * What is claimed of one commitment.
      *
-     * @param cap the commitment
      * @param matrices the claim of each matrix
      */
     public record Claim(List<Digest> cap, List<Evaluations> matrices) {}
@@ -112,7 +109,6 @@ public final class Fri {
      *
      * @param permutation the permutation of the trees and of the challenger
      * @param extension the field of the points and the challenges
-     * @param parameters the parameters
      * @throws InvalidInputException if the extension is not of the permutation's field
      */
     public static Fri of(Poseidon2 permutation, Field extension, FriParameters parameters) {
@@ -147,8 +143,6 @@ public final class Fri {
     /**
      * Has a challenger observe a commitment.
      *
-     * @param challenger the challenger
-     * @param cap the commitment
      * @throws InvalidInputException if its digests are not elements of the challenger's field
      */
     public static void observe(Challenger challenger, List<Digest> cap) {

@@ -45,6 +45,30 @@ public record FriParameters(
         require("cap_height", capHeight, 0, Merkle.MAX_CAP_HEIGHT);
     }
 
+    /** Returns these parameters with another blowup, and the number of queries that goes with it. */
+    public FriParameters withBlowup(int logBlowup, int queries) {
+        return new FriParameters(
+                logBlowup, queries, queryWorkBits, commitWorkBits, logFinalLength, maxLogArity, capHeight);
+    }
+
+    /** Returns these parameters with other proofs of work. */
+    public FriParameters withWork(int queryWorkBits, int commitWorkBits) {
+        return new FriParameters(
+                logBlowup, queries, queryWorkBits, commitWorkBits, logFinalLength, maxLogArity, capHeight);
+    }
+
+    /** Returns these parameters with another way of folding. */
+    public FriParameters withFolding(int logFinalLength, int maxLogArity) {
+        return new FriParameters(
+                logBlowup, queries, queryWorkBits, commitWorkBits, logFinalLength, maxLogArity, capHeight);
+    }
+
+    /** Returns these parameters with another cap on each tree. */
+    public FriParameters withCapHeight(int capHeight) {
+        return new FriParameters(
+                logBlowup, queries, queryWorkBits, commitWorkBits, logFinalLength, maxLogArity, capHeight);
+    }
+
     /** log₂ of the length at which folding ends. */
     int logFinalHeight() {
         return logBlowup + logFinalLength;

@@ -44,6 +44,7 @@ final class FriProver {
     }
 
     Fri.Opened open() {
+        // 1. Evaluate each column at its points, and fix those values in the transcript.
         Quotients quotients = new Quotients(fri, scope, 1L << logHeight);
         List<Fri.Claim> claims = requests.stream()
                 .map(request -> new Fri.Claim(
@@ -56,6 +57,8 @@ final class FriProver {
                 .toList();
         claims.forEach(
                 claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
+        // 2. A value is right if (p(z) − p(x))/(z − x) is a polynomial. Sum those quotients by powers of α, one sum for
+        // each height.
         FieldElement alpha = challenger.sample(fri.extension());
         NavigableMap<Integer, FieldVector> sums = new TreeMap<>();
         Map<Integer, FieldElement> weights = new HashMap<>();
@@ -86,6 +89,8 @@ final class FriProver {
         List<Integer> logArities = parameters.logArities(sums.navigableKeySet());
         List<Round> rounds = new ArrayList<>();
         FieldVector values = sums.lastEntry().getValue();
+        // 3. Commit to the values, draw β, and fold them to a fraction of their length. A lower sum joins at its own
+        // height.
         for (int logArity : logArities) {
             MerkleTree tree = fri.merkle().commit(Matrix.ofRows(values, 1 << logArity));
             Fri.observe(challenger, tree.cap());
@@ -104,6 +109,7 @@ final class FriProver {
                 values.addScaledInPlace(joining, beta);
             }
         }
+        // 4. What is left is short enough to send whole. Then answer the queries, which are drawn after all of that.
         List<FieldElement> finalPolynomial = interpolate(values.slice(0, 1L << parameters.logFinalLength()));
         fri.observeEnd(challenger, finalPolynomial, logArities);
         FieldElement witness = challenger.proveWork(scope, parameters.queryWorkBits());
@@ -140,7 +146,7 @@ final class FriProver {
             Merkle.Opening opening = round.tree.open(rows);
             List<List<FieldElement>> neighbours = new ArrayList<>();
             for (int query = 0; query < rows.length; query++) {
-                List<FieldElement> row = opening.rows().get(query).getFirst();
+                List<FieldElement> row = opening.queries().get(query).rows().getFirst();
                 long own = indices[query] - (rows[query] << round.logArity);
                 neighbours.add(IntStream.range(0, 1 << round.logArity)
                         .filter(i -> i != own)

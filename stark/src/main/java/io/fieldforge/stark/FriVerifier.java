@@ -49,9 +49,11 @@ final class FriVerifier {
         if (!hasItsShape()) {
             return false;
         }
+        // 1. The claimed values are fixed before α combines their quotients, so false ones cannot cancel.
         claims.forEach(
                 claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
         FieldElement alpha = challenger.sample(extension);
+        // 2. Each folding is committed before its challenge β is known.
         List<FieldElement> betas = new ArrayList<>();
         for (FriProof.Folding folding : proof.foldings()) {
             Fri.observe(challenger, folding.cap());
@@ -60,11 +62,14 @@ final class FriVerifier {
             }
             betas.add(challenger.sample(extension));
         }
+        // 3. The queries are drawn last, when nothing that they test can change any more.
         fri.observeEnd(challenger, proof.finalPolynomial(), logArities);
         if (!challenger.checkWork(proof.queryWitness(), parameters.queryWorkBits())) {
             return false;
         }
         long[] queries = fri.drawQueries(challenger, logHeight);
+        // 4. At each query, the committed rows must give the value that folds, round by round, into the final
+        // polynomial.
         return IntStream.range(0, claims.size()).allMatch(i -> opensInput(i, queries))
                 && foldsToTheEnd(queries, alpha, betas);
     }
@@ -131,8 +136,9 @@ final class FriVerifier {
                     betas.get(round),
                     height,
                     Domain.of(fri.field(), 1L << folding.logArity()).root());
-            List<List<List<FieldElement>>> rows =
-                    walks.stream().map(walk -> List.of(walk.fold(fold))).toList();
+            List<Merkle.Query> rows = walks.stream()
+                    .map(walk -> new Merkle.Query(List.of(walk.fold(fold))))
+                    .toList();
             Matrix.Shape shape = new Matrix.Shape(1L << height, extension.degree() << folding.logArity());
             if (!fri.merkle()
                     .verify(
@@ -178,7 +184,7 @@ final class FriVerifier {
             Map<Integer, FieldElement> weights = new HashMap<>();
             for (int i = 0; i < claims.size(); i++) {
                 Iterator<List<FieldElement>> rows =
-                        proof.inputOpenings().get(i).rows().get(query).iterator();
+                        proof.inputOpenings().get(i).queries().get(query).rows().iterator();
                 claims.get(i).matrices().forEach(matrix -> addQuotients(matrix, rows.next(), point, alpha, weights));
             }
             value = Objects.requireNonNull(quotients.get(logHeight));

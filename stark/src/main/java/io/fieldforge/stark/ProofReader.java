@@ -2,22 +2,16 @@ package io.fieldforge.stark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.hash.Digest;
 import io.fieldforge.hash.Merkle;
-import java.io.CharConversionException;
+import io.fieldforge.json.JsonReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -114,33 +108,13 @@ record ProofReader(Fri fri, Air air) {
 
     private JsonNode parse(InputStream json) throws IOException {
         long tokens = TOKENS_PER_ITEM * mostItems();
-        JsonFactory factory = JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNestingDepth(MAX_DEPTH)
-                        .maxNumberLength(MAX_WORD)
-                        .maxStringLength(MAX_WORD)
-                        .maxNameLength(MAX_WORD)
-                        .maxTokenCount(tokens)
-                        .maxDocumentLength(BYTES_PER_TOKEN * tokens)
-                        .build())
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-                .build();
-        try {
-            return JsonMapper.builder(factory)
-                    .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .build()
-                    .readTree(json);
-        } catch (StreamConstraintsException _) {
-            throw new InvalidInputException("this is larger or deeper than any proof of the AIR with its parameters");
-        } catch (JsonProcessingException | CharConversionException e) {
-            throw new InvalidInputException("the proof is not valid JSON: "
-                    + String.valueOf(e.getMessage())
-                            .lines()
-                            .findFirst()
-                            .orElse("")
-                            .replaceAll("\\p{C}", "?"));
-        }
+        return new JsonReader(
+                        JsonReader.limits(MAX_DEPTH, MAX_WORD)
+                                .maxNameLength(MAX_WORD)
+                                .maxTokenCount(tokens)
+                                .maxDocumentLength(BYTES_PER_TOKEN * tokens),
+                        "this is larger or deeper than any proof of the AIR with its parameters")
+                .tree(new InputStreamReader(json, UTF_8));
     }
 
     /** The digests and elements of a proof for the highest trace, whose queries share nothing. */
@@ -174,7 +148,8 @@ record ProofReader(Fri fri, Air air) {
                         .toList(),
                 proof.get("input_openings")
                         .list(input -> new Merkle.Opening(
-                                input.get("opened_values").list(rows -> rows.list(row -> row.list(this::element))),
+                                input.get("opened_values")
+                                        .list(rows -> new Merkle.Query(rows.list(row -> row.list(this::element)))),
                                 siblings(input))),
                 extended(proof.get("final_poly")),
                 element(proof.get("query_pow_witness")));

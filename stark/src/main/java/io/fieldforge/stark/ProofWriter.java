@@ -45,7 +45,9 @@ final class ProofWriter {
                                 NODES.objectNode()
                                         .set(
                                                 "opened_values",
-                                                array(opening.rows(), rows -> array(rows, ProofWriter::elements))),
+                                                array(
+                                                        opening.queries(),
+                                                        query -> array(query.rows(), ProofWriter::elements))),
                                 opening.siblings())));
         root.set(
                 "commit_phase_openings",

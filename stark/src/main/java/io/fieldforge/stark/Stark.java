@@ -47,7 +47,6 @@ public final class Stark {
     /**
      * Returns the proof system with {@link FriParameters#DEFAULT}.
      *
-     * @param air the statement
      * @throws InvalidInputException if its field is neither BabyBear nor KoalaBear
      */
     public static Stark of(Air air) {
@@ -57,8 +56,6 @@ public final class Stark {
     /**
      * Returns the proof system with the caller's parameters.
      *
-     * @param air the statement
-     * @param parameters the parameters
      * @throws InvalidInputException if its field is neither BabyBear nor KoalaBear
      */
     public static Stark of(Air air, FriParameters parameters) {
@@ -130,6 +127,8 @@ public final class Stark {
         if (!hasItsShape(proof)) {
             return false;
         }
+        // The challenges are drawn as the prover drew them. FRI then vouches for the values at ζ, and those must fit
+        // the constraints.
         Domain rows = Domain.of(fri.field(), 1L << proof.logRows());
         Challenger challenger = fri.challenger();
         FieldElement alpha = start(challenger, rows, proof.traceCap(), publicValues);
@@ -181,10 +180,13 @@ public final class Stark {
             FieldVector columns, Domain rows, List<FieldElement> publicValues, Map<String, FieldElement> named) {
         Scope scope = columns.scope();
         List<Domain> cosets = chunkCosets(rows);
+        // 1. Commit to the trace, so that it is fixed before α combines the constraints. Broken ones then cannot
+        // cancel.
         Fri.Committed trace =
                 fri.commit(List.of(Matrix.ofColumns(columns, air.columns().size())), List.of(rows));
         Challenger challenger = fri.challenger();
         FieldElement alpha = start(challenger, rows, trace.cap(), publicValues);
+        // 2. Commit to that combination over xⁿ − 1. It is a polynomial only if the constraints hold in every row.
         List<Matrix> chunks = cosets.stream()
                 .map(coset -> scope.tidy(
                         () -> constraints.quotient(columnsOn(coset, columns, trace), coset, rows, named, alpha)))
@@ -194,6 +196,8 @@ public final class Stark {
         chunks.forEach(Matrix::close);
         Fri.observe(challenger, quotient.cap());
         FieldElement zeta = challenger.sample(fri.extension());
+        // 3. Open both at the random point ζ, where different polynomials almost surely differ. FRI proves that they
+        // are polynomials.
         Fri.Opened opened = fri.open(
                 scope,
                 List.of(

@@ -6,7 +6,6 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Expression;
-import io.fieldforge.hash.Digest;
 import io.fieldforge.testing.PublicVectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,12 +33,6 @@ final class Plonky3 {
     static List<FieldElement> elements(Field field, JsonNode integers) {
         return integers.valueStream()
                 .map(value -> field.element(value.bigIntegerValue()))
-                .toList();
-    }
-
-    static List<Digest> digests(Field field, JsonNode lists) {
-        return lists.valueStream()
-                .<Digest>map(list -> new Digest.Elements(elements(field, list)))
                 .toList();
     }
 

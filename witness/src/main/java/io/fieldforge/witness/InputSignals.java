@@ -1,16 +1,11 @@
 package io.fieldforge.witness;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.json.JsonReader;
 import java.io.IOException;
-import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -45,16 +40,10 @@ final class InputSignals {
             Pattern.compile("([-+]?)0(?:[xX](\\p{XDigit}+)|[oO]([0-7]+)|[bB]([01]+))");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d+(\\.\\d{1,400})?([eE][-+]?\\d{1,3})?");
 
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(MAX_DEPTH)
-                    .maxNumberLength(MAX_DIGITS)
-                    .maxStringLength(MAX_DIGITS)
-                    .maxDocumentLength(MAX_BYTES)
-                    .build())
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .build();
+    private static final JsonReader READER = new JsonReader(
+            JsonReader.limits(MAX_DEPTH, MAX_DIGITS).maxDocumentLength(MAX_BYTES),
+            "the inputs are past a limit: 10,000 digits to a value, a depth of 32, or 256 MiB",
+            JsonReader.Option.SECRET);
 
     private final JsonParser json;
     private final InputTable table;
@@ -74,19 +63,8 @@ final class InputSignals {
 
     /** Returns the circuit's input values in its own order. The names are only asked for if a signal is missing. */
     static List<BigInteger> read(Reader text, InputTable table, Supplier<List<String>> knownNames) {
-        try (JsonParser json = JSON.createParser(withoutByteOrderMark(text))) {
-            return new InputSignals(json, table).readAll(knownNames);
-        } catch (StreamConstraintsException _) {
-            throw new InvalidInputException(
-                    "the inputs are past a limit: %s digits to a value, a depth of %s, or %s MiB"
-                            .formatted(MAX_DIGITS, MAX_DEPTH, MAX_BYTES >> 20));
-        } catch (JsonProcessingException e) {
-            String message = e.getOriginalMessage();
-            throw new InvalidInputException("line %s: not valid JSON at column %s%s"
-                    .formatted(
-                            e.getLocation().getLineNr(),
-                            e.getLocation().getColumnNr(),
-                            message.startsWith("Duplicate field") ? ": " + printable(message) : ""));
+        try {
+            return READER.read(text, 1, json -> new InputSignals(json, table).readAll(knownNames));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -101,24 +79,12 @@ final class InputSignals {
         return "'" + printable(name) + "'";
     }
 
-    private static Reader withoutByteOrderMark(Reader text) throws IOException {
-        PushbackReader reader = new PushbackReader(text);
-        int first = reader.read();
-        if (first >= 0 && first != 0xfeff) {
-            reader.unread(first);
-        }
-        return reader;
-    }
-
     private List<BigInteger> readAll(Supplier<List<String>> knownNames) throws IOException {
         if (json.nextToken() != JsonToken.START_OBJECT) {
             throw new InvalidInputException("the inputs must be a JSON object, with a member for each signal");
         }
         readMembers();
-        if (json.nextToken() != null) {
-            throw new InvalidInputException(
-                    "line " + json.currentLocation().getLineNr() + ": there is more after the JSON object");
-        }
+        JsonReader.requireEnd(json);
         if (values.size() < table.count()) {
             throw missing(knownNames.get());
         }

@@ -14,7 +14,7 @@ import com.dylibso.chicory.wasm.WasmModule;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.WitnessSource;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.runtime.DiskCache;
+import io.fieldforge.spi.DiskCache;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -91,7 +91,6 @@ public final class WitnessCalculator implements WitnessSource {
     /**
      * Compiles a file as {@link #of} does. If circom's .sym file is in the folder above, missing inputs are named from it.
      *
-     * @param wasm the .wasm file
      * @throws InvalidInputException if it is not circom's WebAssembly, or past the limit
      * @throws IOException if it cannot be read
      */
@@ -113,7 +112,6 @@ public final class WitnessCalculator implements WitnessSource {
     /**
      * Compiles a circuit, or takes its bytecode from the cache folder.
      *
-     * @param wasm the bytes of the .wasm file
      * @throws InvalidInputException if they are not circom's WebAssembly
      */
     public static WitnessCalculator of(byte[] wasm) {
@@ -140,7 +138,6 @@ public final class WitnessCalculator implements WitnessSource {
     /**
      * Returns this circuit with less memory for each computation.
      *
-     * @param bytes the limit
      * @throws InvalidInputException unless it is from 1 to {@value #MAX_MEMORY_BYTES}
      */
     public WitnessCalculator withMemoryLimit(long bytes) {

@@ -10,6 +10,8 @@ import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.proving.KnownSecrets;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.sections.Cursor;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;

@@ -1,6 +1,7 @@
 package io.fieldforge.circom.format;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.Stream;

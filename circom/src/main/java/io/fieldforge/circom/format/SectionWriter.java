@@ -10,6 +10,8 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.DeviceVector;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
+import io.fieldforge.spi.sections.Cursor;
+import io.fieldforge.spi.sections.Sections;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,12 +1,6 @@
 package io.fieldforge.circom.format;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
@@ -14,7 +8,12 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.QuadraticField;
+import io.fieldforge.json.JsonReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
+import java.nio.CharBuffer;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Function;
@@ -33,20 +32,10 @@ public final class SnarkJson {
 
     /** The name in the files of early releases of snarkjs, which knew only BN254. */
     private static final String EARLY_PROTOCOL = "groth";
-    /** It takes a fifth of a second to load, and only reading needs it. */
-    private static final class Reading {
-        static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                        .streamReadConstraints(StreamReadConstraints.builder()
-                                .maxNestingDepth(MAX_DEPTH)
-                                .maxStringLength(MAX_DIGITS)
-                                .maxNumberLength(MAX_DIGITS)
-                                .maxTokenCount(MAX_TOKENS)
-                                .build())
-                        .build())
-                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                .build();
-    }
+
+    private static final JsonReader READER = new JsonReader(
+            JsonReader.limits(MAX_DEPTH, MAX_DIGITS).maxTokenCount(MAX_TOKENS),
+            "this is past a limit of snarkjs's JSON: a depth of 8, 200 digits to a value, or 2^19 tokens");
 
     private SnarkJson() {}
 
@@ -58,13 +47,9 @@ public final class SnarkJson {
             while (end > 0 && (json.charAt(end - 1) == 0 || Character.isWhitespace(json.charAt(end - 1)))) {
                 end--;
             }
-            return Reading.MAPPER.readTree(json.substring(0, end).replaceFirst("^\\x{feff}", ""));
-        } catch (JsonProcessingException e) {
-            throw new InvalidInputException(
-                    "line " + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": not valid JSON: "
-                            + e.getOriginalMessage()
-                                    .replaceAll(": enable `.*|, from `[^`]*`", "")
-                                    .replaceAll("\\p{C}", "?"));
+            return READER.tree(Reader.of(CharBuffer.wrap(json, 0, end)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.Destination;
-import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.command.Destination;
+import io.fieldforge.formats.InputFile;
 import io.fieldforge.spark.internal.Block;
 import io.fieldforge.spark.internal.Refusals;
 import io.fieldforge.spark.internal.RowJob;

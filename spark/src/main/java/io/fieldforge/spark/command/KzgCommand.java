@@ -1,13 +1,13 @@
 package io.fieldforge.spark.command;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.BlobResults;
-import io.fieldforge.cli.Destination;
-import io.fieldforge.cli.Trust;
-import io.fieldforge.cli.files.BlobFile;
-import io.fieldforge.cli.files.CellsFile;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.Json;
+import io.fieldforge.command.BlobResults;
+import io.fieldforge.command.Destination;
+import io.fieldforge.command.Trust;
+import io.fieldforge.formats.BlobFile;
+import io.fieldforge.formats.CellsFile;
+import io.fieldforge.formats.InputFile;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.spark.SparkKzg;
 import io.fieldforge.spark.internal.KzgSetting;
@@ -75,7 +75,7 @@ final class KzgCommand extends Job {
                     () -> kzg.cells(blobs()).drop("blob"),
                     row -> CellsFile.json(row.getAs("commitment"), row.getAs("cells"), row.getAs("proofs")));
         } else if (operation == Operation.VERIFY && names.stream().allMatch(Parquet::isNamedBy)) {
-            deliver(names, destination, () -> verdicts(kzg, blobs()), _ -> Json.object());
+            deliver(names, destination, () -> verdicts(kzg, blobs()), _ -> JsonFiles.object());
         } else if (names.stream().anyMatch(Parquet::isNamedBy)
                 || destination.output().filter(Parquet::isNamedBy).isPresent()) {
             throw new InvalidInputException("recover takes no Parquet, and verify only from Parquet to Parquet");

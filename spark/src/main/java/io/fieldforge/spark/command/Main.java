@@ -1,7 +1,7 @@
 package io.fieldforge.spark.command;
 
-import io.fieldforge.cli.RootCommand;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.RootCommand;
+import io.fieldforge.command.Streams;
 import io.fieldforge.spark.internal.Settings;
 import java.net.InetAddress;
 import java.util.LinkedHashMap;

@@ -2,9 +2,9 @@ package io.fieldforge.spark.command;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.cli.Arguments;
-import io.fieldforge.cli.VectorFiles;
-import io.fieldforge.cli.files.InputFile;
+import io.fieldforge.command.Arguments;
+import io.fieldforge.command.VectorFiles;
+import io.fieldforge.formats.InputFile;
 import io.fieldforge.spark.internal.DistributedMsm;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.cli.CheckFailedException;
-import io.fieldforge.cli.Destination;
-import io.fieldforge.cli.files.InputFile;
-import io.fieldforge.cli.files.Json;
+import io.fieldforge.command.CheckFailedException;
+import io.fieldforge.command.Destination;
+import io.fieldforge.formats.InputFile;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.spark.internal.RowJob;
 import java.io.Serializable;
 import java.util.Iterator;
@@ -115,7 +115,7 @@ final class Outcome implements Serializable {
     }
 
     private byte[] line() {
-        return kind == Kind.GOOD ? text : (Json.object().put(RowJob.ERROR, text()) + "\n").getBytes(UTF_8);
+        return kind == Kind.GOOD ? text : (JsonFiles.object().put(RowJob.ERROR, text()) + "\n").getBytes(UTF_8);
     }
 
     private void fail(long rows) {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.format.SnarkJson;
-import io.fieldforge.cli.Destination;
-import io.fieldforge.cli.SnarkjsOptions;
-import io.fieldforge.cli.files.Json;
-import io.fieldforge.cli.files.OutputFile;
+import io.fieldforge.command.Destination;
+import io.fieldforge.command.OutputFile;
+import io.fieldforge.command.SnarkjsOptions;
+import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.spark.SparkProver;
 import io.fieldforge.spark.internal.RowJob;
 import java.util.ArrayList;
@@ -70,13 +70,13 @@ final class ProofCommands {
             Row row = job.get().first();
             if (row.getAs(RowJob.ERROR) != null) {
                 throw new InvalidInputException(
-                        Outcome.of(row, _ -> Json.object()).text());
+                        Outcome.of(row, _ -> JsonFiles.object()).text());
             }
             outputs.getFirst().writeWith(row.getAs("proof"), outputs.getLast(), row.getAs("public"));
         }
 
         private static JsonNode line(Row row) {
-            ObjectNode line = Json.object().put(FILE, row.<String>getAs(FILE));
+            ObjectNode line = JsonFiles.object().put(FILE, row.<String>getAs(FILE));
             List.of("proof", "public").forEach(name -> line.set(name, SnarkJson.parse(row.getAs(name))));
             return line;
         }

@@ -52,7 +52,7 @@ public final class DistributedMsm {
     }
 
     public Point msm(JavaRDD<Block> scalars) {
-        Task task = new Task(CurveDescriptor.of(curve), encoding, resident);
+        Task task = new Task(curve, encoding, resident);
         JavaRDD<Strip> factors = Transposition.cutting(
                         count, width, curve.scalarField().byteLength(ENCODING))
                 .apply(scalars);
@@ -66,11 +66,9 @@ public final class DistributedMsm {
     }
 
     private record Task(
-            CurveDescriptor described,
-            Encoding encoding,
-            @Nullable UUID resident) implements Serializable {
+            Curve curve, Encoding encoding, @Nullable UUID resident) implements Serializable {
         byte[] sum(Supplier<Strip> points, Strip scalars) {
-            Curve curve = described.curve();
+
             TaskDevice device = TaskDevice.current();
             try (Scope scope = device.engine().scope()) {
                 FieldVector factors =

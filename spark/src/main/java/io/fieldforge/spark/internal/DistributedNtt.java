@@ -6,8 +6,6 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import java.math.BigInteger;
-import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
@@ -63,21 +61,15 @@ public final class DistributedNtt {
 
     /** Transforms each line of each strip. With a twiddle w, it then multiplies value k of line j by w^(j·k). */
     private static JavaRDD<Block> step(
-            JavaRDD<Strip> strips, Domain lines, boolean inverse, @Nullable FieldElement twiddle) {
-        DomainDescriptor described = DomainDescriptor.of(lines);
-        List<BigInteger> root = twiddle == null ? List.of() : FieldDescriptor.describe(twiddle);
+            JavaRDD<Strip> strips, Domain domain, boolean inverse, @Nullable FieldElement twiddle) {
+
         return strips.map(strip -> {
-            Domain domain = described.domain();
             try (Scope scope = TaskDevice.current().engine().scope()) {
                 FieldVector values = Refusals.endingTheJob(
                         () -> strip.decode("", bytes -> scope.vector(domain.field(), bytes, ENCODING)));
                 FieldVector result = inverse ? values.inverseNttInPlace(domain) : values.nttInPlace(domain);
-                if (!root.isEmpty()) {
-                    twiddle(
-                            result,
-                            domain.size(),
-                            described.field().element(root),
-                            strip.shape().firstColumn(strip.index()));
+                if (twiddle != null) {
+                    twiddle(result, domain.size(), twiddle, strip.shape().firstColumn(strip.index()));
                 }
                 return strip.toBlock(result.toBytes(ENCODING));
             }

@@ -16,7 +16,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.circom.synthetic.SquaringCircuit;
-import io.fieldforge.cli.files.Streams;
+import io.fieldforge.command.Streams;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.groth16.synthetic.SquaringChain;
@@ -170,6 +170,13 @@ class CommandTest {
         assertRefused("parts/_c.json: a hidden file", "kzg verify @parts");
         write("codes/more/c.json", new byte[0]);
         assertRefused("codes/more: a subfolder", "kzg verify @codes");
+    }
+
+    @Test
+    void parquetThatAReleaseWroteIsRead() {
+        Path stored = Machine.root().resolve("cli/src/test/resources/format-1");
+        succeed("ntt --field bls12-381-fr --format binary --inverse " + stored.resolve("values.parquet") + " --expect "
+                + stored.resolve("elements.bin"));
     }
 
     @Test

@@ -1,0 +1,118 @@
+package io.fieldforge.checks.cases;
+
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.Secp256k1;
+import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.hash.ByteHash;
+import io.fieldforge.hash.Merkle;
+import io.fieldforge.hash.Poseidon2;
+import io.fieldforge.poly.VariableOrder;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One kind of case in the hot stage, on small inputs of random sizes. A new path of the host joins the stage with one line here.
+ *
+ * @param share how often it comes, against the others; slow kinds have small shares
+ * @param body one case, which any thread may run
+ */
+public record Workload(String name, int share, Consumer<Case> body) {
+    /** The points are those of BLS12-381. */
+    public static List<Workload> all(PointCases g1, PointCases g2) {
+        return Stream.concat(onFields().stream(), onPoints(g1, g2).stream()).toList();
+    }
+
+    private static List<Workload> onFields() {
+        List<PrimeField> primes = List.of(Bls12381.FR, Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
+        List<Field> fields = Stream.<Field>concat(
+                        primes.stream(), Stream.of(Bls12381.FP, Bls12381.FP2, Secp256k1.FP, SmallFields.BABY_BEAR_4))
+                .toList();
+        List<Field> ofExpressions = List.of(
+                Bls12381.FR,
+                SmallFields.GOLDILOCKS,
+                SmallFields.BABY_BEAR,
+                Bls12381.FP2,
+                Secp256k1.FP,
+                SmallFields.KOALA_BEAR_4);
+        List<PrimeField> narrow = List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR);
+
+        return List.of(
+                new Workload("elements", 380, one -> FieldCases.elements(one, one.pick(fields))),
+                new Workload("vectors", 250, one -> FieldCases.vectors(one, one.pick(fields), one.size(2, 20, 100))),
+                new Workload(
+                        "moves",
+                        100,
+                        one -> FieldCases.moves(one, one.pick(fields).primeField(), one.size(6), one.size(8))),
+                new Workload("ntt", 60, one -> {
+                    PrimeField field = one.pick(primes);
+                    FieldCases.ntt(
+                            one,
+                            Domain.of(field, 1L << (one.size(5, 7, 11) - 1))
+                                    .coset(one.pick(List.of(field.one(), field.generator()))));
+                }),
+                new Workload(
+                        "matrices",
+                        4,
+                        one -> FieldCases.matrices(one, one.pick(narrow), one.pick(List.of(4, 32, 1 << 13)))),
+                new Workload(
+                        "shuffles",
+                        2,
+                        one -> FieldCases.moves(
+                                one, one.pick(fields).primeField(), 64 + one.size(8), 64 + one.size(8))),
+                new Workload(
+                        "polynomials",
+                        20,
+                        one -> FieldCases.polynomials(one, one.pick(primes), one.size(80), one.size(40))),
+                new Workload(
+                        "sumcheck",
+                        20,
+                        one -> FieldCases.sumcheck(
+                                one, Bn254.FR, one.size(7), one.pick(List.of(VariableOrder.values())))),
+                new Workload("expressions", 30, one -> {
+                    // The lengths are few, so that their generated code gets hot.
+                    int terms = one.pick(List.of(1, 2, 3, 5, 30, 150));
+                    ExpressionCases.expressions(one, one.pick(ofExpressions), terms, one.size(1 + 300 / terms));
+                }),
+                new Workload(
+                        "lookups",
+                        30,
+                        one -> ExpressionCases.lookups(
+                                one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))),
+                new Workload(
+                        "permutations",
+                        30,
+                        one -> HashCases.permutations(
+                                one,
+                                one.pick(List.of(Poseidon2.BABY_BEAR_16, Poseidon2.GOLDILOCKS_8)),
+                                1,
+                                one.size(40))),
+                new Workload("trees", 10, one -> {
+                    HashCases.tree(
+                            one,
+                            one.pick(List.of(Poseidon2.BABY_BEAR_16, Poseidon2.KOALA_BEAR_16)),
+                            1 << (one.size(3) - 1),
+                            one.size(12));
+                    HashCases.opening(
+                            one, Merkle.of(one.pick(List.of(ByteHash.values()))), one.pick(narrow), 4, one.size(12));
+                }),
+                new Workload("stark", 3, one -> HashCases.stark(one, SmallFields.KOALA_BEAR, 1 << one.size(12))));
+    }
+
+    private static List<Workload> onPoints(PointCases g1, PointCases g2) {
+        Function<Case, PointCases> points = one -> one.size(8) == 1 ? g2 : g1;
+        return List.of(
+                new Workload("points", 100, one -> points.apply(one).points(one)),
+                new Workload("point-vectors", 50, one -> points.apply(one).vectors(one, one.size(4))),
+                new Workload("msm", 15, one -> points.apply(one).msmOfRepeatedBases(one, one.size(10, 60, 400))),
+                new Workload("point-fft", 3, one -> g1.fft(one, one.size(5) - 1)),
+                new Workload("convolution", 2, one -> g1.convolution(one, 1 << (one.size(6) - 1), 1)),
+                new Workload("pairing", 1, one -> g1.pairing(one, Bls12381.PAIRING, g2)),
+                new Workload("circom", 1, CircomCases::proofs));
+    }
+}

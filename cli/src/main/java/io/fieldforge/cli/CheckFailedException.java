@@ -1,8 +1,0 @@
-package io.fieldforge.cli;
-
-/** A proof or a comparison failed. */
-public final class CheckFailedException extends RuntimeException {
-    public CheckFailedException(String message) {
-        super(message);
-    }
-}

@@ -1,5 +1,0 @@
-/** The benchmarks of {@code fieldforge bench}. They use the public API alone, and verify their results. */
-@NullMarked
-package io.fieldforge.cli.bench;
-
-import org.jspecify.annotations.NullMarked;

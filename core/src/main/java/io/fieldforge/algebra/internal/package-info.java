@@ -1,5 +1,0 @@
-/** What the layers above need of host values, and users do not: their limbs, and the byte work of encodings. */
-@NullMarked
-package io.fieldforge.algebra.internal;
-
-import org.jspecify.annotations.NullMarked;

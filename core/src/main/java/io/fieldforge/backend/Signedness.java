@@ -1,7 +1,0 @@
-package io.fieldforge.backend;
-
-/** How a 64-bit word is read as an integer. */
-public enum Signedness {
-    SIGNED,
-    UNSIGNED
-}

@@ -1,5 +1,0 @@
-/** The back end for CUDA and OpenCL: it compiles the files in {@code kernels/} on first use, and launches them. */
-@NullMarked
-package io.fieldforge.backend.gpu;
-
-import org.jspecify.annotations.NullMarked;

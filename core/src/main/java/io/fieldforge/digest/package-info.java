@@ -1,5 +1,0 @@
-/** Keccak-256 and SHA-256 on the host, and their constants for kernels. */
-@NullMarked
-package io.fieldforge.digest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** OpenCL 1.2, through the system's ICD loader. */
-@NullMarked
-package io.fieldforge.driver.opencl;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Device memory, programs and launches, with no algebra. Every failure is a {@code DeviceException}. */
-@NullMarked
-package io.fieldforge.driver;
-
-import org.jspecify.annotations.NullMarked;

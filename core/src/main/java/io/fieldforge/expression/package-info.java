@@ -1,5 +1,0 @@
-/** The expressions that users write: their trees, their text, and their translation into formulas. */
-@NullMarked
-package io.fieldforge.expression;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Curves on blocks of rows, shared by host values and the CPU back end. */
+@NullMarked
+package io.fieldforge.internal.arithmetic.curve;
+
+import org.jspecify.annotations.NullMarked;

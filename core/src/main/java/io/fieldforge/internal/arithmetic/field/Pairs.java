@@ -1,0 +1,147 @@
+package io.fieldforge.internal.arithmetic.field;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.fieldforge.internal.compiler.ir.formula.Formula;
+import io.fieldforge.internal.compiler.ir.formula.Layout;
+import io.fieldforge.internal.compiler.ir.lanes.LaneProgram;
+import io.fieldforge.internal.compiler.ir.routine.Routine;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.compiler.target.CodeLevel;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * A field under 2^31 with an element in each half of a word, the first in the lower. A formula runs on both halves, which do not meet.
+ * Vectors and registers hold such elements this way too, so a block moves between them by plain copies.
+ */
+public final class Pairs extends RowArithmetic implements Packing {
+    private static final long HALF = 0xffff_ffffL;
+
+    private final PrimeArithmetic field;
+
+    Pairs(PrimeArithmetic field) {
+        super(field.type());
+        this.field = field;
+    }
+
+    /** Only lanes gain from pairs. The processors that have them are little-endian, as the copies here need. */
+    static boolean serve(PrimeArithmetic field) {
+        return field.lanes() > 1 && LaneProgram.rowsPerLane(field.order()) == 2;
+    }
+
+    @Override
+    public RowArithmetic arithmetic() {
+        return this;
+    }
+
+    @Override
+    public int perRow() {
+        return 2;
+    }
+
+    @Override
+    public int lanes() {
+        return field.lanes() / 2;
+    }
+
+    @Override
+    public void load(MemorySegment memory, long first, int count, Rows block, int at) {
+        copyHalves(memory, first, Packing.memoryOf(block), at, count);
+    }
+
+    @Override
+    public void store(MemorySegment memory, long first, int count, Rows block) {
+        copyHalves(Packing.memoryOf(block), 0, memory, first, count);
+    }
+
+    @Override
+    public void copy(int count, Line target, Line source) {
+        long[] into = target.block().words();
+        long[] outOf = source.block().words();
+        int to = 2 * target.block().at() + target.first();
+        int from = 2 * source.block().at() + source.first();
+        int stride = source.stride();
+        // Where every element comes from the same half of its word, two make a whole word at once.
+        int wholeWords = target.stride() == 1 && (to | stride) % 2 == 0 ? count / 2 : 0;
+        int shift = from % 2 * Integer.SIZE;
+        for (int word = to / 2, end = word + wholeWords, at = from / 2; word < end; word++, at += stride) {
+            into[word] = lowerHalves(outOf[at] >>> shift, outOf[at + stride / 2] >>> shift);
+        }
+        for (int i = 2 * wholeWords; i < count; i++) {
+            setHalf(into, to + i * target.stride(), half(outOf, from + i * stride));
+        }
+    }
+
+    /** The pair of the first elements of two pairs. */
+    private static long lowerHalves(long first, long second) {
+        return (first & HALF) | (second << Integer.SIZE);
+    }
+
+    @Override
+    public Rows spread(int count, Rows elements) {
+        long[] words = elements.words();
+        for (int i = elements.at(), end = i + count; i < end; i++) {
+            words[i] = lowerHalves(words[i], words[i]);
+        }
+        return elements;
+    }
+
+    @Override
+    Routine print(Formula formula, Layout layout) {
+        return CodeLevel.current().printForPairs(formula, layout, () -> new Unpacking(field, formula, layout));
+    }
+
+    private static void copyHalves(MemorySegment source, long from, MemorySegment target, long to, int count) {
+        MemorySegment.copy(
+                source,
+                JAVA_INT_UNALIGNED,
+                from * Integer.BYTES,
+                target,
+                JAVA_INT_UNALIGNED,
+                to * Integer.BYTES,
+                count);
+    }
+
+    private static long half(long[] words, int index) {
+        return (words[index >> 1] >>> ((index & 1) * Integer.SIZE)) & HALF;
+    }
+
+    private static void setHalf(long[] words, int index, long value) {
+        words[index >> 1] ^= (half(words, index) ^ value) << ((index & 1) * Integer.SIZE);
+    }
+
+    /** Serves the rows that lanes leave over: it takes each apart, for the field's own routine. */
+    private static final class Unpacking extends Routine {
+        private final List<Layout.Place> inputs;
+        private final List<Layout.Place> outputs;
+        private final Routine singles;
+
+        Unpacking(PrimeArithmetic field, Formula formula, Layout layout) {
+            inputs = layout.inputs();
+            outputs = layout.outputs();
+            singles = field.print(formula, Layout.of(outputs.size(), inputs.size()));
+        }
+
+        @Override
+        public void run(int count, Rows a, Rows b, Rows c, Rows d) {
+            Rows[] operands = {a, b, c, d};
+            Rows in = Rows.allocate(2, inputs.size());
+            Rows out = Rows.allocate(2, outputs.size());
+            for (int row = 0; row < count; row++) {
+                for (int i = 0; i < inputs.size(); i++) {
+                    Rows source = operands[inputs.get(i).operand()];
+                    long word = source.words()[source.start(row) + inputs.get(i).offset()];
+                    in.words()[i] = word & HALF;
+                    in.words()[in.start(1) + i] = word >>> Integer.SIZE;
+                }
+                singles.run(2, out, in);
+                for (int i = 0; i < outputs.size(); i++) {
+                    Rows target = operands[outputs.get(i).operand()];
+                    target.words()[target.start(row) + outputs.get(i).offset()] =
+                            lowerHalves(out.words()[i], out.words()[out.start(1) + i]);
+                }
+            }
+        }
+    }
+}

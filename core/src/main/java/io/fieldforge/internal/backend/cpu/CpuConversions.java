@@ -1,0 +1,134 @@
+package io.fieldforge.internal.backend.cpu;
+
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
+import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.SeededWords;
+import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.IntegerForm;
+import io.fieldforge.spi.Memory;
+import java.lang.foreign.MemorySegment;
+
+/** Brings integers into a prime field and back. {@link FieldOps} says what each method does. */
+record CpuConversions(PrimeArithmetic prime) {
+    void random(Span out, long seed) {
+        long topMask = -1L >>> -prime.order().bitLength();
+        Elements target = Elements.of(prime, out);
+        Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
+            long[] words = x.words();
+            for (int row = 0; row < count; row++) {
+                SeededWords source = new SeededWords(seed, first + row);
+                do {
+                    for (int i = x.start(row); i < x.start(row + 1); i++) {
+                        words[i] = source.next();
+                    }
+                    words[x.start(row + 1) - 1] &= topMask;
+                } while (!prime.isReduced(x, row));
+            }
+            prime.fromIntegers(count, x, x);
+            target.store(first, count, x);
+        });
+    }
+
+    void fromLongs(Span out, Span longs, Signedness signedness) {
+        Elements target = Elements.of(prime, out);
+        Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
+            long[] values = HostMemory.longs(longs.slice(first, count));
+            for (int row = 0; row < count; row++) {
+                boolean negative = values[row] < 0 && signedness == Signedness.SIGNED;
+                prime.setUnsigned(x, row, negative ? -values[row] : values[row]);
+                if (negative) {
+                    prime.negate(1, x.from(row), x.from(row));
+                }
+            }
+            prime.fromIntegers(count, x, x);
+            target.store(first, count, x);
+        });
+    }
+
+    long toLongs(Span longs, Span a) {
+        return withIntegers(a, (first, count, x, bad) -> {
+            long[] values = new long[count];
+            for (int row = count - 1; row >= 0; row--) {
+                boolean negative = prime.makeSmall(x, row);
+                long magnitude = x.words()[x.start(row)];
+                values[row] = negative ? -magnitude : magnitude;
+                if (!x.skip(1).isZero(row, prime.words() - 1) || (values[row] < 0) != negative) {
+                    bad.report(first + row);
+                }
+            }
+            Memory.copy(MemorySegment.ofArray(values), HostMemory.of(longs.from(first)));
+        });
+    }
+
+    long countValues(Span counts, Span a) {
+        long[] totals = new long[(int) counts.length()];
+        long firstBad = withIntegers(a, (first, count, x, bad) -> {
+            synchronized (totals) {
+                for (int row = 0; row < count; row++) {
+                    long bin = x.words()[x.start(row)];
+                    if (Long.compareUnsigned(bin, totals.length) < 0
+                            && x.skip(1).isZero(row, prime.words() - 1)) {
+                        totals[(int) bin]++;
+                    } else {
+                        bad.report(first + row);
+                    }
+                }
+            }
+        });
+        Memory.copy(MemorySegment.ofArray(totals), HostMemory.of(counts));
+        return firstBad;
+    }
+
+    long decode(Span values, IntegerForm form) {
+        Elements elements = Elements.of(prime, values);
+        Loops.FirstIndex bad = new Loops.FirstIndex();
+        Loops.inBlocks(prime, values.length(), (first, count, x, _) -> {
+            elements.load(first, count, x);
+            if (form == IntegerForm.BIG_ENDIAN) {
+                prime.reverseBytes(count, x);
+            }
+            for (int row = 0; row < count; row++) {
+                if (!prime.isReduced(x, row)) {
+                    bad.report(first + row);
+                    x.clear(row, prime.words());
+                }
+            }
+            if (form != IntegerForm.MONTGOMERY) {
+                prime.fromIntegers(count, x, x);
+            }
+            elements.store(first, count, x);
+        });
+        return bad.get();
+    }
+
+    void encode(Span out, Span a, IntegerForm form) {
+        if (form == IntegerForm.MONTGOMERY) {
+            Memory.copy(HostMemory.of(a), HostMemory.of(out));
+            return;
+        }
+        Elements target = Elements.of(prime, out);
+        withIntegers(a, (first, count, x, _) -> {
+            if (form == IntegerForm.BIG_ENDIAN) {
+                prime.reverseBytes(count, x);
+            }
+            target.store(first, count, x);
+        });
+    }
+
+    private interface IntegerBody {
+        void run(long first, int count, Rows integers, Loops.FirstIndex bad);
+    }
+
+    /** Gives the body each block as plain integers, and returns the first index that it reports. */
+    private long withIntegers(Span a, IntegerBody body) {
+        Elements source = Elements.of(prime, a);
+        Loops.FirstIndex bad = new Loops.FirstIndex();
+        Loops.inBlocks(prime, a.length(), (first, count, x, _) -> {
+            prime.toIntegers(count, x, source.load(first, count, x));
+            body.run(first, count, x, bad);
+        });
+        return bad.get();
+    }
+}

@@ -1,0 +1,5 @@
+/** Users' expressions on a CPU. */
+@NullMarked
+package io.fieldforge.internal.backend.cpu.formulas;
+
+import org.jspecify.annotations.NullMarked;

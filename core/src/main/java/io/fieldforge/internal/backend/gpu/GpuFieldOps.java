@@ -1,0 +1,135 @@
+package io.fieldforge.internal.backend.gpu;
+
+import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.FormulaJob;
+import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.backend.Workspace;
+import io.fieldforge.internal.backend.gpu.formulas.GpuFormula;
+import io.fieldforge.internal.backend.gpu.program.ConvertProgram;
+import io.fieldforge.internal.backend.gpu.program.VectorProgram;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.IntegerForm;
+import org.jspecify.annotations.Nullable;
+
+final class GpuFieldOps extends FieldOps {
+    /** Elements that share one inversion, or one exponentiation, at least. */
+    private static final int SHARED_RUN = 16;
+
+    private final GpuStream gpu;
+    private final VectorProgram vector;
+    private final ConvertProgram convert;
+
+    GpuFieldOps(GpuStream stream, Field field) {
+        super(stream, field);
+        gpu = stream;
+        vector = new VectorProgram(field);
+        convert = new ConvertProgram(field);
+    }
+
+    @Override
+    public void combine(Operation operation, Span out, Span a, Span b) {
+        gpu.launch(vector, out.length(), new VectorProgram.Combine(out, a, b, out.length(), b.length(), operation));
+    }
+
+    @Override
+    public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
+        gpu.launch(vector, out.length(), new VectorProgram.Affine(out, a, out.length(), scale, shift));
+    }
+
+    @Override
+    public void addScaled(Span out, Span a, Span b, FieldElement scale) {
+        gpu.launch(vector, out.length(), new VectorProgram.AddScaled(out, a, b, out.length(), scale));
+    }
+
+    @Override
+    public void invert(Span out, Span a) {
+        long threads = gpu.strided(out.length(), SHARED_RUN);
+        gpu.launch(vector, threads, new VectorProgram.Invert(out, a, out.length(), threads));
+    }
+
+    @Override
+    public void powers(Span out, FieldElement first, FieldElement ratio) {
+        long threads = gpu.strided(out.length(), SHARED_RUN);
+        gpu.launch(
+                vector,
+                threads,
+                new VectorProgram.Powers(out, out.length(), threads, first, ratio, ratio.pow(threads)));
+    }
+
+    @Override
+    public void random(Span out, long seed) {
+        gpu.launch(convert, out.length(), new ConvertProgram.FillRandom(out, out.length(), seed));
+    }
+
+    @Override
+    public void fromLongs(Span out, Span longs, Signedness signedness) {
+        gpu.launch(convert, out.length(), new ConvertProgram.FromLongs(out, longs, out.length(), signedness));
+    }
+
+    @Override
+    public long toLongs(Span longs, Span a) {
+        return gpu.first(
+                a.length(),
+                (bad, from, count) -> gpu.launch(
+                        convert, count, new ConvertProgram.ToLongs(bad, longs.from(from), a.from(from), count)));
+    }
+
+    @Override
+    public long decode(Span values, IntegerForm form) {
+        return gpu.first(
+                values.length(),
+                (bad, from, count) ->
+                        gpu.launch(convert, count, new ConvertProgram.Decode(bad, values.from(from), count, form)));
+    }
+
+    @Override
+    public void encode(Span out, Span a, IntegerForm form) {
+        gpu.launch(convert, out.length(), new ConvertProgram.Encode(out, a, out.length(), form));
+    }
+
+    @Override
+    public long countValues(Span counts, Span a) {
+        return gpu.first(
+                a.length(),
+                (bad, from, count) -> gpu.launch(
+                        convert,
+                        count,
+                        new ConvertProgram.CountValues(
+                                bad, counts.split(Integer.BYTES), a.from(from), count, (int) counts.length())));
+    }
+
+    @Override
+    public void evaluate(FormulaJob job) {
+        try (Workspace temporary = stream.workspace()) {
+            new GpuFormula(gpu, field, job, temporary).run();
+        }
+    }
+
+    @Override
+    public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
+        gpu.launch(
+                vector,
+                out.length(),
+                new VectorProgram.SparseProduct(out, rowStarts, columns, values, x, out.length()));
+    }
+
+    @Override
+    protected void reduceParts(Operation operation, Span out, Span a, Span b, long rowLength, long parts) {
+        gpu.launch(
+                vector,
+                out.length(),
+                new VectorProgram.ReduceParts(out, a, b, out.length(), b.length(), rowLength, parts, operation));
+    }
+
+    @Override
+    protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
+        long runs = Math.ceilDiv(a.length(), blockRows * scan.columns()) * scan.columns();
+        gpu.launch(
+                vector,
+                runs,
+                new VectorProgram.ScanBlocks(
+                        out, a, carries == null ? a : carries, carries != null, runs, a.length(), blockRows, scan));
+    }
+}

@@ -1,0 +1,56 @@
+package io.fieldforge.internal.backend.gpu;
+
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
+import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
+import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
+import io.fieldforge.internal.backend.gpu.msm.SortProgram;
+import io.fieldforge.internal.backend.gpu.msm.SumsProgram;
+import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
+import io.fieldforge.internal.backend.gpu.ntt.PointFftProgram;
+import io.fieldforge.internal.backend.gpu.program.ConvertProgram;
+import io.fieldforge.internal.backend.gpu.program.EngineProgram;
+import io.fieldforge.internal.backend.gpu.program.PointCheckProgram;
+import io.fieldforge.internal.backend.gpu.program.PointsProgram;
+import io.fieldforge.internal.backend.gpu.program.PolynomialProgram;
+import io.fieldforge.internal.backend.gpu.program.VectorProgram;
+import io.fieldforge.internal.driver.DeviceInfo;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The programs that a kind of work needs, so that they can be compiled side by side. */
+public final class Preparation {
+    private Preparation() {}
+
+    public static List<EngineProgram> ofVectors(Field field, DeviceInfo device) {
+        return List.of(
+                NttProgram.general(field, device.localBytes()),
+                new VectorProgram(field),
+                new PolynomialProgram(field),
+                new ConvertProgram(field.primeField()),
+                MovesProgram.forItems(field.byteLength(Encoding.MONTGOMERY)));
+    }
+
+    public static List<EngineProgram> ofMsm(Curve curve) {
+        return Stream.concat(
+                        ofEveryMsm(curve).stream(),
+                        Stream.of(
+                                new PointCheckProgram(curve),
+                                new ConvertProgram(curve.baseField().primeField())))
+                .toList();
+    }
+
+    public static List<EngineProgram> ofPointFft(Curve curve) {
+        return List.of(
+                new PointFftProgram(curve),
+                new PointsProgram(curve),
+                MovesProgram.forItems(curve.byteLength(Encoding.MONTGOMERY)));
+    }
+
+    /** The check of the sums needs the points' program too. */
+    static List<EngineProgram> ofEveryMsm(Curve curve) {
+        return List.of(
+                new BucketsProgram(curve), new SumsProgram(curve), new SortProgram(curve), new PointsProgram(curve));
+    }
+}

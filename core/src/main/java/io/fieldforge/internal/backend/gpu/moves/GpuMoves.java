@@ -1,0 +1,64 @@
+package io.fieldforge.internal.backend.gpu.moves;
+
+import io.fieldforge.internal.backend.Moves;
+import io.fieldforge.internal.backend.gpu.GpuStream;
+import io.fieldforge.internal.driver.Span;
+
+public final class GpuMoves implements Moves {
+    /** Items that one thread of a search takes at least. */
+    private static final int SEARCH_RUN = 4;
+
+    private final GpuStream stream;
+
+    public GpuMoves(GpuStream stream) {
+        this.stream = stream;
+    }
+
+    @Override
+    public void rearrange(Span out, Span in, Layout layout) {
+        long count = chunks(out).length();
+        stream.launch(
+                program(out), count, new MovesProgram.Rearrange(chunks(out), chunks(in), count, width(out), layout));
+    }
+
+    @Override
+    public void bitReverse(Span out, Span in, int logRow) {
+        long count = chunks(out).length();
+        stream.launch(
+                program(out), count, new MovesProgram.BitReverse(chunks(out), chunks(in), count, width(out), logRow));
+    }
+
+    @Override
+    public void gather(Span out, Span in, Span indices) {
+        long count = chunks(out).length();
+        stream.launch(
+                program(out), count, new MovesProgram.Gather(chunks(out), chunks(in), count, width(out), indices));
+    }
+
+    @Override
+    public long find(Search search, Span a, Span b) {
+        boolean backwards = search == Search.LAST_NON_ZERO;
+        long steps = stream.first(a.length(), (found, from, count) -> {
+            long first = backwards ? a.length() - from - count : from;
+            stream.launch(
+                    program(a),
+                    stream.strided(count, SEARCH_RUN),
+                    new MovesProgram.Find(
+                            found, chunks(a.from(first)), chunks(b.from(first)), count, width(a), search));
+        });
+        return backwards && steps >= 0 ? a.length() - 1 - steps : steps;
+    }
+
+    private static MovesProgram program(Span items) {
+        return MovesProgram.forItems(items.itemBytes());
+    }
+
+    private static Span chunks(Span items) {
+        return items.split(program(items).chunkBytes());
+    }
+
+    /** The chunks of one item. */
+    private static int width(Span items) {
+        return items.itemBytes() / program(items).chunkBytes();
+    }
+}

@@ -1,0 +1,138 @@
+package io.fieldforge.internal.compiler.target.x86;
+
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R12;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R13;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R14;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R15;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R8;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.R9;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RAX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RBP;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RBX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RCX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RDI;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RDX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RSI;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RSP;
+
+import io.fieldforge.internal.compiler.ir.formula.Formula;
+import io.fieldforge.internal.compiler.ir.formula.Layout;
+import io.fieldforge.internal.compiler.ir.formula.Node;
+import io.fieldforge.internal.compiler.ir.limb.Radix;
+import io.fieldforge.internal.compiler.ir.routine.Routine;
+import io.fieldforge.internal.compiler.ir.routine.Schedule;
+import io.fieldforge.internal.compiler.target.pages.ExecutableMemory;
+import io.fieldforge.internal.compiler.target.x86.Assembler.Op;
+import io.fieldforge.internal.compiler.target.x86.Operand.Register;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Prints a formula as a function that loops over rows, with MULX and ADX. By the System V convention, its arguments are the address of each
+ * of four operands, the number of rows, which is not zero, and the step of each operand in bytes.
+ */
+public final class AdxPrinter {
+    private static final int OPERANDS = 4;
+    private static final List<Register> ARGUMENTS = List.of(RDI, RSI, RDX, RCX, R8, R9);
+    private static final List<Register> PRESERVED = List.of(RBX, RBP, R12, R13, R14, R15);
+
+    /** Well within the stack that HotSpot keeps free for native code. */
+    private static final int MAX_SCRATCH_WORDS = 2048;
+
+    private final Assembler code = new Assembler();
+    private final Assembler.Label constants = new Assembler.Label();
+    private final Map<Optional<Node.Op>, Assembler.Label> subroutines = new LinkedHashMap<>();
+    private final Radix radix;
+    private final Schedule schedule;
+
+    /** The frame has the arguments that came in registers, and then the scratch slots. */
+    private final int frameWords;
+
+    private AdxPrinter(Radix radix, Schedule schedule) {
+        this.radix = radix;
+        this.schedule = schedule;
+        this.frameWords = ARGUMENTS.size() + schedule.scratchSlots() * radix.limbs();
+    }
+
+    /** Empty for a field or a formula that this does not serve, and if the system refuses the code. The processor must have ADX. */
+    public static Optional<Routine> print(Formula formula, Layout layout) {
+        Radix radix = Radix.packed(formula.type().modulus(), Long.SIZE);
+        if (!AdxOperations.serves(radix)) {
+            return Optional.empty();
+        }
+        Schedule schedule = Schedule.of(AdxOperations.fusesProducts(radix) ? formula.fused() : formula, layout);
+        if (schedule.scratchSlots() * radix.limbs() > MAX_SCRATCH_WORDS) {
+            return Optional.empty();
+        }
+        return ExecutableMemory.load(new AdxPrinter(radix, schedule).function(layout.operands()))
+                .map(loaded -> new NativeRoutine(
+                        loaded,
+                        layout,
+                        radix.limbs(),
+                        1,
+                        4
+                                * radix.limbs()
+                                * radix.limbs()
+                                * schedule.instructions().size()));
+    }
+
+    private byte[] function(int operands) {
+        PRESERVED.forEach(code::push);
+        code.addConstant(RSP, -frameWords * Long.BYTES);
+        for (int i = 0; i < ARGUMENTS.size(); i++) {
+            code.emit(Op.STORE, ARGUMENTS.get(i), argument(i));
+        }
+        Assembler.Label row = new Assembler.Label();
+        code.bind(row);
+        schedule.instructions().forEach(this::call);
+        for (int operand = 0; operand < operands; operand++) {
+            code.emit(Op.LOAD, RAX, argument(operand));
+            code.emit(Op.ADD, RAX, argument(OPERANDS + 1 + operand));
+            code.emit(Op.STORE, RAX, argument(operand));
+        }
+        code.decrement(argument(OPERANDS));
+        code.jumpUnlessZero(row);
+        code.addConstant(RSP, frameWords * Long.BYTES);
+        PRESERVED.reversed().forEach(code::pop);
+        code.ret();
+
+        AdxOperations operations = new AdxOperations(code, radix);
+        subroutines.forEach((op, label) -> {
+            code.bind(label);
+            operations.print(op.orElse(null));
+        });
+        operations.printConstants();
+        code.data(constants, schedule.constantWords(radix));
+        return code.toBytes();
+    }
+
+    private void call(Schedule.Instruction instruction) {
+        locate(AdxOperations.TARGET, instruction.target());
+        for (int i = 0; i < instruction.sources().size(); i++) {
+            locate(AdxOperations.SOURCES.get(i), instruction.sources().get(i));
+        }
+        code.call(subroutines.computeIfAbsent(Optional.ofNullable(instruction.op()), _ -> new Assembler.Label()));
+    }
+
+    private void locate(Register address, Layout.Place place) {
+        int word = place.offset() * radix.limbs();
+        switch (place.operand()) {
+            case Schedule.SCRATCH -> code.emit(Op.LEA, address, RSP.word(ARGUMENTS.size() + word));
+            case Schedule.CONSTANTS -> code.emit(Op.LEA, address, new Operand.Labelled(constants, word * Long.BYTES));
+            default -> {
+                code.emit(Op.LOAD, address, argument(place.operand()));
+                if (word != 0) {
+                    code.emit(Op.LEA, address, address.word(word));
+                }
+            }
+        }
+    }
+
+    /** The later arguments are where the caller left them, past the preserved registers and the return address. */
+    private Operand argument(int index) {
+        return RSP.word(
+                index < ARGUMENTS.size() ? index : frameWords + PRESERVED.size() + 1 + index - ARGUMENTS.size());
+    }
+}

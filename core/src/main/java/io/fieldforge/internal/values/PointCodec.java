@@ -1,0 +1,167 @@
+package io.fieldforge.internal.values;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
+import io.fieldforge.internal.arithmetic.curve.CurveModel;
+import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.SignRule;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import java.lang.foreign.MemorySegment;
+
+/** Converts points as {@link ElementCodec} converts elements. Thread-safe. */
+public final class PointCodec {
+    private final Curve curve;
+    private final Encoding encoding;
+    private final ElementCodec coordinates;
+    private final PointFlags flags;
+    private final int length;
+    private final int flagOffset;
+    private final int xOffset;
+
+    private final FieldArithmetic field;
+
+    public PointCodec(Curve curve, Encoding encoding) {
+        this.curve = curve;
+        this.encoding = encoding;
+        coordinates = new ElementCodec(curve.baseField(), encoding);
+        flags = PointFlags.of(curve, encoding);
+        length = coordinates.length() * (encoding.isCompressed() ? 1 : 2) + (flags.ownByte() ? 1 : 0);
+        flagOffset = coordinates.isBigEndian() ? 0 : length - 1;
+        xOffset = flags.ownByte() && coordinates.isBigEndian() ? 1 : 0;
+
+        field = HostField.of(curve.baseField()).arithmetic();
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int packedLength() {
+        return 2 * coordinates.packedLength();
+    }
+
+    public SignRule signRule() {
+        return flags.byParity() ? SignRule.PARITY : SignRule.MAGNITUDE;
+    }
+
+    /** Packs the encoded points from {@code from} up to {@code to}, and writes the code of each one's marker. */
+    public void pack(MemorySegment bytes, int from, int to, byte[] words, byte[] markers) {
+        // Keys and ceremonies have millions of points in this form, which is packed already.
+        boolean isPacked = encoding == Encoding.MONTGOMERY;
+        if (isPacked) {
+            MemorySegment.copy(bytes, JAVA_BYTE, (long) from * length, words, from * length, (to - from) * length);
+        }
+        for (int i = from; i < to; i++) {
+            markers[i] = (isPacked ? markerOfPacked(words, i) : pack(bytes, i, words)).code();
+        }
+    }
+
+    private PointMarker markerOfPacked(byte[] words, int index) {
+        return ElementCodec.isZero(words, index * length, length) ? PointMarker.INFINITY : PointMarker.EXPLICIT;
+    }
+
+    /** Copies encoded point {@code index} to {@code words}, which must be zeros there: less its flags, and with no y if it is compressed. */
+    private PointMarker pack(MemorySegment bytes, int index, byte[] words) {
+        byte[] point = new byte[length];
+        MemorySegment.copy(bytes, JAVA_BYTE, (long) index * length, point, 0, length);
+        int given = point[flagOffset] & flags.mask();
+        point[flagOffset] ^= (byte) given;
+        coordinates.pack(point, xOffset, words, 2 * index);
+        if (!encoding.isCompressed()) {
+            coordinates.pack(point, xOffset + coordinates.length(), words, 2 * index + 1);
+        }
+        if (given == flags.infinity() && ElementCodec.isZero(point, 0, length)) {
+            return PointMarker.INFINITY;
+        }
+        if (given == flags.finite()) {
+            return encoding.isCompressed() ? PointMarker.SIGN_CLEAR : PointMarker.EXPLICIT;
+        }
+        return given == flags.signSet() ? PointMarker.SIGN_SET : PointMarker.MALFORMED;
+    }
+
+    /** Encodes point {@code index} of {@code words}, whose coordinates are in the encoding's form already. */
+    public byte[] unpack(byte[] words, int index) {
+        byte[] point = new byte[length];
+        coordinates.unpack(words, 2 * index, point, xOffset);
+        if (!encoding.isCompressed()) {
+            coordinates.unpack(words, 2 * index + 1, point, xOffset + coordinates.length());
+        }
+        int flagValue = flags.finite();
+        if (ElementCodec.isZero(words, index * packedLength(), packedLength())) {
+            flagValue = flags.infinity();
+        } else if (encoding.isCompressed() && signOfY(words, index)) {
+            flagValue = flags.signSet();
+        }
+        point[flagOffset] |= (byte) flagValue;
+        return point;
+    }
+
+    /** Reads and checks one point; the exception says what is wrong with it. */
+    public long[] decode(byte[] bytes) {
+        if (bytes.length != length) {
+            throw new InvalidInputException(
+                    "a point of %s has %s bytes in %s, not %s".formatted(curve, length, encoding, bytes.length));
+        }
+        byte[] words = new byte[packedLength()];
+        PointMarker marker = pack(MemorySegment.ofArray(bytes), 0, words);
+        if (marker == PointMarker.MALFORMED) {
+            throw new InvalidInputException("the point's flag bits are not valid in " + encoding);
+        }
+        long[] point = coordinates.read(words, 0, 2).words();
+        if (marker == PointMarker.INFINITY) {
+            return point;
+        }
+        if (marker != PointMarker.EXPLICIT
+                && !HostCurve.of(curve)
+                        .model()
+                        .recoverY(1, Rows.of(point), signRule(), _ -> marker == PointMarker.SIGN_SET)
+                        .isEmpty()) {
+            throw notOnCurve(curve);
+        }
+        check(curve, point);
+        return point;
+    }
+
+    public byte[] encode(long[] point) {
+        byte[] words = new byte[packedLength()];
+        coordinates.write(words, 0, point);
+        return unpack(words, 0);
+    }
+
+    /** Throws unless the coordinates are those of a finite point in the subgroup. */
+    public static void check(Curve curve, long[] point) {
+        CurveModel model = HostCurve.of(curve).model();
+        if (!model.offCurve(1, Rows.of(point)).isEmpty()) {
+            throw notOnCurve(curve);
+        }
+        if (!model.outsideSubgroup(1, Rows.of(point)).isEmpty()) {
+            throw new InvalidInputException("the point is on the curve, but outside the subgroup " + curve);
+        }
+    }
+
+    /** Throws unless each point that a device computed is on the curve, or is infinity. */
+    public static void checkResults(Curve curve, int count, Rows points) {
+        CurveModel model = HostCurve.of(curve).model();
+        if (model.offCurve(count, points).stream().anyMatch(row -> !model.isInfinity(points, row))) {
+            throw new DeviceException(
+                    "the device returned a point that is not on the curve " + curve
+                            + ": it is faulty, or was given such a point unchecked",
+                    notOnCurve(curve));
+        }
+    }
+
+    private static InvalidInputException notOnCurve(Curve curve) {
+        return new InvalidInputException("the point is not on the curve " + curve);
+    }
+
+    private boolean signOfY(byte[] words, int index) {
+        int degree = field.type().degree();
+        Rows integers = field.rows(1);
+        field.prime().load(MemorySegment.ofArray(words), (2L * index + 1) * degree, degree, integers);
+        return field.isNegative(integers, signRule());
+    }
+}

@@ -1,0 +1,16 @@
+package io.fieldforge.internal.values;
+
+/** What the flags of an encoded point say. A back end receives one byte for each point. */
+public enum PointMarker {
+    /** Both coordinates are given. */
+    EXPLICIT,
+    INFINITY,
+    /** y is the smaller, or the even, root. */
+    SIGN_CLEAR,
+    SIGN_SET,
+    MALFORMED;
+
+    public byte code() {
+        return (byte) ordinal();
+    }
+}

@@ -1,5 +1,0 @@
-/** One field operation as data: a straight-line program over machine words, and an interpreter to test it with. */
-@NullMarked
-package io.fieldforge.limb;
-
-import org.jspecify.annotations.NullMarked;

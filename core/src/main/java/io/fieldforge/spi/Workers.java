@@ -1,0 +1,148 @@
+package io.fieldforge.spi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spreads a loop over the host's cores. The caller takes pieces too, and waits only for those that others have begun.
+ * Unlike a join in the common pool, it never runs an unrelated task while it holds a lock.
+ */
+public final class Workers {
+    /** The size of a team, the caller included, where no engine sets it. The system property fieldforge.threads does. */
+    public static final int DEFAULT_THREADS = Math.max(
+            1, Integer.getInteger("fieldforge.threads", Runtime.getRuntime().availableProcessors()));
+
+    private static final ScopedValue<Integer> TEAM = ScopedValue.newInstance();
+    private static final int PIECES_PER_THREAD = 8;
+    private static final int ITEMS_PER_PIECE = 8;
+    /** While an engine is open, idle helpers wait this long for more work. */
+    private static final long PATIENCE_MILLIS = 60_000;
+
+    /** Otherwise they end almost at once, since a live thread keeps our class loader from being freed. */
+    private static final long BRIEF_MILLIS = 10;
+
+    private static final ThreadPoolExecutor HELPERS = newHelpers();
+    private static int openEngines;
+
+    /** One piece of a loop. */
+    public interface Range {
+        void run(long from, long to);
+    }
+
+    private Workers() {}
+
+    /** Counts an engine in, by +1, or out, by −1. */
+    public static synchronized void countEngines(int change) {
+        openEngines += change;
+        HELPERS.setKeepAliveTime(openEngines > 0 ? PATIENCE_MILLIS : BRIEF_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** The size of the current thread's team. */
+    public static int threads() {
+        return TEAM.orElse(DEFAULT_THREADS);
+    }
+
+    /** Runs work whose loops take that many threads. */
+    public static <T> T withThreads(int threads, Supplier<T> work) {
+        return threads == threads()
+                ? work.get()
+                : ScopedValue.where(TEAM, threads).call(work::get);
+    }
+
+    /** Covers 0..count with pieces of at least {@code grain}. Rethrows the first failure once all pieces have ended. */
+    public static void forRange(long count, long grain, Range body) {
+        long size = Math.max(grain, Math.ceilDiv(count, (long) PIECES_PER_THREAD * threads()));
+        forEach(Math.ceilDiv(count, size), piece -> body.run(piece * size, Math.min(count, (piece + 1) * size)));
+    }
+
+    /** As {@link #forRange}, on the calling thread alone if a segment is confined to it. */
+    public static void forRange(MemorySegment touched, long count, long grain, Range body) {
+        forRange(count, count <= grain || Memory.isShared(touched) ? grain : count, body);
+    }
+
+    /** Returns the items in order. It is not cancelled, and of several failures it throws that of the lowest index. */
+    public static <T> List<T> map(int count, IntFunction<T> item) {
+        List<Task<List<T>>> parts =
+                new ArrayList<>(Collections.nCopies(Math.ceilDiv(count, ITEMS_PER_PIECE), Task.now(List::of)));
+        forEach(parts.size(), () -> false, part -> {
+            int first = (int) part * ITEMS_PER_PIECE;
+            parts.set(
+                    (int) part,
+                    Task.now(() -> IntStream.range(first, Math.min(count, first + ITEMS_PER_PIECE))
+                            .mapToObj(item)
+                            .toList()));
+        });
+        return parts.stream().flatMap(part -> part.get().stream()).toList();
+    }
+
+    public static void forEach(long count, LongConsumer piecework) {
+        forEach(count, Watch.current(), piecework);
+    }
+
+    private static void forEach(long count, Watch watch, LongConsumer piecework) {
+        LongConsumer task = piece -> {
+            watch.checkpoint();
+            piecework.accept(piece);
+        };
+        int threads = threads();
+        if (count <= 1 || threads == 1) {
+            LongStream.range(0, count).forEach(task);
+            return;
+        }
+        AtomicLong next = new AtomicLong();
+        AtomicLong unfinished = new AtomicLong(count);
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        Semaphore done = new Semaphore(0);
+        Runnable drain = () -> {
+            for (long piece = next.getAndIncrement(); piece < count; piece = next.getAndIncrement()) {
+                try {
+                    if (failure.get() == null) {
+                        task.accept(piece);
+                    }
+                } catch (RuntimeException | Error e) {
+                    failure.compareAndSet(null, e);
+                }
+                if (unfinished.decrementAndGet() == 0) {
+                    done.release();
+                }
+            }
+        };
+        for (long helper = 1; helper < Math.min(count, threads); helper++) {
+            HELPERS.execute(() -> ScopedValue.where(TEAM, threads).run(drain));
+        }
+        drain.run();
+        done.acquireUninterruptibly();
+        switch (failure.get()) {
+            case RuntimeException e -> throw e;
+            case Error e -> throw e;
+            case null, default -> {}
+        }
+    }
+
+    private static ThreadPoolExecutor newHelpers() {
+        int count = Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1);
+        ThreadPoolExecutor helpers = new ThreadPoolExecutor(
+                count,
+                count,
+                BRIEF_MILLIS,
+                TimeUnit.MILLISECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
+        helpers.allowCoreThreadTimeOut(true);
+        return helpers;
+    }
+}

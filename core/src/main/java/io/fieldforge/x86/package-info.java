@@ -1,5 +1,0 @@
-/** Prints routines as x86-64 machine code at run time, and runs them. */
-@NullMarked
-package io.fieldforge.x86;
-
-import org.jspecify.annotations.NullMarked;

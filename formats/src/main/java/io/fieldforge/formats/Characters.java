@@ -1,0 +1,38 @@
+package io.fieldforge.formats;
+
+import java.io.IOException;
+import java.io.PushbackReader;
+import java.io.Reader;
+
+/** Reads a character at a time without a reader's lock, so that a gigabyte of text takes seconds. */
+final class Characters {
+    private final Reader source;
+    private final char[] buffer = new char[8192];
+    private int position;
+    private int end;
+
+    Characters(Reader source) {
+        this.source = source;
+    }
+
+    /** The next character, or −1 at the end. */
+    int read() throws IOException {
+        if (position == end) {
+            position = 0;
+            end = Math.max(0, source.read(buffer));
+        }
+        return position < end ? buffer[position++] : -1;
+    }
+
+    /** Undoes the last {@link #read}, which gave a character. */
+    void stepBack() {
+        position--;
+    }
+
+    /** All that has not been read. */
+    Reader rest() throws IOException {
+        PushbackReader rest = new PushbackReader(source, buffer.length);
+        rest.unread(buffer, position, end - position);
+        return rest;
+    }
+}
