@@ -13,7 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>io.fieldforge</groupId>
-      <artifactId>fieldforge-kzg</artifactId>
+      <artifactId>fieldforge-witness</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+<artifactId>fieldforge-kzg</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

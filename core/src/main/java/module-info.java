@@ -15,6 +15,8 @@ module io.fieldforge.core {
             io.fieldforge.groth16,
             io.fieldforge.plonk,
             io.fieldforge.cli;
+    exports io.fieldforge.spi.words to
+            io.fieldforge.witness;
     exports io.fieldforge.spi to
             io.fieldforge.kzg,
             io.fieldforge.circom,

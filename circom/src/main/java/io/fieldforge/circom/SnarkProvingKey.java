@@ -1,10 +1,10 @@
 package io.fieldforge.circom;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.circom.proving.ProofPipeline;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.spi.Task;
 import java.util.List;
 
 /** A circuit's key on one engine's device. It serves any number of proofs, from any number of threads. */
@@ -45,14 +45,13 @@ public interface SnarkProvingKey<P extends SnarkProof> extends AutoCloseable {
     }
 
     /**
-     * Returns a proof for each of many inputs. Several are under way at once, so that witnesses are computed while the device proves.
+     * Returns a proof for each of many inputs. The host's cores compute witnesses while the device proves.
      *
      * @param inputs the text of each input.json
      * @throws InvalidInputException with the index of the first inputs that fail
      */
     default List<P> fullProveAll(WitnessSource circuit, List<String> inputs) {
-        // Each job in flight holds a proof's working memory.
-        return Task.map(inputs, 3, each -> fullProve(circuit, each));
+        return ProofPipeline.run(inputs, circuit::calculate, this::prove);
     }
 
     /** Frees the device memory. The engine stays open. */

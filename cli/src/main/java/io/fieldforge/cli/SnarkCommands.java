@@ -20,10 +20,13 @@ import io.fieldforge.formats.GnarkFiles;
 import io.fieldforge.formats.InputFile;
 import io.fieldforge.groth16.Groth16;
 import io.fieldforge.plonk.Plonk;
+import io.fieldforge.spi.Task;
+import java.io.PrintStream;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -138,7 +141,11 @@ final class SnarkCommands {
         }
 
         final void prove(
-                InputFile keyFile, InputFile blamed, Wtns witness, OutputFile proofFile, OutputFile publicFile) {
+                InputFile keyFile,
+                InputFile blamed,
+                Supplier<Wtns> witness,
+                OutputFile proofFile,
+                OutputFile publicFile) {
             inScope(
                     Effort.reading(keyFile, PROOF_SECONDS_PER_MEGABYTE),
                     scope -> keyFile.open(GnarkFiles::refuseProvingKey, zkey -> {
@@ -148,9 +155,17 @@ final class SnarkCommands {
         }
 
         /** The key may be read only as the proof needs it. So after a refusal all of it is checked, to learn which file to name. */
-        private SnarkProof prove(Engine engine, InputFile keyFile, MemorySegment zkey, InputFile blamed, Wtns witness) {
+        private SnarkProof prove(
+                Engine engine, InputFile keyFile, MemorySegment zkey, InputFile blamed, Supplier<Wtns> pending) {
             ProofSystem<?> system = parent().system;
             SnarkProvingKey<?> opened = keyFile.blaming(() -> system.openWithoutSubgroupCheck(engine, zkey));
+            Wtns witness;
+            try {
+                witness = pending.get();
+            } catch (RuntimeException e) {
+                opened.close();
+                throw e;
+            }
             try (opened) {
                 return blamed.blaming(() -> opened.prove(witness));
             } catch (InvalidInputException refusal) {
@@ -196,7 +211,7 @@ final class SnarkCommands {
             InputFile witnessFile = input(witnessName).secret();
             OutputFile proofFile = root().streams().output(proofName);
             OutputFile publicFile = root().streams().output(publicName);
-            witnessFile.open(Wtns::of, witness -> prove(keyFile, witnessFile, witness, proofFile, publicFile));
+            witnessFile.open(Wtns::of, witness -> prove(keyFile, witnessFile, () -> witness, proofFile, publicFile));
         }
     }
 
@@ -244,12 +259,10 @@ final class SnarkCommands {
             InputFile keyFile = keyFile(keyName);
             OutputFile proofFile = root().streams().output(proofName);
             OutputFile publicFile = root().streams().output(publicName);
-            prove(
-                    keyFile,
-                    wasm,
-                    WtnsCommand.calculate(wasm, inputs, root().streams().err()),
-                    proofFile,
-                    publicFile);
+            // The device starts and the key is opened meanwhile. If that fails, nothing waits for the witness.
+            PrintStream log = root().streams().err();
+            Task<Wtns> witness = Task.startLong(() -> WtnsCommand.calculate(wasm, inputs, log));
+            prove(keyFile, wasm, witness::get, proofFile, publicFile);
         }
     }
 

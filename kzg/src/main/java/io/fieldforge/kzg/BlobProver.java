@@ -15,6 +15,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Lazy;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;

@@ -16,6 +16,7 @@ import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.spi.DeviceTraits;
 import io.fieldforge.spi.EngineServices;
+import io.fieldforge.spi.Lazy;
 import io.fieldforge.spi.Task;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

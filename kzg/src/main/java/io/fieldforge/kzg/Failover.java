@@ -5,6 +5,7 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
 import io.fieldforge.spi.AutoPolicy;
 import io.fieldforge.spi.Background;
+import io.fieldforge.spi.Lazy;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;

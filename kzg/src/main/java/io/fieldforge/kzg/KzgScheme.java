@@ -11,6 +11,7 @@ import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Polynomial;
 import io.fieldforge.poly.Transcript;
+import io.fieldforge.spi.Lazy;
 import java.util.List;
 import java.util.stream.Stream;
 

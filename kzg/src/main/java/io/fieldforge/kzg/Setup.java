@@ -11,6 +11,7 @@ import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Lazy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -18,9 +18,9 @@ import com.dylibso.chicory.wasm.types.ValType;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.Wtns;
-import io.fieldforge.circom.format.KnownCurve;
-import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.spi.sections.Cursor;
+import io.fieldforge.witness.lifting.LiftedModule;
+import io.fieldforge.witness.lifting.NotSpecialised;
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -83,6 +84,16 @@ final class CircomInstance {
         return instance.memory();
     }
 
+    /** Throws {@link NotSpecialised} unless the module is as circom writes them. */
+    Supplier<LiftedModule> lifter() {
+        // The result must not keep this instance's memory.
+        WasmModule module = instance.module();
+        BigInteger prime = modulus;
+        int address = valueAddress;
+        boolean single = logsSingleValues;
+        return () -> new LiftedModule(module, prime, address, single);
+    }
+
     int inputTableAddress() {
         return valueAddress + valueBytes + Long.BYTES;
     }
@@ -124,14 +135,13 @@ final class CircomInstance {
             throw new InvalidInputException("the circuit claims " + wires + " wires, which its memory cannot hold");
         }
         ExportFunction get = instance.export("getWitness");
-        return Wtns.of(MemorySegment.ofArray(SectionWriter.toBytes("wtns", 2, 2, file -> {
-            file.section(1, SectionWriter.modulus(KnownCurve.field(modulus)), SectionWriter.ints(wires));
-            file.begin(2, (long) wires * valueBytes);
-            for (int wire = 0; wire < wires; wire++) {
-                get.apply(wire);
-                file.write(memory().readBytes(valueAddress, valueBytes));
-            }
-        })));
+        WitnessFile file = WitnessFile.ofZeros(modulus, valueBytes, wires);
+        for (int wire = 0; wire < wires; wire++) {
+            get.apply(wire);
+            byte[] value = memory().readBytes(valueAddress, valueBytes);
+            System.arraycopy(value, 0, file.bytes(), file.start() + wire * valueBytes, valueBytes);
+        }
+        return file.toWtns();
     }
 
     private void fail(int code) {

@@ -2,6 +2,8 @@ package io.fieldforge.witness;
 
 import com.dylibso.chicory.runtime.Memory;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.witness.tape.ArrayReader;
+import io.fieldforge.witness.tape.ArrayWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,6 +12,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -38,6 +41,23 @@ record InputTable(Map<Long, Signal> byHash, int count) {
             byHash.put(signal.hash, new Signal(signal.hash, signal.first - start, signal.size));
         }
         return new InputTable(byHash, count);
+    }
+
+    static InputTable readFrom(ArrayReader in) {
+        Map<Long, Signal> byHash = new HashMap<>();
+        for (int[] fields : in.list(in::ints)) {
+            long hash = (long) fields[0] << Integer.SIZE | Integer.toUnsignedLong(fields[1]);
+            byHash.put(hash, new Signal(hash, fields[2], fields[3]));
+        }
+        return new InputTable(byHash, in.ints()[0]);
+    }
+
+    void writeTo(ArrayWriter out) {
+        out.list(
+                        List.copyOf(new TreeMap<>(byHash).values()),
+                        signal -> out.ints(
+                                (int) (signal.hash >> Integer.SIZE), (int) signal.hash, signal.first, signal.size))
+                .ints(count);
     }
 
     Optional<Signal> find(String name) {

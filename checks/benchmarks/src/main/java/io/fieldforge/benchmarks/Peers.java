@@ -1,12 +1,9 @@
 package io.fieldforge.benchmarks;
 
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import ethereum.ckzg4844.CKZG4844JNI;
 import ethereum.cryptography.LibEthKZG;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -67,34 +64,9 @@ public final class Peers {
                     .map(race -> race.run(json ? System.err : out))
                     .toList();
             if (json) {
-                out.println(json(engine, results));
+                out.println(Race.json(results));
             }
         }
-    }
-
-    /** A race throws if its results differ, so each of these is verified. */
-    private static String json(Engine engine, List<Race.Result> results) {
-        ObjectNode report = new JsonMapper()
-                .createObjectNode()
-                .put("device", engine.device().name())
-                .put("level", level())
-                .put("threads", Integer.getInteger("fieldforge.threads"));
-        results.forEach(result -> report.withArrayProperty("results")
-                .addObject()
-                .put("name", result.name())
-                .put("median_ms", result.millis())
-                .put("peer", result.peer())
-                .put("peer_ms", result.peerMillis())
-                .put("verified", true));
-        return report.toPrettyString();
-    }
-
-    /** The levels between ADX and IFMA differ from ADX in one-word fields alone, which no race here has. */
-    private static String level() {
-        return Stream.of("bytecode", "ifma")
-                .filter(Device.hostArithmetic()::startsWith)
-                .findFirst()
-                .orElse("adx");
     }
 
     private static List<Race> blobs(EthereumKzg kzg, LibEthKZG rust) {

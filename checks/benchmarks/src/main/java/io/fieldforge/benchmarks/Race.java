@@ -1,6 +1,10 @@
 package io.fieldforge.benchmarks;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.management.OperatingSystemMXBean;
+import io.fieldforge.compute.Device;
+import io.fieldforge.compute.Engine;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -15,6 +19,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs contestants in turn, round after round, so that a busy machine slows them alike. Each has one thread, and their results must agree. */
 final class Race {
@@ -85,6 +90,31 @@ final class Race {
                 .min(Comparator.comparingDouble(median::applyAsDouble))
                 .orElseThrow();
         return new Result(name, median.applyAsDouble(0), names.get(fastest), median.applyAsDouble(fastest));
+    }
+
+    /** A race throws if its results differ, so each of these is verified. */
+    static String json(List<Result> results) {
+        ObjectNode report = new JsonMapper().createObjectNode();
+        try (Engine engine = Engine.open("cpu")) {
+            report.put("device", engine.device().name());
+        }
+        report.put("level", level()).put("threads", Integer.getInteger("fieldforge.threads"));
+        results.forEach(result -> report.withArrayProperty("results")
+                .addObject()
+                .put("name", result.name())
+                .put("median_ms", result.millis())
+                .put("peer", result.peer())
+                .put("peer_ms", result.peerMillis())
+                .put("verified", true));
+        return report.toPrettyString();
+    }
+
+    /** The levels between ADX and IFMA differ from ADX in one-word fields alone, which no race here has. */
+    private static String level() {
+        return Stream.of("bytecode", "ifma")
+                .filter(Device.hostArithmetic()::startsWith)
+                .findFirst()
+                .orElse("adx");
     }
 
     private List<List<Lap>> rounds(int least, Duration period) {

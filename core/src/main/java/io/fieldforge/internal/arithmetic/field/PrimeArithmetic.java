@@ -6,11 +6,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import io.fieldforge.internal.compiler.ir.formula.FieldType;
 import io.fieldforge.internal.compiler.ir.formula.Formula;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
+import io.fieldforge.internal.compiler.ir.formula.Node;
 import io.fieldforge.internal.compiler.ir.limb.Radix;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compiler.target.CodeLevel;
 import io.fieldforge.internal.compiler.target.bytecode.BytecodePrinter;
+import io.fieldforge.internal.compiler.target.bytecode.LimbRoutine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
@@ -75,6 +77,11 @@ public final class PrimeArithmetic extends FieldArithmetic {
     @Override
     public Packing packing() {
         return Pairs.serve(this) ? pairs : super.packing();
+    }
+
+    /** One operation on single elements, where the call of a loop would cost as much as the work. */
+    public LimbRoutine single(Node.Op op) {
+        return printer.routine(op);
     }
 
     public Radix radix() {

@@ -72,10 +72,14 @@ public final class BytecodePrinter {
         schedule.instructions().stream()
                 .map(Schedule.Instruction::op)
                 .filter(Objects::nonNull)
-                .forEach(op -> routine.operations[op.ordinal()] =
-                        operations.computeIfAbsent(op, _ -> LimbRoutine.of(operation(op))));
+                .forEach(op -> routine.operations[op.ordinal()] = routine(op));
         routine.constants = schedule.constantWords(radix);
         return routine;
+    }
+
+    /** One operation, with no loop around it. */
+    public LimbRoutine routine(Node.Op op) {
+        return operations.computeIfAbsent(op, _ -> LimbRoutine.of(operation(op)));
     }
 
     /** One operation, whose operands are those of the program. */

@@ -1,26 +1,26 @@
-package io.fieldforge.kzg;
+package io.fieldforge.spi;
 
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is built once, on first need. A failure is not remembered. */
-final class Lazy<T> {
+public final class Lazy<T> {
     private final Supplier<T> build;
     private volatile @Nullable T value;
     private boolean closed;
 
-    Lazy(Supplier<T> build) {
+    public Lazy(Supplier<T> build) {
         this.build = build;
     }
 
-    T get() {
+    public T get() {
         T known = value;
         return known != null ? known : buildOnce();
     }
 
     /** Gives up the value, if it was built, and refuses to build it from now on. */
-    synchronized void close(Consumer<T> release) {
+    public synchronized void close(Consumer<T> release) {
         T known = value;
         closed = true;
         value = null;
