@@ -7,4 +7,6 @@ module io.fieldforge.witness {
     requires static org.jspecify;
 
     exports io.fieldforge.witness;
+    exports io.fieldforge.witness.rehearsal to
+            io.fieldforge.cli;
 }

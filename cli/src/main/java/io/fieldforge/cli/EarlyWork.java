@@ -12,7 +12,10 @@ import io.fieldforge.spi.Background;
 import java.util.List;
 import java.util.Set;
 
-/** What a command will probably need, guessed from its words, so that it is made while the options are parsed. */
+/**
+ * What a command will probably need, guessed from its words, so that it is made while the options are parsed. On 16 cores it takes a
+ * fifth to a third off {@code kzg cells}, {@code kzg commit} and a small {@code groth16 prove}.
+ */
 final class EarlyWork {
     /** With fewer, the JIT and the options keep every core busy, and a guess only slows them. */
     private static final int MIN_CORES = 4;

@@ -9,6 +9,7 @@ import io.fieldforge.compute.Scope;
 import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.groth16.synthetic.SquaringChain;
 import io.fieldforge.kzg.EthereumKzg;
+import io.fieldforge.witness.rehearsal.Samples;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -36,11 +37,15 @@ public final class Rehearsal {
             Files.writeString(folder.resolve("blob"), JsonFiles.hex(blob));
             Files.writeString(folder.resolve("values"), "1\n2\n3\n4\n");
         }
+        Files.write(folder.resolve("wasm"), Samples.wasm());
+        Files.writeString(folder.resolve("input"), "{}");
+        Samples.runTape();
         for (String command : List.of(
                 // A GPU's start is mostly the printing of kernels.
                 "generate --fft bn254-fr --msm bn254-g1 --msm bn254-g2 --target cuda",
                 "ntt --field bn254-fr @values",
                 "groth16 prove @zkey @wtns @proof @public",
+                "wtns calculate @wasm @input @witness",
                 "kzg commit @blob",
                 "kzg cells @blob -o @cells",
                 "kzg verify @cells")) {

@@ -95,9 +95,24 @@ final class CellVerifier {
         }
     }
 
-    private static Scalars scalars(
+    private Scalars scalars(
             Scope scope, DistinctCommitments distinct, long[] cellIndices, byte[] cells, byte[] proofs) {
-        FieldElement challenge = Challenges.forManyCells(distinct, cellIndices, cells, proofs);
+        // The host hashes the cells, and then weighs the commitments, while the device takes them in and interpolates.
+        try (Task<FieldElement> challenge =
+                        traits.overlap(() -> Challenges.forManyCells(distinct, cellIndices, cells, proofs));
+                Task<List<FieldElement>> ofCommitments =
+                        traits.overlap(() -> weightOfEach(distinct, challenge.get()))) {
+            FieldVector values = scope.vector(FIELD, cells, Encoding.BIG_ENDIAN);
+            return scalars(scope, values, cellIndices, challenge.get(), ofCommitments);
+        }
+    }
+
+    private static Scalars scalars(
+            Scope scope,
+            FieldVector cells,
+            long[] cellIndices,
+            FieldElement challenge,
+            Task<List<FieldElement>> ofCommitments) {
         FieldVector weights = scope.powers(FIELD.one(), challenge, cellIndices.length);
         IndexVector indices = scope.indices(cellIndices);
         Function<FieldElement, FieldVector> byCell =
@@ -105,13 +120,11 @@ final class CellVerifier {
                         .bitReverse()
                         .gather(indices);
         FieldVector interpolant = weightedInterpolant(
-                scope.vector(FIELD, cells, Encoding.BIG_ENDIAN),
-                weights,
-                byCell.apply(Domains.EXTENDED.root().inverse()));
+                cells, weights, byCell.apply(Domains.EXTENDED.root().inverse()));
         return new Scalars(
                 weights,
                 weights.mul(byCell.apply(Domains.CELL_LABELS.root()))
-                        .concat(scope.vector(FIELD, weightOfEach(distinct, challenge)))
+                        .concat(scope.vector(FIELD, ofCommitments.get()))
                         .concat(interpolant.neg()));
     }
 

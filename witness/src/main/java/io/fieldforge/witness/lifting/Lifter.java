@@ -11,7 +11,6 @@ import static io.fieldforge.witness.lifting.Procedure.IF;
 import static io.fieldforge.witness.lifting.Procedure.INTEGER;
 import static io.fieldforge.witness.lifting.Procedure.IS_ZERO;
 import static io.fieldforge.witness.lifting.Procedure.JOIN;
-import static io.fieldforge.witness.lifting.Procedure.LINEAR;
 import static io.fieldforge.witness.lifting.Procedure.LOAD;
 import static io.fieldforge.witness.lifting.Procedure.LOG_TEXT;
 import static io.fieldforge.witness.lifting.Procedure.LOG_VALUE;
@@ -34,11 +33,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates one function from WebAssembly's stack to locals. Nine in ten of circom's instructions work out addresses, and those fold
- * into the operands of the rest. A function that is not written as circom writes them becomes one that fails.
+ * Translates one function into a procedure. A function that is not written as circom writes them becomes one that fails.
  */
 final class Lifter {
-    private static final Operand ZERO = Operand.of(0);
 
     private final WasmModule module;
     private final int imports;
@@ -46,30 +43,13 @@ final class Lifter {
     private final List<ValType> localTypes = new ArrayList<>();
     private final Ints code = new Ints();
     private final Ints scalars = new Ints();
-    private final List<Operand> stack = new ArrayList<>();
+    private final OperandStack stack;
     private final Deque<Block> blocks = new ArrayDeque<>();
 
     /** Where each instruction starts, since the last place that a jump can reach. */
     private final Ints straight = new Ints();
 
-    private int temporaries;
-    private int locals;
     private @Nullable Operand normalised;
-
-    /** The value local·scale + offset, which has not been computed yet. */
-    private record Operand(int local, int scale, int offset) {
-        static Operand of(int constant) {
-            return new Operand(0, 1, constant);
-        }
-
-        Operand plus(int more) {
-            return new Operand(local, scale, offset + more);
-        }
-
-        Operand times(int factor) {
-            return local == 0 ? of(offset * factor) : new Operand(local, scale * factor, offset * factor);
-        }
-    }
 
     /** {@code jumps} are the fields that wait for the block's end. */
     private record Block(OpCode kind, int start, Ints jumps) {}
@@ -82,7 +62,7 @@ final class Lifter {
         localTypes.addAll(type.params());
         localTypes.addAll(
                 module.codeSection().getFunctionBody(function - imports).localTypes());
-        locals = localTypes.size();
+        stack = new OperandStack(localTypes.size(), this::emit);
     }
 
     static Procedure lift(WasmModule module, int function) {
@@ -99,13 +79,13 @@ final class Lifter {
 
     private Procedure lift(FunctionBody body) {
         for (Instruction instruction : body.instructions()) {
-            temporaries = stack.isEmpty() ? 0 : temporaries;
+            stack.reuseTemporaries();
             translate(instruction);
         }
         boolean readsStackPointer = code.get(0) == LOAD && code.get(3) == 0 && code.get(4) == 0;
         return new Procedure(
                 code.toArray(),
-                locals,
+                stack.locals(),
                 scalars.toArray(),
                 readsStackPointer && type.params().size() == 2);
     }
@@ -113,42 +93,43 @@ final class Lifter {
     private void translate(Instruction instruction) {
         int first = instruction.operandCount() > 0 ? (int) instruction.operand(0) : 0;
         switch (instruction.opcode()) {
-            case I32_CONST -> stack.add(Operand.of(first));
+            case I32_CONST -> stack.push(Operand.of(first));
             case I64_CONST -> {
                 require(instruction.operand(0) == first && first >= 0);
-                stack.add(Operand.of(first));
+                stack.push(Operand.of(first));
             }
-            case LOCAL_GET -> stack.add(new Operand(first + 1, 1, 0));
+            case LOCAL_GET -> stack.push(new Operand(first + 1, 1, 0));
             case LOCAL_SET -> set(first + 1);
             case LOCAL_TEE -> {
                 set(first + 1);
-                stack.add(new Operand(first + 1, 1, 0));
+                stack.push(new Operand(first + 1, 1, 0));
             }
-            case DROP -> pop();
-            case I32_ADD -> add(pop(), pop());
-            case I32_SUB -> add(pop().times(-1), pop());
+            case DROP -> stack.pop();
+            case I32_ADD -> stack.add(1);
+            case I32_SUB -> stack.add(-1);
             case I32_MUL -> multiply();
             case I32_EQZ -> {
-                Operand value = popPlain();
-                operand(produce(IS_ZERO), value);
+                Operand value = stack.popPlain();
+                operand(stack.produce(IS_ZERO), value);
             }
-            case I32_WRAP_I64, I64_EXTEND_I32_U, I64_EQZ -> integer(instruction.opcode(), ZERO, popPlain());
+            case I32_WRAP_I64, I64_EXTEND_I32_U, I64_EQZ ->
+                integer(instruction.opcode(), Operand.ZERO, stack.popPlain());
             case I32_EQ, I32_NE, I32_LT_U, I32_GT_U, I32_GE_U, I32_AND, I32_SHL, I32_SHR_U, I64_EQ, I64_OR, I64_SHL ->
-                integer(instruction.opcode(), popPlain(), popPlain());
+                integer(instruction.opcode(), stack.popPlain(), stack.popPlain());
             case I32_LOAD8_U -> load(1, instruction);
             case I32_LOAD -> load(Integer.BYTES, instruction);
             case I64_LOAD -> load(Long.BYTES, instruction);
             case I32_STORE8 -> store(1, instruction);
             case I32_STORE -> store(Integer.BYTES, instruction);
-            case MEMORY_SIZE -> operand(produce(GROW), ZERO);
+            case MEMORY_SIZE -> operand(stack.produce(GROW), Operand.ZERO);
             case MEMORY_GROW -> {
-                Operand pages = popPlain();
-                operand(produce(GROW), pages);
+                Operand pages = stack.popPlain();
+                operand(stack.produce(GROW), pages);
             }
             case CALL -> call(first);
             case CALL_INDIRECT -> {
                 require(instruction.operand(1) == 0);
-                call(1, popPlain(), module.typeSection().getType(first));
+                call(1, stack.popPlain(), module.typeSection().getType(first));
             }
             default -> control(instruction.opcode(), first);
         }
@@ -158,7 +139,7 @@ final class Lifter {
         switch (opcode) {
             case BLOCK, LOOP -> open(opcode, first, new Ints());
             case IF -> {
-                Operand condition = popPlain();
+                Operand condition = stack.popPlain();
                 operand(emit(IF), condition).add(0).add(0).add(0);
                 open(opcode, first, new Ints().add(code.size() - 1));
             }
@@ -170,7 +151,7 @@ final class Lifter {
                 blocks.push(new Block(opcode, block.start, block.jumps.add(code.size() - 1)));
             }
             case BR_IF -> {
-                Operand condition = popPlain();
+                Operand condition = stack.popPlain();
                 require(first == 1 && isInLoop());
                 operand(emit(EXIT), condition).add(0);
                 Block around = blocks.stream().skip(1).findFirst().orElseThrow(Lifter::unusual);
@@ -216,7 +197,7 @@ final class Lifter {
 
     /** The stack lacks a result only where this cannot be reached. */
     private void leave() {
-        Operand result = type.returns().isEmpty() || stack.isEmpty() ? ZERO : popPlain();
+        Operand result = type.returns().isEmpty() || stack.isEmpty() ? Operand.ZERO : stack.popPlain();
         operand(emit(RETURN), result);
         stack.clear();
     }
@@ -230,19 +211,20 @@ final class Lifter {
             callHost(module.importSection().getImport(function).name());
         } else if (function < imports + FieldLibrary.FUNCTIONS) {
             callLibrary(
-                    FieldFunction.at(function - imports).orElseThrow(Lifter::unusual), popArguments(typeOf(function)));
+                    FieldFunction.at(function - imports).orElseThrow(Lifter::unusual),
+                    stack.pop(typeOf(function).params().size()));
         } else {
             call(0, Operand.of(function), typeOf(function));
         }
     }
 
     private void call(int inTable, Operand function, FunctionType callee) {
-        List<Operand> arguments = popArguments(callee);
+        List<Operand> arguments = stack.pop(callee.params().size());
         require(callee.returns().size() <= 1);
-        operand(produce(CALL).add(inTable), function).add(arguments.size());
+        operand(stack.produce(CALL).add(inTable), function).add(arguments.size());
         arguments.forEach(argument -> operand(code, argument));
         if (callee.returns().isEmpty()) {
-            pop();
+            stack.pop();
         }
     }
 
@@ -274,7 +256,7 @@ final class Lifter {
             }
             case ZERO_WORDS -> fromInt(first.plus(-Long.BYTES));
             case IS_TRUE, TO_INT, ARE_EQUAL -> {
-                operand(operand(produce(TEST).add(function.ordinal()), first), last);
+                operand(operand(stack.produce(TEST).add(function.ordinal()), first), last);
                 noteScalar(first);
             }
             default -> {
@@ -295,83 +277,16 @@ final class Lifter {
         require(code.size() - start == 12);
         Operand value = new Operand(code.get(start + 4), 1, code.get(start + 5));
         Ints expected = operand(operand(new Ints().add(STORE).add(Integer.BYTES), cell), value);
-        operand(operand(expected.add(STORE).add(Integer.BYTES), cell.plus(Integer.BYTES)), ZERO);
+        operand(operand(expected.add(STORE).add(Integer.BYTES), cell.plus(Integer.BYTES)), Operand.ZERO);
         require(IntStream.range(0, expected.size()).allMatch(i -> code.get(start + i) == expected.get(i)));
         code.truncate(start);
         straight.truncate(straight.size() - 2);
         operand(operand(emit(FROM_INT), cell), value);
     }
 
-    private void noteScalar(Operand cell) {
-        if (cell.local > 0 && cell.local < localTypes.size()) {
-            operand(scalars, cell);
-        }
-    }
-
     private void set(int local) {
         require(localTypes.get(local).equals(ValType.I32));
-        Operand value = pop();
-        // What waits on the stack must keep the local's old value.
-        stack.replaceAll(waiting -> waiting.local == local ? computed(waiting, ZERO) : waiting);
-        linear(local, value, ZERO);
-    }
-
-    private void add(Operand b, Operand a) {
-        stack.add(a.local == 0 ? b.plus(a.offset) : b.local == 0 ? a.plus(b.offset) : computed(a, b));
-    }
-
-    private void multiply() {
-        Operand b = pop();
-        Operand a = pop();
-        if (a.local == 0 || b.local == 0) {
-            stack.add(a.local == 0 ? b.times(a.offset) : a.times(b.offset));
-        } else {
-            integer(OpCode.I32_MUL, plain(b), plain(a));
-        }
-    }
-
-    private void integer(OpCode opcode, Operand b, Operand a) {
-        operand(operand(produce(INTEGER).add(opcode.ordinal()), a), b);
-    }
-
-    private void load(int bytes, Instruction instruction) {
-        Operand address = popPlain().plus((int) instruction.operand(1));
-        operand(produce(LOAD).add(bytes), address);
-    }
-
-    private void store(int bytes, Instruction instruction) {
-        Operand value = popPlain();
-        Operand address = popPlain().plus((int) instruction.operand(1));
-        operand(operand(emit(STORE).add(bytes), address), value);
-    }
-
-    private Operand computed(Operand a, Operand b) {
-        int local = temporary();
-        linear(local, a, b);
-        return new Operand(local, 1, 0);
-    }
-
-    private void linear(int local, Operand a, Operand b) {
-        emit(LINEAR)
-                .add(local)
-                .add(a.local)
-                .add(a.scale)
-                .add(b.local)
-                .add(b.scale)
-                .add(a.offset + b.offset);
-    }
-
-    /** Starts an instruction whose result goes on the stack. */
-    private Ints produce(int kind) {
-        int local = temporary();
-        stack.add(new Operand(local, 1, 0));
-        return emit(kind).add(local);
-    }
-
-    private int temporary() {
-        int local = localTypes.size() + temporaries++;
-        locals = Math.max(locals, local + 1);
-        return local;
+        stack.popInto(local);
     }
 
     private Ints emit(int kind) {
@@ -380,29 +295,38 @@ final class Lifter {
     }
 
     private static Ints operand(Ints target, Operand plain) {
-        return target.add(plain.local).add(plain.offset);
+        return target.add(plain.local()).add(plain.offset());
     }
 
-    private List<Operand> popArguments(FunctionType callee) {
-        Operand[] arguments = new Operand[callee.params().size()];
-        for (int i = arguments.length - 1; i >= 0; i--) {
-            arguments[i] = popPlain();
+    private void noteScalar(Operand cell) {
+        if (cell.local() > 0 && cell.local() < localTypes.size()) {
+            operand(scalars, cell);
         }
-        return List.of(arguments);
     }
 
-    private Operand pop() {
-        require(!stack.isEmpty());
-        return stack.removeLast();
+    private void multiply() {
+        Operand b = stack.pop();
+        Operand a = stack.pop();
+        if (a.local() == 0 || b.local() == 0) {
+            stack.push(a.local() == 0 ? b.times(a.offset()) : a.times(b.offset()));
+        } else {
+            integer(OpCode.I32_MUL, stack.plain(b), stack.plain(a));
+        }
     }
 
-    private Operand popPlain() {
-        return plain(pop());
+    private void integer(OpCode opcode, Operand b, Operand a) {
+        operand(operand(stack.produce(INTEGER).add(opcode.ordinal()), a), b);
     }
 
-    /** The same value with no scale, as instructions take it. */
-    private Operand plain(Operand value) {
-        return value.scale == 1 ? value : computed(value, ZERO);
+    private void load(int bytes, Instruction instruction) {
+        Operand address = stack.popPlain().plus((int) instruction.operand(1));
+        operand(stack.produce(LOAD).add(bytes), address);
+    }
+
+    private void store(int bytes, Instruction instruction) {
+        Operand value = stack.popPlain();
+        Operand address = stack.popPlain().plus((int) instruction.operand(1));
+        operand(operand(emit(STORE).add(bytes), address), value);
     }
 
     private FunctionType typeOf(int function) {
