@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -234,8 +235,18 @@ public final class Evaluation {
         });
     }
 
+    /** A value for a name that no expression has is ignored, but for one column, if nothing else says how many rows there are. */
     private ExpressionJob job() {
-        return new ExpressionJob(roots, translator, new ExpressionJob.Bindings(columns, parameters, domain, field));
+        Set<String> names = translator.names(roots);
+        SequencedMap<String, ExpressionJob.Column> usedColumns = new LinkedHashMap<>(columns);
+        Map<String, FieldElement> usedParameters = new HashMap<>(parameters);
+        usedColumns.keySet().retainAll(names);
+        usedParameters.keySet().retainAll(names);
+        if (usedColumns.isEmpty() && !columns.isEmpty()) {
+            usedColumns.put(columns.firstEntry().getKey(), columns.firstEntry().getValue());
+        }
+        return new ExpressionJob(
+                roots, translator, new ExpressionJob.Bindings(usedColumns, usedParameters, domain, field));
     }
 
     private static Region allocate(Call call, ExpressionJob job, long length) {

@@ -17,6 +17,7 @@ import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Elements of one field on a device. Operands must be over the same field and, unless a method says otherwise, of the
@@ -41,6 +42,22 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     /** Returns the field of the elements. */
     public Field field() {
         return field;
+    }
+
+    /**
+     * Returns these elements of a prime field as elements of an extension of it, in a new vector. Arithmetic and transforms do this by
+     * themselves where their operands are of both fields, unless the result would have to be in place in the prime field.
+     *
+     * @throws InvalidInputException if this vector is not over that field's prime field
+     */
+    public FieldVector lift(Field extension) {
+        Operands.requireSame(extension.primeField(), field);
+        return new FieldVector(
+                extension,
+                region().call(call -> call.result(
+                        length(),
+                        extension.byteLength(Encoding.MONTGOMERY),
+                        out -> new FieldTransfer(call, extension).lift(out, call.read(region())))));
     }
 
     /** Returns a view of the elements' coefficients in the prime field: those of the first element, then of the second, and so on. */
@@ -113,7 +130,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector add(FieldVector other) {
-        return map(combining(Operation.ADD, other));
+        return isBaseOf(other.field)
+                ? lifted(other.field, wide -> wide.addInPlace(other))
+                : map(combining(Operation.ADD, other));
     }
 
     /**
@@ -131,7 +150,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector sub(FieldVector other) {
-        return map(combining(Operation.SUBTRACT, other));
+        return isBaseOf(other.field)
+                ? lifted(other.field, wide -> wide.subInPlace(other))
+                : map(combining(Operation.SUBTRACT, other));
     }
 
     /**
@@ -149,7 +170,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector mul(FieldVector other) {
-        return map(combining(Operation.MULTIPLY, other));
+        return isBaseOf(other.field)
+                ? lifted(other.field, wide -> wide.mulInPlace(other))
+                : map(combining(Operation.MULTIPLY, other));
     }
 
     /**
@@ -167,7 +190,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws ArithmeticException with the index of the first zero divisor
      */
     public FieldVector div(FieldVector other) {
-        return map(dividing(other));
+        return isBaseOf(other.field) ? lifted(other.field, wide -> wide.divInPlace(other)) : map(dividing(other));
     }
 
     /**
@@ -181,7 +204,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Returns each element plus a scalar. */
     public FieldVector add(FieldElement scalar) {
-        return map(affine(field.one(), scalar));
+        return isBaseOf(scalar.field())
+                ? lifted(scalar.field(), wide -> wide.addInPlace(scalar))
+                : map(affine(field.one(), scalar));
     }
 
     /** Adds a scalar to each element, and returns this. */
@@ -201,7 +226,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Returns each element times a scalar. */
     public FieldVector mul(FieldElement scalar) {
-        return map(affine(scalar, field.zero()));
+        return isBaseOf(scalar.field())
+                ? lifted(scalar.field(), wide -> wide.mulInPlace(scalar))
+                : map(affine(scalar, field.zero()));
     }
 
     /** Multiplies each element by a scalar, and returns this. */
@@ -244,8 +271,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      */
     public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
         requireMatching(other);
-        Operands.requireIn(field, scalar);
-        return update((call, out) -> ops(call).addScaled(out, out, call.readBeside(out, other.region()), scalar));
+        FieldElement factor = Operands.lift(field, scalar);
+        return update((call, out) -> ops(call).addScaled(out, out, operand(call, out, other), factor));
     }
 
     /**
@@ -254,9 +281,12 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @param row the factors, whose number must divide this vector's length
      */
     public FieldVector mulRows(FieldVector row) {
-        requireLike(row);
+        if (isBaseOf(row.field)) {
+            return lifted(row.field, wide -> wide.mulRows(row));
+        }
+        Operands.requireSubfield(field, row.field);
         Operands.rows(length(), row.length());
-        return map((call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, call.read(row.region())));
+        return map((call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, operand(call, out, row)));
     }
 
     /**
@@ -294,6 +324,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldElement innerProduct(FieldVector other) {
+        if (isBaseOf(other.field)) {
+            return other.innerProduct(this);
+        }
         requireMatching(other);
         return reduce(Operation.MULTIPLY_ADD, other);
     }
@@ -375,7 +408,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
             if (outside >= 0) {
                 throw new InvalidInputException(outside, "the value is not under the histogram's size, " + size);
             }
-            ops(call).fromLongs(out, counts, Signedness.UNSIGNED);
+            ops(call).fromIntegers(out, counts, Signedness.UNSIGNED);
         });
     }
 
@@ -404,7 +437,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the domain is in another field, or the length is not a whole number of rows
      */
     public FieldVector ntt(Domain domain, Ordering ordering) {
-        return map(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
+        return isBaseOf(domain.field())
+                ? lifted(domain.field(), wide -> wide.nttInPlace(domain, ordering))
+                : map(nttOf(ordering.on(domain, Transform.Way.FORWARD)));
     }
 
     /**
@@ -417,7 +452,10 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the domain is in another field or is smaller than a row, or the length is not a whole number of rows
      */
     public FieldVector paddedNtt(long rowLength, Domain domain, Ordering ordering) {
-        Operands.requireSame(field, domain.field());
+        if (isBaseOf(domain.field())) {
+            return lifted(domain.field(), wide -> wide.paddedNtt(rowLength, domain, ordering));
+        }
+        Operands.requireSubfield(field, domain.field());
         Transform transform = ordering.on(domain, Transform.Way.FORWARD);
         long rows = Operands.rows(length(), rowLength);
         if (rows == 0 || domain.size() % rowLength != 0 || transform.in() != Transform.Order.NATURAL) {
@@ -466,7 +504,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the domain is in another field, or the length is not a whole number of rows
      */
     public FieldVector inverseNtt(Domain domain, Ordering ordering) {
-        return map(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
+        return isBaseOf(domain.field())
+                ? lifted(domain.field(), wide -> wide.inverseNttInPlace(domain, ordering))
+                : map(nttOf(ordering.on(domain, Transform.Way.INVERSE)));
     }
 
     /**
@@ -522,20 +562,38 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private Work combining(Operation operation, FieldVector other) {
         requireMatching(other);
-        return (call, out, in) -> ops(call).combine(operation, out, in, call.readBeside(out, other.region()));
+        return (call, out, in) -> ops(call).combine(operation, out, in, operand(call, out, other));
+    }
+
+    private boolean isBaseOf(Field other) {
+        return other.degree() > 1 && field.equals(other.primeField());
+    }
+
+    private FieldVector lifted(Field extension, UnaryOperator<FieldVector> work) {
+        return scope().tidy(() -> work.apply(lift(extension)));
+    }
+
+    /** Another vector's elements in this one's field, safe to read while {@code out} is written. */
+    private Span operand(Call call, Span out, FieldVector other) {
+        if (other.field.equals(field)) {
+            return call.readBeside(out, other.region());
+        }
+        Span lifted = call.temporary().allocate(other.length(), region().itemBytes());
+        new FieldTransfer(call, field).lift(lifted, call.read(other.region()));
+        return lifted;
     }
 
     private Work affine(FieldElement scale, FieldElement shift) {
-        Operands.requireIn(field, scale);
-        Operands.requireIn(field, shift);
-        return (call, out, in) -> ops(call).affine(out, in, scale, shift);
+        FieldElement factor = Operands.lift(field, scale);
+        FieldElement addend = Operands.lift(field, shift);
+        return (call, out, in) -> ops(call).affine(out, in, factor, addend);
     }
 
     private Work dividing(FieldVector other) {
         requireMatching(other);
         return (call, out, in) -> {
             Span inverses = out.equals(in) ? call.temporary().like(in) : out;
-            invert(call, inverses, call.read(other.region()));
+            invert(call, inverses, operand(call, inverses, other));
             ops(call).combine(Operation.MULTIPLY, out, in, inverses);
         };
     }
@@ -551,7 +609,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     private FieldElement reduce(Operation operation, FieldVector other) {
         return (region().scope() == null ? other : this).region().query(call -> {
             Span total = call.temporary().allocate(1, region().itemBytes());
-            ops(call).reduce(operation, total, call.read(region()), call.read(other.region()));
+            ops(call).reduce(operation, total, call.read(region()), operand(call, total, other));
             return new FieldTransfer(call, field).toList(total).getFirst();
         });
     }
@@ -572,7 +630,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private Work nttOf(Transform transform) {
         Domain domain = transform.domain();
-        Operands.requireSame(field, domain.field());
+        Operands.requireSubfield(field, domain.field());
         Operands.rows(length(), domain.size());
         return (call, out, in) -> {
             call.transforms(transform);
@@ -581,7 +639,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private void requireMatching(FieldVector other) {
-        requireLike(other);
+        Operands.requireSubfield(field, other.field);
         Operands.requireSameLength(length(), other.length());
     }
 

@@ -17,7 +17,6 @@ import io.fieldforge.internal.compute.PointTransfer;
 import io.fieldforge.internal.compute.ScopeState;
 import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -61,23 +60,17 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
 
     /** Returns a vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, long... values) {
-        return newVector(
-                field,
-                values.length,
-                (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.SIGNED));
+        return ofIntegers(field, MemorySegment.ofArray(values), Long.BYTES, Signedness.SIGNED);
     }
 
     /** Returns a vector of signed integers, each taken modulo p. */
     public FieldVector vector(Field field, int[] values) {
-        return vector(field, Arrays.stream(values).asLongStream().toArray());
+        return ofIntegers(field, MemorySegment.ofArray(values), Integer.BYTES, Signedness.SIGNED);
     }
 
     /** Returns a vector of unsigned 64-bit integers, each taken modulo p. */
     public FieldVector unsignedVector(Field field, long... values) {
-        return newVector(
-                field,
-                values.length,
-                (call, out) -> new FieldTransfer(call, field).fromLongs(out, values, Signedness.UNSIGNED));
+        return ofIntegers(field, MemorySegment.ofArray(values), Long.BYTES, Signedness.UNSIGNED);
     }
 
     /**
@@ -284,5 +277,12 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
         long length = Operands.count(bytes, curve.byteLength(encoding), "points of " + curve);
         return newPoints(
                 curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checks));
+    }
+
+    private FieldVector ofIntegers(Field field, MemorySegment values, int bytesEach, Signedness signedness) {
+        return newVector(
+                field,
+                values.byteSize() / bytesEach,
+                (call, out) -> new FieldTransfer(call, field).fromIntegers(out, values, bytesEach, signedness));
     }
 }

@@ -63,14 +63,17 @@ public final class Matrix implements AutoCloseable {
     }
 
     /**
-     * Reads a vector as one column after another, which is quicker on a GPU.
+     * Reads a vector as one column after another, which is quicker on a GPU. A column of an extension becomes one for each coefficient.
+     * That alone takes a copy, so then the vector may be changed or closed at once.
      *
-     * @param values elements of a prime field
-     * @throws InvalidInputException unless they make a power of two of whole rows, in a prime field
+     * @throws InvalidInputException unless they make a power of two of whole rows
      */
     public static Matrix ofColumns(FieldVector values, int width) {
-        Operands.requireOver(values.field().primeField(), values);
-        return new Matrix(values, width, true);
+        Matrix matrix = new Matrix(values, width, true);
+        int degree = values.field().degree();
+        return degree == 1
+                ? matrix
+                : new Matrix(values.coefficients().transpose(matrix.shape.height, degree), matrix.shape.width, true);
     }
 
     /** Returns the size. */

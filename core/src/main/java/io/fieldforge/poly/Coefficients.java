@@ -8,6 +8,7 @@ import io.fieldforge.compute.Monitor;
 import io.fieldforge.compute.Scope;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /** Where a polynomial's coefficients are. Every algorithm is written once, on vectors. */
 sealed interface Coefficients {
@@ -22,16 +23,22 @@ sealed interface Coefficients {
     /** As a vector of the scope, which must not be changed. */
     FieldVector in(Scope scope);
 
-    /** Runs in the scope of an operand on a device. Two host operands borrow a scope of a private Java engine. */
+    /** Runs in the scope of an operand on a device. Two host operands borrow one of a private Java engine. */
     static Coefficients combine(Coefficients a, Coefficients b, BinaryOperator<FieldVector> operation) {
         if ((a instanceof OnDevice ? a : b) instanceof OnDevice(FieldVector vector)) {
             Scope scope = vector.scope();
             return new OnDevice(scope.tidy(() -> operation.apply(a.in(scope), b.in(scope))));
         }
+        return onHost(scope -> {
+            FieldVector result = operation.apply(a.in(scope), b.in(scope));
+            return OnHost.of(result.field(), result.toList());
+        });
+    }
+
+    static <T> T onHost(Function<Scope, T> work) {
         return Monitor.uninterruptibly(() -> {
             try (Scope scope = OnHost.ENGINE.scope()) {
-                FieldVector result = operation.apply(a.in(scope), b.in(scope));
-                return OnHost.of(result.field(), result.toList());
+                return work.apply(scope);
             }
         });
     }

@@ -15,7 +15,7 @@ final class Interpolation {
 
     Interpolation(List<FieldElement> xs) {
         if (xs.isEmpty() || Set.copyOf(xs).size() < xs.size()) {
-            throw new InvalidInputException("interpolation needs at least one point, and no x twice");
+            throw needsDistinctPoints();
         }
         field = xs.getFirst().field();
         List<FieldElement> vanishing = new ArrayList<>(List.of(field.one()));
@@ -29,9 +29,7 @@ final class Interpolation {
     }
 
     Polynomial through(List<FieldElement> ys) {
-        if (ys.size() != basis.size()) {
-            throw new InvalidInputException("there are " + basis.size() + " xs and " + ys.size() + " ys");
-        }
+        requireOneEach(basis.size(), ys.size());
         List<FieldElement> sum = new ArrayList<>(Collections.nCopies(ys.size(), field.zero()));
         for (int point = 0; point < ys.size(); point++) {
             for (int i = 0; i < ys.size(); i++) {
@@ -39,6 +37,16 @@ final class Interpolation {
             }
         }
         return Polynomial.of(field, sum);
+    }
+
+    static InvalidInputException needsDistinctPoints() {
+        return new InvalidInputException("interpolation needs at least one point, and no x twice");
+    }
+
+    static void requireOneEach(long xs, long ys) {
+        if (xs != ys) {
+            throw new InvalidInputException("there are " + xs + " xs and " + ys + " ys");
+        }
     }
 
     /** vanishing/(X − x), scaled to be 1 at x. */

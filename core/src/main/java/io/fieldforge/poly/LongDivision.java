@@ -7,6 +7,8 @@ import java.util.List;
 
 /** Division of coefficient vectors. A result is the remainder, as long as the divisor's degree, and then the quotient. */
 final class LongDivision {
+    private static final int FEW = 8;
+
     private LongDivision() {}
 
     /** The divisor's top coefficient is not zero. */
@@ -25,14 +27,20 @@ final class LongDivision {
             both.slice(1, both.length()).mulInPlace(scale);
             return both;
         }
+        long whole = Long.highestOneBit(length);
+        if (whole > FEW && length > whole && length - whole <= FEW) {
+            // A few coefficients past a power of two would double every transform, so they are divided off first.
+            FieldVector upper = divide(dividend.slice(whole, dividend.length()), divisor);
+            return divide(dividend.slice(0, whole).concat(upper.slice(0, degree)), divisor)
+                    .concat(upper.slice(degree, upper.length()));
+        }
         // Reversed, the quotient is the start of a quotient of power series.
         FieldVector top = dividend.slice(degree, dividend.length()).reverse();
         FieldVector quotient = Multiplication.product(top, reciprocal(divisor.reverse(), scale, length))
                 .slice(0, length)
                 .reverse();
-        FieldVector covered =
-                Multiplication.product(prefix(quotient, degree), divisor).slice(0, degree);
-        return dividend.slice(0, degree).sub(covered).concat(quotient);
+        return Multiplication.smallDifference(dividend, quotient, divisor, degree)
+                .concat(quotient);
     }
 
     /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
@@ -41,7 +49,7 @@ final class LongDivision {
     }
 
     /** The first coefficients of 1/series, by Newton's iteration g ← g − g·(series·g − 1), which doubles those known. */
-    private static FieldVector reciprocal(FieldVector series, FieldElement first, long length) {
+    static FieldVector reciprocal(FieldVector series, FieldElement first, long length) {
         Scope scope = series.scope();
         if (length == 1) {
             return scope.vector(series.field(), List.of(first));
@@ -49,9 +57,10 @@ final class LongDivision {
         return scope.tidy(() -> {
             long known = Math.ceilDiv(length, 2);
             FieldVector start = reciprocal(series, first, known);
-            FieldVector error = prefix(Multiplication.product(prefix(series, length), start), length)
-                    .pad(length)
-                    .slice(known, length);
+            FieldVector error = series.length() < known
+                    ? Multiplication.product(series, start).pad(2 * known).slice(known, length)
+                    : Multiplication.middleProducts(prefix(series, length).pad(length), length, start, known)
+                            .slice(1, 1 + length - known);
             return start.concat(Multiplication.product(start, error)
                     .slice(0, length - known)
                     .neg());

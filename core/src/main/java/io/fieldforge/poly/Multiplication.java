@@ -30,7 +30,7 @@ final class Multiplication {
             return schoolbook(a, b, 1);
         }
         if (hasDomainFor(a.field(), length)) {
-            return byTransform(a, a.length(), b, b.length()).slice(0, length);
+            return byTransform(a, a.length(), b, b.length(), domainSize(length)).slice(0, length);
         }
         // Rows of a, each as long as b; their products overlap by half.
         long n = b.length();
@@ -42,17 +42,53 @@ final class Multiplication {
     }
 
     /** The product of each row of n coefficients of a with that of b, as rows of 2n. */
-    private static FieldVector rowProducts(FieldVector a, FieldVector b, long n) {
+    static FieldVector rowProducts(FieldVector a, FieldVector b, long n) {
         long rows = a.length() / n;
         return a.scope().tidy(() -> {
-            if (n <= SCHOOLBOOK_LENGTH) {
+            if (n == 1) {
+                return a.mul(b).columns(1, 0, 2);
+            }
+            // A short row's loops cost more than its products, where a batch of transforms has none.
+            if (n <= SCHOOLBOOK_LENGTH && !hasDomainFor(a.field(), 2 * n - 1)) {
                 return schoolbook(a, b, rows).columns(2 * n - 1, 0, 2 * n);
             }
             if (hasDomainFor(a.field(), 2 * n - 1)) {
-                return byTransform(a, n, b, n).columns(domainSize(2 * n - 1), 0, 2 * n);
+                return byTransform(a, n, b, n, domainSize(2 * n - 1)).columns(domainSize(2 * n - 1), 0, 2 * n);
             }
             return karatsuba(a, b, n);
         });
+    }
+
+    /**
+     * Coefficients bRow − 1 up to aRow of the product of each row of a with the shorter one of b: those that every coefficient of b has a
+     * part in. A transform need only be as long as a's rows, since what wraps around falls below them.
+     */
+    static FieldVector middleProducts(FieldVector a, long aRow, FieldVector b, long bRow) {
+        return a.scope().tidy(() -> {
+            if (hasDomainFor(a.field(), aRow)) {
+                return byTransform(a, aRow, b, bRow, domainSize(aRow)).columns(domainSize(aRow), bRow - 1, aRow);
+            }
+            return rowProducts(a, b.extendRows(bRow, aRow), aRow).columns(2 * aRow, bRow - 1, aRow);
+        });
+    }
+
+    /** The first {@code count} coefficients of c − a·b, for when all the others are zero. So all three can be taken modulo X^size − 1. */
+    static FieldVector smallDifference(FieldVector c, FieldVector a, FieldVector b, long count) {
+        if (Math.min(a.length(), b.length()) <= SCHOOLBOOK_LENGTH || !hasDomainFor(a.field(), count)) {
+            return c.slice(0, count)
+                    .sub(product(a.slice(0, Math.min(count, a.length())), b).slice(0, count));
+        }
+        long size = domainSize(count);
+        return wrapped(c, size)
+                .subInPlace(byTransform(wrapped(a, size), size, wrapped(b, size), size, size))
+                .slice(0, count);
+    }
+
+    /** Modulo X^size − 1. */
+    private static FieldVector wrapped(FieldVector a, long size) {
+        return a.length() <= size
+                ? a.pad(size)
+                : a.suffixSums(a.field().one(), size).slice(0, size);
     }
 
     private static FieldVector karatsuba(FieldVector a, FieldVector b, long n) {
@@ -85,9 +121,8 @@ final class Multiplication {
         return PolynomialRows.of(a, rows).schoolbookProduct(PolynomialRows.of(b, rows));
     }
 
-    /** Rows of the domain's size. */
-    private static FieldVector byTransform(FieldVector a, long aRow, FieldVector b, long bRow) {
-        long size = domainSize(aRow + bRow - 1);
+    /** The products of rows modulo X^size − 1, as rows of that size. */
+    private static FieldVector byTransform(FieldVector a, long aRow, FieldVector b, long bRow, long size) {
         // The root is named, as any will do, whichever the coefficients came from.
         Domain domain = Domain.ofRoot(Domain.of(a.field(), size).root(), size);
         FieldVector values = a.paddedNtt(aRow, domain, Ordering.NATURAL_TO_REVERSED);

@@ -8,6 +8,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.VectorHolder;
+import io.fieldforge.spi.EngineServices;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -28,6 +29,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Polynomial implements AutoCloseable {
     private static final int SHOWN_TERMS = 4;
+
+    /** Work on host values of up to so many products is over before vectors could be set up. */
+    private static final int MAX_HOST_PRODUCTS = 1 << 11;
+
+    /** With this many points and coefficients, a product tree overtakes Horner's rule. On a GPU it waits for its many launches. */
+    private static final int MIN_TREE = 1 << 11;
+
+    private static final int MIN_TREE_ON_GPU = 1 << 15;
 
     private final Field field;
     private final VectorHolder storage = new VectorHolder();
@@ -103,13 +112,32 @@ public final class Polynomial implements AutoCloseable {
     }
 
     /**
-     * Returns the polynomial of least degree through a few points, on the host, in quadratic time. The xs must differ.
+     * Returns the polynomial of least degree through some points, as a host value. The xs must differ.
      *
      * @param ys the value at each point
      * @throws InvalidInputException if an x repeats, or there is not one y for each x
      */
     public static Polynomial interpolate(List<FieldElement> xs, List<FieldElement> ys) {
-        return new Interpolation(xs).through(ys);
+        if ((long) xs.size() * xs.size() <= MAX_HOST_PRODUCTS) {
+            return new Interpolation(xs).through(ys);
+        }
+        Field field = xs.getFirst().field();
+        return Coefficients.onHost(scope -> of(
+                field,
+                interpolate(scope.vector(field, xs), scope.vector(field, ys)).coefficients()));
+    }
+
+    /**
+     * Returns the polynomial of least degree through n points, in the scope of the xs, in time n·log² n.
+     *
+     * @throws InvalidInputException if an x repeats, or there is not one y for each x
+     */
+    public static Polynomial interpolate(FieldVector xs, FieldVector ys) {
+        Interpolation.requireOneEach(xs.length(), ys.length());
+        if (xs.length() == 0) {
+            throw Interpolation.needsDistinctPoints();
+        }
+        return owning(xs.scope().tidy(() -> new ProductTree(xs).interpolate(ys.in(xs.scope()))));
     }
 
     /** Returns the line (1 − u) + (2u − 1)·X, which is {@link #eq(FieldElement, FieldElement) eq(u, X)}. */
@@ -278,13 +306,7 @@ public final class Polynomial implements AutoCloseable {
 
     /** Returns the formal derivative. */
     public Polynomial derivative() {
-        return map(a -> {
-            FieldVector upper = a.slice(Math.min(1, a.length()), a.length());
-            return a.scope()
-                    .powers(field.one(), field.one(), upper.length())
-                    .prefixSums()
-                    .mulInPlace(upper);
-        });
+        return map(Polynomial::derivativeOf);
     }
 
     /** Returns the value at a point. */
@@ -300,7 +322,10 @@ public final class Polynomial implements AutoCloseable {
     /** Returns the value at each point. */
     public List<FieldElement> evaluate(List<FieldElement> points) {
         if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
-            return points.stream().map(this::evaluate).toList();
+            return coefficients.length() * points.size() <= MAX_HOST_PRODUCTS
+                    ? points.stream().map(this::evaluate).toList()
+                    : Coefficients.onHost(
+                            scope -> evaluate(scope.vector(field, points)).toList());
         }
         try (FieldVector values = own.scope().tidy(() -> evaluate(own.scope().vector(field, points)))) {
             return values.toList();
@@ -310,7 +335,10 @@ public final class Polynomial implements AutoCloseable {
     /** Returns the value at each point, in the points' scope. The work is the product of the two lengths. */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
-        return scope.tidy(() -> PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
+        int least = EngineServices.of(scope.engine()).traits().needsLargeBatches() ? MIN_TREE_ON_GPU : MIN_TREE;
+        return scope.tidy(() -> Math.min(points.length(), coefficients.length()) < least
+                ? PolynomialRows.of(coefficients.in(scope), 1).evaluate(points)
+                : new ProductTree(points).evaluate(coefficients.in(scope)));
     }
 
     /**
@@ -385,6 +413,12 @@ public final class Polynomial implements AutoCloseable {
             }
         }
         return terms.toString().replace("+ -", "- ");
+    }
+
+    static FieldVector derivativeOf(FieldVector coefficients) {
+        FieldVector upper = coefficients.slice(Math.min(1, coefficients.length()), coefficients.length());
+        FieldElement one = upper.field().one();
+        return upper.scope().powers(one, one, upper.length()).prefixSums().mulInPlace(upper);
     }
 
     private static Polynomial owning(FieldVector vector) {

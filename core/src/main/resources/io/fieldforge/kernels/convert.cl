@@ -40,9 +40,10 @@ KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint for
   AT(out, i) = x;
 }
 
-KERNEL void from_longs(SPAN(FIELD, out), SPAN(const slong, longs), ulong count, uint signedness) {
+// An integer has one word, which is signed, or two.
+KERNEL void from_integers(SPAN(FIELD, out), SPAN(const uint, integers), ulong count, uint words, uint signedness) {
   THREAD_OF(i, count);
-  slong value = AT(longs, i);
+  slong value = words == 1 ? (int)AT(integers, i) : (slong)((ulong)AT(integers, 2 * i + 1) << 32 | AT(integers, 2 * i));
   bool negative = value < 0 && signedness == SIGNEDNESS_SIGNED;
   ulong magnitude = negative ? 0 - (ulong)value : (ulong)value;
 #if FIELD_MODULUS_BITS < 64
@@ -67,13 +68,27 @@ KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIEL
   AT(longs, i) = value;
 }
 
-// Counts each value under `bins` in the low half of its 64-bit counter.
-KERNEL void count_values(GLOBAL uint* first_bad, SPAN(uint, counts), SPAN(const FIELD, a), uint count, uint bins) {
-  THREAD_OF(i, count);
-  FIELD x = FIELD_unmont(AT(a, i));
-  uint bin = FIELD_get_word(&x, 0);
-  if (FIELD_bit_length(x) > 32 || bin >= bins) ATOMIC_MIN(first_bad, (uint)i);
-  else ATOMIC_ADD(&AT(counts, 2 * (ulong)bin), 1u);
+// Counts each value under `bins` in the low half of its 64-bit counter. Additions to one counter wait for each other, and padding makes
+// most values equal. So each thread counts one value by itself: its commonest, by Boyer and Moore's vote.
+KERNEL void count_values(GLOBAL uint* first_bad, SPAN(uint, counts), SPAN(const FIELD, a), uint count, uint bins, uint threads) {
+  THREAD_OF(thread, threads);
+  uint leader = 0, lead = 0, held = 0;
+  for (ulong i = thread; i < count; i += threads) {
+    FIELD x = FIELD_unmont(AT(a, i));
+    uint bin = FIELD_get_word(&x, 0);
+    if (FIELD_bit_length(x) > 32 || bin >= bins) {
+      ATOMIC_MIN(first_bad, (uint)i);
+    } else if (bin != leader && lead > 0) {
+      lead--;
+      ATOMIC_ADD(&AT(counts, 2 * (ulong)bin), 1u);
+    } else {
+      if (bin != leader && held > 0) ATOMIC_ADD(&AT(counts, 2 * (ulong)leader), held);
+      held = bin == leader ? held + 1 : 1;
+      leader = bin;
+      lead++;
+    }
+  }
+  if (held > 0) ATOMIC_ADD(&AT(counts, 2 * (ulong)leader), held);
 }
 
 // SplitMix64, as in SeededWords.java.

@@ -179,9 +179,7 @@ class ExpressionTest extends OnEveryDevice {
         Expression sum = A.add(B);
         long before = engine.memoryInUse();
         assertRefused("'b', which was given no value", () -> sum.with(A, four).evaluate());
-        assertRefused(
-                "'c', but the expression has no such name",
-                () -> A.with(A, four).with("c", four).evaluate());
+
         assertRefused(
                 "'a' has 4 rows, and 'b' has 5",
                 () -> sum.with(A, four).with(B, five).evaluate());
@@ -231,5 +229,17 @@ class ExpressionTest extends OnEveryDevice {
             }
             assertEquals(files.getFirst(), files.getLast(), "new values compiled a new kernel");
         }
+    }
+
+    @Test
+    void aValueThatNoExpressionUsesIsIgnored() {
+        FieldVector values = scope.vector(SmallFields.BABY_BEAR, 1, 2, 3);
+        FieldVector doubled = Expression.parse("a + a")
+                .with("longer", scope.zeros(Bls12381.FR, 5))
+                .with("alpha", SmallFields.BABY_BEAR_4.one())
+                .with("a", values)
+                .evaluate();
+        assertEquals(SmallFields.BABY_BEAR, doubled.field());
+        assertArrayEquals(new long[] {2, 4, 6}, doubled.toLongs());
     }
 }

@@ -16,7 +16,9 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.hash.Matrix;
 import io.fieldforge.poly.Multilinear;
+import io.fieldforge.poly.Polynomial;
 import io.fieldforge.poly.SumOfProducts;
 import io.fieldforge.poly.Sumcheck;
 import io.fieldforge.poly.SumcheckProof;
@@ -25,8 +27,11 @@ import io.fieldforge.poly.VariableOrder;
 import io.fieldforge.reference.NaiveField;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -182,5 +187,81 @@ class ExtensionTest extends OnEveryDevice {
         assertRefused("from 2 to 8", () -> BASE.extension(9, BASE.element(31)));
         assertEquals(QUARTIC, BASE.extension(4, BASE.element(11)));
         assertTrue(Catalogue.fieldNames().stream().map(Catalogue::field).noneMatch(BinomialField.class::isInstance));
+    }
+
+    @Test
+    void thePrimeFieldMixesWithItsExtension() {
+        FieldVector narrow = scope.random(BASE, 16, 1);
+        FieldVector wide = scope.random(QUARTIC, 16, 2);
+        List<FieldElement> a = narrow.toList().stream()
+                .map(x -> QUARTIC.reduce(x.toBigInteger()))
+                .toList();
+        List<FieldElement> b = wide.toList();
+        assertEquals(a, narrow.lift(QUARTIC).toList());
+        Map<BinaryOperator<FieldVector>, BinaryOperator<FieldElement>> operations = Map.of(
+                FieldVector::add, FieldElement::add,
+                FieldVector::sub, FieldElement::sub,
+                FieldVector::mul, FieldElement::mul,
+                FieldVector::mulRows, FieldElement::mul,
+                FieldVector::div, FieldElement::div);
+        operations.forEach((onVectors, onElements) -> {
+            assertEquals(
+                    IntStream.range(0, 16)
+                            .mapToObj(i -> onElements.apply(a.get(i), b.get(i)))
+                            .toList(),
+                    onVectors.apply(narrow, wide).toList());
+            assertEquals(
+                    IntStream.range(0, 16)
+                            .mapToObj(i -> onElements.apply(b.get(i), a.get(i)))
+                            .toList(),
+                    onVectors.apply(wide, narrow).toList());
+        });
+        assertEquals(
+                a.stream().map(b.getFirst()::mul).toList(),
+                narrow.mul(b.getFirst()).toList());
+        assertEquals(
+                a.stream().map(x -> x.sub(b.getFirst())).toList(),
+                narrow.sub(b.getFirst()).toList());
+        assertEquals(
+                b.stream().map(a.getFirst()::add).toList(),
+                wide.add(narrow.get(0)).toList());
+        assertEquals(narrow.mul(wide).sum(), narrow.innerProduct(wide));
+        assertEquals(
+                wide.add(narrow.mul(b.getLast())).toList(),
+                wide.copy().addScaledInPlace(narrow, b.getLast()).toList());
+        assertRefused("expected an operand over", () -> narrow.addInPlace(wide));
+        assertRefused("expected an operand over", () -> wide.add(scope.zeros(SmallFields.KOALA_BEAR, 16)));
+    }
+
+    @Test
+    void aDomainOfEitherFieldTransformsAVectorOfEither() {
+        Domain from = Domain.of(BASE, 8);
+        Domain inBase = Domain.of(BASE, 32).coset(BASE.generator());
+        Domain outside = Domain.of(QUARTIC, 32).coset(QUARTIC.random(random));
+        for (Field field : List.of(BASE, QUARTIC)) {
+            FieldVector coefficients = scope.random(field, 8, 1);
+            Polynomial polynomial = Polynomial.of(QUARTIC, inQuartic(coefficients.toList()));
+            for (Domain to : List.of(inBase, outside)) {
+                assertEquals(
+                        inQuartic(LongStream.range(0, 32).mapToObj(to::element).toList()).stream()
+                                .map(polynomial::evaluate)
+                                .toList(),
+                        inQuartic(coefficients.ntt(from).extend(from, to).toList()));
+            }
+        }
+    }
+
+    @Test
+    void aColumnOfAnExtensionIsAColumnForEachCoefficient() {
+        FieldVector columns = scope.random(QUARTIC, 3 * 8, 1);
+        assertEquals(
+                Matrix.ofRows(columns.transpose(3, 8), 3).columns().toList(),
+                Matrix.ofColumns(columns, 3).columns().toList());
+    }
+
+    private static List<FieldElement> inQuartic(List<FieldElement> elements) {
+        return elements.stream()
+                .map(x -> x.field().equals(QUARTIC) ? x : QUARTIC.reduce(x.toBigInteger()))
+                .toList();
     }
 }

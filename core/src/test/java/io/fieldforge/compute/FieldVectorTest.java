@@ -293,4 +293,26 @@ class FieldVectorTest extends OnEveryDevice {
         assertEquals(before, engine.memoryInUse());
         assertRefused("past a vector of 6", () -> a.gather(scope.indices(6)));
     }
+
+    @Test
+    void intsAreSignedInEveryField() {
+        int[] ints = {0, 1, -1, Integer.MAX_VALUE, Integer.MIN_VALUE};
+        for (Field field :
+                List.of(Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.KOALA_BEAR, SmallFields.KOALA_BEAR_4)) {
+            assertEquals(
+                    IntStream.of(ints).mapToObj(field::element).toList(),
+                    scope.vector(field, ints).toList());
+            assertEquals(0, scope.vector(field, new int[0]).length());
+        }
+    }
+
+    @Test
+    void aHistogramOfMostlyEqualValuesCountsThemAll() {
+        int[] values =
+                random.ints(300_000, 0, 12).map(value -> value < 4 ? value : 2).toArray();
+        long[] counts = new long[5];
+        IntStream.of(values).forEach(value -> counts[value]++);
+        assertArrayEquals(
+                counts, scope.vector(SmallFields.BABY_BEAR, values).histogram(5).toLongs());
+    }
 }

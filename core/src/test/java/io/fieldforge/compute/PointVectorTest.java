@@ -14,6 +14,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.Secp256k1;
 import io.fieldforge.internal.backend.ForcedPlan;
 import io.fieldforge.internal.backend.PointConvolution;
 import io.fieldforge.testing.PublicVectors;
@@ -151,6 +152,23 @@ class PointVectorTest extends OnEveryDevice {
 
     private PointVector small(long... logarithms) {
         return scope.points(CURVE, LongStream.of(logarithms).mapToObj(G::mul).toList());
+    }
+
+    @Test
+    void multiplesThroughATableMatchTheReference() {
+        for (Curve curve : List.of(Bn254.G1, Secp256k1.CURVE)) {
+            PrimeField field = curve.scalarField();
+            // Between them, these take every entry of the lowest window, and the longest scalars.
+            FieldVector scalars =
+                    scope.vector(field, LongStream.range(-256, 256).toArray()).concat(scope.random(field, 600, 1));
+            PointVector points = scope.multiples(curve.generator(), scalars);
+            for (int from = 0; from < scalars.length(); from += 139) {
+                FieldVector few = scalars.slice(from, from + 139);
+                assertTrue(scope.multiples(curve.generator(), few).contentEquals(points.slice(from, from + 139)));
+            }
+            assertEquals(multiples(curve, Naive.of(scalars.slice(510, 514))), Naive.of(points.slice(510, 514)));
+            assertTrue(scope.multiples(curve.infinity(), scalars).sum().isInfinity());
+        }
     }
 
     private static List<List<BigInteger>> multiples(long... logarithms) {

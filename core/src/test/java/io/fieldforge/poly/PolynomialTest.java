@@ -2,15 +2,20 @@ package io.fieldforge.poly;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.Secp256k1;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.reference.NaivePolynomials;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -27,7 +32,20 @@ class PolynomialTest extends OnEveryDevice {
     private static final List<PrimeField> FIELDS = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.BABY_BEAR);
 
     @ParameterizedTest
-    @CsvSource({"0,0", "0,1", "1,1", "5,2", "2,5", "33,33", "129,64", "1025,257", "1030,1029"})
+    @CsvSource({
+        "0,0",
+        "0,1",
+        "1,1",
+        "5,2",
+        "2,5",
+        "33,33",
+        "129,64",
+        "1025,257",
+        "1030,1029",
+        "700,40",
+        "512,257",
+        "300,66"
+    })
     void arithmeticMatchesTheReference(int first, int second) {
         for (PrimeField field : FIELDS) {
             NaivePolynomials naive = Naive.polynomials(field);
@@ -49,6 +67,39 @@ class PolynomialTest extends OnEveryDevice {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,1", "2,5", "3,3", "64,64", "65,20", "100,300"})
+    void aProductTreeEvaluatesAndInterpolates(int count, int length) {
+        for (PrimeField field : FIELDS) {
+            NaivePolynomials naive = Naive.polynomials(field);
+            List<BigInteger> a = naive.random(length, random);
+            // Zero is also what pads the tree.
+            List<BigInteger> xs = LongStream.range(0, count)
+                    .mapToObj(i -> BigInteger.valueOf(i * i * 7919))
+                    .toList();
+            List<BigInteger> ys = xs.stream().map(x -> naive.evaluate(a, x)).toList();
+            assertEquals(ys, Naive.of(new ProductTree(vector(field, xs)).evaluate(vector(field, a))));
+            Polynomial through = Polynomial.interpolate(vector(field, xs), vector(field, ys));
+            List<BigInteger> found = Naive.integers(through.coefficients());
+            assertTrue(found.size() <= count);
+            assertEquals(ys, xs.stream().map(x -> naive.evaluate(found, x)).toList());
+            assertEquals(through, Polynomial.interpolate(Naive.elements(field, xs), Naive.elements(field, ys)));
+        }
+    }
+
+    @Test
+    void manyPointsOfAnExtensionGoThereAndBack() {
+        Field field = SmallFields.KOALA_BEAR_4;
+        FieldVector xs = scope.random(field, 2100, 1);
+        FieldVector coefficients = scope.random(field, 2100, 2);
+        FieldVector ys = Polynomial.wrap(coefficients).evaluate(xs);
+        assertTrue(ys.contentEquals(PolynomialRows.of(coefficients, 1).evaluate(xs)));
+        assertEquals(Polynomial.wrap(coefficients), Polynomial.interpolate(xs, ys));
+        FieldVector repeated = xs.slice(0, 2099).concat(xs.slice(7, 8));
+        assertThrows(InvalidInputException.class, () -> Polynomial.interpolate(repeated, ys));
+        assertThrows(InvalidInputException.class, () -> Polynomial.interpolate(xs, ys.slice(0, 5)));
     }
 
     @ParameterizedTest

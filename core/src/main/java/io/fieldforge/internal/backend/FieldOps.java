@@ -61,8 +61,8 @@ public abstract class FieldOps {
     /** Prime fields only. Every back end gives the same values: see {@link SeededWords}. */
     public abstract void random(Span out, long seed);
 
-    /** Prime fields only. */
-    public abstract void fromLongs(Span out, Span longs, Signedness signedness);
+    /** Prime fields only. The integers have 64 bits, or else are signed and have 32. */
+    public abstract void fromIntegers(Span out, Span integers, Signedness signedness);
 
     /** Prime fields only. Returns the first element whose signed value does not fit in a long. */
     public abstract long toLongs(Span longs, Span a);

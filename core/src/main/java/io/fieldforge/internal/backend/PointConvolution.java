@@ -133,7 +133,7 @@ public final class PointConvolution {
         for (ToomCook.Level level : plan.levels()) {
             IntegerMatrix.Uploaded matrix = level.diagonals().upload(stream, temporary);
             Span weights = temporary.allocate(matrix.weights().length(), taps.itemBytes());
-            ops.fromLongs(weights, matrix.weights(), Signedness.SIGNED);
+            ops.fromIntegers(weights, matrix.weights(), Signedness.SIGNED);
             Span smaller = temporary.allocate(level.diagonals().height(), taps.itemBytes());
             ops.sparseProduct(smaller, matrix.rowStarts(), matrix.columns(), weights, diagonals);
             diagonals = smaller;

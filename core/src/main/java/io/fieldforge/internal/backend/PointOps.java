@@ -1,16 +1,19 @@
 package io.fieldforge.internal.backend;
 
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.internal.arithmetic.field.SignRule;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.HostCurve;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.stream.LongStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Work on vectors of affine points of one curve. */
@@ -19,6 +22,9 @@ public abstract class PointOps {
     private static final long MAX_DIGITS = 1L << 28;
 
     private static final long MAX_BUCKETS = 1L << 24;
+
+    /** A table of one point's multiples costs about as much as half so many products with it. */
+    private static final int MIN_TABULATED = 1 << 10;
 
     protected final DeviceStream stream;
     protected final Curve curve;
@@ -122,27 +128,40 @@ public abstract class PointOps {
         PrimeField field = curve.scalarField();
         int windows = Math.ceilDiv(field.bits(), Byte.SIZE);
         long entries = (long) windows << Byte.SIZE;
-        if (scalars.length() < 2 * entries) {
+        if (scalars.length() < MIN_TABULATED) {
             scale(out, base, scalars);
             return;
         }
         try (Workspace temporary = stream.workspace()) {
-            Span longs = temporary.allocate(1 << Byte.SIZE, Long.BYTES);
-            stream.upload(
-                    longs,
-                    MemorySegment.ofArray(LongStream.range(0, longs.length()).toArray()));
-            Span factors = temporary.allocate(entries, scalars.itemBytes());
-            Span digits = factors.slice(0, longs.length());
-            stream.field(field).fromLongs(digits, longs, Signedness.SIGNED);
-            for (int window = 1; window < windows; window++) {
-                FieldElement weight = field.element(2).pow((long) window * Byte.SIZE);
-                stream.field(field)
-                        .affine(factors.slice(window * digits.length(), digits.length()), digits, weight, field.zero());
-            }
             Span table = temporary.allocate(entries, base.itemBytes());
-            scale(table, base, factors);
+            stream.moves()
+                    .rearrange(
+                            table,
+                            byteMultiples(base, windows, temporary),
+                            Moves.Layout.transposing(1 << Byte.SIZE, windows));
             sumByteMultiples(out, table, scalars);
         }
+    }
+
+    /** Row d has d·256^w times the base for each window w. The rows from 2^k on are those before them plus row 2^k. */
+    private Span byteMultiples(Span base, int windows, Workspace temporary) {
+        PrimeField field = curve.scalarField();
+        Span weights = temporary.allocate((long) Byte.SIZE * windows, field.byteLength(Encoding.MONTGOMERY));
+        List<FieldElement> powers = IntStream.range(0, Byte.SIZE * windows)
+                .mapToObj(i -> field.reduce(BigInteger.ONE.shiftLeft(i / windows + i % windows * Byte.SIZE)))
+                .toList();
+        stream.upload(weights, MemorySegment.ofArray(new ElementCodec(field, Encoding.MONTGOMERY).packAll(powers)));
+        Span bits = temporary.allocate(weights.length(), base.itemBytes());
+        scale(bits, base, weights);
+        Span rows = temporary.allocate((long) windows << Byte.SIZE, base.itemBytes());
+        stream.zero(rows.slice(0, windows));
+        for (int bit = 0; bit < Byte.SIZE; bit++) {
+            long known = (long) windows << bit;
+            Span next = rows.slice(known, known);
+            stream.moves().rearrange(next, bits.slice((long) bit * windows, windows), Moves.Layout.repeating(windows));
+            combine(FieldOps.Operation.ADD, next, next, rows.slice(0, known));
+        }
+        return rows;
     }
 
     /** Writes the copies of a table of the given points. */

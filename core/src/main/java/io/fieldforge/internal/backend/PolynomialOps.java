@@ -5,6 +5,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.driver.Span;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Transforms, evaluation and schoolbook products in one field. */
@@ -56,6 +57,11 @@ public abstract class PolynomialOps {
             stream.copy(out, in);
             return;
         }
+        Optional<Transform> ofCoefficients = field.degree() > 1 ? transform.ofCoefficients() : Optional.empty();
+        if (ofCoefficients.isPresent()) {
+            byCoefficients(out, in, ofCoefficients.get());
+            return;
+        }
         List<NttPass> passes =
                 NttPass.plan(domain.logSize(), tiling(domain.logSize(), out), transform.in(), transform.out());
 
@@ -96,5 +102,20 @@ public abstract class PolynomialOps {
         long parts = stream.field(field).parts(points.length(), length / 2);
         stream.field(field)
                 .inParts(out, parts, partial -> evaluateParts(partial, coefficients, length, step, points, parts));
+    }
+
+    /** Twiddles in the prime field never mix an extension's coefficients, so each is a transform of its own there, at a fraction of the products. */
+    private void byCoefficients(Span out, Span in, Transform transform) {
+        int degree = field.degree();
+        int bytes = out.itemBytes() / degree;
+        try (Workspace temporary = stream.workspace()) {
+            Span planes = temporary.allocate(out.length() * degree, bytes);
+            // Shorter rows must be apart from their transforms, and the output is free until the end.
+            Span source =
+                    in.length() == out.length() ? planes : out.split(bytes).slice(0, in.length() * degree);
+            stream.moves().rearrange(source, in.split(bytes), Moves.Layout.transposing(in.length(), degree));
+            stream.polynomials(field.primeField()).ntt(planes, source, transform);
+            stream.moves().rearrange(out.split(bytes), planes, Moves.Layout.transposing(degree, out.length()));
+        }
     }
 }

@@ -2,6 +2,9 @@ package io.fieldforge.internal.backend;
 
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.FieldElement;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An NTT or a point FFT of each row of a domain's size. */
 public record Transform(Domain domain, Way way, Order in, Order out) {
@@ -19,6 +22,20 @@ public record Transform(Domain domain, Way way, Order in, Order out) {
 
     public boolean isInverse() {
         return way == Way.INVERSE;
+    }
+
+    /** The same transform over the prime field, if the domain lies there. */
+    public Optional<Transform> ofCoefficients() {
+        List<FieldElement> root = domain.root().coefficients();
+        List<FieldElement> shift = domain.shift().coefficients();
+        if (root.size() == 1) {
+            return Optional.of(this);
+        }
+        if (!Stream.of(root, shift).flatMap(all -> all.stream().skip(1)).allMatch(FieldElement::isZero)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Transform(Domain.ofRoot(root.getFirst(), domain.size()).coset(shift.getFirst()), way, in, out));
     }
 
     /** The root that the butterflies take their twiddles from. */

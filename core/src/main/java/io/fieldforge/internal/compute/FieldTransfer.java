@@ -8,6 +8,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.Signedness;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.GpuStream;
@@ -107,17 +108,22 @@ public final class FieldTransfer {
         return new ElementList(HostField.of(field), pieces, size);
     }
 
-    public void fromLongs(Span out, long[] values, Signedness signedness) {
-        long[] coefficients = values;
-        if (field.degree() > 1) {
-            coefficients = new long[Math.multiplyExact(field.degree(), values.length)];
-            for (int i = 0; i < values.length; i++) {
-                coefficients[field.degree() * i] = values[i];
-            }
+    /** From an array of ints or of longs. */
+    public void fromIntegers(Span out, MemorySegment values, int bytesEach, Signedness signedness) {
+        Span integers = call.temporary().allocate(out.length(), bytesEach);
+        stream.upload(integers, values);
+        if (field.degree() == 1) {
+            prime.fromIntegers(out, integers, signedness);
+            return;
         }
-        Span longs = call.temporary().allocate(coefficients.length, Long.BYTES);
-        stream.upload(longs, MemorySegment.ofArray(coefficients));
-        prime.fromLongs(coefficients(out), longs, signedness);
+        Span lowest = call.temporary().allocate(out.length(), out.itemBytes() / field.degree());
+        prime.fromIntegers(lowest, integers, signedness);
+        lift(out, lowest);
+    }
+
+    /** Makes elements of the prime field the lowest coefficients of this field's. */
+    public void lift(Span out, Span lowest) {
+        stream.moves().rearrange(coefficients(out), lowest, Moves.Layout.columns(1, 0, field.degree()));
     }
 
     public long[] toLongs(Span in) {

@@ -15,6 +15,19 @@ public final class Operands {
         return element;
     }
 
+    /** An operand may be over the field itself, or over its prime field. */
+    public static void requireSubfield(Field field, Field given) {
+        if (!given.equals(field.primeField())) {
+            requireSame(field, given);
+        }
+    }
+
+    /** An element of the field or of its prime field, in the field. */
+    public static FieldElement lift(Field field, FieldElement element) {
+        requireSubfield(field, element.field());
+        return element.field().equals(field) ? element : field.reduce(element.toBigInteger());
+    }
+
     public static void requireOver(Field field, FieldVector vector) {
         requireSame(field, vector.field());
     }

@@ -9,6 +9,8 @@ import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.IntegerForm;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 
 /** Brings integers into a prime field and back. {@link FieldOps} says what each method does. */
 record CpuConversions(PrimeArithmetic prime) {
@@ -31,10 +33,10 @@ record CpuConversions(PrimeArithmetic prime) {
         });
     }
 
-    void fromLongs(Span out, Span longs, Signedness signedness) {
+    void fromIntegers(Span out, Span integers, Signedness signedness) {
         Elements target = Elements.of(prime, out);
         Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
-            long[] values = HostMemory.longs(longs.slice(first, count));
+            long[] values = widened(integers.slice(first, count));
             for (int row = 0; row < count; row++) {
                 boolean negative = values[row] < 0 && signedness == Signedness.SIGNED;
                 prime.setUnsigned(x, row, negative ? -values[row] : values[row]);
@@ -130,5 +132,15 @@ record CpuConversions(PrimeArithmetic prime) {
             body.run(first, count, x, bad);
         });
         return bad.get();
+    }
+
+    private static long[] widened(Span integers) {
+        if (integers.itemBytes() == Long.BYTES) {
+            return HostMemory.longs(integers);
+        }
+        int[] ints = HostMemory.of(integers).toArray(ValueLayout.JAVA_INT_UNALIGNED);
+        long[] longs = new long[ints.length];
+        Arrays.setAll(longs, i -> ints[i]);
+        return longs;
     }
 }

@@ -90,8 +90,8 @@ final class CpuFieldOps extends FieldOps {
     }
 
     @Override
-    public void fromLongs(Span out, Span longs, Signedness signedness) {
-        stream.step("from_longs", () -> conversions.fromLongs(out, longs, signedness));
+    public void fromIntegers(Span out, Span longs, Signedness signedness) {
+        stream.step("from_integers", () -> conversions.fromIntegers(out, longs, signedness));
     }
 
     @Override

@@ -125,7 +125,7 @@ final class CpuPolynomialOps extends PolynomialOps {
                 }));
     }
 
-    /** DeviceStream j takes coefficients j, j + lanes, and so on, in point^lanes. Then the lanes are coefficients themselves. */
+    /** Lane j takes coefficients j, j + lanes, and so on, in point^lanes. Then the lanes are coefficients themselves. */
     private Rows horner(Elements source, long first, long length, Rows point) {
         int lanes = (int) Math.min(length, HORNER_LANES);
         Rows sums = f.rows(lanes);

@@ -64,8 +64,12 @@ final class GpuFieldOps extends FieldOps {
     }
 
     @Override
-    public void fromLongs(Span out, Span longs, Signedness signedness) {
-        gpu.launch(convert, out.length(), new ConvertProgram.FromLongs(out, longs, out.length(), signedness));
+    public void fromIntegers(Span out, Span integers, Signedness signedness) {
+        int words = integers.itemBytes() / Integer.BYTES;
+        gpu.launch(
+                convert,
+                out.length(),
+                new ConvertProgram.FromIntegers(out, integers.split(Integer.BYTES), out.length(), words, signedness));
     }
 
     @Override
@@ -91,13 +95,14 @@ final class GpuFieldOps extends FieldOps {
 
     @Override
     public long countValues(Span counts, Span a) {
-        return gpu.first(
-                a.length(),
-                (bad, from, count) -> gpu.launch(
-                        convert,
-                        count,
-                        new ConvertProgram.CountValues(
-                                bad, counts.split(Integer.BYTES), a.from(from), count, (int) counts.length())));
+        return gpu.first(a.length(), (bad, from, count) -> {
+            int threads = Math.min(count, gpu.gpu().parallelism());
+            gpu.launch(
+                    convert,
+                    threads,
+                    new ConvertProgram.CountValues(
+                            bad, counts.split(Integer.BYTES), a.from(from), count, (int) counts.length(), threads));
+        });
     }
 
     @Override

@@ -18,12 +18,12 @@ public record ConvertProgram(Field field) implements EngineProgram {
 
     public record Encode(Span out, Span a, long count, IntegerForm form) implements Launch<ConvertProgram> {}
 
-    public record FromLongs(Span out, Span longs, long count, Signedness signedness)
+    public record FromIntegers(Span out, Span integers, long count, int words, Signedness signedness)
             implements Launch<ConvertProgram> {}
 
     public record ToLongs(Buffer firstBad, Span longs, Span a, int count) implements Launch<ConvertProgram> {}
 
-    public record CountValues(Buffer firstBad, Span counts, Span a, int count, int bins)
+    public record CountValues(Buffer firstBad, Span counts, Span a, int count, int bins, int threads)
             implements Launch<ConvertProgram> {}
 
     public record FillRandom(Span out, long count, long seed) implements Launch<ConvertProgram> {}
@@ -51,8 +51,12 @@ public record ConvertProgram(Field field) implements EngineProgram {
                 trial.record("the range check", ops.decode(out, form));
             });
         }
+        trial.record(
+                "reading ints",
+                a,
+                out -> ops.fromIntegers(out, longs.split(Integer.BYTES).slice(0, out.length()), Signedness.SIGNED));
         for (Signedness signedness : Signedness.values()) {
-            trial.record("reading longs", a, out -> ops.fromLongs(out, longs, signedness));
+            trial.record("reading longs", a, out -> ops.fromIntegers(out, longs, signedness));
         }
         trial.record("writing longs", longs, out -> trial.record("the range of longs", ops.toLongs(out, a)));
         Span small = trial.upload(

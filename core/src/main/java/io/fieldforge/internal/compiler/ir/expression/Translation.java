@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -79,7 +78,7 @@ public final class Translation {
         this.builder = new FormulaBuilder(HostField.of(field).arithmetic().type());
     }
 
-    /** It throws unless the names in the trees are exactly the given ones, in their roles. */
+    /** It throws unless each name in the trees is given, in its role. */
     static Whole whole(List<Tree> roots, Field field, Set<String> columns, Set<String> parameters) {
         Translation translation = new Translation(field, columns, parameters);
         translation.checkNames(Tree.names(roots));
@@ -113,11 +112,10 @@ public final class Translation {
     }
 
     private void checkNames(Set<Tree.Name> names) {
-        Set<String> unused = new TreeSet<>(columns);
-        unused.addAll(parameters);
+
         for (Tree.Name name : names) {
             String text = name.text();
-            unused.remove(text);
+
             if (name.role() == Tree.Role.COLUMN && parameters.contains(text)) {
                 throw new InvalidInputException("'" + text + "' is a column, so it needs a vector and not one element");
             }
@@ -130,10 +128,6 @@ public final class Translation {
                     && !name.equals(new Tree.Name(Parser.DOMAIN_POINT, Tree.Role.EITHER))) {
                 throw new InvalidInputException("the expression uses '" + text + "', which was given no value");
             }
-        }
-        if (!unused.isEmpty()) {
-            throw new InvalidInputException(
-                    "a value was given for '" + unused.iterator().next() + "', but the expression has no such name");
         }
     }
 

@@ -11,9 +11,23 @@ public final class Translator {
     private volatile @Nullable Known last;
     private volatile @Nullable KnownWhole lastWhole;
 
+    private volatile @Nullable KnownNames lastNames;
+
+    private record KnownNames(List<Tree> roots, Set<String> names) {}
+
     private record Known(List<Tree> roots, Translation.Signature signature, Translation.Result result) {}
 
     private record KnownWhole(List<Tree> roots, Field field, Translation.Whole whole) {}
+
+    public Set<String> names(List<Tree> roots) {
+        KnownNames known = lastNames;
+        if (known == null || !known.roots.equals(roots)) {
+            known = new KnownNames(
+                    roots, Tree.names(roots).stream().map(Tree.Name::text).collect(Collectors.toSet()));
+            lastNames = known;
+        }
+        return known.names;
+    }
 
     /** The signature's sets must not change afterwards. */
     public Translation.Result translate(List<Tree> roots, Translation.Signature signature) {
