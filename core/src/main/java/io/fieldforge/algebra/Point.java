@@ -11,6 +11,7 @@ import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,15 +19,24 @@ import org.jspecify.annotations.Nullable;
 public final class Point implements Serializable {
     private final Curve curve;
 
-    /** x and then y, or zeros for infinity. */
-    private final long[] words;
+    /** x and then y, or zeros for infinity. A sum has none until it is read, since that takes an inversion, which costs ten additions. */
+    private volatile long @Nullable [] affine;
+
+    /** A sum's x, y and z. */
+    private final long @Nullable [] jacobian;
 
     /** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
     private volatile @Nullable List<MillerLoop.Line> lines;
 
     Point(Curve curve, long[] words) {
         this.curve = curve;
-        this.words = words;
+        affine = words;
+        jacobian = null;
+    }
+
+    private Point(Curve curve, JacobianBlock sum) {
+        this.curve = curve;
+        jacobian = sum.sums().words();
     }
 
     /** Returns the curve that this point is on. */
@@ -36,7 +46,7 @@ public final class Point implements Serializable {
 
     /** Returns whether this is the neutral element. */
     public boolean isInfinity() {
-        return Rows.of(words).isZero(0, words.length);
+        return Rows.of(words()).isZero(0, words().length);
     }
 
     /**
@@ -59,9 +69,13 @@ public final class Point implements Serializable {
 
     /** Returns this + other. */
     public Point add(Point other) {
-        JacobianBlock sum =
-                new JacobianBlock(curve.model(), 1).add(Rows.of(words)).add(Rows.of(other.on(curve).words));
-        return new Point(curve, sum.normalized().words());
+        // Only one of the two need be affine.
+        if (affine != null && other.on(curve).affine == null) {
+            return other.add(this);
+        }
+        JacobianBlock empty = new JacobianBlock(curve.model(), 1);
+        JacobianBlock sum = jacobian == null ? empty.add(Rows.of(words())) : empty.startAt(Rows.of(jacobian));
+        return new Point(curve, sum.add(Rows.of(other.on(curve).words())));
     }
 
     /** Returns this − other. */
@@ -81,7 +95,7 @@ public final class Point implements Serializable {
 
     /** Returns this times an element of the curve's scalar field. */
     public Point mul(FieldElement scalar) {
-        long[] product = words.clone();
+        long[] product = words().clone();
         new PointMultiplier(curve.model())
                 .multiply(
                         1,
@@ -97,7 +111,7 @@ public final class Point implements Serializable {
 
     /** Returns the bytes that {@link Curve#fromBytes} reads. */
     public byte[] toBytes(Encoding encoding) {
-        return new PointCodec(curve, encoding).encode(words);
+        return new PointCodec(curve, encoding).encode(words());
     }
 
     @Override
@@ -107,7 +121,7 @@ public final class Point implements Serializable {
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(words);
+        return Arrays.hashCode(words());
     }
 
     /** Returns "infinity", or x and y with a space between them. */
@@ -126,11 +140,18 @@ public final class Point implements Serializable {
     }
 
     long[] words() {
-        return words;
+        long[] known = affine;
+        if (known == null) {
+            known = new long[curve.model().pointWords()];
+            JacobianBlock.normalize(
+                    curve.model(), 1, new Rows(known, 0, known.length), Rows.of(Objects.requireNonNull(jacobian)));
+            affine = known;
+        }
+        return known;
     }
 
     boolean hasCoordinatesOf(Point other) {
-        return Arrays.equals(words, other.words);
+        return Arrays.equals(words(), other.words());
     }
 
     /** This point, once it is known to be on {@code expected}. */
@@ -145,8 +166,8 @@ public final class Point implements Serializable {
         if (isInfinity()) {
             throw new IllegalStateException("infinity has no affine coordinates");
         }
-        int each = words.length / 2;
-        return new FieldElement(curve.baseField(), new Rows(words, 0, each).get(index, each));
+        int each = words().length / 2;
+        return new FieldElement(curve.baseField(), new Rows(words(), 0, each).get(index, each));
     }
 
     private Object writeReplace() {

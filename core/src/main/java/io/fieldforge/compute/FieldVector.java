@@ -271,7 +271,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      */
     public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
         requireMatching(other);
-        FieldElement factor = Operands.lift(field, scalar);
+        FieldElement factor = field.lift(scalar);
         return update((call, out) -> ops(call).addScaled(out, out, operand(call, out, other), factor));
     }
 
@@ -584,8 +584,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private Work affine(FieldElement scale, FieldElement shift) {
-        FieldElement factor = Operands.lift(field, scale);
-        FieldElement addend = Operands.lift(field, shift);
+        FieldElement factor = field.lift(scale);
+        FieldElement addend = field.lift(shift);
         return (call, out, in) -> ops(call).affine(out, in, factor, addend);
     }
 

@@ -38,6 +38,15 @@ class CurveTest {
             for (Point q : points) {
                 assertEquals(naive.add(Naive.of(p), Naive.of(q)), Naive.of(p.add(q)));
                 assertEquals(naive.add(Naive.of(p), naive.neg(Naive.of(q))), Naive.of(p.sub(q)));
+                // A sum that has not been read is still in Jacobian form, on either side of the next.
+                assertEquals(
+                        naive.add(Naive.of(p.add(q)), Naive.of(q)),
+                        Naive.of(p.add(q).add(q)));
+                assertEquals(Naive.of(p), Naive.of(q.neg().add(p.add(q))));
+                assertEquals(
+                        naive.add(Naive.of(p.add(q)), Naive.of(p.add(q))),
+                        Naive.of(p.add(q).add(q.add(p))));
+                assertEquals(p.add(q).hashCode(), q.add(p).hashCode());
             }
         }
         for (FieldElement k : Samples.elements(curve.scalarField(), 3)) {

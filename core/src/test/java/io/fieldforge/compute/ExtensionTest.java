@@ -193,9 +193,7 @@ class ExtensionTest extends OnEveryDevice {
     void thePrimeFieldMixesWithItsExtension() {
         FieldVector narrow = scope.random(BASE, 16, 1);
         FieldVector wide = scope.random(QUARTIC, 16, 2);
-        List<FieldElement> a = narrow.toList().stream()
-                .map(x -> QUARTIC.reduce(x.toBigInteger()))
-                .toList();
+        List<FieldElement> a = narrow.toList().stream().map(QUARTIC::lift).toList();
         List<FieldElement> b = wide.toList();
         assertEquals(a, narrow.lift(QUARTIC).toList());
         Map<BinaryOperator<FieldVector>, BinaryOperator<FieldElement>> operations = Map.of(
@@ -260,8 +258,6 @@ class ExtensionTest extends OnEveryDevice {
     }
 
     private static List<FieldElement> inQuartic(List<FieldElement> elements) {
-        return elements.stream()
-                .map(x -> x.field().equals(QUARTIC) ? x : QUARTIC.reduce(x.toBigInteger()))
-                .toList();
+        return elements.stream().map(QUARTIC::lift).toList();
     }
 }

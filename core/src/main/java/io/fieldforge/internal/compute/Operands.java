@@ -22,12 +22,6 @@ public final class Operands {
         }
     }
 
-    /** An element of the field or of its prime field, in the field. */
-    public static FieldElement lift(Field field, FieldElement element) {
-        requireSubfield(field, element.field());
-        return element.field().equals(field) ? element : field.reduce(element.toBigInteger());
-    }
-
     public static void requireOver(Field field, FieldVector vector) {
         requireSame(field, vector.field());
     }

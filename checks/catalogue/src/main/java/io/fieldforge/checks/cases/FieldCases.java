@@ -225,6 +225,40 @@ final class FieldCases {
         one.expect("values", b.stream().map(x -> naive.evaluate(a, x)).toList(), f.evaluate(one.vector(field, b)));
     }
 
+    static void interpolation(Case one, PrimeField field, int count) {
+        NaivePolynomials naive = new NaivePolynomials(field.modulus());
+        List<BigInteger> xs = one.integers(field, count).stream().distinct().toList();
+        List<BigInteger> a = Stream.concat(one.integers(field, xs.size() - 1).stream(), Stream.of(BigInteger.TWO))
+                .toList();
+        FieldVector ys =
+                one.vector(field, xs.stream().map(x -> naive.evaluate(a, x)).toList());
+        one.expect(
+                "coefficients",
+                a,
+                Polynomial.interpolate(one.vector(field, xs), ys).toVector(one.scope()));
+    }
+
+    /** A constant of the extension times values of its prime field, and their transform, which is that of each coefficient. */
+    static void mixedFields(Case one, Field field, int logSize) {
+        PrimeField base = field.primeField();
+        Domain coset = Domain.of(base, 1L << logSize).coset(base.generator());
+        int[] ints = one.random().ints(coset.size()).toArray();
+        List<BigInteger> factor = one.integers(base, field.degree());
+        List<BigInteger> expected =
+                transform(
+                                IntStream.of(ints)
+                                        .mapToObj(i -> BigInteger.valueOf(i).mod(base.modulus()))
+                                        .toList(),
+                                coset)
+                        .stream()
+                        .flatMap(value ->
+                                factor.stream().map(part -> part.multiply(value).mod(base.modulus())))
+                        .toList();
+        FieldElement constant = one.vector(field, factor).get(0);
+        one.expect(
+                "values", expected, one.scope().vector(base, ints).mul(constant).ntt(coset));
+    }
+
     static void sumcheck(Case one, PrimeField field, int variables, VariableOrder order) {
         NaivePolynomials naive = new NaivePolynomials(field.modulus());
 

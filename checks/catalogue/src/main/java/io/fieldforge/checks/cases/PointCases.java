@@ -70,6 +70,12 @@ public final class PointCases {
                 "kP + Q",
                 two.getFirst().multiply(factor).add(two.getLast()),
                 point(two.getFirst()).mul(field.element(factor)).add(point(two.getLast())));
+        List<BigInteger> several = draw(one, 5);
+        expect(
+                one,
+                "a running sum",
+                several.stream().reduce(BigInteger.ZERO, BigInteger::add),
+                several.stream().map(this::point).reduce(curve.infinity(), Point::add));
     }
 
     void vectors(Case one, int length) {
@@ -77,6 +83,13 @@ public final class PointCases {
         PointVector points = upload(one, chosen);
         expect(one, "reversed", chosen.reversed(), points.reverse());
         expect(one, "sums", scalars.zip(chosen, chosen.reversed(), BigInteger::add), points.add(points.reverse()));
+    }
+
+    /** So many take a table. The pool's points are known, so the second opinion is asked only once for each. */
+    void multiples(Case one, int length) {
+        List<BigInteger> chosen = draw(one, length);
+        PointVector points = one.scope().multiples(curve.generator(), one.vector(field, chosen));
+        one.expect("whether they are the multiples", true, points.contentEquals(upload(one, chosen)));
     }
 
     void decoding(Case one, int length) {

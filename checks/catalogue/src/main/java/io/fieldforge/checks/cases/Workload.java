@@ -23,9 +23,13 @@ import java.util.stream.Stream;
  * @param body one case, which any thread may run
  */
 public record Workload(String name, int share, Consumer<Case> body) {
+    private static final List<PrimeField> NARROW = List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR);
+
     /** The points are those of BLS12-381. */
     public static List<Workload> all(PointCases g1, PointCases g2) {
-        return Stream.concat(onFields().stream(), onPoints(g1, g2).stream()).toList();
+        return Stream.of(onFields(), onHashes(), onPoints(g1, g2))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<Workload> onFields() {
@@ -40,7 +44,6 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 Bls12381.FP2,
                 Secp256k1.FP,
                 SmallFields.KOALA_BEAR_4);
-        List<PrimeField> narrow = List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR);
 
         return List.of(
                 new Workload("elements", 380, one -> FieldCases.elements(one, one.pick(fields))),
@@ -59,7 +62,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload(
                         "matrices",
                         4,
-                        one -> FieldCases.matrices(one, one.pick(narrow), one.pick(List.of(4, 32, 1 << 13)))),
+                        one -> FieldCases.matrices(one, one.pick(NARROW), one.pick(List.of(4, 32, 1 << 13)))),
                 new Workload(
                         "shuffles",
                         2,
@@ -69,6 +72,14 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "polynomials",
                         20,
                         one -> FieldCases.polynomials(one, one.pick(primes), one.size(80), one.size(40))),
+                new Workload("interpolation", 10, one -> FieldCases.interpolation(one, one.pick(primes), one.size(70))),
+                new Workload(
+                        "mixed-fields",
+                        20,
+                        one -> FieldCases.mixedFields(
+                                one,
+                                one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)),
+                                one.size(5, 11) - 1)),
                 new Workload(
                         "sumcheck",
                         20,
@@ -83,7 +94,11 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "lookups",
                         30,
                         one -> ExpressionCases.lookups(
-                                one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))),
+                                one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))));
+    }
+
+    private static List<Workload> onHashes() {
+        return List.of(
                 new Workload(
                         "permutations",
                         30,
@@ -99,7 +114,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                             1 << (one.size(3) - 1),
                             one.size(12));
                     HashCases.opening(
-                            one, Merkle.of(one.pick(List.of(ByteHash.values()))), one.pick(narrow), 4, one.size(12));
+                            one, Merkle.of(one.pick(List.of(ByteHash.values()))), one.pick(NARROW), 4, one.size(12));
                 }),
                 new Workload("stark", 3, one -> HashCases.stark(one, SmallFields.KOALA_BEAR, 1 << one.size(12))));
     }
@@ -110,6 +125,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload("points", 100, one -> points.apply(one).points(one)),
                 new Workload("point-vectors", 50, one -> points.apply(one).vectors(one, one.size(4))),
                 new Workload("msm", 15, one -> points.apply(one).msmOfRepeatedBases(one, one.size(10, 60, 400))),
+                new Workload("multiples", 1, one -> g1.multiples(one, 1024 + one.size(40))),
                 new Workload("point-fft", 3, one -> g1.fft(one, one.size(5) - 1)),
                 new Workload("convolution", 2, one -> g1.convolution(one, 1 << (one.size(6) - 1), 1)),
                 new Workload("pairing", 1, one -> g1.pairing(one, Bls12381.PAIRING, g2)),

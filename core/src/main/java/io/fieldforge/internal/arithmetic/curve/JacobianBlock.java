@@ -85,6 +85,13 @@ public final class JacobianBlock {
         return sums.skip(2 * words).isZero(row, words);
     }
 
+    /** Makes each sum the Jacobian point of its row. */
+    public JacobianBlock startAt(Rows points) {
+        sums.setAll(count, points, 3 * words);
+        started = count;
+        return this;
+    }
+
     /** Doubles every sum. */
     public JacobianBlock twice() {
         twice.run(Math.min(count, (started + lanes - 1) & -lanes), sums, sums, a);
