@@ -86,6 +86,8 @@ class CausesTest extends CommandTestBase {
         }
         write("table", "1,2\n3,4,5\n6\n");
         assertFails(2, "table:2: a row has 2 values, but here are 3", command + " @table");
+        write("table", "1\n3,4\n");
+        assertFails(2, "table:2: a row has 2 values, but an earlier line has another number", command + " @table");
         write("table", "1,234\n5,678\n");
         assertFails(2, "groups of three digits", command + " @table");
     }

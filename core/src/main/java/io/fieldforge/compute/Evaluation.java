@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every name needs a value, and at least one must be a column. Columns must have equally many rows, and all values
  * must be in one field or in its prime field, where they cost less. Results are in the larger. Otherwise the methods that run it throw {@link InvalidInputException}, before any work.
- * Results go to the scope of the first column.
+ * A value for a name that no expression has is ignored. Results go to the scope of the first column that one has.
  *
  * {@snippet :
  * Evaluation both = Evaluation.of(List.of(Expression.parse("a * b"), Expression.parse("a + c * b")))

@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * Elements of one field on a device. Operands must be over the same field and, unless a method says otherwise, of the
- * same length; they may be this vector, or overlap it.
+ * Elements of one field on a device. Operands must be over the same field, or for arithmetic over an extension and its prime
+ * field (see {@link #lift}). Unless a method says otherwise they are of the same length; they may be this vector, or overlap it.
  *
  * {@snippet :
  * Domain domain = Domain.of(Bn254.FR, 4);

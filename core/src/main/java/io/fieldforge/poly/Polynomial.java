@@ -332,13 +332,13 @@ public final class Polynomial implements AutoCloseable {
         }
     }
 
-    /** Returns the value at each point, in the points' scope. The work is the product of the two lengths. */
+    /** Returns the value at each point, in the points' scope. A long polynomial at many points takes time n·log² n. */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
         int least = EngineServices.of(scope.engine()).traits().needsLargeBatches() ? MIN_TREE_ON_GPU : MIN_TREE;
         return scope.tidy(() -> Math.min(points.length(), coefficients.length()) < least
                 ? PolynomialRows.of(coefficients.in(scope), 1).evaluate(points)
-                : new ProductTree(points).evaluate(coefficients.in(scope)));
+                : ProductTree.evaluateInPieces(coefficients.in(scope), points));
     }
 
     /**

@@ -13,6 +13,8 @@ import java.util.List;
  * their factor is 1. Temporaries are left to the caller's {@link Scope#tidy}.
  */
 final class ProductTree {
+    private static final long MIN_PIECE = 1 << 16;
+
     private final long count;
     private final long size;
 
@@ -28,6 +30,19 @@ final class ProductTree {
             // (1 + X·a)(1 + X·b) = 1 + X·(a + b + X·a·b)
             levels.add(joined(level, Multiplication.rowProducts(lower(level), upper(level), row), row));
         }
+    }
+
+    /** A tree of many more points than there are coefficients would only take more memory and time than several smaller ones. */
+    static FieldVector evaluateInPieces(FieldVector coefficients, FieldVector points) {
+        long step = Math.max(MIN_PIECE, Long.highestOneBit(2 * coefficients.length() - 1));
+        FieldVector values = points.copy();
+        for (long from = 0; from < values.length(); from += step) {
+            FieldVector piece = values.slice(from, Math.min(values.length(), from + step));
+            points.scope().tidy(() -> {
+                piece.setInPlace(new ProductTree(piece).evaluate(coefficients));
+            });
+        }
+        return values;
     }
 
     FieldVector evaluate(FieldVector coefficients) {

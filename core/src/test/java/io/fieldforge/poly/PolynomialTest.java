@@ -90,6 +90,14 @@ class PolynomialTest extends OnEveryDevice {
     }
 
     @Test
+    void manyMorePointsThanCoefficientsGoInPieces() {
+        FieldVector xs = scope.random(SmallFields.BABY_BEAR, (1 << 16) + 3, 1);
+        FieldVector coefficients = scope.random(SmallFields.BABY_BEAR, 40, 2);
+        assertTrue(ProductTree.evaluateInPieces(coefficients, xs)
+                .contentEquals(PolynomialRows.of(coefficients, 1).evaluate(xs)));
+    }
+
+    @Test
     void manyPointsOfAnExtensionGoThereAndBack() {
         Field field = SmallFields.KOALA_BEAR_4;
         FieldVector xs = scope.random(field, 2100, 1);

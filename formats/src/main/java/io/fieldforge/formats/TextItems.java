@@ -156,6 +156,10 @@ final class TextItems {
 
     /** Any other table could be read along its rows or down a column, so it is refused. */
     private void requireList(boolean grouped) {
+        if (sawLongLine && !continuesList && tableWidth > 1 && wordsOnLine == tableWidth) {
+            throw new InvalidInputException(
+                    "a row has " + tableWidth + " values, but an earlier line has another number");
+        }
         if (sawLongLine && !continuesList) {
             throw new InvalidInputException(
                     tableWidth > 1

@@ -8,7 +8,6 @@ import io.fieldforge.spi.Lazy;
 import io.fieldforge.spi.Task;
 import io.fieldforge.spi.Watch;
 import io.fieldforge.witness.lifting.LiftedModule;
-import io.fieldforge.witness.lifting.NotSpecialised;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.util.Arrays;
@@ -16,6 +15,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -133,9 +133,12 @@ final class Circuit {
                 untried = Program.specialise(lifted.get(), table(budget), budget, watch);
             }
             return Optional.of(untried);
-        } catch (NotSpecialised | StackOverflowError e) {
+        } catch (CancellationException e) {
+            throw e;
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            // However an odd module upsets the specialiser, it must still give its witness.
 
-            LOG.log(System.Logger.Level.DEBUG, "The circuit is not specialised: {0}", e.getMessage());
+            LOG.log(System.Logger.Level.DEBUG, "The circuit is not specialised: {0}", e.toString());
             return Optional.empty();
         }
     }

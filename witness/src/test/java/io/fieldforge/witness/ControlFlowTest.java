@@ -61,6 +61,21 @@ class ControlFlowTest {
                                 table
                                         + "var s = 0; for (var i = 0; i < 3; i++) { t[(a + i) % 4] += i; s += t[i]; } out <-- s;"),
                         Arguments.of(
+                                "a signal that is written by index",
+                                0,
+                                "",
+                                "signal s[4]; s[a % 4] <-- b; out <-- s[1] + s[b & 3];"),
+                        Arguments.of(
+                                "a table of components",
+                                0,
+                                "",
+                                "component c[3]; for (var i = 0; i < 3; i++) { c[i] = Square(); c[i].in <== a + i; } out <-- c[b % 3].out;"),
+                        Arguments.of(
+                                "a table of unlike components",
+                                0,
+                                "template Scale(n) { signal input in; signal output out[n]; for (var i = 0; i < n; i++) { out[i] <== in * (n + i); } }",
+                                "component c[3]; for (var i = 0; i < 3; i++) { c[i] = Scale(2 + i); c[i].in <== a; } out <-- c[b % 3].out[1];"),
+                        Arguments.of(
                                 "a loop in a template",
                                 1,
                                 "",
@@ -92,6 +107,9 @@ class ControlFlowTest {
                                 "function f(x) { if (x == 12345) { var i = 1; while (i > 0) { i = 3 - i; } } return x; }",
                                 "out <-- f(a);"))
                 .flatMap(shape -> Stream.of("circom2", "circom-2.0.3")
+                        // The older compiler itself crashes on this one.
+                        .filter(compiler -> compiler.equals("circom2")
+                                || !shape.get()[0].equals("a signal that is written by index"))
                         .map(compiler -> Arguments.of(
                                 shape.get()[0], compiler, shape.get()[1], shape.get()[2], shape.get()[3])));
     }

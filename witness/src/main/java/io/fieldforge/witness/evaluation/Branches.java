@@ -15,12 +15,16 @@ final class Branches {
     /** An arm that no input takes may never end, so one outermost branch has only so many turns of loops and calls. */
     private static final int MAX_TURNS = 1 << 23;
 
+    /** All branches together have this many, which take some seconds. */
+    private static final long MAX_TURNS_IN_ALL = 1L << 27;
+
     private final Interpreter interpreter;
     private final Graph graph;
     private final CellMemory memory;
     private final Path path;
     private int depth;
     private int turns;
+    private long turnsInAll;
 
     /** The state in which an arm came to its end. */
     @SuppressWarnings("ArrayRecordComponent") // It is a copy, and arms are not compared.
@@ -35,7 +39,8 @@ final class Branches {
 
     void spend(int more) {
         turns = depth == 0 ? 0 : turns + more;
-        if (turns > MAX_TURNS) {
+        turnsInAll += depth == 0 ? 0 : more;
+        if (turns > MAX_TURNS || (depth > 0 && turnsInAll > MAX_TURNS_IN_ALL)) {
             turns = 0;
             throw new Dynamic("a branch on the inputs is too long").forOutermostCall();
         }

@@ -7,8 +7,6 @@ import io.fieldforge.witness.lifting.Image;
 import io.fieldforge.witness.lifting.Ints;
 import io.fieldforge.witness.lifting.LiftedModule;
 import io.fieldforge.witness.lifting.NotSpecialised;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * A module's memory, in which a cell holds a value of the graph in place of an element's bytes. Each word of four bytes has a kind. It
@@ -44,8 +43,9 @@ final class CellMemory {
     private final LiftedModule module;
     private final Graph graph;
     private final int cellBytes;
-    private final BigInteger fromMontgomery;
+
     private final int maxPages;
+    private final int stackStart;
     private int[][] words = new int[1][];
     private byte[][] kinds = new byte[1][];
     private int pages;
@@ -71,7 +71,7 @@ final class CellMemory {
         this.pages = pages;
         this.unknownFrom = unknownFrom;
         cellBytes = module.cellBytes();
-        fromMontgomery = module.fromMontgomery();
+
         maxPages = (int) Math.min(module.maxPages(), limitBytes >> WASM_PAGE_BITS);
         grow(0);
         for (int address = Integer.BYTES; address < module.sharedCell(); address += Integer.BYTES) {
@@ -79,6 +79,7 @@ final class CellMemory {
         }
         claim(module.sharedCell());
         put(module.sharedCell(), CELL, UNDEFINED);
+        stackStart = stackPointer();
     }
 
     /** Returns the size before, in WebAssembly's pages. */
@@ -121,6 +122,18 @@ final class CellMemory {
 
     boolean isCell(int address) {
         return address >>> WASM_PAGE_BITS < pages && (kind(address) & CELL) != 0;
+    }
+
+    /** The signals and the constants lie under this. */
+    int stackStart() {
+        return stackStart;
+    }
+
+    /** A signal that has not been assigned is all zeros, and the integer that follows the last signal is not. */
+    boolean isOrCanBeSignal(int address) {
+        return kind(address) == CELL
+                || IntStream.iterate(address, at -> at < address + cellBytes, at -> at + Integer.BYTES)
+                        .allMatch(at -> kind(at) == 0 && content(at) == 0);
     }
 
     boolean isConstant(int address) {
@@ -296,28 +309,13 @@ final class CellMemory {
         }
         int value = (seen & UNKNOWN_BYTES) != 0 || ((seen & GIVEN) == 0 && address >= unknownFrom)
                 ? UNDEFINED
-                : longPart == 0 ? graph.constant(content(address)) : decode(address);
+                : longPart == 0
+                        ? graph.constant(content(address))
+                        : StoredElement.decode(module, graph, i -> content(address + Integer.BYTES * i));
         for (int at = address + Integer.BYTES; at < address + cellBytes; at += Integer.BYTES) {
             kinds[at >>> Image.PAGE_BITS][index(at)] = RESERVED;
         }
         put(address, CELL | (seen & GIVEN), value);
-    }
-
-    /** The flags' highest bit marks a long element, and the next marks Montgomery's form, which a short one may have beside it. */
-    private int decode(int address) {
-        int flags = content(address + Integer.BYTES);
-        ByteBuffer bytes = ByteBuffer.allocate(module.valueBytes());
-        for (int at = address + cellBytes - Integer.BYTES; bytes.hasRemaining(); at -= Integer.BYTES) {
-            bytes.putInt(content(at));
-        }
-        BigInteger stored = new BigInteger(1, bytes.array());
-        boolean montgomery = flags << 1 < 0;
-        int asLong = graph.constant((montgomery ? stored.multiply(fromMontgomery) : stored).mod(module.modulus()));
-        int asShort = graph.constant(content(address));
-        if (stored.compareTo(module.modulus()) >= 0 || (flags >= 0 && montgomery && asLong != asShort)) {
-            throw new NotSpecialised("it has a malformed constant");
-        }
-        return flags < 0 ? asLong : asShort;
     }
 
     private int plainKind(int address, int bytes) {

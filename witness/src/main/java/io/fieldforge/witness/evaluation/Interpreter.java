@@ -169,7 +169,10 @@ final class Interpreter {
                 return at + 7;
             }
             case LOAD -> {
-                frame.locals[code[at + 1]] = memory.load(Integers.known(frame.operand(at + 3)), code[at + 2]);
+                long address = frame.operand(at + 3);
+                frame.locals[code[at + 1]] = Integers.isKnown(address)
+                        ? memory.load((int) address, code[at + 2])
+                        : indexing.load(address, code[at + 2]);
                 return at + 5;
             }
             case STORE -> {

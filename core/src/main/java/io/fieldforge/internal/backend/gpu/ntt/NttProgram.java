@@ -94,8 +94,8 @@ public record NttProgram(
         int bytes = field.byteLength(Encoding.MONTGOMERY);
         boolean narrow = isNarrow(field);
         // A thread keeps 2^radixBits elements in its registers, and a multiprocessor has registers for so many groups.
-        // With 16 of them the general kernel would spill, and take several times as long to compile.
-        int radixBits = narrow ? (shape == null ? 3 : 4) : bytes <= 48 ? 2 : 1;
+        // With 16, the general kernel is no quicker, and a first call on an H100 waits 12 to 22 s for it, not 2.
+        int radixBits = narrow && shape != null ? 4 : bytes <= 48 ? 2 : 1;
         int groups = narrow ? 3 : bytes <= 32 ? 7 : 1;
         return ProgramSource.over(field)
                 .define(ScaleBy.class)
