@@ -259,10 +259,16 @@ final class SnarkCommands {
             InputFile keyFile = keyFile(keyName);
             OutputFile proofFile = root().streams().output(proofName);
             OutputFile publicFile = root().streams().output(publicName);
-            // The device starts and the key is opened meanwhile. If that fails, nothing waits for the witness.
+            // The device starts and the key is opened meanwhile.
             PrintStream log = root().streams().err();
             Task<Wtns> witness = Task.startLong(() -> WtnsCommand.calculate(wasm, inputs, log));
-            prove(keyFile, wasm, witness::get, proofFile, publicFile);
+            try {
+                prove(keyFile, wasm, witness::get, proofFile, publicFile);
+            } catch (RuntimeException e) {
+                // Of two bad files, the first argument is named, whichever failed sooner.
+                witness.get();
+                throw e;
+            }
         }
     }
 
