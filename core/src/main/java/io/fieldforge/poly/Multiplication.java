@@ -137,7 +137,8 @@ final class Multiplication {
                 <= field.primeField().twoAdicity();
     }
 
-    private static long domainSize(long length) {
+    /** The least power of two that holds so many. */
+    static long domainSize(long length) {
         return Long.highestOneBit(2 * length - 1);
     }
 }

@@ -23,7 +23,7 @@ final class ProductTree {
 
     ProductTree(FieldVector points) {
         count = points.length();
-        size = Long.highestOneBit(2 * count - 1);
+        size = Multiplication.domainSize(count);
         levels.add(points.pad(size).negInPlace());
         for (long row = 1; row < size; row *= 2) {
             FieldVector level = levels.getLast();
@@ -34,7 +34,7 @@ final class ProductTree {
 
     /** A tree of many more points than there are coefficients would only take more memory and time than several smaller ones. */
     static FieldVector evaluateInPieces(FieldVector coefficients, FieldVector points) {
-        long step = Math.max(MIN_PIECE, Long.highestOneBit(2 * coefficients.length() - 1));
+        long step = Math.max(MIN_PIECE, Multiplication.domainSize(coefficients.length()));
         FieldVector values = points.copy();
         for (long from = 0; from < values.length(); from += step) {
             FieldVector piece = values.slice(from, Math.min(values.length(), from + step));

@@ -156,20 +156,22 @@ final class TextItems {
 
     /** Any other table could be read along its rows or down a column, so it is refused. */
     private void requireList(boolean grouped) {
-        if (sawLongLine && !continuesList && tableWidth > 1 && wordsOnLine == tableWidth) {
-            throw new InvalidInputException(
-                    "a row has " + tableWidth + " values, but an earlier line has another number");
-        }
         if (sawLongLine && !continuesList) {
-            throw new InvalidInputException(
-                    tableWidth > 1
-                            ? "a row has %s values, but here are %s; write a row a line, or a value a line"
-                                    .formatted(tableWidth, wordsOnLine)
-                            : "this is a table of several columns; write a value a line, or one list with commas");
+            throw new InvalidInputException(whyNoTable());
         }
         if (grouped && wordsOnLine > 1) {
             throw new InvalidInputException(GROUPED);
         }
+    }
+
+    private String whyNoTable() {
+        if (tableWidth <= 1) {
+            return "this is a table of several columns; write a value a line, or one list with commas";
+        }
+        return wordsOnLine == tableWidth
+                ? "a row has " + tableWidth + " values, but an earlier line has another number"
+                : "a row has %s values, but here are %s; write a row a line, or a value a line"
+                        .formatted(tableWidth, wordsOnLine);
     }
 
     private void take(String word) {

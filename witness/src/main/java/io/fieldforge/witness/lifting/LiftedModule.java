@@ -113,6 +113,11 @@ public final class LiftedModule {
     }
 
     public int valueBytes() {
+        return valueBytes(modulus);
+    }
+
+    /** circom's integers fill whole words of 8 bytes. */
+    public static int valueBytes(BigInteger modulus) {
         return Math.ceilDiv(modulus.bitLength(), Long.SIZE) * Long.BYTES;
     }
 

@@ -2,6 +2,7 @@ package io.fieldforge.witness.tape;
 
 import io.fieldforge.witness.graph.Op;
 import io.fieldforge.witness.graph.Region;
+import io.fieldforge.witness.lifting.LiftedModule;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -26,7 +27,7 @@ public record Tape(
         int pages) {
     /** The size of a wire in a file. */
     public int valueBytes() {
-        return Math.ceilDiv(modulus.bitLength(), Long.SIZE) * Long.BYTES;
+        return LiftedModule.valueBytes(modulus);
     }
 
     public void writeTo(ArrayWriter out) {
