@@ -51,14 +51,29 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     private final long length;
     private final MsmJob.Table table;
 
+    private final @Nullable Demand demand;
+
+    /** Which of the bases of a table on demand these are. */
+    private record Demand(TableOnDemand table, long first, boolean isOwner) {}
+
     Bases(PointVector points) {
-        this(points, points.length(), MsmJob.Table.NONE);
+        this(points, points.length(), MsmJob.Table.NONE, null);
     }
 
-    private Bases(PointVector points, long length, MsmJob.Table table) {
+    private Bases(PointVector points, long length, MsmJob.Table table, @Nullable Demand demand) {
         this.points = points;
         this.length = length;
         this.table = table;
+        this.demand = demand;
+    }
+
+    /** For shared points, with a {@link TableOnDemand}. */
+    static Bases tabulatedOnDemand(PointVector points, Engine engine) {
+        return new Bases(
+                points,
+                points.length(),
+                MsmJob.Table.NONE,
+                new Demand(new TableOnDemand(new Bases(points), engine), 0, true));
     }
 
     /** Returns the curve of the points. */
@@ -84,7 +99,11 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
      */
     public Bases slice(long from, long to) {
         Operands.requireRange(from, to, length);
-        return new Bases(points.slice(from, points.length()), to - from, table);
+        return new Bases(
+                points.slice(from, points.length()),
+                to - from,
+                table,
+                demand == null ? null : new Demand(demand.table, demand.first + from, false));
     }
 
     /**
@@ -142,7 +161,7 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
                         });
                 call.stream().upload(out, MemorySegment.ofArray(table));
             });
-            return new Bases(multiples.share(), length, chosen);
+            return new Bases(multiples.share(), length, chosen, null);
         });
     }
 
@@ -232,6 +251,9 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     /** Frees the points, once the MSMs queued on them are done. Closing a view frees nothing. */
     @Override
     public void close() {
+        if (demand != null && demand.isOwner) {
+            demand.table.close();
+        }
         points.close();
     }
 
@@ -242,6 +264,9 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
 
     private MsmJob job(Call call, FieldVector scalars, long rows, long terms) {
         Operands.requireOver(curve().scalarField(), scalars);
+        if (demand != null && terms == length) {
+            return demand.table.serving(demand.first, length).job(call, scalars, rows, terms);
+        }
         return new MsmJob(
                 call.read(points.region()),
                 table,

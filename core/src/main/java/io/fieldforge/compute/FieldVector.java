@@ -104,7 +104,10 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws ArithmeticException with the index of the first that does not fit
      */
     public long[] toLongs() {
-        return region().query(call -> new FieldTransfer(call, field).toLongs(call.read(region())));
+        long[] longs = new long[Math.toIntExact(length())];
+        region().inspect(call -> new FieldTransfer(call, field)
+                .toIntegers(MemorySegment.ofArray(longs), Long.BYTES, call.read(region())));
+        return longs;
     }
 
     /**
@@ -113,14 +116,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws ArithmeticException with the index of the first that does not fit
      */
     public int[] toInts() {
-        long[] longs = toLongs();
-        int[] ints = new int[longs.length];
-        for (int i = 0; i < ints.length; i++) {
-            ints[i] = (int) longs[i];
-            if (ints[i] != longs[i]) {
-                throw new ArithmeticException("the element at index " + i + " does not fit in an int");
-            }
-        }
+        int[] ints = new int[Math.toIntExact(length())];
+        region().inspect(call -> new FieldTransfer(call, field)
+                .toIntegers(MemorySegment.ofArray(ints), Integer.BYTES, call.read(region())));
         return ints;
     }
 
@@ -300,12 +298,16 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Inverts each element, and returns this. If that throws, nothing has changed. */
     public FieldVector inverseInPlace() {
-        return update((call, out) -> invert(call, out, call.temporary().copyOf(out)));
+        return update((call, out) -> {
+            Span inverses = call.temporary().like(out);
+            invert(call, inverses, out);
+            call.stream().copy(out, inverses);
+        });
     }
 
     /** Returns the inverse of each element, and zero for each zero. */
     public FieldVector inverseOrZero() {
-        return map((call, out, in) -> ops(call).invert(out, in));
+        return map((call, out, in) -> ops(call).invertOrZero(out, in));
     }
 
     /** Returns the sum of all elements. */
@@ -599,11 +601,10 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     private void invert(Call call, Span out, Span in) {
-        long zero = call.stream().moves().find(Moves.Search.FIRST_ZERO, in, in);
+        long zero = ops(call).invert(out, in);
         if (zero >= 0) {
             throw new ArithmeticException("division by zero at index " + zero);
         }
-        ops(call).invert(out, in);
     }
 
     private FieldElement reduce(Operation operation, FieldVector other) {

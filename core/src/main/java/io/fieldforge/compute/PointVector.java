@@ -4,6 +4,7 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.internal.backend.FieldOps;
@@ -83,8 +84,13 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** Returns the negation of each point. */
     public PointVector neg() {
-        return map((call, out, in) -> ops(call)
-                .combine(FieldOps.Operation.SUBTRACT, out, call.temporary().zeroed(in.length(), in.itemBytes()), in));
+        Field field = curve.baseField();
+        int bytes = field.byteLength(Encoding.MONTGOMERY);
+        return map((call, out, in) -> {
+            Span signs = call.temporary().allocate(2, bytes);
+            call.stream().field(field).powers(signs, field.one(), field.element(-1));
+            call.stream().field(field).combine(FieldOps.Operation.MULTIPLY, out.split(bytes), in.split(bytes), signs);
+        });
     }
 
     /**
@@ -152,6 +158,18 @@ public final class PointVector extends DeviceVector<PointVector> {
     /** Returns a copy of these points that belongs to the engine, for MSMs from any thread. */
     public Bases toBases() {
         return region().query(call -> new Bases(in(call.scope()).copy().share()));
+    }
+
+    /**
+     * {@link #share Shares} these points without a copy, as bases for a key that stays loaded. Closing the bases closes this vector. On a GPU
+     * they get {@link Bases#precomputed a table} by themselves after some tens of MSMs, while that leaves half of the memory budget free.
+     *
+     * @throws IllegalStateException if this is a view
+     */
+    public Bases shareAsBases() {
+        Engine engine = withScope(own -> own.scope().engine());
+        share();
+        return TableOnDemand.repays(engine, length()) ? Bases.tabulatedOnDemand(this, engine) : new Bases(this);
     }
 
     /**

@@ -9,6 +9,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A multilinear polynomial in n variables, as its 2ⁿ values on the Boolean cube. The package's description gives the
@@ -16,8 +17,17 @@ import java.util.stream.IntStream;
  */
 public final class Multilinear implements AutoCloseable {
     private static final int MAX_VARIABLES = 62;
-    private static final Expression FOLD =
-            Table.fold(Expression.column("low"), Expression.column("high"), Expression.parameter("point"));
+    /** So many variables go in one pass, which then has a third of the launches, and little more traffic than its larger table. */
+    private static final int STEP = 3;
+
+    /** For each number of variables, the value of a table whose parts are the columns, at the coordinates that are the parameters. */
+    private static final List<Expression> FOLDS = IntStream.rangeClosed(0, STEP)
+            .mapToObj(variables -> folded(0, 1 << variables, 0))
+            .toList();
+
+    private static final List<Expression> WEIGHTED = IntStream.range(0, 1 << STEP)
+            .mapToObj(i -> Expression.column("table").mul(Expression.parameter("weight" + i)))
+            .toList();
 
     private final FieldVector values;
 
@@ -50,12 +60,15 @@ public final class Multilinear implements AutoCloseable {
             throw new InvalidInputException("a table cannot have " + point.size() + " variables");
         }
         return new Multilinear(scope.tidy(() -> {
-            FieldVector table = scope.vector(field, 1).pad(1L << point.size());
-            long half = 1;
-            for (FieldElement coordinate : point.reversed()) {
-                FieldVector low = table.slice(0, half);
-                low.subInPlace(table.slice(half, 2 * half).addScaledInPlace(low, coordinate));
-                half *= 2;
+            int onDevice = Math.max(0, point.size() - STEP) / STEP * STEP;
+            FieldVector table = scope.vector(field, eqOnHost(field, point.subList(onDevice, point.size())));
+            for (int end = onDevice; end > 0; end -= STEP) {
+                List<FieldElement> weights = eqOnHost(field, point.subList(end - STEP, end));
+                Evaluation parts = Evaluation.of(WEIGHTED).with("table", table);
+                IntStream.range(0, weights.size()).forEach(i -> parts.with("weight" + i, weights.get(i)));
+                try (FieldVector _ = table) {
+                    table = parts.evaluate();
+                }
             }
             return table;
         }));
@@ -138,14 +151,46 @@ public final class Multilinear implements AutoCloseable {
         }
         return new Multilinear(values.scope().tidy(() -> {
             FieldVector table = challenges.isEmpty() ? values.copy() : values;
-            for (FieldElement challenge : challenges) {
-                Table.Halves halves = Table.of(table).split(order);
-                Evaluation folding = FOLD.with("point", challenge);
-                table = halves.high()
-                        .bind(halves.low().bind(folding, "low"), "high")
-                        .evaluate();
+            for (int done = 0, count; done < challenges.size(); done += count) {
+                // Two variables take two passes, which spares a GPU a kernel.
+                count = challenges.size() - done >= STEP ? STEP : 1;
+                Evaluation folding = Evaluation.of(List.of(FOLDS.get(count)));
+                List<Table> parts = List.of(Table.of(table));
+                for (int k = 0; k < count; k++) {
+                    folding.with("point" + k, challenges.get(done + k));
+                    parts = parts.stream()
+                            .map(part -> part.split(order))
+                            .flatMap(halves -> Stream.of(halves.low(), halves.high()))
+                            .toList();
+                }
+                for (int i = 0; i < parts.size(); i++) {
+                    parts.get(i).bind(folding, "part" + i);
+                }
+                table = folding.evaluate();
             }
             return table;
         }));
+    }
+
+    private static Expression folded(int first, int parts, int variable) {
+        return parts == 1
+                ? Expression.column("part" + first)
+                : Table.fold(
+                        folded(first, parts / 2, variable + 1),
+                        folded(first + parts / 2, parts / 2, variable + 1),
+                        Expression.parameter("point" + variable));
+    }
+
+    private static List<FieldElement> eqOnHost(Field field, List<FieldElement> point) {
+        List<FieldElement> table = List.of(field.one());
+        for (FieldElement coordinate : point) {
+            table = table.stream()
+                    .flatMap(value -> {
+                        FieldElement high = value.mul(field.lift(coordinate));
+                        return Stream.of(value.sub(high), high);
+                    })
+                    .toList();
+        }
+        return table;
     }
 }

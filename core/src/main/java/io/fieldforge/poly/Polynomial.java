@@ -148,7 +148,7 @@ public final class Polynomial implements AutoCloseable {
 
     /** Returns 2uv − u − v + 1. For bits, that is 1 if they are equal and 0 if not. */
     public static FieldElement eq(FieldElement u, FieldElement v) {
-        return eq(u).evaluate(v);
+        return u.mul(v).doubled().sub(u).sub(v).add(u.field().one());
     }
 
     /**

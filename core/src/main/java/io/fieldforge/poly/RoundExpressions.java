@@ -1,5 +1,6 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ final class RoundExpressions {
     private final List<Expression> first;
     private final List<Expression> firstWithoutOne;
     private final List<Expression> later;
+    private final Interpolation interpolation;
 
     RoundExpressions(SumOfProducts sum) {
         this.sum = sum;
@@ -42,6 +44,9 @@ final class RoundExpressions {
                         ends.getLast(), Expression.column(name(table, 2 + end)), Expression.parameter(CHALLENGE)));
             }
         }
+        interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree())
+                .mapToObj(sum.field()::element)
+                .toList());
         first = alongLines(ends);
         firstWithoutOne = withoutOne(first);
         later = Stream.concat(folded.stream(), withoutOne(alongLines(folded)).stream())
@@ -61,6 +66,11 @@ final class RoundExpressions {
     /** Both ends of each table's line, folded from parts 0 and 2 and from parts 1 and 3; then as {@link #firstWithoutOne}. */
     List<Expression> later() {
         return later;
+    }
+
+    /** A round's polynomial, from its values at 0 up to its degree. */
+    Polynomial through(List<FieldElement> values) {
+        return interpolation.through(values);
     }
 
     String name(int table, int part) {

@@ -9,7 +9,6 @@ import io.fieldforge.compute.VectorHolder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class SumcheckProver implements AutoCloseable {
     private final SumOfProducts sum;
     private final VariableOrder order;
-    private final Interpolation interpolation;
+
     private final List<FieldVector> given;
 
     /** Each table, split by the variable of the last round that was computed. */
@@ -31,6 +30,11 @@ public final class SumcheckProver implements AutoCloseable {
     private final VectorHolder folded = new VectorHolder();
 
     private @Nullable FieldVector lastFolded;
+
+    /** It takes over from the device once the tables are short. */
+    private @Nullable HostRounds onHost;
+
+    private @Nullable List<FieldElement> finalValues;
     /** The last challenge, which the tables do not reflect yet. */
     private @Nullable FieldElement pending;
 
@@ -64,9 +68,7 @@ public final class SumcheckProver implements AutoCloseable {
         }
         this.sum = sum;
         this.order = order;
-        this.interpolation = new Interpolation(IntStream.rangeClosed(0, sum.degree())
-                .mapToObj(sum.field()::element)
-                .toList());
+
         Scope scope = tables.getFirst().values().scope();
         this.given = tables.stream().map(table -> table.values().in(scope)).toList();
     }
@@ -110,18 +112,10 @@ public final class SumcheckProver implements AutoCloseable {
         if (last == null) {
             return given.stream().map(values -> sum.field().lift(values.get(0))).toList();
         }
-        List<FieldElement> ends = lastFolded != null
-                ? lastFolded.toList()
-                : given.stream()
-                        .flatMap(values -> values.toList().stream())
-                        .map(sum.field()::lift)
-                        .toList();
-        return IntStream.range(0, given.size())
-                .mapToObj(table -> ends.get(2 * table + 1)
-                        .sub(ends.get(2 * table))
-                        .mul(last)
-                        .add(ends.get(2 * table)))
-                .toList();
+        if (finalValues == null) {
+            finalValues = onHost().finish(last);
+        }
+        return finalValues;
     }
 
     /** Frees the folded tables before their scope does. */
@@ -154,7 +148,7 @@ public final class SumcheckProver implements AutoCloseable {
         if (claim != null) {
             values.add(1, claim.sub(values.getFirst()));
         }
-        return interpolation.through(values);
+        return sum.rounds().through(values);
     }
 
     private List<FieldElement> firstRound() {
@@ -169,7 +163,25 @@ public final class SumcheckProver implements AutoCloseable {
         return evaluation.in(sum.field()).sums();
     }
 
+    /** Unless they have been folded, the tables have one variable. */
+    private HostRounds onHost() {
+        if (onHost == null) {
+            onHost = new HostRounds(
+                    sum,
+                    order,
+                    lastFolded != null
+                            ? lastFolded.toList()
+                            : given.stream()
+                                    .flatMap(values -> values.toList().stream())
+                                    .toList());
+        }
+        return onHost;
+    }
+
     private List<FieldElement> foldAndSum(FieldElement challenge) {
+        if (lastFolded != null && HostRounds.serve(sum, 1L << (remaining - 1))) {
+            return onHost().foldAndSum(challenge);
+        }
         Evaluation evaluation = Evaluation.of(sum.rounds().later()).with(RoundExpressions.CHALLENGE, challenge);
         for (int table = 0; table < tables.size(); table++) {
             addColumns(evaluation, tables.get(table).low().split(order), table, 0);

@@ -58,14 +58,15 @@ KERNEL void from_integers(SPAN(FIELD, out), SPAN(const uint, integers), ulong co
   AT(out, i) = element;
 }
 
-KERNEL void to_longs(GLOBAL uint* first_bad, SPAN(slong, longs), SPAN(const FIELD, a), uint count) {
+KERNEL void to_integers(GLOBAL uint* first_bad, SPAN(uint, integers), SPAN(const FIELD, a), uint count, uint words) {
   THREAD_OF(i, count);
   FIELD x = FIELD_unmont(AT(a, i));
   bool negative = FIELD_make_small(&x);
   ulong magnitude = (ulong)FIELD_get_word(&x, 1) << 32 | FIELD_get_word(&x, 0);
   slong value = (slong)(negative ? 0 - magnitude : magnitude);
-  if (FIELD_bit_length(x) > 64 || (value < 0) != negative) ATOMIC_MIN(first_bad, (uint)i);
-  AT(longs, i) = value;
+  if (FIELD_bit_length(x) > 64 || (value < 0) != negative || (words == 1 && value != (int)value)) ATOMIC_MIN(first_bad, (uint)i);
+  AT(integers, words * i) = (uint)value;
+  if (words == 2) AT(integers, 2 * i + 1) = (uint)(value >> 32);
 }
 
 // Counts each value under `bins` in the low half of its 64-bit counter. Additions to one counter wait for each other, and padding makes

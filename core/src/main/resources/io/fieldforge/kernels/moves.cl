@@ -15,6 +15,23 @@ KERNEL void rearrange(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint
   AT(out, i) = value;
 }
 
+// A group takes a tile of one matrix through local memory, so that both sides are read and written in runs. An item is one chunk.
+KERNEL void transpose(SPAN(chunk, out), SPAN(const chunk, in), ulong height, ulong width, uint log_tile_width, uint across, uint tiles) {
+  // A gap after every 32 chunks spreads a column over the banks.
+  LOCAL_VARIABLE chunk tile[TILE + TILE / 32];
+  uint tile_height = TILE >> log_tile_width, log_tile_height = bit_length64(tile_height) - 1, own = GET_GROUP_ID() % tiles;
+  ulong matrix = GET_GROUP_ID() / tiles * height * width, top = (ulong)(own / across) * tile_height, left = (ulong)(own % across) << log_tile_width;
+  for (uint k = GET_LOCAL_ID(); k < TILE; k += GET_LOCAL_SIZE()) {
+    ulong row = top + (k >> log_tile_width), column = left + (k & ((1u << log_tile_width) - 1));
+    if (row < height && column < width) tile[k + k / 32] = AT(in, matrix + row * width + column);
+  }
+  BARRIER_LOCAL();
+  for (uint k = GET_LOCAL_ID(); k < TILE; k += GET_LOCAL_SIZE()) {
+    uint row = k & (tile_height - 1), column = k >> log_tile_height, place = row << log_tile_width | column;
+    if (top + row < height && left + column < width) AT(out, matrix + (left + column) * height + top + row) = tile[place + place / 32];
+  }
+}
+
 // Neighbouring threads take a square of the three lowest and the three highest bits, so that both sides are read and written in runs.
 KERNEL void bit_reverse(SPAN(chunk, out), SPAN(const chunk, in), ulong count, uint width, uint log_row) {
   THREAD_OF(i, count);
@@ -41,7 +58,7 @@ KERNEL void find(GLOBAL uint* found, SPAN(const chunk, a), SPAN(const chunk, b),
       if (search == SEARCH_FIRST_DIFFERENCE) y = AT(b, first + k);
       UNROLL for (int w = 0; w < CHUNK_WORDS; w++) bits |= x.word[w] ^ y.word[w];
     }
-    if ((bits == 0) == (search == SEARCH_FIRST_ZERO)) {
+    if (bits != 0) {
       ATOMIC_MIN(found, (uint)step);
       return;
     }

@@ -1,5 +1,5 @@
 // Groups the signed digits of a batch of MSMs by bucket, with one counting sort for all rows and windows. Many buckets take
-// two rounds: by the key's upper bits, and then by all of it. In each, the keys of a group's tile lie close together, so they
+// several rounds, each by more of the key's upper bits. In each, the keys of a group's tile lie close together, so they
 // are counted and ordered in local memory, and leave in runs; any that lie further off go through global counters.
 //
 //   magnitudes  word w of scalar s at [w * scalars + s]: the smaller of k and r - k, with the sign in the top bit

@@ -1,12 +1,18 @@
 // One pass of an NTT: see NttPass.java. A group transforms one tile. In each round a thread takes 2^RADIX_BITS elements
 // through that many stages in registers. The first round reads global memory and the last writes it; in between, the tile
 // is in local memory: word 0 of every element, then word 1, and so on. Positions in a tile are in order of address.
-#define WORDS (sizeof(FIELD) / 4)
+// FIELD is that of the twiddles. An element is WIDTH of its values, which go through the butterflies side by side.
+typedef struct ALIGNED(ITEM_ALIGNMENT) {
+  FIELD part[WIDTH];
+} element;
+
+#define EACH_PART UNROLL for (uint part = 0; part < WIDTH; part++)
+#define WORDS (sizeof(element) / 4)
 #define RADIX (1u << RADIX_BITS)
 #define SECTOR_BYTES 32
 
 typedef union {
-  FIELD value;
+  element value;
   uint word[WORDS];
 } field_words;
 
@@ -17,13 +23,13 @@ typedef struct {
 // Spreads the 32 threads of a warp over the 32 banks, whichever position bits their registers take.
 DEVICE uint scramble(uint position) { return position ^ ((position >> RADIX_BITS ^ position >> (RADIX_BITS + 5)) & 31); }
 
-DEVICE FIELD read_tile(LOCAL const uint* tile, uint slot) {
+DEVICE element read_tile(LOCAL const uint* tile, uint slot) {
   field_words x;
   UNROLL for (uint w = 0; w < WORDS; w++) x.word[w] = tile[(w << LOG_TILE) + slot];
   return x.value;
 }
 
-DEVICE void write_tile(LOCAL uint* tile, uint slot, FIELD value) {
+DEVICE void write_tile(LOCAL uint* tile, uint slot, element value) {
   field_words x;
   x.value = value;
   UNROLL for (uint w = 0; w < WORDS; w++) tile[(w << LOG_TILE) + slot] = x.word[w];
@@ -56,16 +62,17 @@ typedef struct {
   uint low_bits;
 } power_table;
 
-DEVICE FIELD scaled(FIELD x, uint scaling, FIELD factor, power_table table, ulong index) {
+DEVICE element scaled(element x, uint scaling, FIELD factor, power_table table, ulong index) {
   if (scaling == SCALE_BY_NOTHING) return x;
   if (scaling == SCALE_BY_POWERS) {
     factor = SCALING_PRODUCT(table.powers[low_bits_of(index, table.low_bits)], table.powers[((ulong)1 << table.low_bits) + (index >> table.low_bits)]);
   }
-  return SCALING_PRODUCT(x, factor);
+  EACH_PART x.part[part] = SCALING_PRODUCT(x.part[part], factor);
+  return x;
 }
 
 // The stages of position bits top - 1 down to `bottom`, as far as those are rows, on the elements whose first has the given index.
-DEVICE void butterflies(FIELD* x, GLOBAL const FIELD* twiddles, pass_shape s, ulong index, uint bottom, uint top, uint lowest) {
+DEVICE void butterflies(element* x, GLOBAL const FIELD* twiddles, pass_shape s, ulong index, uint bottom, uint top, uint lowest) {
   UNROLL for (int stage = RADIX_BITS - 1; stage >= 0; stage--) {
     if (bottom + stage >= top || bottom + stage < lowest) continue;
     uint shift = bottom + stage + 1 + (s.row_shift ? s.row_shift - s.column_bits : 0);
@@ -73,11 +80,13 @@ DEVICE void butterflies(FIELD* x, GLOBAL const FIELD* twiddles, pass_shape s, ul
     UNROLL for (uint pair = 0; pair < RADIX / 2; pair++) {
       uint block = pair >> stage, low = pair + (block << stage), high = low + (1u << stage);
       FIELD twiddle = twiddles[first_block + (low_bits_of(offset_of(s, block << (bottom + stage + 1)), s.log_size) >> shift)];
-      FIELD product = x[high];
-      // Skipping the twiddle 1 is worth a branch only where products are long.
-      if (WORDS <= 2 || block > 0 || first_block > 0) product = FIELD_mul(product, twiddle);
-      x[high] = FIELD_sub(x[low], product);
-      x[low] = FIELD_add(x[low], product);
+      EACH_PART {
+        FIELD product = x[high].part[part];
+        // Skipping the twiddle 1 is worth a branch only where products are long.
+        if (sizeof(FIELD) <= 8 || block > 0 || first_block > 0) product = FIELD_mul(product, twiddle);
+        x[high].part[part] = FIELD_sub(x[low].part[part], product);
+        x[low].part[part] = FIELD_add(x[low].part[part], product);
+      }
     }
   }
 }
@@ -95,7 +104,7 @@ DEVICE uint in_order_of_output(pass_shape s, uint k) {
       scaled(value, s.scale_after, factor, table, bitreverse64((index) + (offset), s.log_size))
 
 KERNEL void GROUP_LIMITS(GROUP_SIZE, MIN_GROUPS)
-ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), LOCAL uint* memory, ulong count, pass_shape given,
+ntt_pass(SPAN(element, out), SPAN(const element, in), SPAN(const FIELD, twiddles), LOCAL uint* memory, ulong count, pass_shape given,
          FIELD factor, SPAN(const FIELD, powers), uint low_bits) {
   LOCAL uint* tile = LOCAL_MEMORY(uint, memory);
   // Long transforms get a kernel of their own shape, in which most index arithmetic folds away.
@@ -106,7 +115,7 @@ ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), L
   uint tile_bits = s.row_bits + s.column_bits, lowest = s.row_shift ? s.column_bits : 0;
   uint rounds = (s.row_bits + RADIX_BITS - 1) / RADIX_BITS;
   // In the last pass a thread's elements are apart from its neighbour's, and narrow ones would be written piecemeal.
-  bool stores_from_tile = sizeof(FIELD) <= SECTOR_BYTES && s.row_shift == 0;
+  bool stores_from_tile = sizeof(element) <= SECTOR_BYTES && s.row_shift == 0;
 
   ROUND_LOOP for (uint done = 0; done < rounds; done++) {
     uint top = lowest + s.row_bits - done * RADIX_BITS;
@@ -114,11 +123,11 @@ ntt_pass(SPAN(FIELD, out), SPAN(const FIELD, in), SPAN(const FIELD, twiddles), L
     NO_UNROLL for (uint item = GET_LOCAL_ID(); item < 1u << (tile_bits - RADIX_BITS); item += GROUP_SIZE) {
       uint first = (uint)with_gap(item, bottom, RADIX_BITS);
       ulong index = origin + offset_of(s, first);
-      FIELD x[RADIX];
+      element x[RADIX];
       if (done == 0) {
         UNROLL for (uint k = 0; k < RADIX; k++) {
           ulong offset = offset_of(s, k << bottom);
-          x[k] = FIELD_ZERO;
+          EACH_PART x[k].part[part] = FIELD_ZERO;
           if (exists(s, index + offset, count) && !is_padding(s, index) && !is_padding(s, offset)) {
             x[k] = AT(in, unpadded(s, reversed_if(s.reversed_load, s, index)) + unpadded(s, reversed_if(s.reversed_load, s, offset)));
           }

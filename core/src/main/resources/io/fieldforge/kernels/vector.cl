@@ -29,15 +29,17 @@ KERNEL void add_scaled(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD,
 }
 
 // Montgomery's trick: out holds the running products on the way up. Zeros are left out, and stay zero.
-KERNEL void invert(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, ulong threads) {
+KERNEL void invert(GLOBAL uint* first_zero, SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, ulong threads) {
   THREAD_OF(first, threads);
   FIELD product = FIELD_ONE;
-  ulong i = first;
+  ulong i = first, zero = count;
   for (; i < count; i += threads) {
     FIELD x = AT(a, i);
     AT(out, i) = product;
     if (!FIELD_is_zero(x)) product = FIELD_mul(product, x);
+    else zero = min(zero, i);
   }
+  if (zero < count) ATOMIC_MIN(first_zero, (uint)zero);
   product = FIELD_inverse(product);
   while (i > first) {
     i -= threads;
@@ -68,14 +70,14 @@ KERNEL void sparse_product(SPAN(FIELD, out), SPAN(const ulong, row_starts), SPAN
   AT(out, row) = sum;
 }
 
-KERNEL void reduce_parts(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b), ulong count, ulong b_length,
+KERNEL void reduce_parts(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b), ulong count,
                          ulong row_length, ulong parts, uint operation) {
   THREAD_OF(thread, count);
   ulong row = thread / parts * row_length;
   FIELD total = identity(operation);
   for (ulong i = row + thread % parts; i < row + row_length; i += parts) {
     FIELD x = AT(a, i);
-    if (operation == OPERATION_MULTIPLY_ADD) x = FIELD_mul(x, AT(b, cyclic(i, b_length)));
+    if (operation == OPERATION_MULTIPLY_ADD) x = FIELD_mul(x, AT(b, i));
     total = apply(operation, total, x);
   }
   AT(out, thread) = total;
@@ -95,4 +97,37 @@ KERNEL void scan_blocks(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD
     if (has_carries) AT(out, i) = running;
   }
   if (!has_carries) AT(out, run) = running;
+}
+
+// As scan_blocks with one column, where a thread's elements lie together. The group moves the next STAGED of each thread through local
+// memory, so that neighbouring threads touch neighbouring memory. A gap after each thread's elements spreads them over the banks.
+KERNEL void scan_runs(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, carries), uint has_carries, ulong runs, ulong count,
+                      ulong block_rows, uint operation, FIELD factor, ulong columns, uint direction) {
+  LOCAL_VARIABLE FIELD staged[MAX_GROUP_SIZE * (STAGED + 1)];
+  uint thread = GET_LOCAL_ID(), threads = GET_LOCAL_SIZE();
+  ulong run = GET_GLOBAL_INDEX(), group_start = (run - thread) * block_rows;
+  FIELD running = identity(operation);
+  if (has_carries && run > 0 && run < runs) running = AT(carries, run - 1);
+// Past the end a thread reads the last element again: with no branch, its loads are in flight together.
+#define FOR_EACH_STAGED(statement)                                                       \
+  UNROLL for (uint k = 0; k < STAGED; k++) {                                             \
+    uint owner = (k * threads + thread) / STAGED, own = (k * threads + thread) % STAGED; \
+    ulong j = group_start + owner * block_rows + done + own, last = count - 1;           \
+    ulong i = direction == DIRECTION_BACKWARD ? last - min(j, last) : min(j, last);      \
+    statement;                                                                           \
+  }
+  NO_UNROLL for (ulong done = 0; done < block_rows; done += STAGED) {
+    FOR_EACH_STAGED(staged[owner * (STAGED + 1) + own] = AT(a, i));
+    BARRIER_LOCAL();
+    // Only the last total takes in what lies past the end, and nothing reads that.
+    for (uint own = 0; own < STAGED; own++) {
+      if (operation == OPERATION_MULTIPLY_ADD) running = FIELD_mul(running, factor);
+      running = apply(operation, running, staged[thread * (STAGED + 1) + own]);
+      staged[thread * (STAGED + 1) + own] = running;
+    }
+    BARRIER_LOCAL();
+    if (has_carries) FOR_EACH_STAGED(if (j < count) AT(out, i) = staged[owner * (STAGED + 1) + own]);
+    BARRIER_LOCAL();
+  }
+  if (!has_carries && run < runs) AT(out, run) = running;
 }

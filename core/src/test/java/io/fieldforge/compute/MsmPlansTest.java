@@ -22,13 +22,13 @@ class MsmPlansTest extends OnEveryDevice {
     private static final Curve CURVE = Bn254.G1;
 
     @Test
-    void everyWindowSizeGivesTheSameSumInOneRoundAndInTwo() {
+    void everyWindowSizeGivesTheSameSumInOneRoundAndInSeveral() {
         try (Engine own = withGpuLimbs()) {
             for (int width = 1; width <= MsmPlan.MAX_WINDOW_BITS; width++) {
                 ForcedPlan plan = ForcedPlan.NONE.withWindowBits(width);
-                // Wide windows have millions of buckets each, so their scalars span only two.
-                int bits = width <= 12 ? 253 : width + 5;
-                check(own, width % 2 == 0 ? plan : plan.sortingTwice(), 150, bits);
+                // Wide windows have millions of buckets each, so their scalars span only two, or one.
+                int bits = width <= 12 ? 253 : width <= 21 ? width + 5 : width - 1;
+                check(own, width % 2 == 0 && width < 22 ? plan : plan.sortingTwice(), 150, bits);
                 if (width <= 16) {
                     check(own, width % 2 == 0 ? plan.sortingTwice() : plan, 150, bits);
                 }

@@ -2,6 +2,7 @@ package io.fieldforge.groth16;
 
 import io.fieldforge.algebra.Point;
 import io.fieldforge.circom.proving.PointUpload;
+import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
@@ -25,14 +26,14 @@ sealed interface KeyParts {
     /** All are on the device, and the file is not kept. */
     final class Resident implements KeyParts {
         private final SparseMatrix matrices;
-        private final Map<Part, PointVector> points = new EnumMap<>(Part.class);
+        private final Map<Part, Bases> points = new EnumMap<>(Part.class);
 
         Resident(Engine engine, Zkey file, PointUpload upload) {
             // These come first, as they take several times their size for a moment.
             matrices = file.matrices(engine);
             try (Scope scope = engine.scope()) {
                 for (Part part : Part.values()) {
-                    points.put(part, file.upload(part, scope, upload).share());
+                    points.put(part, file.upload(part, scope, upload).shareAsBases());
                 }
             } catch (RuntimeException e) {
                 close();
@@ -52,7 +53,7 @@ sealed interface KeyParts {
 
         @Override
         public void close() {
-            points.values().forEach(PointVector::close);
+            points.values().forEach(Bases::close);
             matrices.close();
         }
     }

@@ -13,6 +13,7 @@ import io.fieldforge.poly.Polynomial;
 import io.fieldforge.poly.Transcript;
 import io.fieldforge.spi.Lazy;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -48,9 +49,9 @@ public final class KzgScheme implements AutoCloseable {
      */
     public record BatchOpening(List<FieldElement> values, Point proof) {}
 
-    /** Makes a scheme with no precomputed multiples of the powers. */
+    /** Makes a scheme whose powers go to the device on first need, and get a table as {@link PointVector#shareAsBases} says. */
     public KzgScheme(Engine engine, Setup setup) {
-        this(engine, setup, 0);
+        this(engine, setup, PointVector::shareAsBases);
     }
 
     /**
@@ -59,12 +60,19 @@ public final class KzgScheme implements AutoCloseable {
      * @param tableBytes the most device memory for precomputed multiples of the setup's points
      */
     public KzgScheme(Engine engine, Setup setup, long tableBytes) {
+        this(engine, setup, points -> {
+            try (Bases plain = points.shareAsBases()) {
+                return plain.precomputed(tableBytes);
+            }
+        });
+    }
+
+    private KzgScheme(Engine engine, Setup setup, Function<PointVector, Bases> toBases) {
         this.engine = engine;
         this.setup = setup;
         this.powers = new Lazy<>(() -> {
-            try (Scope scope = engine.scope();
-                    Bases plain = setup.g1Powers(scope, setup.g1Count()).toBases()) {
-                return plain.precomputed(tableBytes);
+            try (Scope scope = engine.scope()) {
+                return toBases.apply(setup.g1Powers(scope, setup.g1Count()));
             }
         });
     }

@@ -106,10 +106,11 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     /** The words of a text, of bounded length, with blanks and # comments between them. */
     private static final class Words {
         private final PushbackReader reader;
+        private final char[] word = new char[MAX_WORD];
         private int line = 1;
 
         Words(Reader reader) {
-            this.reader = new PushbackReader(reader);
+            this.reader = new PushbackReader(reader, MAX_WORD);
         }
 
         /** The first character of the next word, or −1 at the end. */
@@ -127,11 +128,11 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
         }
 
         int count() throws IOException {
-            String word = next();
-            if (!word.matches("\\d{1,9}")) {
+            String digits = next();
+            if (!digits.matches("\\d{1,9}")) {
                 throw atLine(line, "a setup starts with its numbers of points in G1 and G2, or is a JSON object");
             }
-            return Integer.parseInt(word);
+            return Integer.parseInt(digits);
         }
 
         byte[] points(int count, Curve curve) throws IOException {
@@ -144,15 +145,17 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
 
         private String next() throws IOException {
             peek();
-            StringBuilder word = new StringBuilder();
-            int c = reader.read();
-            for (; c >= 0 && !Character.isWhitespace(c) && word.length() < MAX_WORD; c = reader.read()) {
-                word.append((char) c);
+            int end = 0;
+            int filled = 0;
+            for (int more = 0; more >= 0 && end == filled && filled < MAX_WORD; ) {
+                more = reader.read(word, filled, MAX_WORD - filled);
+                filled += Math.max(0, more);
+                while (end < filled && !Character.isWhitespace(word[end])) {
+                    end++;
+                }
             }
-            if (c >= 0) {
-                reader.unread(c);
-            }
-            return word.toString();
+            reader.unread(word, end, filled - end);
+            return new String(word, 0, end);
         }
     }
 }

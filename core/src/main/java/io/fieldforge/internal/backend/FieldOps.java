@@ -54,7 +54,10 @@ public abstract class FieldOps {
     public abstract void addScaled(Span out, Span a, Span b, FieldElement scale);
 
     /** Zeros stay zero. out is not a. */
-    public abstract void invert(Span out, Span a);
+    public abstract void invertOrZero(Span out, Span a);
+
+    /** As {@link #invertOrZero}, and returns the first zero. */
+    public abstract long invert(Span out, Span a);
 
     public abstract void powers(Span out, FieldElement first, FieldElement ratio);
 
@@ -64,8 +67,8 @@ public abstract class FieldOps {
     /** Prime fields only. The integers have 64 bits, or else are signed and have 32. */
     public abstract void fromIntegers(Span out, Span integers, Signedness signedness);
 
-    /** Prime fields only. Returns the first element whose signed value does not fit in a long. */
-    public abstract long toLongs(Span longs, Span a);
+    /** Prime fields only. Returns the first element whose signed value does not fit in an integer of 32 or 64 bits. */
+    public abstract long toIntegers(Span integers, Span a);
 
     /** Prime fields only: packed integers become elements. Returns the first that is past the modulus, and zeroes those. */
     public abstract long decode(Span values, IntegerForm form);
@@ -122,7 +125,8 @@ public abstract class FieldOps {
 
     public final void scan(Scan scan, Span out, Span a) {
         long rows = Math.ceilDiv(a.length(), scan.columns());
-        long blockRows = Math.max(1, Math.ceilDiv(rows, parts(scan.columns(), rows)));
+        // Blocks of whole runs start on a line of the cache.
+        long blockRows = Math.max(1, Math.ceilDiv(rows, parts(scan.columns(), rows) * SERIAL_RUN) * SERIAL_RUN);
         long blocks = Math.ceilDiv(rows, blockRows);
         if (blocks <= 1) {
             // The first block reads no carry.
@@ -142,7 +146,8 @@ public abstract class FieldOps {
 
     /** Into how many parts to cut each of {@code rows} rows, so as to fill the device. */
     public final long parts(long rows, long rowLength) {
-        long wanted = Math.ceilDiv((long) OVERSUBSCRIPTION * stream.backend().parallelism(), Math.max(rows, 1));
+        int threads = stream.backend().parallelism();
+        long wanted = Math.ceilDiv(threads == 1 ? 1 : (long) OVERSUBSCRIPTION * threads, Math.max(rows, 1));
         return Math.clamp(Math.ceilDiv(rowLength, SERIAL_RUN), 1, wanted);
     }
 }

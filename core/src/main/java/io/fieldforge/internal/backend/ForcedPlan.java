@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  * check of a new program. An empty choice is left to the planner.
  *
  * @param chainLength how many terms a GPU adds in a row by affine additions; 1 for none
- * @param sortsTwice whether a GPU sorts digits in two rounds even if they are few
+ * @param sortsTwice whether a GPU sorts digits in two rounds or more even if they are few
  */
 public record ForcedPlan(
         OptionalInt windowBits,

@@ -43,6 +43,14 @@ public interface Moves {
             return new Layout(inputColumns, inputRows, 0, new Steps(inputRows * inputColumns, 1, inputColumns));
         }
 
+        /** Whether so many items under this layout are whole transposed matrices, of {@link #columns} rows in the input. */
+        public boolean transposes(long length) {
+            return steps.columnStep != 1
+                    && equals(transposing(columns, rows))
+                    && length > 0
+                    && length % steps.planeStep == 0;
+        }
+
         /** From {@code size} items twice over: plane i has {@code copies} rows, whose column j is item (i − j) mod size. */
         public static Layout circulant(long size, long copies) {
             return new Layout(copies, size, size, new Steps(1, 0, -1));
@@ -52,7 +60,7 @@ public interface Moves {
     /** What {@link #find} looks for. */
     enum Search {
         FIRST_DIFFERENCE,
-        FIRST_ZERO,
+
         LAST_NON_ZERO
     }
 

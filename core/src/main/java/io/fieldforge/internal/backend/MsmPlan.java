@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * @param buckets in one set: digits run from 1 to 2^(windowBits − 1), and a negative one subtracts its base
  */
 public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) {
-    public static final int MAX_WINDOW_BITS = 22;
+    public static final int MAX_WINDOW_BITS = 23;
 
     /** One more bit would double a table of digits, for a ninth fewer additions. */
     private static final int MAX_TABULATED_DIGIT_BITS = 8;
@@ -50,6 +50,7 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
 
     /** The table of at most {@code maxCopies} copies that serves MSMs of {@code terms} best. */
     public static MsmJob.Table chooseTable(long terms, int bits, long maxCopies, long stride, double bucketCost) {
+
         return IntStream.rangeClosed(1, bits + 1)
                 .boxed()
                 .flatMap(spacing -> Stream.of(false, true)

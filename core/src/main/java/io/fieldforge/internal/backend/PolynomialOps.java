@@ -1,6 +1,7 @@
 package io.fieldforge.internal.backend;
 
 import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.driver.Span;
@@ -43,6 +44,9 @@ public abstract class PolynomialOps {
     protected abstract PreparedPass prepare(
             NttPass pass, int paddingBits, Span twiddles, Scaling before, Scaling after);
 
+    /** A transform whose domain is in the prime field. Its twiddles never mix an extension's coefficients, so it takes a fraction of the products. */
+    protected abstract void byCoefficients(Span out, Span in, Transform transform);
+
     /** Writes {@code parts} summands of each value. Point i's polynomial starts at i·step. */
     protected abstract void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts);
 
@@ -51,24 +55,35 @@ public abstract class PolynomialOps {
      * is in natural order, and apart from the output.
      */
     public final void ntt(Span out, Span in, Transform transform) {
-        Domain domain = transform.domain();
-        boolean inverse = transform.isInverse();
-        if (domain.size() == 1 || in.length() == 0) {
+        if (transform.domain().size() == 1 || in.length() == 0) {
             stream.copy(out, in);
             return;
         }
         Optional<Transform> ofCoefficients = field.degree() > 1 ? transform.ofCoefficients() : Optional.empty();
         if (ofCoefficients.isPresent()) {
             byCoefficients(out, in, ofCoefficients.get());
-            return;
+        } else {
+            inPasses(out, in, transform);
         }
+    }
+
+    /** The twiddles are in the domain's field. */
+    protected final void inPasses(Span out, Span in, Transform transform) {
+        Domain domain = transform.domain();
+        boolean inverse = transform.isInverse();
+        FieldElement one = domain.field().one();
         List<NttPass> passes =
                 NttPass.plan(domain.logSize(), tiling(domain.logSize(), out), transform.in(), transform.out());
 
         try (Workspace temporary = stream.workspace();
-                TwiddleCache.Lease twiddles =
-                        stream.backend().twiddles().lease(stream, transform.root(), domain.logSize(), in.itemBytes())) {
-            Scaling none = new Scaling(field.one(), field.one());
+                TwiddleCache.Lease twiddles = stream.backend()
+                        .twiddles()
+                        .lease(
+                                stream,
+                                transform.root(),
+                                domain.logSize(),
+                                domain.field().byteLength(Encoding.MONTGOMERY))) {
+            Scaling none = new Scaling(one, one);
             Scaling scaling = new Scaling(transform.scale(), transform.ratio());
             int paddingBits = Long.numberOfTrailingZeros(out.length() / in.length());
             int last = passes.size() - 1;
@@ -102,20 +117,5 @@ public abstract class PolynomialOps {
         long parts = stream.field(field).parts(points.length(), length / 2);
         stream.field(field)
                 .inParts(out, parts, partial -> evaluateParts(partial, coefficients, length, step, points, parts));
-    }
-
-    /** Twiddles in the prime field never mix an extension's coefficients, so each is a transform of its own there, at a fraction of the products. */
-    private void byCoefficients(Span out, Span in, Transform transform) {
-        int degree = field.degree();
-        int bytes = out.itemBytes() / degree;
-        try (Workspace temporary = stream.workspace()) {
-            Span planes = temporary.allocate(out.length() * degree, bytes);
-            // Shorter rows must be apart from their transforms, and the output is free until the end.
-            Span source =
-                    in.length() == out.length() ? planes : out.split(bytes).slice(0, in.length() * degree);
-            stream.moves().rearrange(source, in.split(bytes), Moves.Layout.transposing(in.length(), degree));
-            stream.polynomials(field.primeField()).ntt(planes, source, transform);
-            stream.moves().rearrange(out.split(bytes), planes, Moves.Layout.transposing(degree, out.length()));
-        }
     }
 }

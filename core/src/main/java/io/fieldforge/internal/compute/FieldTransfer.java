@@ -32,6 +32,8 @@ public final class FieldTransfer {
     /** For each thread of the Java back end, which has no latency to hide. Larger arrays would stay in the heap long after their use. */
     private static final long HOST_PIECE_BYTES = 1 << 20;
 
+    private static final int SHARE_OF_LONG_PIECES = 64;
+
     static final long GRAIN = 4096;
 
     private final Call call;
@@ -75,7 +77,13 @@ public final class FieldTransfer {
 
     public void download(MemorySegment bytes, Span in, Encoding encoding) {
         ElementCodec codec = new ElementCodec(field, encoding);
-        inPieces(in, (piece, first) -> {
+        // The bus is idle between pieces, so packed elements, which take no array on the host, go in longer ones.
+        long roomy = stream instanceof GpuStream && codec.isPacked()
+                ? Math.min(
+                        stream.backend().budget().largestBuffer(),
+                        stream.backend().budget().available() / SHARE_OF_LONG_PIECES)
+                : 0;
+        inPieces(in, Math.max(pieceBytes(), roomy), (piece, first) -> {
             MemorySegment target = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
             if (codec.isPacked()) {
                 encode(target, piece, IntegerForm.of(encoding));
@@ -126,18 +134,18 @@ public final class FieldTransfer {
         stream.moves().rearrange(coefficients(out), lowest, Moves.Layout.columns(1, 0, field.degree()));
     }
 
-    public long[] toLongs(Span in) {
+    /** To an array of ints or of longs. */
+    public void toIntegers(MemorySegment values, int bytesEach, Span in) {
         if (field.degree() > 1) {
             throw new IllegalStateException("the elements of " + field + " are not integers");
         }
-        long[] values = new long[Math.toIntExact(in.length())];
-        Span longs = call.temporary().allocate(values.length, Long.BYTES);
-        long bad = prime.toLongs(longs, in);
+        Span integers = call.temporary().allocate(in.length(), bytesEach);
+        long bad = prime.toIntegers(integers, in);
         if (bad >= 0) {
-            throw new ArithmeticException("the element at index " + bad + " does not fit in a long");
+            throw new ArithmeticException("the element at index " + bad + " does not fit in "
+                    + (bytesEach == Long.BYTES ? "a long" : "an int"));
         }
-        stream.download(MemorySegment.ofArray(values), longs);
-        return values;
+        stream.download(values, integers);
     }
 
     /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */
@@ -154,8 +162,15 @@ public final class FieldTransfer {
 
     /** Calls {@code work} with each piece of the span and the index of its first item. */
     void inPieces(Span span, BiConsumer<Span, Long> work) {
-        long step =
-                (stream instanceof GpuStream ? PIECE_BYTES : HOST_PIECE_BYTES * Workers.threads()) / span.itemBytes();
+        inPieces(span, pieceBytes(), work);
+    }
+
+    private long pieceBytes() {
+        return stream instanceof GpuStream ? PIECE_BYTES : HOST_PIECE_BYTES * Workers.threads();
+    }
+
+    private static void inPieces(Span span, long bytes, BiConsumer<Span, Long> work) {
+        long step = bytes / span.itemBytes();
         for (long first = 0; first < span.length(); first += step) {
             work.accept(span.slice(first, Math.min(step, span.length() - first)), first);
         }

@@ -15,11 +15,15 @@ public final class Benchmarks {
             Map.entry("field-mul", new Kind(FieldWorkloads::dependentProducts, "")),
             Map.entry("vector-mul", new Kind(FieldWorkloads::product, "")),
             Map.entry("vector-inverse", new Kind(FieldWorkloads::inverse, "")),
+            Map.entry("prefix-products", new Kind(FieldWorkloads::prefixProducts, "")),
+            Map.entry("histogram", new Kind(FieldWorkloads::histogram, "|skewed")),
+            Map.entry("upload-ints", new Kind(FieldWorkloads::uploadOfInts, "")),
+            Map.entry("download", new Kind(FieldWorkloads::download, "")),
             Map.entry("ntt", new Kind(FieldWorkloads::ntt, "")),
             Map.entry("poly-mul", new Kind(FieldWorkloads::polynomialProduct, "")),
             Map.entry("sumcheck", new Kind(FieldWorkloads::sumcheck, "")),
             Map.entry("expression", new Kind(QuotientWorkload::of, "")),
-            Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed")),
+            Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed|tables")),
             Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
             Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
             Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
@@ -40,7 +44,10 @@ public final class Benchmarks {
             kzg/cells/1 kzg/cells/6 kzg/cells/21 kzg/cells/72 kzg/cells/256 kzg/recover/64-threads
             kzg/verify-cells/1x128 kzg/verify-cells/21x1 kzg/verify-cells/72x128
             poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20 plonk/bn254/2^20
-            lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20""";
+            lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20
+            msm/bls12-381-g1/2^24/tables msm/bls12-377-g1/2^24/tables msm/bn254-g1/2^24/tables
+            vector-inverse/bls12-381/2^22 prefix-products/koalabear/2^24 prefix-products/bn254/2^24 histogram/bn254/2^24/skewed
+            upload-ints/bn254/2^24 download/bn254/2^24 sumcheck/bn254/2^12 ntt/koalabear4/2^24""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18

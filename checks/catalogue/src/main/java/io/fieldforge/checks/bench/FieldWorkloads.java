@@ -3,6 +3,7 @@ package io.fieldforge.checks.bench;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Catalogue;
 import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.codegen.SourceBuilder;
@@ -16,15 +17,21 @@ import io.fieldforge.poly.SumOfProducts;
 import io.fieldforge.poly.Sumcheck;
 import io.fieldforge.poly.Transcript;
 import io.fieldforge.poly.VariableOrder;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Benchmarks in one field. */
 final class FieldWorkloads {
     private static final int CHAIN = 512;
     private static final int SAMPLES = 16;
+    private static final int COUNTERS = 1 << 16;
 
     private FieldWorkloads() {}
 
@@ -77,6 +84,57 @@ final class FieldWorkloads {
                 result -> result.contentEquals(scope.powers(field.one(), field.element(-7), a.length()))
                         && holdsAtSamples(
                                 a.length(), i -> result.get(i).mul(a.get(i)).isOne()));
+    }
+
+    static Workload<FieldVector> prefixProducts(Scope scope, BenchmarkName name) {
+        Field field = name.field();
+        FieldElement ratio = field.element(7);
+        FieldVector a = scope.powers(field.one(), ratio, name.total());
+        return new Workload<>(
+                a::prefixProducts,
+                result -> result.slice(1, a.length())
+                                .contentEquals(result.slice(0, a.length() - 1).mul(a.slice(1, a.length())))
+                        && holdsAtSamples(a.length(), i -> result.get(i).equals(ratio.pow(i * (i + 1) / 2))));
+    }
+
+    /** In the skewed variant, all values are equal. */
+    static Workload<FieldVector> histogram(Scope scope, BenchmarkName name) {
+        int[] values = new Random(1)
+                .ints(name.total(), name.variant().isEmpty() ? 0 : COUNTERS - 1, COUNTERS)
+                .toArray();
+        long[] counts = new long[COUNTERS];
+        IntStream.of(values).forEach(value -> counts[value]++);
+        FieldVector a = scope.vector(name.field(), values);
+        return new Workload<>(() -> a.histogram(COUNTERS), result -> Arrays.equals(counts, result.toLongs()));
+    }
+
+    static Workload<FieldVector> uploadOfInts(Scope scope, BenchmarkName name) {
+        int[] values = new Random(1).ints(name.total()).toArray();
+        Field field = name.field();
+        return new Workload<>(
+                () -> scope.vector(field, values),
+                result -> result.sum()
+                                .equals(field.element(
+                                        IntStream.of(values).asLongStream().sum()))
+                        && holdsAtSamples(values.length, i -> result.get(i).equals(field.element(values[(int) i]))));
+    }
+
+    static Workload<MemorySegment> download(Scope scope, BenchmarkName name) {
+        Field field = name.field();
+        FieldVector a = scope.random(field, name.total(), 1);
+        int each = field.byteLength(Encoding.LITTLE_ENDIAN);
+        MemorySegment memory = Arena.ofAuto().allocate(a.length() * each);
+        return new Workload<>(
+                () -> {
+                    a.copyTo(memory, Encoding.LITTLE_ENDIAN);
+                    return memory;
+                },
+                bytes -> scope.vector(field, bytes, Encoding.LITTLE_ENDIAN).contentEquals(a)
+                        && holdsAtSamples(
+                                a.length(),
+                                i -> Arrays.equals(
+                                        a.get(i).toBytes(Encoding.LITTLE_ENDIAN),
+                                        bytes.asSlice(i * each, each).toArray(ValueLayout.JAVA_BYTE))));
     }
 
     static Workload<FieldVector> ntt(Scope scope, BenchmarkName name) {

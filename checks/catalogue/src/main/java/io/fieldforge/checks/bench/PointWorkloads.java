@@ -17,12 +17,15 @@ import io.fieldforge.kzg.Setup;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 
 /** Benchmarks on points. Every input is a known multiple of the generator, so a result follows from field work. */
 final class PointWorkloads {
-    private static final long MSM_TABLE_BYTES = 2L << 30;
+    /** The most memory for an MSM's table, by the variant. */
+    private static final Map<String, Long> MSM_TABLE_BYTES = Map.of("precomputed", 2L << 30, "tables", 26L << 30);
+
     private static final long FK20_TABLE_BYTES = 4L << 30;
 
     private PointWorkloads() {}
@@ -37,7 +40,7 @@ final class PointWorkloads {
         FieldVector sums = scope.tidy(() -> scalars.mulRows(logs).rowSums(name.length()));
         List<Point> expected =
                 sums.toList().stream().map(curve.generator()::mul).toList();
-        Bases bases = bases(scope, curve, logs, name.variant().equals("precomputed"));
+        Bases bases = bases(scope, curve, logs, MSM_TABLE_BYTES.getOrDefault(name.variant(), 0L));
         logs.close();
         Function<FieldVector, List<Point>> run = input -> {
             if (name.rows() == 1) {
@@ -108,14 +111,13 @@ final class PointWorkloads {
         });
     }
 
-    private static Bases bases(Scope scope, Curve curve, FieldVector logs, boolean precomputed) {
+    private static Bases bases(Scope scope, Curve curve, FieldVector logs, long tableBytes) {
         try (PointVector points = scope.multiples(curve.generator(), logs)) {
-            if (!precomputed) {
+            if (tableBytes == 0) {
                 return points.toBases();
             }
             try (Bases plain = points.toBases()) {
-                return plain.precomputed(
-                        Math.min(MSM_TABLE_BYTES, scope.engine().memoryBudget() / 4));
+                return plain.precomputed(Math.min(tableBytes, scope.engine().memoryBudget() / 2));
             }
         }
     }

@@ -38,8 +38,7 @@ record Check(String name, Consumer<Case> body) {
                 .filter(field -> field.degree() == 1)
                 .map(Field::primeField)
                 .toList();
-        List<Curve> curves =
-                Catalogue.curveNames().stream().map(Catalogue::curve).toList();
+
         List<PrimeField> varied = List.of(Bls12381.FR, Secp256k1.FP, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
         List<Check> all = Stream.of(
                         on(fields, "vector", (one, field) -> FieldCases.vectors(one, field, LENGTH)),
@@ -54,21 +53,20 @@ record Check(String name, Consumer<Case> body) {
                                         "long ntt",
                                         FieldCases::longNtt)
                                 .filter(_ -> device.isGpu()),
-                        onPoints(curves, "msm", (one, points) -> points.msmOfDistinctBases(one, TERMS)),
-                        onPoints(curves, "ec-fft", (one, points) -> {
-                            points.fft(one, 3);
-                            points.vectors(one, 8);
-                        }),
-                        onPoints(
-                                curves,
-                                "decompress, with a planted bad point,",
-                                (one, points) -> points.decoding(one, 9)),
-                        onPoints(
-                                        List.of(Bls12381.G1, Bls12381.G2, Bn254.G1, Bn254.G2),
-                                        "large msm and convolution",
-                                        (one, points) -> points.largeJobs(one, TERMS))
-                                .filter(_ -> device.isGpu()),
+                        points(device),
                         on(varied, "scan and move", (one, field) -> FieldCases.moves(one, field, 40, LENGTH)),
+                        on(
+                                List.of(
+                                        Bn254.FR,
+                                        SmallFields.GOLDILOCKS,
+                                        SmallFields.KOALA_BEAR,
+                                        SmallFields.KOALA_BEAR_4),
+                                "rows and blocks",
+                                (one, field) -> {
+                                    IntStream.of(1, 3, 16, 33, 2100)
+                                            .forEach(rowLength ->
+                                                    BlockCases.all(one, field, 2 + 8300 / rowLength, rowLength));
+                                }),
                         on(varied, "expression", (one, field) -> {
                             ExpressionCases.expressions(one, field, 2, LENGTH);
                             ExpressionCases.expressions(one, field, 200, LENGTH);
@@ -106,6 +104,27 @@ record Check(String name, Consumer<Case> body) {
                                 .filter(check -> planted.contains(check.name))
                                 .map(Check::withPlantedError))
                 .toList();
+    }
+
+    private static Stream<Check> points(Device device) {
+        List<Curve> curves =
+                Catalogue.curveNames().stream().map(Catalogue::curve).toList();
+        return Stream.of(
+                        onPoints(curves, "msm", (one, points) -> points.msmOfDistinctBases(one, TERMS)),
+                        onPoints(curves, "ec-fft", (one, points) -> {
+                            points.fft(one, 3);
+                            points.vectors(one, 8);
+                        }),
+                        onPoints(
+                                curves,
+                                "decompress, with a planted bad point,",
+                                (one, points) -> points.decoding(one, 9)),
+                        onPoints(
+                                        List.of(Bls12381.G1, Bls12381.G2, Bn254.G1, Bn254.G2),
+                                        "large msm and convolution",
+                                        (one, points) -> points.largeJobs(one, TERMS))
+                                .filter(_ -> device.isGpu()))
+                .flatMap(Function.identity());
     }
 
     private static Stream<Check> hashes() {

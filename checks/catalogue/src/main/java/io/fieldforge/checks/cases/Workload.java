@@ -72,6 +72,10 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "polynomials",
                         20,
                         one -> FieldCases.polynomials(one, one.pick(primes), one.size(80), one.size(40))),
+                new Workload("blocks", 2, one -> {
+                    int rowLength = one.size(4, 40, 600);
+                    BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);
+                }),
                 new Workload("interpolation", 10, one -> FieldCases.interpolation(one, one.pick(primes), one.size(70))),
                 new Workload(
                         "mixed-fields",

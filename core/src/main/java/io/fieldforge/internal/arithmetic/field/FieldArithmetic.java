@@ -7,6 +7,7 @@ import io.fieldforge.internal.compiler.ir.limb.Radix;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compiler.target.CodeLevel;
+import io.fieldforge.spi.Lazy;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +21,8 @@ public abstract sealed class FieldArithmetic extends RowArithmetic
     private static final Division INVERSE = new Division(1, 1, List::getFirst, (_, inverse) -> List.of(inverse));
 
     private volatile @Nullable SquareRoots squareRoots;
+    private final Lazy<Packing> planes = new Lazy<>(() ->
+            prime().packing() instanceof Pairs pairs && type().degree() > 1 ? new Planes(type(), pairs) : packing());
 
     FieldArithmetic(FieldType type) {
         super(type);
@@ -66,6 +69,11 @@ public abstract sealed class FieldArithmetic extends RowArithmetic
     /** The packing in which blocks are quickest. */
     public Packing packing() {
         return new Packing.Singles(this);
+    }
+
+    /** As {@link #packing}, for formulas of one element from each operand. An extension's blocks are then of one size. */
+    public final Packing packingInPlanes() {
+        return planes.get();
     }
 
     /** Inverts rows in place, with one inversion. Zeros stay zero. */

@@ -4,10 +4,10 @@ import io.fieldforge.internal.compiler.ir.routine.Rows;
 import java.lang.foreign.MemorySegment;
 
 /**
- * How a block of a field's elements lies in rows without gaps: one element to a row, or two (see {@link Pairs}). Counts and indices
+ * How a block of a field's elements lies in rows without gaps: one element to a row, or two (see {@link Pairs} and {@link Planes}). Counts and indices
  * here are of elements; those of the {@link #arithmetic} are of rows.
  */
-public sealed interface Packing permits Packing.Singles, Pairs {
+public sealed interface Packing permits Packing.Singles, Pairs, Planes {
     /** The elements first, first + stride, and so on, of a block. */
     record Line(Rows block, int first, int stride) {
         public static Line of(Rows block) {
@@ -40,6 +40,18 @@ public sealed interface Packing permits Packing.Singles, Pairs {
 
     /** Turns each of the field's own rows into one that has its element in every place, and returns them. */
     Rows spread(int count, Rows elements);
+
+    boolean isZero(Rows block, int index);
+
+    /** Copies elements to the field's own rows, which are zeros. */
+    default void unpack(int count, Rows elements, Line source) {
+        copy(count, unpacked(elements), source);
+    }
+
+    /** Copies elements from the field's own rows. */
+    default void pack(int count, Line target, Rows elements) {
+        copy(count, target, unpacked(elements));
+    }
 
     /** As {@link #load}, of the elements first, first + stride, and so on. */
     default void loadEvery(MemorySegment memory, long first, long stride, int count, Rows block, int at) {
@@ -108,6 +120,11 @@ public sealed interface Packing permits Packing.Singles, Pairs {
         @Override
         public Rows spread(int count, Rows elements) {
             return elements;
+        }
+
+        @Override
+        public boolean isZero(Rows block, int index) {
+            return block.isZero(index, arithmetic.words());
         }
 
         private static Rows rowsOf(Line line) {

@@ -62,11 +62,20 @@ public final class Pairs extends RowArithmetic implements Packing {
         int to = 2 * target.block().at() + target.first();
         int from = 2 * source.block().at() + source.first();
         int stride = source.stride();
-        // Where every element comes from the same half of its word, two make a whole word at once.
-        int wholeWords = target.stride() == 1 && (to | stride) % 2 == 0 ? count / 2 : 0;
+        // Two elements make a whole word at once where they come from one word, or from the same half of two.
+        boolean inWords = stride % 2 == 0 || (stride == 1 && from % 2 == 0) || (stride == -1 && from % 2 == 1);
+        int wholeWords = target.stride() == 1 && to % 2 == 0 && inWords ? count / 2 : 0;
         int shift = from % 2 * Integer.SIZE;
-        for (int word = to / 2, end = word + wholeWords, at = from / 2; word < end; word++, at += stride) {
-            into[word] = lowerHalves(outOf[at] >>> shift, outOf[at + stride / 2] >>> shift);
+        if (stride == 1) {
+            System.arraycopy(outOf, from / 2, into, to / 2, wholeWords);
+        } else if (stride == -1) {
+            for (int word = 0; word < wholeWords; word++) {
+                into[to / 2 + word] = Long.rotateLeft(outOf[from / 2 - word], Integer.SIZE);
+            }
+        } else {
+            for (int word = to / 2, end = word + wholeWords, at = from / 2; word < end; word++, at += stride) {
+                into[word] = lowerHalves(outOf[at] >>> shift, outOf[at + stride / 2] >>> shift);
+            }
         }
         for (int i = 2 * wholeWords; i < count; i++) {
             setHalf(into, to + i * target.stride(), half(outOf, from + i * stride));
@@ -85,6 +94,11 @@ public final class Pairs extends RowArithmetic implements Packing {
             words[i] = lowerHalves(words[i], words[i]);
         }
         return elements;
+    }
+
+    @Override
+    public boolean isZero(Rows block, int index) {
+        return half(block.words(), 2 * block.at() + index) == 0;
     }
 
     @Override

@@ -96,7 +96,9 @@ public final class PrimeArithmetic extends FieldArithmetic {
 
     /** Whether an integer, which may hold any bits, is under p. */
     public boolean isReduced(Rows integers, int row) {
-        return compare(integers, row, modulus) < 0;
+        return modulus.length == 1
+                ? Long.compareUnsigned(integers.words()[integers.start(row)], modulus[0]) < 0
+                : compare(integers, row, modulus) < 0;
     }
 
     /** Replaces an integer by the smaller of itself and p less itself, and says whether it changed. */
@@ -104,7 +106,12 @@ public final class PrimeArithmetic extends FieldArithmetic {
         if (!exceedsHalf(integers, row)) {
             return false;
         }
-        // For one row, this is quicker than a call of generated code.
+        subtractFromModulus(integers, row);
+        return true;
+    }
+
+    /** Negates an integer that is not zero. For one row, this is quicker than a call of generated code. */
+    public void subtractFromModulus(Rows integers, int row) {
         long borrow = 0;
         for (int i = 0, at = integers.start(row); i < modulus.length; i++, at++) {
             long word = integers.words()[at];
@@ -112,13 +119,15 @@ public final class PrimeArithmetic extends FieldArithmetic {
             borrow = ((~modulus[i] & word) | (~(modulus[i] ^ word) & difference)) >>> (Long.SIZE - 1);
             integers.words()[at] = difference;
         }
-        return true;
     }
 
     /** Writes the integer under p that a word stands for, read as unsigned. */
     public void setUnsigned(Rows integers, int row, long word) {
-        integers.clear(row, words());
-        integers.words()[integers.start(row)] = words() > 1 ? word : Long.remainderUnsigned(word, modulus[0]);
+        if (words() > 1) {
+            integers.clear(row, words());
+        }
+        boolean isUnder = words() > 1 || Long.compareUnsigned(word, modulus[0]) < 0;
+        integers.words()[integers.start(row)] = isUnder ? word : Long.remainderUnsigned(word, modulus[0]);
     }
 
     /** Copies {@code count} numbers from index {@code first} of a vector's memory to words that have no gaps. */
@@ -159,6 +168,12 @@ public final class PrimeArithmetic extends FieldArithmetic {
     public void reverseBytes(int count, Rows integers) {
         long[] words = integers.words();
         int unused = Long.SIZE - radix.limbBits();
+        if (words() == 1) {
+            for (int row = 0, at = integers.at(); row < count; row++, at += integers.step()) {
+                words[at] = Long.reverseBytes(words[at]) >>> unused;
+            }
+            return;
+        }
         for (int row = 0; row < count; row++) {
             for (int low = integers.start(row), high = low + words() - 1; low <= high; low++, high--) {
                 long first = words[low];

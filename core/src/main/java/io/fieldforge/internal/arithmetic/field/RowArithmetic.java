@@ -12,7 +12,7 @@ import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs formulas over one field on rows, and keeps the routines that it has printed. Results may lie on operands. Thread-safe. */
-public abstract sealed class RowArithmetic permits FieldArithmetic, Pairs {
+public abstract sealed class RowArithmetic permits FieldArithmetic, Pairs, Planes {
     /** The routines of callers' own formulas that are kept. One that is dropped is freed, with its code. */
     private static final int MAX_RECENT_ROUTINES = 256;
 

@@ -40,8 +40,8 @@ record CpuConversions(PrimeArithmetic prime) {
             for (int row = 0; row < count; row++) {
                 boolean negative = values[row] < 0 && signedness == Signedness.SIGNED;
                 prime.setUnsigned(x, row, negative ? -values[row] : values[row]);
-                if (negative) {
-                    prime.negate(1, x.from(row), x.from(row));
+                if (negative && !x.isZero(row, prime.words())) {
+                    prime.subtractFromModulus(x, row);
                 }
             }
             prime.fromIntegers(count, x, x);
@@ -49,18 +49,25 @@ record CpuConversions(PrimeArithmetic prime) {
         });
     }
 
-    long toLongs(Span longs, Span a) {
+    long toIntegers(Span integers, Span a) {
+        boolean areInts = integers.itemBytes() == Integer.BYTES;
         return withIntegers(a, (first, count, x, bad) -> {
             long[] values = new long[count];
+            int[] ints = new int[areInts ? count : 0];
             for (int row = count - 1; row >= 0; row--) {
                 boolean negative = prime.makeSmall(x, row);
                 long magnitude = x.words()[x.start(row)];
                 values[row] = negative ? -magnitude : magnitude;
-                if (!x.skip(1).isZero(row, prime.words() - 1) || (values[row] < 0) != negative) {
+                if (!x.skip(1).isZero(row, prime.words() - 1)
+                        || (values[row] < 0) != negative
+                        || (areInts && values[row] != (int) values[row])) {
                     bad.report(first + row);
                 }
             }
-            Memory.copy(MemorySegment.ofArray(values), HostMemory.of(longs.from(first)));
+            Arrays.setAll(ints, row -> (int) values[row]);
+            Memory.copy(
+                    areInts ? MemorySegment.ofArray(ints) : MemorySegment.ofArray(values),
+                    HostMemory.of(integers.from(first)));
         });
     }
 

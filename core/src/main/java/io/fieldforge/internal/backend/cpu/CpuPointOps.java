@@ -91,7 +91,7 @@ final class CpuPointOps extends PointOps {
 
     @Override
     public void combine(FieldOps.Operation operation, Span out, Span a, Span b) {
-        blocks.run("add_points", out.length(), PointBlocks.BLOCK, (first, count) -> {
+        blocks.run("add_points", out.length(), PointBlocks.BLOCK, AffineSums.MAX_BATCH / 2, (first, count) -> {
             Rows right = elements(b).get(first, count);
             if (operation == FieldOps.Operation.SUBTRACT) {
                 model.negate(count, right, right);
@@ -157,7 +157,7 @@ final class CpuPointOps extends PointOps {
         PrimeArithmetic field = model.scalars();
         Elements multiples = elements(table);
         int windows = (int) (table.length() >> Byte.SIZE);
-        blocks.run("sum_byte_multiples", out.length(), PointBlocks.BLOCK, (first, count) -> {
+        blocks.run("sum_byte_multiples", out.length(), PointBlocks.BLOCK, AffineSums.MAX_BATCH / 2, (first, count) -> {
             Rows integers = Elements.of(field, scalars).get(first, count);
             field.toIntegers(count, integers, integers);
             AffineSums sums = new AffineSums(model, count, (long) count * windows);

@@ -57,7 +57,7 @@ public record Elements(PrimeArithmetic prime, MemorySegment memory, long length,
     }
 
     /** Copies items to new rows. */
-    Rows get(long first, int count) {
+    public Rows get(long first, int count) {
         return loadCyclic(first, count, Rows.allocate(count, coefficients * prime.words()));
     }
 

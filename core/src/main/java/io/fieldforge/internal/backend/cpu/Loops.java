@@ -21,10 +21,10 @@ public final class Loops {
     }
 
     /** The lowest index that any thread has reported. */
-    static final class FirstIndex {
+    public static final class FirstIndex {
         private final AtomicLong lowest = new AtomicLong(Long.MAX_VALUE);
 
-        void report(long index) {
+        public void report(long index) {
             lowest.accumulateAndGet(index, Math::min);
         }
 
@@ -33,7 +33,7 @@ public final class Loops {
         }
 
         /** −1 if there is none. */
-        long get() {
+        public long get() {
             return lowest.get() == Long.MAX_VALUE ? -1 : lowest.get();
         }
     }

@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend.cpu;
 
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.cpu.moves.ItemCollector;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 
@@ -9,7 +10,7 @@ import io.fieldforge.internal.driver.Span;
  * {@link FieldOps#sparseProduct}. Most rows are too short to repay a loop of their own. So one running sum goes through the entries of
  * a whole block of rows, and a row's result is what it added to that.
  */
-record SparseProduct(FieldArithmetic f, Span rowStarts, Span columns, Elements values, Elements vector) {
+record SparseProduct(FieldArithmetic f, Span rowStarts, Span columns, Elements values, Span vector) {
     void run(Elements out) {
         Loops.inBlocks(f, out.length(), (first, count, results, _) -> {
             Rows before = sumsBefore(HostMemory.longs(rowStarts.slice(first, count + 1L)));
@@ -21,7 +22,8 @@ record SparseProduct(FieldArithmetic f, Span rowStarts, Span columns, Elements v
     /** For each of some rising positions, the sum of the products from the first position up to it. */
     private Rows sumsBefore(long[] positions) {
         long end = positions[positions.length - 1];
-        int capacity = Math.clamp(end - positions[0], 1, Loops.blockRows(f));
+        ItemCollector chosen = ItemCollector.of(vector.itemBytes(), Math.min(end - positions[0], Loops.blockRows(f)));
+        int capacity = chosen.capacity;
         Rows sums = f.rows(positions.length);
         Rows running = f.rows(capacity + 1);
         Rows terms = f.rows(capacity);
@@ -29,10 +31,8 @@ record SparseProduct(FieldArithmetic f, Span rowStarts, Span columns, Elements v
         int known = 0;
         for (long first = positions[0]; first < end; first += capacity) {
             int count = (int) Math.min(capacity, end - first);
-            long[] chosen = HostMemory.longs(columns.slice(first, count));
-            for (int k = 0; k < count; k++) {
-                vector.load(chosen[k], 1, factors.from(k));
-            }
+            chosen.take(HostMemory.longs(columns.slice(first, count)), HostMemory.of(vector));
+            f.prime().load(chosen.held(), 0, count * f.type().degree(), factors);
             f.multiply(count, terms, values.load(first, count, terms), factors);
             f.add(count, running.from(1), running, terms);
             for (; known < positions.length && positions[known] <= first + count; known++) {

@@ -9,6 +9,7 @@ import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.formulas.GpuFormula;
 import io.fieldforge.internal.backend.gpu.program.ConvertProgram;
 import io.fieldforge.internal.backend.gpu.program.VectorProgram;
+import io.fieldforge.internal.driver.Buffer;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.IntegerForm;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +45,23 @@ final class GpuFieldOps extends FieldOps {
     }
 
     @Override
-    public void invert(Span out, Span a) {
-        long threads = gpu.strided(out.length(), SHARED_RUN);
-        gpu.launch(vector, threads, new VectorProgram.Invert(out, a, out.length(), threads));
+    public void invertOrZero(Span out, Span a) {
+        try (Workspace temporary = stream.workspace()) {
+            invert(temporary.zeroed(1, Integer.BYTES).buffer(), out, a);
+        }
+    }
+
+    @Override
+    public long invert(Span out, Span a) {
+        return gpu.first(a.length(), (zero, from, count) -> invert(zero, out.slice(from, count), a.slice(from, count)));
+    }
+
+    /** An inversion takes as long as the products of 18 elements, so a thread takes many once the device is full. */
+    private void invert(Buffer firstZero, Span out, Span a) {
+        long threads = Math.max(
+                gpu.strided(out.length(), 4 * SHARED_RUN),
+                Math.min(Math.ceilDiv(out.length(), SHARED_RUN), gpu.gpu().parallelism()));
+        gpu.launch(vector, threads, new VectorProgram.Invert(firstZero, out, a, out.length(), threads));
     }
 
     @Override
@@ -73,11 +88,18 @@ final class GpuFieldOps extends FieldOps {
     }
 
     @Override
-    public long toLongs(Span longs, Span a) {
+    public long toIntegers(Span integers, Span a) {
         return gpu.first(
                 a.length(),
                 (bad, from, count) -> gpu.launch(
-                        convert, count, new ConvertProgram.ToLongs(bad, longs.from(from), a.from(from), count)));
+                        convert,
+                        count,
+                        new ConvertProgram.ToIntegers(
+                                bad,
+                                integers.from(from).split(Integer.BYTES),
+                                a.from(from),
+                                count,
+                                integers.itemBytes() / Integer.BYTES)));
     }
 
     @Override
@@ -125,12 +147,20 @@ final class GpuFieldOps extends FieldOps {
         gpu.launch(
                 vector,
                 out.length(),
-                new VectorProgram.ReduceParts(out, a, b, out.length(), b.length(), rowLength, parts, operation));
+                new VectorProgram.ReduceParts(out, a, b, out.length(), rowLength, parts, operation));
     }
 
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         long runs = Math.ceilDiv(a.length(), blockRows * scan.columns()) * scan.columns();
+        if (scan.columns() == 1 && a.itemBytes() <= VectorProgram.MAX_STAGED_BYTES) {
+            gpu.launch(
+                    vector,
+                    runs,
+                    new VectorProgram.ScanRuns(
+                            out, a, carries == null ? a : carries, carries != null, runs, a.length(), blockRows, scan));
+            return;
+        }
         gpu.launch(
                 vector,
                 runs,

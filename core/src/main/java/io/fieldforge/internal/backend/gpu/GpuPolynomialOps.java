@@ -3,6 +3,7 @@ package io.fieldforge.internal.backend.gpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.NttPass;
 import io.fieldforge.internal.backend.PolynomialOps;
+import io.fieldforge.internal.backend.Transform;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
 import io.fieldforge.internal.backend.gpu.program.PolynomialProgram;
@@ -17,10 +18,14 @@ final class GpuPolynomialOps extends PolynomialOps {
     private final NttProgram generalNtt;
 
     GpuPolynomialOps(GpuStream stream, Field field) {
+        this(stream, field, field);
+    }
+
+    private GpuPolynomialOps(GpuStream stream, Field field, Field twiddles) {
         super(stream, field);
         gpu = stream;
         program = new PolynomialProgram(field);
-        generalNtt = NttProgram.general(field, stream.info().localBytes());
+        generalNtt = NttProgram.general(field, twiddles, stream.info().localBytes());
     }
 
     @Override
@@ -29,6 +34,11 @@ final class GpuPolynomialOps extends PolynomialOps {
                 program,
                 out.length(),
                 new PolynomialProgram.Convolve(out, a, b, out.length(), a.length() / rows, b.length() / rows));
+    }
+
+    @Override
+    protected void byCoefficients(Span out, Span in, Transform transform) {
+        new GpuPolynomialOps(gpu, field, field.primeField()).inPasses(out, in, transform);
     }
 
     @Override

@@ -25,7 +25,7 @@ public final class Preparation {
 
     public static List<EngineProgram> ofVectors(Field field, DeviceInfo device) {
         return List.of(
-                NttProgram.general(field, device.localBytes()),
+                NttProgram.general(field, field.primeField(), device.localBytes()),
                 new VectorProgram(field),
                 new PolynomialProgram(field),
                 new ConvertProgram(field.primeField()),

@@ -44,7 +44,8 @@ public final class CpuFormula {
     private static final int MAX_LANE_STAGES = 64;
 
     private static final int SCRATCH_WORDS = 16 << 10;
-    private static final int MIN_BLOCK_ROWS = 32;
+    private static final int MIN_BLOCK_ROWS = 16;
+    private static final int FEW_ROWS = 64;
 
     private final HostField host;
     private final FieldArithmetic f;
@@ -106,11 +107,15 @@ public final class CpuFormula {
         Elements.of(f, job.sums()).store(0, (int) job.sums().length(), totals);
     }
 
+    /** A few rows take small blocks, since clearing large ones would be most of their work. */
     private int blockRowsFor(int slotCount) {
+        if (job.rows() <= FEW_ROWS) {
+            return packing.perRow() * MIN_BLOCK_ROWS;
+        }
         return packing.perRow()
                 * Math.clamp(
                         Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)),
-                        MIN_BLOCK_ROWS,
+                        2 * MIN_BLOCK_ROWS,
                         Loops.blockRows(f));
     }
 

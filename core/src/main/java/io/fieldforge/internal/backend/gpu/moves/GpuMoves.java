@@ -16,6 +16,11 @@ public final class GpuMoves implements Moves {
 
     @Override
     public void rearrange(Span out, Span in, Layout layout) {
+        // Wider items fill their sectors of memory wherever they go.
+        if (width(out) == 1 && layout.transposes(out.length()) && layout.steps().planeStep() >= MovesProgram.TILE / 2) {
+            transpose(out, in, layout.columns(), layout.rows());
+            return;
+        }
         long count = chunks(out).length();
         stream.launch(
                 program(out), count, new MovesProgram.Rearrange(chunks(out), chunks(in), count, width(out), layout));
@@ -47,6 +52,23 @@ public final class GpuMoves implements Moves {
                             found, chunks(a.from(first)), chunks(b.from(first)), count, width(a), search));
         });
         return backwards && steps >= 0 ? a.length() - 1 - steps : steps;
+    }
+
+    /** Tiles are square, or as long as a thin matrix needs. */
+    private void transpose(Span out, Span in, long height, long width) {
+        int logTile = Integer.numberOfTrailingZeros(MovesProgram.TILE);
+        int logWidth = Math.min(ceilLog(width), Math.max(logTile / 2, logTile - ceilLog(height)));
+        long across = Math.ceilDiv(width, 1L << logWidth);
+        long tiles = across * Math.ceilDiv(height, 1L << (logTile - logWidth));
+        stream.launch(
+                program(out),
+                out.length() / (height * width) * tiles * stream.groupSize(program(out)),
+                new MovesProgram.Transpose(
+                        out, in, height, width, logWidth, Math.toIntExact(across), Math.toIntExact(tiles)));
+    }
+
+    private static int ceilLog(long value) {
+        return Long.SIZE - Long.numberOfLeadingZeros(value - 1);
     }
 
     private static MovesProgram program(Span items) {

@@ -12,6 +12,12 @@ import io.fieldforge.internal.driver.Span;
 /** moves.cl, for items that are moved in chunks of {@code chunkBytes}. */
 public record MovesProgram(int chunkBytes) implements EngineProgram {
 
+    /** The chunks that a group transposes in local memory. */
+    static final int TILE = 1024;
+
+    public record Transpose(Span out, Span in, long height, long width, int logTileWidth, int across, int tiles)
+            implements Launch<MovesProgram> {}
+
     public record Rearrange(Span out, Span in, long count, int width, Moves.Layout layout)
             implements Launch<MovesProgram> {}
 
@@ -36,6 +42,7 @@ public record MovesProgram(int chunkBytes) implements EngineProgram {
     public SourceBuilder source() {
         return ProgramSource.withoutArithmetic()
                 .define("CHUNK_WORDS", chunkBytes / Integer.BYTES)
+                .define("TILE", TILE)
                 .define(Moves.Search.class)
                 .files("moves");
     }
@@ -49,6 +56,11 @@ public record MovesProgram(int chunkBytes) implements EngineProgram {
         trial.record("bit reversal", items, out -> moves.bitReverse(out, items, 3));
         Span row = trial.randomBytes(1 << 9, chunkBytes);
         trial.record("a long bit reversal", row, out -> moves.bitReverse(out, row, 9));
+        Span matrices = trial.randomBytes(2 * 33 * 17, chunkBytes);
+        trial.record(
+                "a transposition in tiles",
+                matrices,
+                out -> moves.rearrange(out, matrices, Moves.Layout.transposing(33, 17)));
         trial.record("a gather", items.slice(0, 3), out -> moves.gather(out, items, trial.longs(23, 0, 7)));
         Span holed = trial.temporary().copyOf(items);
         trial.stream().zero(holed.from(19));

@@ -28,7 +28,7 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
     /** A single wave has this many warps for each scheduler. A third would be served last, and finish alone. */
     private static final int EVEN_WARPS = 2;
 
-    private static final int MAX_LOG_RUN = 6;
+    private static final int MAX_LOG_RUN = 7;
 
     /** In a narrower field, affine addition waits for memory, and is no faster than XYZZ. */
     private static final int MIN_AFFINE_POINT_BYTES = 96;
@@ -59,7 +59,8 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
 
     /** A bound: the steps free much of their memory before the next takes its own. */
     long workspaceBytes() {
-        long sorting = job.scalars().bytes() + 3L * Integer.BYTES * entries();
+        // Beside the sorted list, a round holds keys and values, and so may the round before it.
+        long sorting = job.scalars().bytes() + (DigitSort.mostRounds(plan) > 2 ? 5L : 3L) * Integer.BYTES * entries();
         long affine = chains().map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes()
                         + (long) Integer.BYTES * cut.count() * (cut.length(entries()) + 1))
                 .orElse(0L);

@@ -44,7 +44,7 @@ public record SortProgram(Curve curve) implements EngineProgram {
             Divisor groups)
             implements Arguments.Struct {}
 
-    /** What a round reads: the digits, or in a second round the keys and values of the first, whose number is in {@code length}. */
+    /** What a round reads: the digits, or the keys and values of the round before, whose number is in {@code length}. */
     public record Source(
             Buffer magnitudes, DigitShape shape, Buffer keys, Buffer values, Span length, boolean isSecond) {}
 

@@ -8,6 +8,7 @@ import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.Transform;
+import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.program.Arguments;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
@@ -23,10 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** ntt.cl.
  *
+ * @param twiddles the field of the twiddles: that of the items, or its prime field
  * @param shape the one pass that the kernel serves, or null for a kernel that serves all
  */
 public record NttProgram(
-        Field field, int logTile, int groupSize, @Nullable PassShape shape) implements EngineProgram {
+        Field field,
+        Field twiddles,
+        int logTile,
+        int groupSize,
+        @Nullable PassShape shape) implements EngineProgram {
     /** The least that OpenCL 1.2 promises. */
     private static final int NARROW_TILE_BYTES = 32 << 10;
 
@@ -67,22 +73,23 @@ public record NttProgram(
             implements Launch<NttProgram> {}
 
     /** The kernel that serves all passes, on a device with that much local memory. */
-    public static NttProgram general(Field field, int localBytes) {
-        int elements = Math.min(isNarrow(field) ? NARROW_TILE_BYTES : WIDE_TILE_BYTES, localBytes)
+    public static NttProgram general(Field field, Field twiddles, int localBytes) {
+        int elements = Math.min(isNarrow(twiddles) ? NARROW_TILE_BYTES : WIDE_TILE_BYTES, localBytes)
                 / field.byteLength(Encoding.MONTGOMERY);
         return new NttProgram(
                 field,
+                twiddles,
                 Integer.numberOfTrailingZeros(Integer.highestOneBit(elements)),
-                isNarrow(field) ? LIGHT_GROUP : HEAVY_GROUP,
+                isNarrow(twiddles) ? LIGHT_GROUP : HEAVY_GROUP,
                 null);
     }
 
     public NttProgram withGroupSize(int threads) {
-        return new NttProgram(field, logTile, threads, shape);
+        return new NttProgram(field, twiddles, logTile, threads, shape);
     }
 
     public NttProgram serving(@Nullable PassShape only) {
-        return new NttProgram(field, logTile, groupSize, only);
+        return new NttProgram(field, twiddles, logTile, groupSize, only);
     }
 
     public LaunchQueue.Local tile() {
@@ -92,12 +99,14 @@ public record NttProgram(
     @Override
     public SourceBuilder source() {
         int bytes = field.byteLength(Encoding.MONTGOMERY);
-        boolean narrow = isNarrow(field);
+        boolean narrow = isNarrow(twiddles);
         // A thread keeps 2^radixBits elements in its registers, and a multiprocessor has registers for so many groups.
         // With 16, the general kernel is no quicker, and a first call on an H100 waits 12 to 22 s for it, not 2.
-        int radixBits = narrow && shape != null ? 4 : bytes <= 48 ? 2 : 1;
+        int radixBits = narrow && shape != null && bytes <= 16 ? (bytes <= Long.BYTES ? 4 : 3) : bytes <= 48 ? 2 : 1;
         int groups = narrow ? 3 : bytes <= 32 ? 7 : 1;
-        return ProgramSource.over(field)
+        return ProgramSource.over(twiddles)
+                .define("WIDTH", field.degree() / twiddles.degree())
+                .define("ITEM_ALIGNMENT", MovesProgram.forItems(bytes).chunkBytes())
                 .define(ScaleBy.class)
                 .define("LOG_TILE", logTile)
                 .define("GROUP_SIZE", groupSize)
@@ -131,7 +140,7 @@ public record NttProgram(
         int twoPasses = Math.min(logTile + 1, field.primeField().twoAdicity());
         Span few = trial.elements(field, 3 << Math.min(3, twoPasses));
         Span many = trial.elements(field, 1 << twoPasses);
-        Domain coset = Domain.of(field, many.length()).coset(trial.element(field));
+        Domain coset = Domain.of(twiddles, many.length()).coset(trial.element(twiddles));
         trial.record(
                 "short transforms",
                 few,
@@ -139,7 +148,7 @@ public record NttProgram(
                         out,
                         few,
                         new Transform(
-                                Domain.of(field, few.length() / 3),
+                                Domain.of(twiddles, few.length() / 3).coset(coset.shift()),
                                 Transform.Way.INVERSE,
                                 Transform.Order.REVERSED,
                                 Transform.Order.REVERSED)));
@@ -171,7 +180,7 @@ public record NttProgram(
         Span sample = trial.elements(field, 251);
         Span in = trial.temporary().allocate(length, sample.itemBytes());
         trial.stream().moves().rearrange(in, sample, Moves.Layout.repeating(sample.length()));
-        FieldElement factor = trial.element(field);
+        FieldElement factor = trial.element(twiddles);
         List<Span> outputs = Stream.of(this, serving(null))
                 .map(program -> {
                     Span out = trial.temporary().zeroed(length, in.itemBytes());

@@ -21,7 +21,8 @@ public record ConvertProgram(Field field) implements EngineProgram {
     public record FromIntegers(Span out, Span integers, long count, int words, Signedness signedness)
             implements Launch<ConvertProgram> {}
 
-    public record ToLongs(Buffer firstBad, Span longs, Span a, int count) implements Launch<ConvertProgram> {}
+    public record ToIntegers(Buffer firstBad, Span integers, Span a, int count, int words)
+            implements Launch<ConvertProgram> {}
 
     public record CountValues(Buffer firstBad, Span counts, Span a, int count, int bins, int threads)
             implements Launch<ConvertProgram> {}
@@ -58,7 +59,11 @@ public record ConvertProgram(Field field) implements EngineProgram {
         for (Signedness signedness : Signedness.values()) {
             trial.record("reading longs", a, out -> ops.fromIntegers(out, longs, signedness));
         }
-        trial.record("writing longs", longs, out -> trial.record("the range of longs", ops.toLongs(out, a)));
+        trial.record(
+                "writing ints",
+                longs.split(Integer.BYTES).slice(0, a.length()),
+                out -> trial.record("the range of ints", ops.toIntegers(out, a)));
+        trial.record("writing longs", longs, out -> trial.record("the range of longs", ops.toIntegers(out, a)));
         Span small = trial.upload(
                 field, LongStream.of(1, 0, 1, -1, 2).mapToObj(field::element).toList());
         trial.record(

@@ -49,7 +49,7 @@ public final class ProgramSource {
         return this;
     }
 
-    /** A macro for each constant, with the ordinal that a launch passes: SEARCH_FIRST_ZERO for Search.FIRST_ZERO. */
+    /** A macro for each constant, with the ordinal that a launch passes: DIRECTION_FORWARD for Direction.FORWARD. */
     public ProgramSource define(Class<? extends Enum<?>> type) {
         String prefix = Arguments.snakeCase(type.getSimpleName()).toUpperCase(Locale.ROOT);
         for (Enum<?> constant : type.getEnumConstants()) {

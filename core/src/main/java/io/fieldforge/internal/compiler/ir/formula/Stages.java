@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
@@ -18,12 +19,28 @@ import java.util.function.Function;
  * @param slots how many elements of operand 0 a row takes, those of the given layout included
  */
 public record Stages(List<Stage> stages, int slots) {
+    private static final int MAX_RECENT = 64;
+
+    /** Cutting a formula takes longer than running it on a few rows. */
+    private static final Map<Request, Stages> RECENT = new ConcurrentHashMap<>();
+
+    private record Request(Formula formula, Layout layout, int mostOperations) {}
+
     /** A formula, and where its values are. */
     public record Stage(Formula formula, Layout layout) {}
 
     /** Cuts after every {@code mostOperations}. No result may lie on an input. */
     public static Stages of(Formula formula, Layout layout, int mostOperations) {
-        return new Cutter(formula, layout).cut(mostOperations);
+        Request request = new Request(formula, layout, mostOperations);
+        Stages known = RECENT.get(request);
+        if (known == null) {
+            known = new Cutter(formula, layout).cut(mostOperations);
+            if (RECENT.size() >= MAX_RECENT) {
+                RECENT.clear();
+            }
+            RECENT.put(request, known);
+        }
+        return known;
     }
 
     private static final class Cutter {

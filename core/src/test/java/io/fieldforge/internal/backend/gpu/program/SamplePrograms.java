@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend.gpu.program;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.internal.arithmetic.digest.ByteFunction;
 import io.fieldforge.internal.backend.gpu.formulas.FormulaProgram;
 import io.fieldforge.internal.backend.gpu.hashes.DigestProgram;
@@ -41,7 +42,8 @@ public final class SamplePrograms {
                                 new FormulaProgram.Value(0),
                                 new FormulaProgram.DomainPoint()),
                         List.of(new FormulaProgram.Sum(0))),
-                NttProgram.general(scalars, Integer.MAX_VALUE),
+                NttProgram.general(scalars, scalars, Integer.MAX_VALUE),
+                NttProgram.general(SmallFields.KOALA_BEAR_4, SmallFields.KOALA_BEAR, Integer.MAX_VALUE),
                 new SpongeProgram(
                         scalars,
                         new Rounds(

@@ -1,0 +1,34 @@
+package io.fieldforge.benchmarks.survey;
+
+import java.util.Locale;
+
+/** The inputs that every call is tried on. */
+enum Size {
+    TINY,
+    LARGE,
+    /** An odd number of short rows; or, for calls that have no rows, an odd length at an odd address. */
+    AWKWARD,
+    /** Nearly all values are equal, as padding makes them. */
+    SKEWED;
+
+    private static final int TINY_LENGTH = 16;
+    private static final int SHORT_ROW = 128;
+
+    /** A power of two. */
+    long rowLength(int logLarge) {
+        return switch (this) {
+            case TINY -> TINY_LENGTH;
+            case LARGE, SKEWED -> 1L << logLarge;
+            case AWKWARD -> SHORT_ROW;
+        };
+    }
+
+    long rows(int logLarge) {
+        return this == AWKWARD ? (3L << logLarge) / 4 / SHORT_ROW | 1 : 1;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

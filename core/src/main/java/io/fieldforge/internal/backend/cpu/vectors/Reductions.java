@@ -1,0 +1,86 @@
+package io.fieldforge.internal.backend.cpu.vectors;
+
+import io.fieldforge.algebra.Field;
+import io.fieldforge.internal.arithmetic.field.Recipe;
+import io.fieldforge.internal.backend.FieldOps;
+import io.fieldforge.internal.backend.FieldOps.Operation;
+import io.fieldforge.internal.backend.cpu.Elements;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.driver.Span;
+
+/** {@link FieldOps#reduceParts}. A part is a run of its row. */
+public final class Reductions {
+    private static final int BLOCK_SCALE = 2;
+
+    private final Blocks blocks;
+    private final Operation operation;
+    private final Recipe joining;
+    private final Rows neutral;
+    private final Span a;
+    private final Span b;
+
+    public Reductions(Field field, Operation operation, Span a, Span b) {
+        blocks = new Blocks(field, a.length(), BLOCK_SCALE);
+        this.operation = operation;
+        joining = ElementWise.recipeOf(operation);
+        neutral = blocks.uniform(ElementWise.identity(field, operation));
+        this.a = a;
+        this.b = b;
+    }
+
+    public void run(Span out, long rowLength, long parts) {
+        long share = Math.ceilDiv(rowLength, parts);
+        if (parts == 1 && out.length() > 1 && Tile.fits(blocks, rowLength)) {
+            blocks.inParallel(out.length(), share, (from, to) -> shortRows(out, from, to, (int) rowLength));
+            return;
+        }
+        blocks.inParallel(out.length(), share, (from, to) -> {
+            Rows totals = blocks.allocate();
+            Rows x = blocks.allocate();
+            Rows y = blocks.allocate();
+            for (long part = from; part < to; part++) {
+                long start = part % parts * share;
+                Rows total =
+                        run(part / parts * rowLength + start, Math.clamp(rowLength - start, 0, share), totals, x, y);
+                Elements.of(blocks.field, out).store(part, 1, total);
+            }
+        });
+    }
+
+    private void shortRows(Span out, long from, long to, int rowLength) {
+        Tile tile = new Tile(blocks, rowLength);
+        Rows y = blocks.allocate();
+        for (long first = from; first < to; first += tile.height) {
+            int count = (int) Math.min(tile.height, to - first);
+            terms(first * rowLength, count * rowLength, tile.rows(), y);
+            tile.transposeIn(0, count, rowLength);
+            blocks.run(joining, (rowLength - 1) * tile.height, tile.line(1), tile.line(1), tile.line(0));
+            blocks.store(out, first, count, tile.line(rowLength - 1));
+        }
+    }
+
+    /** Each place of a block keeps a total of its own. Those are then joined by halving, and the last few singly. */
+    private Rows run(long start, long length, Rows totals, Rows x, Rows y) {
+        int width = Math.clamp(Long.highestOneBit(2 * length - 1), blocks.granule, blocks.capacity);
+        for (long done = 0; done == 0 || done < length; done += width) {
+            int count = (int) Math.min(width, length - done);
+            Rows terms = terms(start + done, count, done == 0 ? totals : x, y);
+            blocks.fill(terms, count, width, neutral);
+            blocks.run(joining, done == 0 ? 0 : width, totals, totals, terms);
+        }
+        for (; width > blocks.granule; width /= 2) {
+            blocks.run(joining, width / 2, totals, totals, blocks.at(totals, width / 2));
+        }
+        Rows last = blocks.unpack(totals, 0, width);
+        blocks.field.fold(joining, width, last);
+        return last;
+    }
+
+    private Rows terms(long first, int count, Rows x, Rows y) {
+        blocks.load(a, count == 0 ? 0 : first, count, x);
+        if (operation == Operation.MULTIPLY_ADD) {
+            blocks.run(Recipe.MULTIPLY, count, x, x, blocks.load(b, count == 0 ? 0 : first, count, y));
+        }
+        return x;
+    }
+}

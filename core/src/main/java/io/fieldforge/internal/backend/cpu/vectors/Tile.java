@@ -1,0 +1,67 @@
+package io.fieldforge.internal.backend.cpu.vectors;
+
+import io.fieldforge.internal.arithmetic.field.Packing.Line;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.driver.Span;
+
+/**
+ * Some short rows of a vector, transposed: line j has element j of each. A formula then takes a whole line in lanes, where a row alone
+ * would not fill them. One serves one thread.
+ */
+final class Tile {
+    /** Fewer rows side by side would leave each step waiting for the one before. */
+    private static final int MIN_HEIGHT = 16;
+
+    /** The rows that it has room for, and so the length of a line. */
+    final int height;
+
+    private final Blocks blocks;
+    private final Rows lines;
+    private final Rows rows;
+
+    /** With room for that many lines. */
+    Tile(Blocks blocks, int lineCount) {
+        this.blocks = blocks;
+        height = heightFor(blocks, lineCount);
+        lines = blocks.allocate();
+        rows = blocks.allocate();
+    }
+
+    static boolean fits(Blocks blocks, long lineCount) {
+        return lineCount > 0 && lineCount * Math.max(MIN_HEIGHT, blocks.granule) <= blocks.capacity;
+    }
+
+    static int heightFor(Blocks blocks, int lineCount) {
+        return Integer.highestOneBit(blocks.capacity / lineCount);
+    }
+
+    Rows line(int index) {
+        return blocks.at(lines, index * height);
+    }
+
+    /** Room for the rows before they are {@link #transposeIn transposed}. */
+    Rows rows() {
+        return rows;
+    }
+
+    /** Takes {@code count} rows of that length to the first lines. */
+    void load(Span span, long firstRow, int count, int rowLength) {
+        blocks.load(span, firstRow * rowLength, count * rowLength, rows);
+        transposeIn(0, count, rowLength);
+    }
+
+    void store(Span span, long firstRow, int count, int rowLength) {
+        transposeOut(0, count, rowLength);
+        blocks.store(span, firstRow * rowLength, count * rowLength, rows);
+    }
+
+    void transposeIn(int firstLine, int count, int rowLength) {
+        blocks.packing.transpose(
+                count, rowLength, new Line(lines, firstLine * height, height), new Line(rows, 0, rowLength));
+    }
+
+    void transposeOut(int firstLine, int count, int rowLength) {
+        blocks.packing.transpose(
+                rowLength, count, new Line(rows, 0, rowLength), new Line(lines, firstLine * height, height));
+    }
+}
