@@ -34,7 +34,7 @@ public final class SumcheckProver implements AutoCloseable {
     /** It takes over from the device once the tables are short. */
     private @Nullable HostRounds onHost;
 
-    private @Nullable List<FieldElement> finalValues;
+    
     /** The last challenge, which the tables do not reflect yet. */
     private @Nullable FieldElement pending;
 
@@ -112,10 +112,7 @@ public final class SumcheckProver implements AutoCloseable {
         if (last == null) {
             return given.stream().map(values -> sum.field().lift(values.get(0))).toList();
         }
-        if (finalValues == null) {
-            finalValues = onHost().finish(last);
-        }
-        return finalValues;
+        return onHost().finalValues(last);
     }
 
     /** Frees the folded tables before their scope does. */
