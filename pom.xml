@@ -18,6 +18,8 @@
     <module>core</module>
     <module>json</module>
     <module>kzg</module>
+    <module>ethereum</module>
+    <module>ckzg</module>
     <module>circom</module>
     <module>witness</module>
     <module>groth16</module>

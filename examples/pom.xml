@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-ethereum</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-groth16</artifactId>
       <version>${project.version}</version>
     </dependency>

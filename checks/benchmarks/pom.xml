@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-ethereum</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

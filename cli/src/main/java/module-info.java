@@ -1,5 +1,6 @@
 /** The fieldforge command. It exports nothing: its interface is the command line. */
 module io.fieldforge.cli {
+    requires io.fieldforge.ethereum;
     requires io.fieldforge.groth16;
     requires io.fieldforge.command;
     requires io.fieldforge.plonk;

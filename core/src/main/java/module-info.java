@@ -18,6 +18,7 @@ module io.fieldforge.core {
     exports io.fieldforge.spi.words to
             io.fieldforge.witness;
     exports io.fieldforge.spi to
+            io.fieldforge.ethereum,
             io.fieldforge.kzg,
             io.fieldforge.circom,
             io.fieldforge.witness,

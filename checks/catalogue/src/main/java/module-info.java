@@ -1,6 +1,7 @@
 /** The cases of selftest and the hot stage, and the workloads of bench. */
 module io.fieldforge.checks {
     requires io.fieldforge.formats;
+    requires io.fieldforge.ethereum;
     requires io.fieldforge.groth16;
     requires io.fieldforge.plonk;
     requires io.fieldforge.reference;

@@ -40,6 +40,7 @@ public final class Main extends RootCommand {
             EvalCommand.class,
             Fk20Command.class,
             KzgCommand.class,
+            BlsCommand.class,
             WtnsCommand.class,
             PowersOfTauCommand.class,
             SnarkCommands.Groth16Command.class,

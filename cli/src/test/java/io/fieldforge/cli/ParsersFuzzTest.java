@@ -31,6 +31,7 @@ import io.fieldforge.formats.Items;
 import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.formats.MerkleFiles;
 import io.fieldforge.formats.PointSyntax;
+import io.fieldforge.formats.SignatureFile;
 import io.fieldforge.formats.TraceFile;
 import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
@@ -151,6 +152,7 @@ public class ParsersFuzzTest {
                         opened.indices(),
                         opened.opening());
             }),
+            new Parser(G1 + ",0x01," + G2 + "\n", (_, file) -> SignatureFile.read(file)),
             new Parser("1,2\n3,4\n", (_, file) -> new ElementSyntax(Bn254.FR).read(file, 2, Items::count)),
             new Parser(
                     "(a[1] * -b + 0x1f)^3 - x",

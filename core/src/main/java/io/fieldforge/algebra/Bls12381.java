@@ -3,7 +3,7 @@ package io.fieldforge.algebra;
 import static io.fieldforge.algebra.Parameters.hex;
 
 import io.fieldforge.internal.arithmetic.pairing.Family;
-import io.fieldforge.internal.arithmetic.pairing.TowerRoutines;
+import io.fieldforge.internal.arithmetic.pairing.Twist;
 import java.math.BigInteger;
 
 /** BLS12-381, the pairing curve of Ethereum's consensus layer and of Zcash. */
@@ -30,6 +30,8 @@ public final class Bls12381 {
             hex(FP, "08b3f481e3aaa0f1a09e30ed741d8ae4fcf5e095d5d00af600db18cb2c04b3edd03cc744a2888ae40caa232946c5e7e1"),
             FR);
 
+    private static final Twist TWIST = new Twist(Family.BLS12, new BigInteger("-d201000000010000", 16), FP2, 1);
+
     /** y² = x³ + 4(1 + u). */
     public static final Curve G2 = new Curve(
             "bls12-381-g2",
@@ -43,11 +45,11 @@ public final class Bls12381 {
                     FP2,
                     "0ce5d527727d6e118cc9cdc6da2e351aadfd9baa8cbdd3a76d429a695160d12c923ac9cc3baca289e193548608b82801",
                     "0606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be"),
-            FR);
+            FR,
+            TWIST);
 
     /** The pairing of {@link #G1} and {@link #G2}. */
-    public static final Pairing PAIRING =
-            new Pairing(G1, G2, Family.BLS12, new BigInteger("-d201000000010000", 16), new TowerRoutines(FP2, 1));
+    public static final Pairing PAIRING = new Pairing(G1, G2, TWIST);
 
     private Bls12381() {}
 }

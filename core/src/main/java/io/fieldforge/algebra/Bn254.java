@@ -3,7 +3,7 @@ package io.fieldforge.algebra;
 import static io.fieldforge.algebra.Parameters.hex;
 
 import io.fieldforge.internal.arithmetic.pairing.Family;
-import io.fieldforge.internal.arithmetic.pairing.TowerRoutines;
+import io.fieldforge.internal.arithmetic.pairing.Twist;
 import java.math.BigInteger;
 
 /** BN254 (alt_bn128), the pairing curve of Ethereum's precompiles and of circom. */
@@ -22,6 +22,8 @@ public final class Bn254 {
     /** y² = x³ + 3. */
     public static final Curve G1 = new Curve("bn254-g1", FP.zero(), FP.element(3), FP.one(), FP.element(2), FR);
 
+    private static final Twist TWIST = new Twist(Family.BN, new BigInteger("44e992b44a6909f1", 16), FP2, 9);
+
     /** y² = x³ + 3/(9 + u). */
     public static final Curve G2 = new Curve(
             "bn254-g2",
@@ -35,11 +37,11 @@ public final class Bn254 {
                     FP2,
                     "12c85ea5db8c6deb4aab71808dcb408fe3d1e7690c43d37b4ce6cc0166fa7daa",
                     "090689d0585ff075ec9e99ad690c3395bc4b313370b38ef355acdadcd122975b"),
-            FR);
+            FR,
+            TWIST);
 
     /** The pairing of {@link #G1} and {@link #G2}. */
-    public static final Pairing PAIRING =
-            new Pairing(G1, G2, Family.BN, new BigInteger("44e992b44a6909f1", 16), new TowerRoutines(FP2, 9));
+    public static final Pairing PAIRING = new Pairing(G1, G2, TWIST);
 
     private Bn254() {}
 }

@@ -3,11 +3,13 @@ package io.fieldforge.algebra;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.arithmetic.curve.CurveModel;
 import io.fieldforge.internal.arithmetic.curve.Endomorphism;
+import io.fieldforge.internal.arithmetic.pairing.Twist;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.values.HostCurve;
 import io.fieldforge.internal.values.PointCodec;
 import java.io.Serializable;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +35,30 @@ public final class Curve extends HostCurve.Owner implements Serializable {
     private final Point generator;
     private final CurveModel plainModel;
 
+    private final @Nullable Twist twist;
+
     Curve(String name, FieldElement a, FieldElement b, FieldElement x, FieldElement y, PrimeField scalarField) {
+        this(name, a, b, x, y, scalarField, null);
+    }
+
+    /** With a twist, it is the G2 of a pairing. */
+    Curve(
+            String name,
+            FieldElement a,
+            FieldElement b,
+            FieldElement x,
+            FieldElement y,
+            PrimeField scalarField,
+            @Nullable Twist twist) {
+        this.twist = twist;
         Field field = a.field();
         this.name = name;
         this.scalarField = scalarField;
         this.a = a;
         this.b = b.in(field);
         this.generator = new Point(this, FieldElement.join(x.in(field), y));
-        this.plainModel =
-                new CurveModel(field.arithmetic(), scalarField.arithmetic().prime(), FieldElement.join(a, b), null);
+        this.plainModel = new CurveModel(
+                field.arithmetic(), scalarField.arithmetic().prime(), FieldElement.join(a, b), null, null);
     }
 
     /**
@@ -132,9 +149,7 @@ public final class Curve extends HostCurve.Owner implements Serializable {
      * @throws InvalidInputException if it is off the curve or outside the subgroup
      */
     public Point point(FieldElement x, FieldElement y) {
-        long[] point = FieldElement.join(x.in(baseField()), y);
-        PointCodec.check(this, point);
-        return new Point(this, point);
+        return CurvePoint.of(this, x, y).toSubgroup();
     }
 
     /**
@@ -144,6 +159,24 @@ public final class Curve extends HostCurve.Owner implements Serializable {
      */
     public Point fromBytes(byte[] bytes, Encoding encoding) {
         return new Point(this, new PointCodec(this, encoding).decode(bytes));
+    }
+
+    /**
+     * Returns the sum of some points, on the host. That is several times as quick as adding them one by one.
+     *
+     * @throws InvalidInputException if one is on another curve
+     */
+    public Point sum(List<Point> points) {
+        return new PointSums(this).sum(List.copyOf(points));
+    }
+
+    /**
+     * Returns Σ scalars[i]·points[i], on the host. From some thousands of terms on, {@code PointVector.msm} is quicker.
+     *
+     * @throws InvalidInputException if the lists differ in length, or belong to another curve
+     */
+    public Point msm(List<Point> points, List<FieldElement> scalars) {
+        return new PointSums(this).msm(List.copyOf(points), List.copyOf(scalars));
     }
 
     /** Returns the size of one point in the given encoding. */
@@ -196,7 +229,8 @@ public final class Curve extends HostCurve.Owner implements Serializable {
                 plainModel.field(),
                 plainModel.scalars(),
                 plainModel.coefficients(),
-                Endomorphism.find(plainModel, generator.words()));
+                Endomorphism.find(plainModel, generator.words()),
+                twist == null ? null : twist.subgroupTest(this));
     }
 
     /** @hidden */

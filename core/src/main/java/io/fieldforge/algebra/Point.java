@@ -3,16 +3,13 @@ package io.fieldforge.algebra;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.arithmetic.curve.JacobianBlock;
 import io.fieldforge.internal.arithmetic.curve.PointMultiplier;
-import io.fieldforge.internal.arithmetic.pairing.MillerLoop;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.values.PointCodec;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A point in the subgroup of a {@link Curve}. Operands from different curves throw {@link InvalidInputException}. */
@@ -24,9 +21,6 @@ public final class Point implements Serializable {
 
     /** A sum's x, y and z. */
     private final long @Nullable [] jacobian;
-
-    /** A pairing's lines through this point's multiples. Verifiers pair with the same few points again and again. */
-    private volatile @Nullable List<MillerLoop.Line> lines;
 
     Point(Curve curve, long[] words) {
         this.curve = curve;
@@ -73,9 +67,7 @@ public final class Point implements Serializable {
         if (affine != null && other.on(curve).affine == null) {
             return other.add(this);
         }
-        JacobianBlock empty = new JacobianBlock(curve.model(), 1);
-        JacobianBlock sum = jacobian == null ? empty.add(Rows.of(words())) : empty.startAt(Rows.of(jacobian));
-        return new Point(curve, sum.add(Rows.of(other.on(curve).words())));
+        return new Point(curve, asSum().add(Rows.of(other.on(curve).words())));
     }
 
     /** Returns this − other. */
@@ -90,7 +82,7 @@ public final class Point implements Serializable {
 
     /** Returns 2 · this. */
     public Point doubled() {
-        return add(this);
+        return new Point(curve, asSum().twice());
     }
 
     /** Returns this times an element of the curve's scalar field. */
@@ -130,15 +122,6 @@ public final class Point implements Serializable {
         return isInfinity() ? "infinity" : x() + " " + y();
     }
 
-    List<MillerLoop.Line> lines(Function<Point, List<MillerLoop.Line>> draw) {
-        List<MillerLoop.Line> known = lines;
-        if (known == null) {
-            known = draw.apply(this);
-            lines = known;
-        }
-        return known;
-    }
-
     long[] words() {
         long[] known = affine;
         if (known == null) {
@@ -160,6 +143,11 @@ public final class Point implements Serializable {
             throw new InvalidInputException("expected a point of " + expected + ", but got one of " + curve);
         }
         return this;
+    }
+
+    private JacobianBlock asSum() {
+        JacobianBlock empty = new JacobianBlock(curve.model(), 1);
+        return jacobian == null ? empty.add(Rows.of(words())) : empty.startAt(Rows.of(jacobian));
     }
 
     private FieldElement coordinate(int index) {

@@ -1,14 +1,19 @@
 package io.fieldforge.compute;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.internal.arithmetic.pairing.HostPairing;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.MsmJob;
+import io.fieldforge.internal.backend.Pairings;
 import io.fieldforge.internal.backend.PointConvolution;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.PointTransforms;
@@ -20,6 +25,7 @@ import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Points of one curve on a device. They are always affine, so there is nothing to normalise, and always in the
@@ -155,6 +161,48 @@ public final class PointVector extends DeviceVector<PointVector> {
         return new Bases(this).msmBatch(scalars.in(scope()), rowLength);
     }
 
+    /**
+     * Returns the product of e(this[i], second[i]).
+     *
+     * @param second as many points of G2
+     * @throws InvalidInputException unless these are in the G1 of a pairing, and the others in its G2
+     */
+    public Pairing.Value pairWith(PointVector second) {
+        return millerLoop(second).finalExponentiation();
+    }
+
+    /** Returns {@link #pairWith}, without the final exponentiation. */
+    public Pairing.MillerValue millerLoop(PointVector second) {
+        Pairing pairing = pairing(second);
+        if (length() == 0) {
+            return pairing.pairs().millerLoop();
+        }
+        return region().query(call -> {
+            Pairings pairings = new Pairings(call.stream(), call.temporary(), pairing);
+            Span value = pairings.millerLoops(call.read(region()), call.read(second.region()), length());
+            return HostPairing.of(pairing).millerValue(pairings.download(value).getFirst());
+        });
+    }
+
+    /**
+     * Returns {@link #pairWith} of each row: many separate checks, in one batch.
+     *
+     * @param rowLength the number of pairs in each row, which must divide the length
+     */
+    public List<Pairing.Value> pairRowsWith(PointVector second, long rowLength) {
+        Pairing pairing = pairing(second);
+        if (Operands.rows(length(), rowLength) == 0) {
+            return List.of();
+        }
+        return region().query(call -> {
+            Pairings pairings = new Pairings(call.stream(), call.temporary(), pairing);
+            Span values = pairings.millerLoops(call.read(region()), call.read(second.region()), rowLength);
+            return pairings.download(pairings.finalExponentiations(values)).stream()
+                    .map(HostPairing.of(pairing)::value)
+                    .toList();
+        });
+    }
+
     /** Returns a copy of these points that belongs to the engine, for MSMs from any thread. */
     public Bases toBases() {
         return region().query(call -> new Bases(in(call.scope()).copy().share()));
@@ -244,6 +292,15 @@ public final class PointVector extends DeviceVector<PointVector> {
     @Override
     void requireLike(PointVector other) {
         Operands.requireSame(curve, other.curve);
+    }
+
+    private Pairing pairing(PointVector second) {
+        Operands.requireSameLength(length(), second.length());
+        return Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
+                .filter(pairing -> pairing.g1().equals(curve) && pairing.g2().equals(second.curve))
+                .findFirst()
+                .orElseThrow(
+                        () -> new InvalidInputException("there is no pairing of " + curve + " with " + second.curve));
     }
 
     private PointVector fft(Transform transform) {

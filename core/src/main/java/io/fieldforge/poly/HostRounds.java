@@ -1,9 +1,15 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.algebra.FieldElement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** The last rounds of sumcheck, on host values. Their few rows take less time there than a call of the device does. */
 final class HostRounds {
     /** About as many products as the host does during one round trip to a GPU. */
-    private static final int MAX_PRODUCTS = 1 << 9;
+    private static final int MAX_PRODUCTS = 1 << 7;
 
     private final SumOfProducts sum;
     private final VariableOrder order;
@@ -47,7 +53,8 @@ final class HostRounds {
         for (int point = 2; point <= sum.degree(); point++) {
             for (int table = 0; table < lows.length; table++) {
                 for (int row = 0; row < rows; row++) {
-                    values[table][row] = values[table][row].add(highs[table][row]).sub(lows[table][row]);
+                    values[table][row] =
+                            values[table][row].add(highs[table][row]).sub(lows[table][row]);
                 }
             }
             sums.add(sumOver(values));
@@ -57,7 +64,9 @@ final class HostRounds {
 
     /** The value of each table, with the last variable set. */
     List<FieldElement> finalValues(FieldElement challenge) {
-        return IntStream.range(0, lows.length).mapToObj(table -> folded(table, 0, challenge)).toList();
+        return IntStream.range(0, lows.length)
+                .mapToObj(table -> folded(table, 0, challenge))
+                .toList();
     }
 
     private FieldElement folded(int table, int row, FieldElement challenge) {

@@ -34,7 +34,6 @@ public final class SumcheckProver implements AutoCloseable {
     /** It takes over from the device once the tables are short. */
     private @Nullable HostRounds onHost;
 
-    
     /** The last challenge, which the tables do not reflect yet. */
     private @Nullable FieldElement pending;
 

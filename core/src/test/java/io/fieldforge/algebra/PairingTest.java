@@ -6,9 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.testing.Machine;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import supranational.blst.P1;
 import supranational.blst.P2;
 import supranational.blst.PT;
@@ -34,6 +42,67 @@ class PairingTest {
                             List.of(q, q.mul(b), q, pairing.g2().infinity())));
             assertTrue(pairing.product(List.of(), List.of()).isOne());
             assertThrows(InvalidInputException.class, () -> pairing.apply(q, p));
+        }
+    }
+
+    @Test
+    void preparedPointsAndPartialLoopsGiveTheSameValue() {
+        for (Pairing pairing : List.of(Bls12381.PAIRING, Bn254.PAIRING)) {
+            Point p = pairing.g1().generator();
+            Point q = pairing.g2().generator();
+            Pairing.Prepared thrice = pairing.prepare(q.mul(3));
+            for (int plain : new int[] {0, 1, 3, 4, 37}) {
+                PairingProduct pairs = pairing.pairs()
+                        .add(p, pairing.prepare(pairing.g2().infinity()))
+                        .add(pairing.g1().infinity(), thrice);
+                IntStream.range(0, plain).forEach(_ -> pairs.add(p, q.doubled()));
+                IntStream.range(0, 5).forEach(_ -> pairs.add(p.neg(), thrice));
+                assertEquals(
+                        pairing.apply(p.mul(2L * plain - 14), q),
+                        pairs.millerLoop()
+                                .mul(pairing.pairs().add(p, q).millerLoop())
+                                .finalExponentiation());
+            }
+        }
+        assertThrows(
+                InvalidInputException.class,
+                () -> Bn254.PAIRING
+                        .pairs()
+                        .millerLoop()
+                        .mul(Bls12381.PAIRING.pairs().millerLoop()));
+    }
+
+    static List<String> devices() {
+        return Machine.devices();
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void vectorsPairAsSinglePointsDo(String device) {
+        try (Engine engine = Engine.open(device);
+                Scope scope = engine.scope()) {
+            for (Pairing pairing : List.of(Bls12381.PAIRING, Bn254.PAIRING)) {
+                FieldVector left =
+                        scope.vector(pairing.scalarField(), 0, 0, 5).concat(scope.random(pairing.scalarField(), 67, 1));
+                FieldVector right =
+                        scope.vector(pairing.scalarField(), 0, 7, 0).concat(scope.random(pairing.scalarField(), 67, 2));
+                PointVector first = scope.multiples(pairing.g1().generator(), left);
+                PointVector second = scope.multiples(pairing.g2().generator(), right);
+                Pairing.Value base =
+                        pairing.apply(pairing.g1().generator(), pairing.g2().generator());
+                assertEquals(base.pow(left.mul(right).sum()), first.pairWith(second));
+                assertEquals(
+                        left.mul(right).rowSums(7).toList().stream()
+                                .map(base::pow)
+                                .toList(),
+                        first.pairRowsWith(second, 7));
+                assertTrue(first.slice(0, 3).pairRowsWith(second.slice(0, 3), 1).stream()
+                        .allMatch(Pairing.Value::isOne));
+                assertTrue(first.slice(0, 0).pairWith(second.slice(0, 0)).isOne());
+                assertThrows(InvalidInputException.class, () -> second.pairWith(first));
+                assertThrows(InvalidInputException.class, () -> first.pairWith(second.slice(0, 3)));
+                assertThrows(InvalidInputException.class, () -> first.pairRowsWith(second, 3));
+            }
         }
     }
 

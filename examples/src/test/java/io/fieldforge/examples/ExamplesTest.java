@@ -38,6 +38,7 @@ class ExamplesTest {
                 Permutation.class,
                 MatrixProduct.class,
                 BlobCells.class,
+                Signatures.class,
                 HashChain.class
             })
     void theProgramsOwnCheckHolds(Class<?> program) {

@@ -6,12 +6,14 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
+import io.fieldforge.algebra.PairingProduct;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.circom.SnarkVerifyingKey;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.circom.proving.KnownSecrets;
 import io.fieldforge.circom.proving.ProverChecks;
+import io.fieldforge.spi.Lazy;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +36,9 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
     private final List<Point> inputBases;
 
     private final boolean insecure;
+
+    /** β, γ and δ. */
+    private final Lazy<List<Pairing.Prepared>> prepared;
 
     VerifyingKey(Pairing pairing, Point alpha, Point beta, Point gamma, Point delta, List<Point> inputBases) {
         this(pairing, alpha, beta, gamma, delta, inputBases, false);
@@ -58,6 +63,8 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
         this.delta = delta;
         this.inputBases = inputBases;
         this.insecure = insecure;
+        prepared = new Lazy<>(
+                () -> Stream.of(beta, gamma, delta).map(pairing::prepare).toList());
     }
 
     /**
@@ -162,9 +169,7 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
     private boolean holds(List<Proof> proofs, List<FieldElement> weights) {
         List<FieldElement> factors = new ArrayList<>(
                 Collections.nCopies(inputBases.size(), pairing.scalarField().zero()));
-        List<Point> first = new ArrayList<>();
-        List<Point> second = new ArrayList<>();
-        Point c = pairing.g1().infinity();
+        PairingProduct pairs = pairing.pairs();
         for (int k = 0; k < proofs.size(); k++) {
             Proof proof = proofs.get(k);
             FieldElement weight = weights.get(k);
@@ -172,17 +177,15 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
             for (int i = 0; i < factors.size(); i++) {
                 factors.set(i, factors.get(i).add(i == 0 ? weight : weight.mul(inputs.get(i - 1))));
             }
-            first.add(proof.a().mul(weight).neg());
-            second.add(proof.b());
-            c = c.add(proof.c().mul(weight));
+            pairs.add(proof.a().mul(weight).neg(), proof.b());
         }
-        Point sum = IntStream.range(0, factors.size())
-                .mapToObj(i -> inputBases.get(i).mul(factors.get(i)))
-                .reduce(Point::add)
-                .orElseThrow();
-        Collections.addAll(first, alpha.mul(factors.getFirst()), sum, c);
-        Collections.addAll(second, beta, gamma, delta);
-        return pairing.product(first, second).isOne();
+        List<Point> first = List.of(
+                alpha.mul(factors.getFirst()),
+                pairing.g1().msm(inputBases, factors),
+                pairing.g1().msm(proofs.stream().map(Proof::c).toList(), weights));
+        IntStream.range(0, first.size())
+                .forEach(i -> pairs.add(first.get(i), prepared.get().get(i)));
+        return pairs.product().isOne();
     }
 
     /** Its final exponentiation is that of Fuentes-Castañeda et al. (2011), which gives the power 2z(6z² + 3z + 1) of ours. */

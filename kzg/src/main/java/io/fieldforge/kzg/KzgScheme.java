@@ -1,6 +1,7 @@
 package io.fieldforge.kzg;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
@@ -220,9 +221,11 @@ public final class KzgScheme implements AutoCloseable {
      * @param opening what the prover claims, and its proof
      */
     public boolean verify(Point commitment, FieldElement point, Opening opening) {
-        Point value = setup.pairing().g1().generator().mul(opening.value());
-        return setup.isShiftedBy(
-                1, opening.proof(), commitment.sub(value).add(opening.proof().mul(point)));
+        Curve curve = setup.pairing().g1();
+        Point shift = curve.msm(
+                List.of(opening.proof(), curve.generator()),
+                List.of(point, opening.value().neg()));
+        return setup.isShiftedBy(1, opening.proof(), commitment.add(shift));
     }
 
     /**
@@ -239,10 +242,10 @@ public final class KzgScheme implements AutoCloseable {
         }
         List<FieldElement> weights = weights(commitments, point, opening.values(), transcript);
         transcript.absorbPoints("kzg proof", List.of(opening.proof()));
-        Point commitment = setup.pairing().g1().infinity();
+        Point commitment = setup.pairing().g1().msm(commitments, weights);
         FieldElement value = point.field().zero();
         for (int i = 0; i < weights.size(); i++) {
-            commitment = commitment.add(commitments.get(i).mul(weights.get(i)));
+
             value = value.add(opening.values().get(i).mul(weights.get(i)));
         }
         return verify(commitment, point, new Opening(value, opening.proof()));

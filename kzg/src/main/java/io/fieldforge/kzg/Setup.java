@@ -22,7 +22,6 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,6 +47,7 @@ public final class Setup {
     private final MemorySegment g1;
     private final byte[] g2;
     private final Map<Integer, Point> decodedG2 = new ConcurrentHashMap<>();
+    private final Map<Integer, Pairing.Prepared> preparedG2 = new ConcurrentHashMap<>();
 
     /** G2 is compressed. The points are known to be valid. */
     Setup(Pairing pairing, Encoding g1Encoding, MemorySegment g1, byte[] g2) {
@@ -225,10 +225,16 @@ public final class Setup {
 
     /** Whether e(left, τ^power·G₂) = e(right, G₂): the equation that every KZG verification ends in. */
     boolean isShiftedBy(int power, Point left, Point right) {
-        return pairing.product(
-                        List.of(left, right.neg()),
-                        List.of(g2Power(power), pairing.g2().generator()))
+        return pairing.pairs()
+                .add(left, prepared(power))
+                .add(right.neg(), prepared(0))
+                .product()
                 .isOne();
+    }
+
+    private Pairing.Prepared prepared(int power) {
+        return preparedG2.computeIfAbsent(
+                power, _ -> pairing.prepare(power == 0 ? pairing.g2().generator() : g2Power(power)));
     }
 
     private static Setup of(Engine engine, Pairing pairing, PtauFile file) {

@@ -2,6 +2,7 @@ package io.fieldforge.plonk;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
@@ -16,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -33,8 +35,23 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
     private final Point tauInG2;
     private final boolean insecure;
 
-    /** A proof's two openings, as the claim that {@code shifted} is τ times {@code witness}. */
-    private record PairingCheck(Point witness, Point shifted) {}
+    /** A sum of multiples of points, with one term for each point. So the key's points cost a batch no more than they cost one proof. */
+    private static final class Combination {
+        private final Map<Point, FieldElement> weights = new LinkedHashMap<>();
+
+        void add(Point point, FieldElement weight) {
+            weights.merge(point, weight, FieldElement::add);
+        }
+
+        void addAll(List<Point> points, List<FieldElement> factors, FieldElement weight) {
+            IntStream.range(0, points.size())
+                    .forEach(i -> add(points.get(i), factors.get(i).mul(weight)));
+        }
+
+        Point sum(Curve curve) {
+            return curve.msm(List.copyOf(weights.keySet()), List.copyOf(weights.values()));
+        }
+    }
 
     PlonkVerifyingKey(
             Domain rows,
@@ -137,8 +154,8 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
         requireUnknownSecret();
         Iterator<FieldElement> weights =
                 ProverChecks.batchWeights(rows.field(), proofs.size()).iterator();
-        Point witness = pairing.g1().infinity();
-        Point shifted = witness;
+        Combination witness = new Combination();
+        Combination shifted = new Combination();
         for (PlonkProof proof : proofs) {
             ProverChecks.requirePublicInputs(this, proof.publicInputs());
             Challenges drawn = Challenges.of(this, proof);
@@ -146,37 +163,34 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
             if (drawn.xi().pow(rows.size()).isOne()) {
                 return false;
             }
-            PairingCheck check = pairingCheck(proof, drawn);
-            FieldElement weight = weights.next();
-            witness = witness.add(check.witness.mul(weight));
-            shifted = shifted.add(check.shifted.mul(weight));
+            addOpenings(proof, drawn, weights.next(), witness, shifted);
         }
-        return pairing.product(
-                        List.of(witness.neg(), shifted),
-                        List.of(tauInG2, pairing.g2().generator()))
+        return pairing.pairs()
+                .add(witness.sum(pairing.g1()).neg(), tauInG2)
+                .add(shifted.sum(pairing.g1()), pairing.g2().generator())
+                .product()
                 .isOne();
     }
 
     /** W opens the commitment F to y at x if τ·W = x·W + F − y·G. The opening at ξ·ω is added to that at ξ with the weight u. */
-    private PairingCheck pairingCheck(PlonkProof proof, Challenges drawn) {
+    private void addOpenings(
+            PlonkProof proof, Challenges drawn, FieldElement weight, Combination witness, Combination shifted) {
         Linearisation linearisation = Linearisation.of(this, drawn, proof.evaluations(), proof.publicInputs());
-        FieldElement u = drawn.u(proof);
-        Point next = proof.openingAtNextRow().mul(u);
-        Point opened = weightedSum(commitments, linearisation.ofKey())
-                .add(weightedSum(proof.commitments().all(), linearisation.ofProof()))
-                .add(proof.commitments().z().mul(u));
-        FieldElement value = linearisation.value().add(u.mul(proof.evaluations().zNext()));
-        Point atPoints = proof.openingAtXi().add(next.mul(rows.root())).mul(drawn.xi());
-        return new PairingCheck(
-                proof.openingAtXi().add(next),
-                atPoints.add(opened).sub(pairing.g1().generator().mul(value)));
-    }
-
-    private static Point weightedSum(List<Point> points, List<FieldElement> weights) {
-        return IntStream.range(0, points.size())
-                .mapToObj(i -> points.get(i).mul(weights.get(i)))
-                .reduce(Point::add)
-                .orElseThrow();
+        FieldElement atNextRow = drawn.u(proof).mul(weight);
+        witness.add(proof.openingAtXi(), weight);
+        witness.add(proof.openingAtNextRow(), atNextRow);
+        shifted.add(proof.openingAtXi(), drawn.xi().mul(weight));
+        shifted.add(proof.openingAtNextRow(), drawn.xi().mul(rows.root()).mul(atNextRow));
+        shifted.addAll(commitments, linearisation.ofKey(), weight);
+        shifted.addAll(proof.commitments().all(), linearisation.ofProof(), weight);
+        shifted.add(proof.commitments().z(), atNextRow);
+        shifted.add(
+                pairing.g1().generator(),
+                linearisation
+                        .value()
+                        .mul(weight)
+                        .add(atNextRow.mul(proof.evaluations().zNext()))
+                        .neg());
     }
 
     private void requireUnknownSecret() {

@@ -6,8 +6,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
@@ -16,25 +18,28 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** blst's MSM, which jblst's library exports and its Java API lacks. */
+/** blst's MSM and its sum of many points, which jblst's library exports and its Java API lacks. */
 final class Blst {
     private static final int JACOBIAN_BYTES = 144;
     private static final int SCALAR_BITS = 255;
 
     private final Arena arena = Arena.ofAuto();
     private final SymbolLookup library;
-    private final long terms;
-    private final MemorySegment points;
-    private final MemorySegment scalars;
-    private final MemorySegment scratch;
+    private final Map<String, MethodHandle> handles = new HashMap<>();
 
-    Blst(PointVector points, FieldVector scalars) throws IOException {
+    Blst() throws IOException {
         Path file = Files.createTempFile("blst", ".so");
         String resource = "/supranational/blst/Linux/" + System.getProperty("os.arch") + "/libblst.so";
         try (InputStream stream =
@@ -44,31 +49,36 @@ final class Blst {
         } finally {
             Files.delete(file);
         }
-        terms = points.length();
-        this.points = arena.allocateFrom(JAVA_BYTE, points.toBytes(Encoding.MONTGOMERY));
-        this.scalars = arena.allocateFrom(JAVA_BYTE, scalars.toBytes(Encoding.LITTLE_ENDIAN));
-        scratch = arena.allocate(call("blst_p1s_mult_pippenger_scratch_sizeof", terms), Long.BYTES);
     }
 
-    /** The compressed sum. */
-    byte[] msm() {
+    Supplier<byte[]> msm(PointVector points, FieldVector scalars) {
+        long terms = points.length();
+        MemorySegment bases = contiguous(points.toBytes(Encoding.MONTGOMERY));
+        MemorySegment factors = contiguous(scalars.toBytes(Encoding.LITTLE_ENDIAN));
+        MemorySegment scratch = arena.allocate(call("blst_p1s_mult_pippenger_scratch_sizeof", terms), Long.BYTES);
+        return () -> compressed(
+                sum -> call("blst_p1s_mult_pippenger", sum, bases, terms, factors, (long) SCALAR_BITS, scratch));
+    }
+
+    Supplier<byte[]> sum(List<Point> points) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        points.forEach(point -> all.writeBytes(point.toBytes(Encoding.MONTGOMERY)));
+        MemorySegment terms = contiguous(all.toByteArray());
+        return () -> compressed(sum -> call("blst_p1s_add", sum, terms, (long) points.size()));
+    }
+
+    private byte[] compressed(Consumer<MemorySegment> writeSum) {
         MemorySegment sum = arena.allocate(JACOBIAN_BYTES, Long.BYTES);
         MemorySegment compressed = arena.allocate(Bls12381.G1.byteLength(Encoding.ZCASH));
-        call(
-                "blst_p1s_mult_pippenger",
-                sum,
-                contiguous(points),
-                terms,
-                contiguous(scalars),
-                (long) SCALAR_BITS,
-                scratch);
+        writeSum.accept(sum);
         call("blst_p1_compress", compressed, sum);
         return compressed.toArray(JAVA_BYTE);
     }
 
     /** blst takes a list of pointers, which a null ends early. */
-    private MemorySegment contiguous(MemorySegment items) {
-        return arena.allocateFrom(JAVA_LONG, items.address(), 0);
+    private MemorySegment contiguous(byte[] items) {
+        return arena.allocateFrom(
+                JAVA_LONG, arena.allocateFrom(JAVA_BYTE, items).address(), 0);
     }
 
     private long call(String function, Object... arguments) {
@@ -76,8 +86,11 @@ final class Blst {
                 .map(argument -> argument instanceof Long ? JAVA_LONG : ADDRESS)
                 .toArray(MemoryLayout[]::new);
         try {
-            return (long) Linker.nativeLinker()
-                    .downcallHandle(library.findOrThrow(function), FunctionDescriptor.of(JAVA_LONG, layouts))
+            return (long) handles.computeIfAbsent(
+                            function,
+                            _ -> Linker.nativeLinker()
+                                    .downcallHandle(
+                                            library.findOrThrow(function), FunctionDescriptor.of(JAVA_LONG, layouts)))
                     .invokeWithArguments(arguments);
         } catch (Throwable e) {
             throw new IllegalStateException(function + " failed", e);

@@ -58,7 +58,8 @@ public final class Peers {
             List<Race> races = new ArrayList<>(blobs(kzg, rust));
             races.add(
                     new Race("msm/bls12-381-g1/2^16", () -> points.msm(scalars).toBytes(Encoding.ZCASH))
-                            .against("blst", new Blst(points, scalars)::msm));
+                            .against("blst", new Blst().msm(points, scalars)));
+            races.addAll(new SignatureRaces().all());
             races.add(new Race("new process to first proofs", () -> child("ours")).against(C_KZG, () -> child(C_KZG)));
             List<Race.Result> results = races.stream()
                     .map(race -> race.run(json ? System.err : out))

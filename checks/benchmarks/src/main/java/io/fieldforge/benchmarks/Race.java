@@ -75,11 +75,11 @@ final class Race {
                 i -> laps.apply(i).stream().mapToLong(Lap::nanos).sorted().toArray()[rounds.size() / 2] / 1e6;
         List<String> names = List.copyOf(contestants.keySet());
         IntStream.range(0, names.size()).forEach(i -> requireOneThread(names.get(i), laps.apply(i)));
-        report.printf(Locale.ROOT, "%-28s ours %7.1f ms", name, median.applyAsDouble(0));
+        report.printf(Locale.ROOT, "%-28s ours %8.3f ms", name, median.applyAsDouble(0));
         for (int i = 1; i < names.size(); i++) {
             report.printf(
                     Locale.ROOT,
-                    " | %s %7.1f ms, ratio %.2f",
+                    " | %s %8.3f ms, ratio %.2f",
                     names.get(i),
                     median.applyAsDouble(i),
                     median.applyAsDouble(0) / median.applyAsDouble(i));

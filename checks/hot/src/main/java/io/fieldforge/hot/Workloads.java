@@ -30,6 +30,7 @@ final class Workloads {
                             .stream(),
                     Stream.of(
                             new Workload("witnesses", 20, sharing(_ -> new WitnessCases()::next)),
+                            new Workload("signatures", 2, SignatureCases::againstBlst),
                             new Workload("blobs", 1, sharing(engine -> new BlobCases(engine)::next))))
             .toList();
 

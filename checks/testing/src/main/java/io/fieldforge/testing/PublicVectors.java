@@ -74,14 +74,19 @@ public final class PublicVectors {
     }
 
     public static KzgCase kzgCase(Path folder) {
+        Map<?, ?> data = document(folder.resolve("data.yaml"));
+        return new KzgCase(
+                folder.getFileName().toString(),
+                (Map<?, ?>) Objects.requireNonNull(data.get("input")),
+                data.get("output"));
+    }
+
+    /** A file of YAML or JSON. */
+    public static Map<?, ?> document(Path file) {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(MAX_CASE_CHARACTERS);
         try {
-            Map<?, ?> data = new Yaml(options).load(Files.readString(folder.resolve("data.yaml")));
-            return new KzgCase(
-                    folder.getFileName().toString(),
-                    (Map<?, ?>) Objects.requireNonNull(data.get("input")),
-                    data.get("output"));
+            return new Yaml(options).load(Files.readString(file));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

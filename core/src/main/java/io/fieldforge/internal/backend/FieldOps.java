@@ -85,6 +85,9 @@ public abstract class FieldOps {
     /** The job has at least one row. */
     public abstract void evaluate(FormulaJob job);
 
+    /** Prime fields only. The job has at least one row. */
+    public abstract void run(DataflowJob job);
+
     /** Row r of out is Σ values[k]·x[columns[k]] for k from rowStarts[r] to rowStarts[r + 1]. Indices are 64-bit. */
     public abstract void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x);
 

@@ -56,10 +56,12 @@ public final class PointTransfer {
         ElementCodec codec = new ElementCodec(curve.baseField(), Encoding.MONTGOMERY);
         HostCurve host = HostCurve.of(curve);
         byte[] words = new byte[Math.toIntExact(out.bytes())];
-        int index = 0;
-        for (Point point : points) {
-            codec.write(words, 2 * index++, host.words(point));
-        }
+        Point[] indexed = points.toArray(Point[]::new);
+        Workers.forRange(indexed.length, FieldTransfer.GRAIN, (from, to) -> {
+            for (int i = (int) from; i < to; i++) {
+                codec.write(words, 2 * i, host.words(indexed[i]));
+            }
+        });
         stream.upload(out, MemorySegment.ofArray(words));
     }
 

@@ -1,13 +1,16 @@
 package io.fieldforge.internal.values;
 
+import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.internal.arithmetic.curve.CurveModel;
+import io.fieldforge.internal.arithmetic.hashing.CurveMaps;
 import org.jspecify.annotations.Nullable;
 
 /** As {@link HostField}, for a curve and its points. */
 public final class HostCurve {
     private final Owner curve;
     private volatile @Nullable CurveModel model;
+    private volatile @Nullable CurveMaps maps;
 
     /** A curve's superclass, which keeps its words out of its public members. */
     public abstract static class Owner {
@@ -34,6 +37,16 @@ public final class HostCurve {
         if (known == null) {
             known = curve.generateModel();
             model = known;
+        }
+        return known;
+    }
+
+    /** Made on first use. Throws if the curve's cofactor cannot be found. */
+    public CurveMaps maps() {
+        CurveMaps known = maps;
+        if (known == null) {
+            known = new CurveMaps((Curve) curve);
+            maps = known;
         }
         return known;
     }

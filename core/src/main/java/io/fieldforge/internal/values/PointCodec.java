@@ -102,6 +102,15 @@ public final class PointCodec {
 
     /** Reads and checks one point; the exception says what is wrong with it. */
     public long[] decode(byte[] bytes) {
+        long[] point = decodeOnCurve(bytes);
+        if (!HostCurve.of(curve).model().isInfinity(Rows.of(point), 0)) {
+            requireInSubgroup(curve, point);
+        }
+        return point;
+    }
+
+    /** As {@link #decode}, for any point of the whole curve. */
+    public long[] decodeOnCurve(byte[] bytes) {
         if (bytes.length != length) {
             throw new InvalidInputException(
                     "a point of %s has %s bytes in %s, not %s".formatted(curve, length, encoding, bytes.length));
@@ -122,7 +131,7 @@ public final class PointCodec {
                         .isEmpty()) {
             throw notOnCurve(curve);
         }
-        check(curve, point);
+        requireOnCurve(curve, point);
         return point;
     }
 
@@ -132,13 +141,20 @@ public final class PointCodec {
         return unpack(words, 0);
     }
 
-    /** Throws unless the coordinates are those of a finite point in the subgroup. */
-    public static void check(Curve curve, long[] point) {
+    /** For the coordinates of a finite point. Where b = 0, the point (0, 0) of order 2 is refused, since it would read as infinity. */
+    public static void requireOnCurve(Curve curve, long[] point) {
         CurveModel model = HostCurve.of(curve).model();
         if (!model.offCurve(1, Rows.of(point)).isEmpty()) {
             throw notOnCurve(curve);
         }
-        if (!model.outsideSubgroup(1, Rows.of(point)).isEmpty()) {
+        if (model.isInfinity(Rows.of(point), 0)) {
+            requireInSubgroup(curve, point);
+        }
+    }
+
+    /** For a finite point of the curve. */
+    public static void requireInSubgroup(Curve curve, long[] point) {
+        if (!HostCurve.of(curve).model().outsideSubgroup(1, Rows.of(point)).isEmpty()) {
             throw new InvalidInputException("the point is on the curve, but outside the subgroup " + curve);
         }
     }

@@ -3,11 +3,15 @@ package io.fieldforge.benchmarks.survey;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.checks.cases.PairingCases;
 import io.fieldforge.circom.synthetic.KnownCeremony;
 import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
+import io.fieldforge.ethereum.Bls;
+import io.fieldforge.hash.HashToCurve;
 import io.fieldforge.kzg.EthereumKzg;
 import io.fieldforge.spi.Workers;
 import io.fieldforge.witness.rehearsal.Samples;
@@ -22,7 +26,9 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The commands, each in a process of its own. A bound is the time of the least command on that device, with the work and its files. */
@@ -136,6 +142,25 @@ final class CommandCalls {
         add("kzg cells", forEachBlob.times(900), "blob ".repeat(blobs) + "-o cells");
         add("kzg verify", forEachBlob.times(70), "cells");
         add("kzg recover", forEachBlob.times(950), "cells");
+        List<Point> keys = s.scope
+                .multiples(Bls12381.G1.generator(), scalars.slice(0, few.length()))
+                .toList();
+        List<byte[]> messages = PairingCases.messages(new Random(1), keys.size(), keys.size());
+        List<Point> signatures = HashToCurve.of(Bls12381.G2, Bls.CIPHERSUITE)
+                .hashAll(s.scope, messages)
+                .mul(scalars.slice(0, keys.size()))
+                .toList();
+        write(
+                "signed",
+                lines(IntStream.range(0, keys.size())
+                        .mapToObj(i -> Stream.of(
+                                        keys.get(i).toBytes(Encoding.ZCASH),
+                                        messages.get(i),
+                                        signatures.get(i).toBytes(Encoding.ZCASH))
+                                .map(HexFormat.of()::formatHex)
+                                .collect(Collectors.joining(" ")))
+                        .toList()));
+        add("bls verify", new Cost(16_500.0 * keys.size(), 0, 0, 0), "signed");
     }
 
     void onCircuits() {

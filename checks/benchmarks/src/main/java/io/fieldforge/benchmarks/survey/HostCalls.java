@@ -2,12 +2,15 @@ package io.fieldforge.benchmarks.survey;
 
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.CurvePoint;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.hash.HashToCurve;
 import io.fieldforge.poly.Multilinear;
 import io.fieldforge.poly.Polynomial;
 import io.fieldforge.poly.SumOfProducts;
@@ -140,6 +143,26 @@ final class HostCalls {
         add(s, "Point.mul/long", 600, g, p -> p.mul(Long.MAX_VALUE / 7));
         add(s, "Curve.point", 1000, g, p -> curve.point(p.x(), p.y()));
         add(s, "Curve.fromBytes", 1460, g, p -> curve.fromBytes(p.toBytes(compressed), compressed));
+        List<Point> many = Stream.iterate(g, g::add).limit(PAIRS * 8L).toList();
+        List<FieldElement> scalars =
+                Stream.iterate(k, k::mul).limit(many.size()).toList();
+        s.add("Curve.sum", Cost.onHost(6.0 * many.size()), () -> curve.sum(many));
+        s.add(
+                "Curve.msm",
+                Cost.onHost(1800 + many.size() * PointCalls.msm(many.size(), 255)),
+                () -> curve.msm(many, scalars));
+        CurvePoint whole = CurvePoint.of(g);
+        add(s, "CurvePoint.add", 11, whole, p -> p.add(whole));
+        add(s, "CurvePoint.neg", 1, whole, CurvePoint::neg);
+        add(s, "CurvePoint.of", 4, whole, _ -> CurvePoint.of(curve, g.x(), g.y()));
+        add(s, "CurvePoint.fromBytes", 460, whole, p -> CurvePoint.fromBytes(curve, p.toBytes(compressed), compressed));
+        add(s, "CurvePoint.toSubgroup", 1000, whole, p -> CurvePoint.of(p.toSubgroup()));
+        add(s, "CurvePoint.isInSubgroup", 1000, true, _ -> whole.isInSubgroup());
+        add(s, "CurvePoint.clearCofactor", 1000, g, _ -> whole.clearCofactor());
+        HashToCurve hash = HashToCurve.of(curve, "SURVEY");
+        add(s, "HashToCurve.hash", PointCalls.HASH, g, p -> hash.hash(p.toBytes(compressed)));
+        add(s, "HashToCurve.encode", PointCalls.HASH - 460, g, p -> hash.encode(p.toBytes(compressed)));
+        add(s, "HashToCurve.map", PointCalls.HASH - 460, g, p -> HashToCurve.map(curve, p.x()));
     }
 
     static void pairings(Sample s, Pairing pairing) {
@@ -156,6 +179,32 @@ final class HostCalls {
                 () -> pairing.product(
                         Collections.nCopies(PAIRS, p),
                         Stream.iterate(q.doubled(), Point::doubled).limit(PAIRS).toList()));
+        Pairing.Prepared prepared = pairing.prepare(q);
+        Pairing.MillerValue partial = pairing.pairs().add(p, q).millerLoop();
+        s.add("Pairing.prepare", Cost.onHost(2500), () -> pairing.prepare(q).point());
+        s.add(
+                "PairingProduct.product/prepared",
+                Cost.onHost(14_000),
+                () -> pairing.pairs().add(p, prepared).product());
+        s.add(
+                "PairingProduct.millerLoop",
+                Cost.onHost(20_000),
+                () -> pairing.pairs()
+                        .add(p, q)
+                        .addAll(List.of(p), List.of(q))
+                        .millerLoop()
+                        .mul(partial)
+                        .finalExponentiation());
+        int pairs = s.scope.engine().device().isGpu() ? 1 << 14 : 4 * PAIRS;
+        PointVector first = s.scope.multiples(p, s.scope.random(k.field(), pairs, 1));
+        PointVector second = s.scope.multiples(q, s.scope.random(k.field(), pairs, 2));
+        Cost loops = new Cost(4500.0 * pairs, 0, 0, 8500);
+        s.add("PointVector.pairWith", loops, () -> first.pairWith(second));
+        s.add("PointVector.millerLoop", loops, () -> first.millerLoop(second).finalExponentiation());
+        s.add(
+                "PointVector.pairRowsWith",
+                new Cost(10_000.0 * pairs, 0, 288.0 * pairs, 0),
+                () -> first.pairRowsWith(second, 2));
         add(s, "Value.mul", 54, value, v -> v.mul(value));
         s.add("Value.pow", Cost.onHost(7500), () -> value.pow(k));
     }

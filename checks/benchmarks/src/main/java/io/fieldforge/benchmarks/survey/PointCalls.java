@@ -6,12 +6,14 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.checks.cases.PairingCases;
 import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PointVector;
+import io.fieldforge.hash.HashToCurve;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -26,6 +28,9 @@ record PointCalls(Curve curve) {
 
     /** By GLV: 128 doublings of 7 products, and 43 mixed additions of 11, after a table of 8 points. */
     static final int SCALING = 1500;
+
+    /** Two square roots, and the cofactor. */
+    static final int HASH = 1900;
 
     /** A square root, by sliding windows. */
     private static final int ROOT = 460;
@@ -73,6 +78,10 @@ record PointCalls(Curve curve) {
         s.add("multiples", s.each(ADDITION * Math.ceilDiv(field.bits(), 8), 2), () -> s.scope.multiples(g, k));
         s.add("PointVector.msm", msm, () -> p.msm(k));
         s.add("msmRows", rowMsms, () -> batch.msmRows(scalars, row.length()));
+        HashToCurve hash = HashToCurve.of(curve, "SURVEY");
+        List<byte[]> messages = PairingCases.messages(new Random(1), (int) s.length, (int) s.length);
+        s.add("HashToCurve.hashAll", s.each(HASH, 2), () -> hash.hashAll(s.scope, messages));
+        s.add("HashToCurve.generators", s.each(HASH, 2), () -> hash.generators(s.scope, s.length));
         s.add("toBases", s.each(0, 4), p::toBases);
         s.add("Bases.msm", msm, () -> bases.msm(k));
         s.add("shareAsBases", s.each(0, 4), () -> p.copy().shareAsBases());

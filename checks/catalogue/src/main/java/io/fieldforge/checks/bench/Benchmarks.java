@@ -26,6 +26,8 @@ public final class Benchmarks {
             Map.entry("msm", new Kind(PointWorkloads::msm, "|skewed|host|precomputed|tables")),
             Map.entry("ec-fft", new Kind(PointWorkloads::fft, "")),
             Map.entry("fk20", new Kind(PointWorkloads::fk20, "\\d{1,7}")),
+            Map.entry("pairing", new Kind(PairingWorkloads::product, "")),
+            Map.entry("bls-verify", new Kind(PairingWorkloads::signatures, "")),
             Map.entry("kzg", new Kind(BlobWorkloads::of, "|threads")),
             Map.entry("poseidon2", new Kind(StarkWorkloads::permutations, "")),
             Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
@@ -47,14 +49,16 @@ public final class Benchmarks {
             lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20
             msm/bls12-381-g1/2^24/tables msm/bls12-377-g1/2^24/tables msm/bn254-g1/2^24/tables
             vector-inverse/bls12-381/2^22 prefix-products/koalabear/2^24 prefix-products/bn254/2^24 histogram/bn254/2^24/skewed
-            upload-ints/bn254/2^24 download/bn254/2^24 sumcheck/bn254/2^12 ntt/koalabear4/2^24""";
+            upload-ints/bn254/2^24 download/bn254/2^24 sumcheck/bn254/2^12 ntt/koalabear4/2^24
+            pairing/bls12-381/2^16 bls-verify/bls12-381/2^16 bls-verify/bls12-381/512""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18
             msm/bls12-381-g1/2^14 msm/bn254-g1/2^14 ec-fft/bls12-381-g1/2^8 fk20/bls12-381/1x256/16
             kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
             expression/bn254/2^14 groth16/bn254/2^12 plonk/bn254/2^12
-            lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14""";
+            lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14
+            pairing/bls12-381/2^8 bls-verify/bls12-381/2^8""";
 
     private record Kind(BiFunction<Scope, BenchmarkName, Workload<?>> prepare, String variants) {}
 

@@ -84,6 +84,7 @@ record Check(String name, Consumer<Case> body) {
                         Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
                                 .map(pairing -> new Check("fk20 " + pairing.g1(), one -> KzgCases.fk20(one, pairing))),
                         Stream.of(new Check("kzg cells, with a planted wrong cell", KzgCases::blobs)),
+                        pairings(),
                         hashes(),
                         on(
                                 List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR),
@@ -124,6 +125,20 @@ record Check(String name, Consumer<Case> body) {
                                         "large msm and convolution",
                                         (one, points) -> points.largeJobs(one, TERMS))
                                 .filter(_ -> device.isGpu()))
+                .flatMap(Function.identity());
+    }
+
+    private static Stream<Check> pairings() {
+        return Stream.of(
+                        Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
+                                .map(pairing -> new Check(
+                                        "pairing " + pairing.g1(), one -> PairingCases.products(one, pairing, 3, 7))),
+                        on(
+                                List.of(Bls12381.G1, Bls12381.G2, Bn254.G1),
+                                "hash to",
+                                (one, curve) -> PairingCases.hashes(one, curve, 9)),
+                        Stream.of(new Check(
+                                "bls, with planted wrong signatures", one -> PairingCases.signatures(one, 12))))
                 .flatMap(Function.identity());
     }
 

@@ -133,6 +133,17 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload("point-fft", 3, one -> g1.fft(one, one.size(5) - 1)),
                 new Workload("convolution", 2, one -> g1.convolution(one, 1 << (one.size(6) - 1), 1)),
                 new Workload("pairing", 1, one -> g1.pairing(one, Bls12381.PAIRING, g2)),
+                new Workload(
+                        "pairings",
+                        1,
+                        one -> PairingCases.products(
+                                one, one.pick(List.of(Bls12381.PAIRING, Bn254.PAIRING)), one.size(2), one.size(4, 20))),
+                new Workload(
+                        "hash-to-curve",
+                        2,
+                        one -> PairingCases.hashes(
+                                one, one.pick(List.of(Bls12381.G1, Bls12381.G2, Bn254.G1)), one.size(3, 10))),
+                new Workload("bls-batches", 1, one -> PairingCases.signatures(one, 1 + one.size(9))),
                 new Workload("circom", 1, CircomCases::proofs));
     }
 }

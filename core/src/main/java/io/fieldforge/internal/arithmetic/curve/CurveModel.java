@@ -1,6 +1,7 @@
 package io.fieldforge.internal.arithmetic.curve;
 
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.HostDataflow;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.arithmetic.field.Recipe;
 import io.fieldforge.internal.arithmetic.field.SignRule;
@@ -18,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  * The constants of y² = x³ + a·x + b and of its subgroup of prime order, and the checks of affine points. Thread-safe.
  *
  * @param coefficients a, and then b
+ * @param twistTest for the G2 of a pairing, what says whether a finite point is in the subgroup, in half the time
  */
 public record CurveModel(
         FieldArithmetic field,
         PrimeArithmetic scalars,
         long[] coefficients,
-        @Nullable Endomorphism endomorphism) {
+        @Nullable Endomorphism endomorphism,
+        @Nullable HostDataflow twistTest) {
     private static final Recipe Y_SQUARED =
             Recipe.of(Layout.of(1, 1, 2), in -> List.of(GroupLaw.ySquared(in.get(0), in.get(1), in.get(2))));
     private static final Recipe DEFECT = Recipe.of(
@@ -97,6 +100,11 @@ public record CurveModel(
 
     /** Of finite points of the curve, the rows that are not in the subgroup. */
     public BitSet outsideSubgroup(int count, Rows points) {
+        if (twistTest != null) {
+            Rows verdicts = field.prime().rows(count);
+            twistTest.run(count, verdicts, points);
+            return rowsWhere(count, row -> verdicts.isZero(row, verdicts.step()));
+        }
         JacobianBlock tests = hasPrimeOrder() ? null : combine(count, points, subgroupTest());
         return rowsWhere(
                 count,

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,24 @@ public record Endomorphism(
             }
         }
         return null;
+    }
+
+    /** The traces of Frobenius that a curve with a = 0 can have, over the field of p elements or that of p². */
+    public static Stream<BigInteger> traces(BigInteger p, int degree) {
+        BigInteger root = cubeRootOfUnity(p);
+        if (root == null) {
+            return degree == 1
+                    ? Stream.of(BigInteger.ZERO)
+                    : IntStream.rangeClosed(-2, 2).mapToObj(k -> p.multiply(BigInteger.valueOf(k)));
+        }
+        // Frobenius is an Eisenstein integer of norm p, or its square, times a unit.
+        Vector prime = shortestVector(root, p);
+        Vector square = new Vector(
+                prime.m.pow(2).subtract(prime.n.pow(2)),
+                prime.m.shiftLeft(1).subtract(prime.n).multiply(prime.n));
+        return Stream.iterate(degree == 1 ? prime : square, Vector::rotate)
+                .limit(6)
+                .map(frobenius -> frobenius.m.shiftLeft(1).subtract(frobenius.n));
     }
 
     private static Endomorphism of(long[] beta, BigInteger lambda, PrimeArithmetic scalars) {

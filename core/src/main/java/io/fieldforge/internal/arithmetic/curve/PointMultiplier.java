@@ -47,7 +47,40 @@ public final class PointMultiplier {
         }
     }
 
-    private Rows multiplyAll(int count, Rows bases, Rows integers) {
+    /**
+     * The sum of such products, by Straus's method. The multiples that meet at each bit are summed first, with shared inversions, so one
+     * chain of doublings serves all terms.
+     */
+    public Rows sumOfProducts(int count, Rows points, Rows factors) {
+        Rows integers = scalars.rows(count);
+        scalars.toIntegers(count, integers, factors);
+        Recoded terms = recode(count, points, integers);
+        int top = IntStream.of(terms.tops).max().orElseThrow();
+        AffineSums bits = new AffineSums(curve, top + 1, (long) count * terms.tables.size() * (top / WINDOW + 1));
+        for (int part = 0; part < terms.tables.size(); part++) {
+            for (int at = 0; at < (top + 1) * count; at++) {
+                int digit = terms.digits[part][at];
+                if (digit != 0) {
+                    bits.add(at / count, terms.tables.get(part), entry(digit, count, at % count));
+                }
+            }
+        }
+        Rows sums = bits.finish();
+        JacobianBlock sum = new JacobianBlock(curve, 1);
+        for (int bit = top; bit >= 0; bit--) {
+            sum.twice().add(sums.from(bit));
+        }
+        return sum.normalized();
+    }
+
+    /** A table and digits for each scalar, or for each of its halves; and the highest bit of each row that has a digit. */
+    private record Recoded(List<Rows> tables, byte[][] digits, int[] tops) {}
+
+    private static int entry(int digit, int count, int row) {
+        return (Math.abs(digit) / 2 + (digit < 0 ? MULTIPLES : 0)) * count + row;
+    }
+
+    private Recoded recode(int count, Rows bases, Rows integers) {
         List<Rows> parts = new ArrayList<>(List.of(integers));
         List<Rows> tables = new ArrayList<>(List.of(tabulate(count, bases)));
         if (curve.endomorphism() != null) {
@@ -61,24 +94,25 @@ public final class PointMultiplier {
         int[] tops = new int[count];
         for (int part = 0; part < parts.size(); part++) {
             for (int row = 0; row < count; row++) {
-                tops[row] = Math.max(tops[row], recode(digits[part], count, parts.get(part), row));
+                tops[row] = Math.max(tops[row], writeDigits(digits[part], count, parts.get(part), row));
             }
         }
+        return new Recoded(tables, digits, tops);
+    }
+
+    private Rows multiplyAll(int count, Rows bases, Rows integers) {
+        Recoded terms = recode(count, bases, integers);
         // The longest scalars come first among the sums, so that the rows of short ones are not doubled before they
         // start.
-        int[] order = longestFirst(tops);
+        int[] order = longestFirst(terms.tops);
         JacobianBlock sums = new JacobianBlock(curve, count);
-        for (int bit = tops[order[0]]; bit >= 0; bit--) {
+        for (int bit = terms.tops[order[0]]; bit >= 0; bit--) {
             sums.twice();
-            for (int part = 0; part < parts.size(); part++) {
+            for (int part = 0; part < terms.tables.size(); part++) {
                 for (int sum = 0; sum < count; sum++) {
-                    int row = order[sum];
-                    int digit = digits[part][bit * count + row];
+                    int digit = terms.digits[part][bit * count + order[sum]];
                     if (digit != 0) {
-                        sums.addLater(
-                                sum,
-                                tables.get(part),
-                                (Math.abs(digit) / 2 + (digit < 0 ? MULTIPLES : 0)) * count + row);
+                        sums.addLater(sum, terms.tables.get(part), entry(digit, count, order[sum]));
                     }
                 }
                 sums.flush();
@@ -115,7 +149,7 @@ public final class PointMultiplier {
      * Writes the width-5 NAF of a row's integer, or of its negative modulo r if that is smaller, to that row of {@code count}, a line
      * for each bit. Returns the highest bit that has a digit.
      */
-    private int recode(byte[] digits, int count, Rows integers, int row) {
+    private int writeDigits(byte[] digits, int count, Rows integers, int row) {
         int sign = scalars.makeSmall(integers, row) ? -1 : 1;
         int length = Bits.length(integers.words(), integers.start(row), scalars.words());
         int carry = 0;

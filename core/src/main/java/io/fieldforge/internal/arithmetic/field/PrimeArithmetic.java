@@ -35,6 +35,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
     private final long[] radixSquared;
     private final Pairs pairs = new Pairs(this);
     private volatile @Nullable Inversion inversion;
+    private final StepMachines machines;
 
     public PrimeArithmetic(BigInteger modulus) {
         super(new FieldType.Prime(modulus));
@@ -44,6 +45,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
         half = radix.split(modulus.shiftRight(1));
         unit = radix.split(radix.toMontgomery(BigInteger.ONE));
         radixSquared = radix.split(radix.toMontgomery(radix.join(unit)));
+        machines = new StepMachines(this, printer);
     }
 
     public static BigInteger leastNonResidue(BigInteger modulus) {
@@ -194,6 +196,10 @@ public final class PrimeArithmetic extends FieldArithmetic {
 
     int coefficientBytes() {
         return radix.bits() / Byte.SIZE;
+    }
+
+    StepMachines machines() {
+        return machines;
     }
 
     long[] unit() {

@@ -1,29 +1,71 @@
 package io.fieldforge.internal.arithmetic.field;
 
+import io.fieldforge.internal.compiler.ir.dataflow.Recorder;
+import io.fieldforge.internal.compiler.ir.dataflow.Wire;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import java.math.BigInteger;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tonelli and Shanks's square root in a field of 2^twoAdicity·t + 1 elements, t odd.
  *
  * @param exponent (t − 1)/2
  * @param rootOfUnity an element of order 2^twoAdicity
+ * @param complex {@link ComplexRoots}, which take its place where they serve
  */
-public record SquareRoots(FieldArithmetic field, int twoAdicity, BigInteger exponent, long[] rootOfUnity) {
+public record SquareRoots(
+        FieldArithmetic field,
+        int twoAdicity,
+        BigInteger exponent,
+        long[] rootOfUnity,
+        @Nullable HostDataflow complex) {
     static SquareRoots of(FieldArithmetic field) {
         int twoAdicity = field.order().subtract(BigInteger.ONE).getLowestSetBit();
         BigInteger odd = field.order().shiftRight(twoAdicity);
         long[] root = field.valueOf(BigInteger.ONE.negate());
+        HostDataflow complex = null;
+        if (ComplexRoots.serve(field.type())) {
+            complex = new HostDataflow(field.prime(), () -> {
+                Recorder recorder = new Recorder(field.type());
+                Wire a = recorder.input(2);
+                return recorder.finish(2, List.of(ComplexRoots.root(a, ComplexRoots.rootOfNorm(a))));
+            });
+        }
+        // Kernels take this root of unity, whichever method the host has.
         if (twoAdicity > 1) {
             field.pow(1, Rows.of(root), Rows.of(field.nonResidue()), odd);
         }
-        return new SquareRoots(field, twoAdicity, odd.shiftRight(1), root);
+        return new SquareRoots(field, twoAdicity, odd.shiftRight(1), root, complex);
     }
 
     /** Replaces each row by its root of the sign that {@code negative} asks for. Returns the rows that have none. */
     public BitSet take(int count, Rows values, SignRule rule, IntPredicate negative) {
+        BitSet missing = complex != null ? takeBy(complex, count, values) : takeByPowers(count, values);
+        Rows integers = field.rows(count);
+        field.toIntegers(count, integers, values);
+        for (int row = 0; row < count; row++) {
+            if (field.isNegative(integers.from(row), rule) != negative.test(row)) {
+                field.negate(1, values.from(row), values.from(row));
+            }
+        }
+        return missing;
+    }
+
+    private BitSet takeBy(HostDataflow roots, int count, Rows values) {
+        Rows defects = field.rows(count);
+        field.negate(count, defects, values);
+        roots.run(count, values, values);
+        field.multiplyAdd(count, defects, values, values, defects);
+        BitSet missing = new BitSet();
+        IntStream.range(0, count).forEach(row -> missing.set(row, !defects.isZero(row, field.words())));
+        return missing;
+    }
+
+    private BitSet takeByPowers(int count, Rows values) {
         Rows errors = field.rows(count);
         field.pow(count, errors, values, exponent);
         field.multiply(count, values, values, errors);
@@ -31,13 +73,6 @@ public record SquareRoots(FieldArithmetic field, int twoAdicity, BigInteger expo
         BitSet missing = new BitSet();
         for (int row = 0; row < count; row++) {
             missing.set(row, !correct(values.repeat(row), errors.repeat(row)));
-        }
-        Rows integers = errors;
-        field.toIntegers(count, integers, values);
-        for (int row = 0; row < count; row++) {
-            if (field.isNegative(integers.from(row), rule) != negative.test(row)) {
-                field.negate(1, values.from(row), values.from(row));
-            }
         }
         return missing;
     }

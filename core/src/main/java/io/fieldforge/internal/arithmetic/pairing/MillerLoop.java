@@ -1,110 +1,123 @@
 package io.fieldforge.internal.arithmetic.pairing;
 
-import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.algebra.Point;
+import io.fieldforge.internal.arithmetic.curve.Projective;
+import io.fieldforge.internal.arithmetic.curve.SignedDigits;
+import io.fieldforge.internal.compiler.ir.dataflow.Wire;
 import java.math.BigInteger;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
- * Miller's loop of the optimal ate pairing. It walks to a multiple of a point Q of G2 by doubling and adding, and multiplies the
- * values at a point P of G1 of all the lines that it draws. The lines depend on Q alone, so they are drawn apart.
+ * Miller's loop of the optimal ate pairing, in a dataflow. It walks to a multiple of a point Q of G2 by doubling and adding, and multiplies
+ * the values at a point P of G1 of all the lines that it draws. Factors in a subfield are left out or in, since the final exponentiation
+ * removes them.
  */
-public final class MillerLoop {
-    private final TowerRoutines tower;
-    private final Family family;
-    private final boolean seedIsNegative;
+final class MillerLoop {
+    private final Twist twist;
 
-    /** The multiple of Q at which the loop ends. */
-    private final BigInteger count;
+    /** Of the multiple of Q at which the loop ends. */
+    private final int[] digits;
 
-    private final TowerRoutines.Operation timesLine;
+    /** The line on which ofY·y + ofX·x + constant = 0. */
+    record Line(Wire ofY, Wire ofX, Wire constant) {}
 
-    /** y = slope·x − intercept, as the words of both. */
-    public record Line(long[] words) {}
+    /** One pair of a product: the coordinates of its P, and the lines of its Q in their order. */
+    record Pair(Wire x, Wire y, Supplier<Line> lines) {}
 
-    /** One pair of a product: the words of −x and y of its P, and the lines of its Q. */
-    public record Pair(long[] place, List<Line> lines) {}
+    MillerLoop(Twist twist) {
+        this.twist = twist;
+        BigInteger z = twist.seed();
+        digits = SignedDigits.afterTheFirst(
+                twist.family() == Family.BN ? z.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : z.abs());
+    }
 
-    public MillerLoop(TowerRoutines tower, Family family, BigInteger seed) {
-        this.tower = tower;
-        this.family = family;
-        seedIsNegative = seed.signum() < 0;
-        count = family == Family.BN ? seed.multiply(BigInteger.valueOf(6)).add(BigInteger.TWO) : seed.abs();
-        timesLine = family == Family.BN
-                ? TowerRoutines.Operation.BY_LINE_OF_DIVIDED_TWIST
-                : TowerRoutines.Operation.BY_LINE_OF_MULTIPLIED_TWIST;
+    /** How many lines each Q has. */
+    int lineCount() {
+        return digits.length
+                + (int) IntStream.of(digits).filter(digit -> digit != 0).count()
+                + (twist.family() == Family.BN ? 2 : 0);
     }
 
     /** All pairs share the squarings. */
-    public Fp12 product(List<Pair> pairs) {
-        Fp12 f = Fp12.one(tower);
-        int line = 0;
-        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-            f = timesLines(f.square(), pairs, line++);
-            if (count.testBit(bit)) {
-                f = timesLines(f, pairs, line++);
+    Fp12 product(List<Pair> pairs) {
+        Wire xi = twist.xi(pairs.getFirst().x.recorder());
+        Fp12 f = Fp12.of(xi, k -> xi.constant(k == 0 ? 1 : 0));
+        for (int digit : digits) {
+            f = timesLines(f.square(), pairs);
+            if (digit != 0) {
+                f = timesLines(f, pairs);
             }
         }
-        if (family == Family.BN) {
-            f = timesLines(timesLines(f, pairs, line), pairs, line + 1);
+        if (twist.family() == Family.BN) {
+            f = timesLines(timesLines(f, pairs), pairs);
         }
-        return seedIsNegative ? f.conjugate() : f;
+        return twist.seed().signum() < 0 ? f.conjugate() : f;
     }
 
-    /** In the order in which {@link #product} takes them. */
-    public List<Line> linesOf(Point q) {
+    /** Each is drawn when it is asked for, so that few values are alive. Q has z = 1. */
+    Supplier<Line> linesOf(Projective q) {
         Walk walk = new Walk(q);
-        for (int bit = count.bitLength() - 2; bit >= 0; bit--) {
-            walk.tangent();
-            if (count.testBit(bit)) {
-                walk.chord(q.x(), q.y());
+        Deque<Supplier<Line>> steps = new ArrayDeque<>();
+        for (int digit : digits) {
+            steps.add(walk::tangent);
+            if (digit != 0) {
+                steps.add(() -> walk.chord(digit > 0 ? q : q.neg()));
             }
         }
-        // A BN curve adds π(Q) and −π²(Q), where π is the Frobenius map.
-        if (family == Family.BN) {
-            FieldElement x = tower.frobenius(q.x(), 2);
-            FieldElement y = tower.frobenius(q.y(), 3);
-            walk.chord(x, y);
-            walk.chord(tower.frobenius(x, 2), tower.frobenius(y, 3).neg());
-        }
-        return List.copyOf(walk.lines);
+        // A BN curve adds ψ(Q) and −ψ²(Q).
+        steps.add(() -> walk.chord(twist.psi(q)));
+        steps.add(() -> walk.chord(twist.psi(twist.psi(q)).neg()));
+        return () -> steps.remove().get();
     }
 
-    /** Each value lacks a factor in a subfield, which the final exponentiation would remove. */
-    private Fp12 timesLines(Fp12 start, List<Pair> pairs, int line) {
+    /** Two lines are first multiplied by each other, which takes 23 products in Fp2 for both, in place of 26. */
+    private Fp12 timesLines(Fp12 start, List<Pair> pairs) {
         Fp12 f = start;
-        for (Pair pair : pairs) {
-            f = f.apply(timesLine, pair.lines.get(line).words, pair.place);
+        for (int i = 0; i < pairs.size(); i += 2) {
+            Fp12 lines = nextValue(f.even().xi(), pairs.get(i));
+            f = f.mul(i + 1 < pairs.size() ? lines.mul(nextValue(f.even().xi(), pairs.get(i + 1))) : lines);
         }
         return f;
     }
 
-    /** The running multiple (x, y) of Q, in affine coordinates. */
-    private final class Walk {
-        private final List<Line> lines = new ArrayList<>();
-        private FieldElement x;
-        private FieldElement y;
+    /** The powers of w are those that bring the twist's points to the curve of G1. */
+    private Fp12 nextValue(Wire xi, Pair pair) {
+        Line line = pair.lines.get();
+        Wire ofY = line.ofY.mul(pair.y);
+        Wire ofX = line.ofX.mul(pair.x);
+        Wire zero = ofY.constant(0);
+        return twist.family() == Family.BN
+                ? Fp12.of(xi, ofY, ofX, zero, line.constant, zero, zero)
+                : Fp12.of(xi, line.constant, zero, ofX, ofY, zero, zero);
+    }
 
-        Walk(Point q) {
-            x = q.x();
-            y = q.y();
+    /** The running multiple T of Q, which is never Q, −Q or infinity where it meets Q. The formulas are Costello, Lange and Naehrig's (2010). */
+    private static final class Walk {
+        private Projective t;
+
+        Walk(Projective q) {
+            t = q;
         }
 
-        void tangent() {
-            FieldElement square = x.square();
-            step(square.doubled().add(square).div(y.doubled()), x);
+        Line tangent() {
+            Line line = new Line(
+                    t.twoYz(), t.x().square().times(3).neg(), t.y().square().sub(t.threeBzz()));
+            t = t.twice();
+            return line;
         }
 
-        void chord(FieldElement otherX, FieldElement otherY) {
-            step(otherY.sub(y).div(otherX.sub(x)), otherX);
-        }
-
-        private void step(FieldElement slope, FieldElement otherX) {
-            FieldElement intercept = slope.mul(x).sub(y);
-            lines.add(new Line(tower.wordsOf(List.of(slope, intercept))));
-            x = slope.square().sub(x).sub(otherX);
-            y = intercept.sub(slope.mul(x));
+        /** The slope is dy/dx. */
+        Line chord(Projective q) {
+            Wire dy = t.y().sub(q.y().mul(t.z()));
+            Wire dx = t.x().sub(q.x().mul(t.z()));
+            Wire cube = dx.mul(dx.square());
+            Wire g = t.x().mul(dx.square());
+            Wire h = cube.add(t.z().mul(dy.square())).sub(g.doubled());
+            t = new Projective(t.curve(), dx.mul(h), dy.mul(g.sub(h)).sub(cube.mul(t.y())), t.z().mul(cube));
+            return new Line(dx, dy.neg(), dy.mul(q.x()).sub(dx.mul(q.y())));
         }
     }
 }

@@ -3,6 +3,8 @@ package io.fieldforge.internal.backend.cpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.HostDataflow;
+import io.fieldforge.internal.backend.DataflowJob;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.FormulaJob;
@@ -14,9 +16,11 @@ import io.fieldforge.internal.backend.cpu.vectors.ElementWise;
 import io.fieldforge.internal.backend.cpu.vectors.Inverses;
 import io.fieldforge.internal.backend.cpu.vectors.Reductions;
 import io.fieldforge.internal.backend.cpu.vectors.Scans;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
 import io.fieldforge.internal.values.IntegerForm;
+import io.fieldforge.spi.Workers;
 import org.jspecify.annotations.Nullable;
 
 final class CpuFieldOps extends FieldOps {
@@ -64,6 +68,32 @@ final class CpuFieldOps extends FieldOps {
     @Override
     public long invert(Span out, Span a) {
         return stream.result("invert", () -> new Inverses(field, a.length()).run(out, a));
+    }
+
+    @Override
+    public void run(DataflowJob job) {
+        int firstWords = job.share(job.first()) * f.words();
+        int secondWords = job.share(job.second()) * f.words();
+        int share = HostDataflow.shareOfThread(job.rows());
+        stream.step(
+                "run_dataflow",
+                () -> Workers.forRange(Math.ceilDiv(job.rows(), share), 1, (from, to) -> {
+                    for (long row = from * share; row < Math.min(job.rows(), to * share); row += share) {
+                        DataflowJob part = job.slice(row, Math.min(share, job.rows() - row));
+                        int rows = (int) part.rows();
+                        Rows in = Rows.allocate(rows, firstWords + secondWords);
+                        in.setAll(rows, loaded(part.first(), firstWords), firstWords);
+                        in.skip(firstWords).setAll(rows, loaded(part.second(), secondWords), secondWords);
+                        Rows out = f.rows((int) part.out().length());
+                        job.flow().run(rows, out.every(job.share(job.out())), in);
+                        Elements.of(f, part.out()).store(0, (int) part.out().length(), out);
+                    }
+                }));
+    }
+
+    private Rows loaded(Span elements, int rowWords) {
+        int count = (int) elements.length();
+        return new Rows(Elements.of(f, elements).load(0, count, f.rows(count)).words(), 0, rowWords);
     }
 
     @Override

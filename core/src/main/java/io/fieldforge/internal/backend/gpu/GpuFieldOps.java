@@ -2,10 +2,12 @@ package io.fieldforge.internal.backend.gpu;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.internal.backend.DataflowJob;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.FormulaJob;
 import io.fieldforge.internal.backend.Signedness;
 import io.fieldforge.internal.backend.Workspace;
+import io.fieldforge.internal.backend.gpu.formulas.GpuDataflow;
 import io.fieldforge.internal.backend.gpu.formulas.GpuFormula;
 import io.fieldforge.internal.backend.gpu.program.ConvertProgram;
 import io.fieldforge.internal.backend.gpu.program.VectorProgram;
@@ -132,6 +134,11 @@ final class GpuFieldOps extends FieldOps {
         try (Workspace temporary = stream.workspace()) {
             new GpuFormula(gpu, field, job, temporary).run();
         }
+    }
+
+    @Override
+    public void run(DataflowJob job) {
+        new GpuDataflow(gpu, field).run(job);
     }
 
     @Override

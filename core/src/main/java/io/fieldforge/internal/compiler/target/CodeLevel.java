@@ -109,13 +109,14 @@ public record CodeLevel(InstructionSet instructions, String reason) {
                 .filter(routine -> isTrusted(answers.areGivenBy(routine, formula, layout, group, steps), formula));
     }
 
-    private static boolean isTrusted(boolean gaveKnownAnswers, Formula formula) {
+    /** Logs a wrong answer of the machine code of something. */
+    public static boolean isTrusted(boolean gaveKnownAnswers, Object subject) {
         if (!gaveKnownAnswers) {
             System.getLogger("io.fieldforge")
                     .log(
                             System.Logger.Level.WARNING,
                             "The machine code of a {0} gave a wrong answer, so slower code runs instead",
-                            formula);
+                            subject);
         }
         return gaveKnownAnswers;
     }

@@ -1,9 +1,11 @@
 package io.fieldforge.internal.compiler.target;
 
+import io.fieldforge.internal.compiler.ir.dataflow.StepMachine;
 import io.fieldforge.internal.compiler.ir.formula.Formula;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.lanes.LaneProgram;
 import io.fieldforge.internal.compiler.ir.lanes.Motion;
+import io.fieldforge.internal.compiler.ir.limb.Radix;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +53,16 @@ public interface InstructionSet {
 
     /** Prints a formula for a row in each lane. */
     default Optional<Routine> print(LaneProgram program, List<Motion> motions, Layout layout, int words) {
+        return Optional.empty();
+    }
+
+    /** Prints an interpreter of dataflows that takes one operation at a time. */
+    default Optional<StepMachine> printMachine(Radix words) {
+        return Optional.empty();
+    }
+
+    /** Prints one whose lanes take the products of a step if it is for one row, and else a row each. */
+    default Optional<StepMachine> printLaneMachine(Radix words, int rows) {
         return Optional.empty();
     }
 

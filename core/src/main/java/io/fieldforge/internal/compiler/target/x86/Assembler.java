@@ -15,6 +15,7 @@ final class Assembler {
     private static final int LONG_OFFSET = 0x80;
     private static final int RELATIVE = 5;
     private static final int NO_INDEX = 0x24;
+    private static final int TIMES_EIGHT = 0xc0;
     private static final int CACHE_LINE = 64;
 
     private final ByteArrayOutputStream code = new ByteArrayOutputStream();
@@ -31,6 +32,8 @@ final class Assembler {
     /** The instructions of a register and one more operand. The register is the target, except in {@link #STORE}. */
     enum Op {
         LOAD(0, 0x8b),
+        /** Fills the register's other bits with zeros. */
+        LOAD_16_BITS(0, 0x0fb7),
         STORE(0, 0x89),
         LEA(0, 0x8d),
         ADD(0, 0x03),
@@ -82,6 +85,13 @@ final class Assembler {
         littleEndian(value, Integer.BYTES);
     }
 
+    void compareWithConstant(Operand.Register register, int value) {
+        code.write(REX_WIDE | highBit(register));
+        code.write(0x81);
+        operands(7, register);
+        littleEndian(value, Integer.BYTES);
+    }
+
     void decrement(Operand target) {
         code.write(REX_WIDE | highBit(target));
         code.write(0xff);
@@ -108,6 +118,11 @@ final class Assembler {
 
     void jumpIfBelow(Label target) {
         opcode(0x0f82);
+        reference(target, 0);
+    }
+
+    void jumpUnlessBelow(Label target) {
+        opcode(0x0f83);
         reference(target, 0);
     }
 
@@ -177,6 +192,12 @@ final class Assembler {
                 }
                 littleEndian(isShort ? offset / unit : offset, isShort ? 1 : Integer.BYTES);
             }
+            case Operand.Indexed(Operand.Register base, Operand.Register word, int offset) -> {
+                boolean isShort = offset == (byte) (offset / unit) * unit;
+                code.write((isShort ? SHORT_OFFSET : LONG_OFFSET) | middle | Operand.Register.RSP.ordinal());
+                code.write(TIMES_EIGHT | word.ordinal() << 3 | (base.ordinal() & 7));
+                littleEndian(isShort ? offset / unit : offset, isShort ? 1 : Integer.BYTES);
+            }
             case Operand.Labelled(Label label, int offset) -> {
                 code.write(middle | RELATIVE);
                 reference(label, offset);
@@ -190,6 +211,7 @@ final class Assembler {
             case Operand.Register register -> register.ordinal();
             case Operand.Vector vector -> vector.number();
             case Operand.Memory memory -> memory.base().ordinal();
+            case Operand.Indexed indexed -> indexed.base().ordinal();
             case Operand.Labelled _ -> 0;
         };
     }

@@ -32,6 +32,9 @@ sealed interface Operand {
 
     record Memory(Register base, int byteOffset) implements Operand {}
 
+    /** Some bytes after the word that one register numbers, from the address in another. The first is one of the lower eight. */
+    record Indexed(Register base, Register word, int byteOffset) implements Operand {}
+
     /** Some bytes after a label of the same code. */
     record Labelled(Assembler.Label label, int byteOffset) implements Operand {}
 }

@@ -92,6 +92,12 @@ record VectorAssembler(Assembler code, VectorUnit unit) {
         code.bytes(part == 0 ? 0x20 : 0x31);
     }
 
+    /** In AVX-512: quarters {@code part} and {@code part} + 2 of the left, and then those of the right. */
+    void everyOtherQuarter(Operand.Vector target, Operand.Vector left, Operand.Vector right, int part) {
+        emit(ofAvx512(Opcode.onWords(3, 0x43)), target, left, right, unit.bytes());
+        code.bytes(part == 0 ? 0x88 : 0xdd);
+    }
+
     /** Spares the code that follows the cost of half-used registers. */
     void zeroUpper() {
         code.bytes(0xc5, 0xf8, 0x77);

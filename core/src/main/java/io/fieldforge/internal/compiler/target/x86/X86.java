@@ -1,9 +1,11 @@
 package io.fieldforge.internal.compiler.target.x86;
 
+import io.fieldforge.internal.compiler.ir.dataflow.StepMachine;
 import io.fieldforge.internal.compiler.ir.formula.Formula;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.lanes.LaneProgram;
 import io.fieldforge.internal.compiler.ir.lanes.Motion;
+import io.fieldforge.internal.compiler.ir.limb.Radix;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.target.InstructionSet;
 import io.fieldforge.internal.compiler.target.Shuffle;
@@ -63,6 +65,16 @@ public enum X86 implements InstructionSet {
     @Override
     public Optional<Routine> print(LaneProgram program, List<Motion> motions, Layout layout, int words) {
         return VectorPrinter.print(unit(), program, motions, layout, words);
+    }
+
+    @Override
+    public Optional<StepMachine> printMachine(Radix words) {
+        return AdxMachine.print(words);
+    }
+
+    @Override
+    public Optional<StepMachine> printLaneMachine(Radix words, int rows) {
+        return includes(IFMA) ? IfmaMachine.print(words, rows) : Optional.empty();
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.internal.arithmetic.digest.ByteFunction;
+import io.fieldforge.internal.backend.gpu.formulas.DataflowProgram;
 import io.fieldforge.internal.backend.gpu.formulas.FormulaProgram;
 import io.fieldforge.internal.backend.gpu.hashes.DigestProgram;
 import io.fieldforge.internal.backend.gpu.hashes.SpongeProgram;
@@ -30,6 +31,7 @@ public final class SamplePrograms {
                 MovesProgram.forItems(Integer.BYTES),
                 new ConvertProgram(scalars),
                 new VectorProgram(scalars),
+                new DataflowProgram(scalars),
                 new PolynomialProgram(scalars),
                 new FormulaProgram(
                         scalars,

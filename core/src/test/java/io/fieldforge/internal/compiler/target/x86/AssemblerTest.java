@@ -36,6 +36,11 @@ class AssemblerTest {
                         name(register));
             }
             withOperand(register, new Operand.Labelled(start, 8), "[0x8]");
+            withOperand(
+                    register,
+                    new Operand.Indexed(register, Register.RCX, 0x200),
+                    "[%s+rcx*8+0x200]".formatted(name(register)));
+            expect(() -> code.compareWithConstant(register, 0x1234), "cmp %s,0x1234", name(register));
             expect(() -> code.push(register), "push %s", name(register));
             expect(() -> code.pop(register), "pop %s", name(register));
             expect(() -> code.addConstant(register, 0x1234), "add %s,0x1234", name(register));
@@ -43,6 +48,7 @@ class AssemblerTest {
         expect(() -> code.call(start), "call 0x0");
         expect(() -> code.jumpUnlessZero(start), "jne 0x0");
         expect(() -> code.jumpIfBelow(start), "jb 0x0");
+        expect(() -> code.jumpUnlessBelow(start), "jae 0x0");
         expect(code::cpuid, "cpuid");
         expect(code::xgetbv, "xgetbv");
         expect(code::ret, "ret");
@@ -107,6 +113,8 @@ class AssemblerTest {
                 expect(() -> vectors.interleaveHalves(a, b, a, 0), "vpunpckldq %s,%s%s", two, kind, i);
                 expect(() -> vectors.interleaveHalves(a, b, a, 1), "vpunpckhdq %s,%s%s", two, kind, i);
                 if (evex) {
+                    expect(() -> vectors.everyOtherQuarter(a, b, a, 0), "vshufi64x2 %s,zmm%s,0x88", two, i);
+                    expect(() -> vectors.everyOtherQuarter(a, b, a, 1), "vshufi64x2 %s,zmm%s,0xdd", two, i);
                     expect(() -> vectors.loadQuarter(a, 0, memory), "vbroadcasti32x4 zmm%s,%s", i, address);
                     expect(
                             () -> vectors.loadQuarter(a, 3, memory),
@@ -126,9 +134,13 @@ class AssemblerTest {
 
     private void withOperand(Register register, Operand operand, String text) {
         for (Assembler.Op op : Assembler.Op.values()) {
-            if (op != Assembler.Op.LEA || !(operand instanceof Register)) {
+            if ((op != Assembler.Op.LEA && op != Assembler.Op.LOAD_16_BITS) || !(operand instanceof Register)) {
                 boolean swapped = op == Assembler.Op.STORE;
-                String mnemonic = op == Assembler.Op.LOAD || op == Assembler.Op.STORE ? "mov" : name(op);
+                String mnemonic = switch (op) {
+                    case LOAD, STORE -> "mov";
+                    case LOAD_16_BITS -> "movzx";
+                    default -> name(op);
+                };
                 expect(
                         () -> code.emit(op, register, operand),
                         swapped ? "%1$s %3$s,%2$s" : "%s %s,%s",

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.fieldforge</groupId>
+    <artifactId>fieldforge-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>fieldforge-ethereum</artifactId>
+  <description>Ethereum's BLS signatures, and the EVM's precompiles on curves.</description>
+
+  <properties><internal>false</internal></properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-kzg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tech.pegasys</groupId>
+      <artifactId>jblst</artifactId>
+      <version>0.3.17</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
