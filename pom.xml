@@ -27,6 +27,7 @@
     <module>stark</module>
     <module>formats</module>
     <module>command</module>
+    <module>server</module>
     <module>cli</module>
     <module>spark</module>
     <module>examples</module>

@@ -16,6 +16,25 @@
     <file><source>../LICENSE</source></file>
   </files>
   <dependencySets>
-    <dependencySet><outputDirectory>lib</outputDirectory></dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>io.fieldforge:fieldforge-server</exclude>
+        <exclude>org.eclipse.jetty:*</exclude>
+        <exclude>org.slf4j:*</exclude>
+        <exclude>io.prometheus:*</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- These are apart, so that no other command opens them. -->
+    <dependencySet>
+      <outputDirectory>server</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>io.fieldforge:fieldforge-server</include>
+        <include>org.eclipse.jetty:*</include>
+        <include>org.slf4j:*</include>
+        <include>io.prometheus:*</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 </assembly>

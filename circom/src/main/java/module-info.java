@@ -6,7 +6,10 @@ module io.fieldforge.circom {
     requires static org.jspecify;
 
     exports io.fieldforge.circom;
+    exports io.fieldforge.circom.ceremony to
+            io.fieldforge.groth16;
     exports io.fieldforge.circom.format to
+            io.fieldforge.server,
             io.fieldforge.witness,
             io.fieldforge.groth16,
             io.fieldforge.plonk,

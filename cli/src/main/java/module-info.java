@@ -6,6 +6,7 @@ module io.fieldforge.cli {
     requires io.fieldforge.plonk;
     requires io.fieldforge.witness;
     requires io.fieldforge.checks;
+    requires static io.fieldforge.server;
     requires static org.jspecify;
 
     opens io.fieldforge.cli to

@@ -9,6 +9,7 @@ module io.fieldforge.core {
     exports io.fieldforge.hash;
     exports io.fieldforge.poly;
     exports io.fieldforge.spi.sections to
+            io.fieldforge.server,
             io.fieldforge.kzg,
             io.fieldforge.circom,
             io.fieldforge.witness,
@@ -18,6 +19,7 @@ module io.fieldforge.core {
     exports io.fieldforge.spi.words to
             io.fieldforge.witness;
     exports io.fieldforge.spi to
+            io.fieldforge.server,
             io.fieldforge.ethereum,
             io.fieldforge.kzg,
             io.fieldforge.circom,

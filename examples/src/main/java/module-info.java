@@ -1,5 +1,6 @@
 /** Short programs that the docs quote. */
 module io.fieldforge.examples {
+    requires io.fieldforge.ethereum;
     requires io.fieldforge.groth16;
     requires io.fieldforge.kzg;
     requires io.fieldforge.plonk;

@@ -2,7 +2,13 @@ package io.fieldforge.circom;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Pairing;
+import io.fieldforge.circom.ceremony.FirstCeremony;
+import io.fieldforge.circom.ceremony.Remarks;
+import io.fieldforge.circom.ceremony.SeededDraws;
+import io.fieldforge.circom.ceremony.TauCheck;
+import io.fieldforge.circom.ceremony.TauContribution;
 import io.fieldforge.circom.format.Ceremony;
+import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.PointVector;
@@ -13,12 +19,15 @@ import java.io.OutputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 
 /**
  * The powers of τ from a ceremony: a .ptau file, which is used where it lies. Points are checked to be on their curves as they are
- * read. That they come from the ceremony is not checked: compare the file's hash with the published one. Thread-safe.
+ * read. That they come from the ceremony is checked only by {@link #verify}. Thread-safe.
  */
 public final class Ptau {
 
@@ -50,6 +59,62 @@ public final class Ptau {
      */
     public static Ptau of(MemorySegment ptau) {
         return new Ptau(ptau, false);
+    }
+
+    /**
+     * Starts a ceremony, as snarkjs's {@code powersoftau new} does. Everyone knows its secrets until it has a contribution.
+     *
+     * @param power log₂ of the most rows that a circuit may have, from 1 to 28
+     * @param out where the file goes; it stays open
+     * @param progress hears the fraction that is done
+     * @throws IOException if the stream fails
+     */
+    public static void start(Pairing pairing, int power, OutputStream out, DoubleConsumer progress) throws IOException {
+        new FirstCeremony(KnownCurve.of(pairing), power).writeTo(out, progress);
+    }
+
+    /**
+     * Writes the ceremony with new secrets in it, and returns the hash for the contributor to publish. The secrets come from {@link SecureRandom}
+     * and the entropy, and are not kept. Nothing here is constant-time, so contribute where nobody can time the work.
+     *
+     * @param name the contributor's, of up to 64 characters
+     * @param entropy any text, which may be empty
+     * @param scratch a folder with room for a copy of the new points, which are hashed twice
+     * @throws InvalidInputException if the file is damaged, or cut from a larger ceremony
+     * @throws IOException if the stream or the folder fails
+     */
+    public byte[] contribute(
+            Engine engine, String name, String entropy, OutputStream out, Path scratch, DoubleConsumer progress)
+            throws IOException {
+        return new TauContribution(engine, ceremony)
+                .writeTo(
+                        out,
+                        SeededDraws.of(new SecureRandom(), entropy),
+                        Remarks.checked(name, Optional.empty()),
+                        scratch,
+                        progress);
+    }
+
+    /**
+     * Contributes the public secrets of a beacon, with the points and hashes that snarkjs would give.
+     *
+     * @throws IOException as {@link #contribute} does
+     */
+    public byte[] beacon(
+            Engine engine, String name, Beacon beacon, OutputStream out, Path scratch, DoubleConsumer progress)
+            throws IOException {
+        Remarks remarks = Remarks.checked(name, Optional.of(beacon));
+        return new TauContribution(engine, ceremony).writeTo(out, SeededDraws.of(beacon), remarks, scratch, progress);
+    }
+
+    /**
+     * Checks every point and every contribution, and returns those. Look for a hash that you trust among them.
+     *
+     * @throws VerificationException if there is no contribution, or the file is not what they lead to
+     * @throws InvalidInputException if it is malformed, or a point is outside its subgroup
+     */
+    public List<Contribution> verify(Engine engine, DoubleConsumer progress) {
+        return new TauCheck(engine, ceremony, progress).run();
     }
 
     /** Returns this ceremony for tests: the setups take it even if it has no contribution, so that everyone knows its secrets. */

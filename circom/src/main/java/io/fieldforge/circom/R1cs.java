@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
@@ -16,9 +17,13 @@ import io.fieldforge.spi.sections.Sections;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.OptionalLong;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
@@ -29,11 +34,14 @@ public final class R1cs {
     /** The most constraints, and the most wires. */
     static final int MAX_SIZE = 1 << 28;
 
+    private static final int LABELS = 3;
     private static final int CUSTOM_GATE_USES = 5;
 
     private final PrimeField field;
     private final int wires;
     private final int publicWires;
+    private final Signals signals;
+    private final Sections sections;
     private final MemorySegment body;
     private final int termBytes;
 
@@ -42,14 +50,20 @@ public final class R1cs {
 
     private final int[] termWires;
 
+    /**
+     * The main component's signals, which are the wires from 1 on, in this order.
+     *
+     * @param labels the signals of all components, before the compiler merged them into wires
+     */
+    public record Signals(int outputs, int publicInputs, int privateInputs, long labels) {}
+
     private R1cs(MemorySegment file) {
-        Sections sections = new Sections(file, "r1cs", 1);
+        sections = new Sections(file, "r1cs", 1);
         Cursor header = sections.open(1);
         field = KnownCurve.field(header.modulus());
         wires = header.count();
-        long outputsAndInputs = (long) header.count() + header.count();
-        // The private inputs and the labels are of no use here.
-        header.take(Integer.BYTES + Long.BYTES);
+        signals = new Signals(header.count(), header.count(), header.count(), header.size());
+        long outputsAndInputs = (long) signals.outputs + signals.publicInputs;
         int constraints = header.count();
         body = sections.whole(2);
         termBytes = Integer.BYTES + field.byteLength(Encoding.LITTLE_ENDIAN);
@@ -106,6 +120,40 @@ public final class R1cs {
     /** Returns the number of outputs and public inputs, which are the wires from 1 on. */
     public int publicWires() {
         return publicWires;
+    }
+
+    /** Returns the header's counts. */
+    public Signals signals() {
+        return signals;
+    }
+
+    /**
+     * Returns the label of each wire, by which circom's .sym file names it.
+     *
+     * @throws InvalidInputException if the file does not list them
+     */
+    public long[] labels() {
+        return sections.open(LABELS)
+                .items(wires, Long.BYTES)
+                .toArray(ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    /**
+     * Returns a sum's coefficient for each of its wires, in their order.
+     *
+     * @throws InvalidInputException if one is past the modulus
+     */
+    public SortedMap<Integer, FieldElement> sum(int sum) {
+        SortedMap<Integer, FieldElement> terms = new TreeMap<>();
+        for (int term = starts[sum]; term < starts[sum + 1]; term++) {
+            byte[] bytes = body.asSlice(offset(sum, term) + Integer.BYTES, termBytes - Integer.BYTES)
+                    .toArray(JAVA_BYTE);
+            terms.merge(
+                    termWires[term],
+                    SnarkJson.named("constraint " + sum / 3, () -> field.fromBytes(bytes, Encoding.LITTLE_ENDIAN)),
+                    FieldElement::add);
+        }
+        return terms;
     }
 
     /** Returns the number of constraints. */

@@ -51,6 +51,13 @@ public interface SnarkVerifyingKey<P extends SnarkProof> {
      */
     String toJson();
 
+    /**
+     * Returns a contract that verifies this key's proofs, with the name and the {@code verifyProof} of snarkjs's.
+     *
+     * @throws InvalidInputException if the key's secret is known, or it is not on BN254
+     */
+    String toSolidity();
+
     /** Returns this key for tests: it verifies and exports even if everyone knows its secret. */
     SnarkVerifyingKey<P> insecure();
 }

@@ -1,6 +1,7 @@
 package io.fieldforge.cli;
 
 import io.fieldforge.DeviceException;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.command.RootCommand;
 import io.fieldforge.command.Streams;
 import io.fieldforge.compute.Device;
@@ -41,11 +42,13 @@ public final class Main extends RootCommand {
             Fk20Command.class,
             KzgCommand.class,
             BlsCommand.class,
+            R1csCommand.class,
             WtnsCommand.class,
             PowersOfTauCommand.class,
             SnarkCommands.Groth16Command.class,
             SnarkCommands.PlonkCommand.class,
             ZkeyCommand.class,
+            ServeCommand.class,
             HashCommand.class,
             MerkleCommand.class,
             StarkCommand.class,
@@ -61,7 +64,7 @@ public final class Main extends RootCommand {
             paramLabel = "DEVICE",
             scope = CommandLine.ScopeType.INHERIT,
             description =
-                    "auto, cpu, cuda[:N] or opencl[:N]; msm, ntt and kzg share their work among a list with commas. The default is FIELDFORGE_DEVICE, else auto.")
+                    "auto, cpu, cuda[:N] or opencl[:N]; msm, ntt, kzg and serve share their work among a list with commas. The default is FIELDFORGE_DEVICE, else auto.")
     private @Nullable String device;
 
     @Option(
@@ -90,7 +93,13 @@ public final class Main extends RootCommand {
         }
     }
 
-    static int run(Streams streams, String... arguments) {
+    static int run(Streams streams, String... given) {
+        String[] arguments;
+        try {
+            arguments = SnarkjsWords.expanded(List.of(given)).toArray(String[]::new);
+        } catch (InvalidInputException lacking) {
+            return report(lacking, streams.err());
+        }
         Main main = new Main(streams);
         // Reading the options of all commands takes a fifth of a second, so the others are left out if one comes first.
         List<Class<?>> named = COMMANDS.stream()

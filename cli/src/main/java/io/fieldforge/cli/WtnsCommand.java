@@ -4,10 +4,12 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.format.CircuitText;
 import io.fieldforge.command.CheckFailedException;
 import io.fieldforge.command.Destination;
 import io.fieldforge.command.OutputFile;
 import io.fieldforge.command.SnarkjsOptions;
+import io.fieldforge.compute.FieldVector;
 import io.fieldforge.formats.InputFile;
 import io.fieldforge.witness.WitnessCalculator;
 import java.io.PrintStream;
@@ -19,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "wtns",
         description = "Compute and check circom's witnesses.",
-        subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class})
+        subcommands = {WtnsCommand.Calculate.class, WtnsCommand.Check.class, WtnsCommand.Export.class})
 final class WtnsCommand extends SnarkjsOptions {
     private static final double SECONDS_PER_CONSTRAINT = 1e-6;
 
@@ -108,6 +110,38 @@ final class WtnsCommand extends SnarkjsOptions {
                                                 });
                                         destination.deliverText("OK\n");
                                     }));
+        }
+    }
+
+    @Command(name = "export", description = "Write a witness in another form.", subcommands = Json.class)
+    static final class Export {}
+
+    @Command(name = "json", description = "Write the wires as an array of decimal strings.")
+    static final class Json extends Subcommand {
+        @Parameters(
+                index = "0",
+                paramLabel = "WTNS",
+                arity = "0..1",
+                defaultValue = "witness.wtns",
+                description = SnarkCommands.DEFAULT)
+        private String witnessName;
+
+        @Parameters(
+                index = "1",
+                paramLabel = "JSON",
+                arity = "0..1",
+                defaultValue = "witness.json",
+                description = SnarkCommands.DEFAULT)
+        private String outputName;
+
+        @Override
+        public void run() {
+            InputFile witness = input(witnessName).secret();
+            OutputFile output = root().streams().output(outputName).secret();
+            inScope(Effort.ofSeconds(0), scope -> {
+                FieldVector wires = witness.mapped(bytes -> Wtns.of(bytes).toVector(scope));
+                output.write(out -> CircuitText.writeJson(wires, out));
+            });
         }
     }
 }

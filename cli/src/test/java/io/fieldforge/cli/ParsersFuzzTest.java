@@ -12,14 +12,18 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.P256;
 import io.fieldforge.algebra.Pasta;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.circom.Beacon;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.VerificationException;
 import io.fieldforge.circom.Wtns;
+import io.fieldforge.circom.format.CircuitText;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.command.Trust;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Expression;
+import io.fieldforge.compute.Monitor;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.formats.AirFile;
 import io.fieldforge.formats.BlobFile;
@@ -63,7 +67,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -83,6 +91,13 @@ public class ParsersFuzzTest {
     private static final Path STORED = Machine.root().resolve("cli/src/test/resources/format-1");
     private static final byte[] CIRCUIT = stored("circuit.r1cs");
     private static final byte[] CEREMONY = stored("prepared.ptau");
+    private static final Beacon BEACON = new Beacon("01", 10);
+    private static final byte[] BEACON_CEREMONY = written(out -> Ptau.of(
+                    MemorySegment.ofArray(written(first -> Ptau.start(Bn254.PAIRING, 1, first, _ -> {}))))
+            .beacon(ENGINE, "name", BEACON, out, Path.of(System.getProperty("java.io.tmpdir")), _ -> {}));
+    private static final byte[] FIRST_KEY = groth16Key(CIRCUIT, CEREMONY);
+    private static final byte[] BEACON_KEY =
+            written(out -> Groth16Setup.beacon(ENGINE, MemorySegment.ofArray(FIRST_KEY), "name", BEACON, out, _ -> {}));
     private static final AirFile AIR = AirFile.read(InputFile.named(STORED + "/air.json"));
     private static final Stark STARK = Stark.of(AIR.air(), AIR.parameters());
     private static final Merkle TREE = Merkle.of(Poseidon2.BABY_BEAR_16);
@@ -177,6 +192,28 @@ public class ParsersFuzzTest {
                     stored("plonk.zkey"),
                     (_, bytes) -> PlonkProvingKey.load(ENGINE, MemorySegment.ofArray(bytes))
                             .close()),
+            new Parser(
+                    BEACON_CEREMONY,
+                    (_, bytes) ->
+                            verifying(_ -> Ptau.of(MemorySegment.ofArray(bytes)).verify(ENGINE, _ -> {}))),
+            new Parser(
+                    BEACON_KEY,
+                    (_, bytes) -> verifying(_ -> Groth16Setup.verify(
+                            ENGINE,
+                            MemorySegment.ofArray(FIRST_KEY),
+                            Ptau.of(MemorySegment.ofArray(CEREMONY)),
+                            MemorySegment.ofArray(bytes),
+                            _ -> {}))),
+            new Parser(
+                    CIRCUIT,
+                    (_, bytes) -> written(out -> {
+                        R1cs circuit = R1cs.of(MemorySegment.ofArray(bytes));
+                        CircuitText.print(circuit, Map.of(), out);
+                        CircuitText.writeJson(circuit, out);
+                    })),
+            new Parser(
+                    "1,1,0,main.a\n2,-1,0,main.b\n",
+                    (_, file) -> CircuitText.names(file.text().lines(), R1cs.of(MemorySegment.ofArray(CIRCUIT)))),
             new Parser(stored("sumcheck-bn254-fr.bin"), (_, bytes) -> SumcheckProof.fromBytes(Bn254.FR, bytes)),
             new Parser(
                     SectionWriter.join(
@@ -268,6 +305,19 @@ public class ParsersFuzzTest {
                     .get(Math.floorMod(bytes[1], 5));
             byte[] point = Arrays.copyOfRange(bytes, 2, 2 + curve.byteLength(encoding));
             assertArrayEquals(point, scope.points(curve, point, encoding).toBytes(encoding));
+        }
+    }
+
+    /** A file that fails its verification has been read without a fault. One that claims a long beacon or a large ceremony is cut short. */
+    private static void verifying(AtomicFile.Content check) {
+        Monitor monitor = new Monitor();
+        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(monitor::cancel);
+        try {
+            monitor.run(() -> written(check));
+        } catch (VerificationException e) {
+            throw new InvalidInputException(e.getMessage());
+        } catch (CancellationException _) {
+            return;
         }
     }
 }

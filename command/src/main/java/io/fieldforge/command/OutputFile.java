@@ -56,6 +56,17 @@ public final class OutputFile {
         }
     }
 
+    /** Where scratch files as large as this one have room: beside it, if it is a file. */
+    public Path scratchFolder() {
+        try {
+            return !standard && isReplaced(target())
+                    ? Objects.requireNonNull(target().getParent())
+                    : Path.of(System.getProperty("java.io.tmpdir"));
+        } catch (IOException e) {
+            throw refusal(InputFile.describe(e));
+        }
+    }
+
     /** Writes a text here and another to a second file. They are nested, so that a failure to write either leaves both as they were. */
     public void writeWith(String text, OutputFile other, String otherText) {
         write(out -> {

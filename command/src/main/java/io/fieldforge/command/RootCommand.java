@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.circom.VerificationException;
 import io.fieldforge.spi.AtomicFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -95,8 +96,11 @@ public abstract class RootCommand {
             return report(failure.getCause(), err);
         }
         switch (failure) {
-            case CheckFailedException _, InvalidInputException _, ArithmeticException _, DeviceException _ ->
-                err.println(failure.getMessage());
+            case CheckFailedException _,
+                    VerificationException _,
+                    InvalidInputException _,
+                    ArithmeticException _,
+                    DeviceException _ -> err.println(failure.getMessage());
             case InvalidPathException e ->
                 err.println(e.getInput() + ": this is no file name in the locale's encoding: " + e.getReason());
             case OutOfMemoryError _ ->
@@ -107,7 +111,7 @@ public abstract class RootCommand {
             }
         }
         return switch (failure) {
-            case CheckFailedException _ -> CHECK_FAILED;
+            case CheckFailedException _, VerificationException _ -> CHECK_FAILED;
             case InvalidInputException _, ArithmeticException _, InvalidPathException _ -> BAD_INPUT;
             default -> FAILED;
         };

@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.ceremony.Blake2b;
 import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.compute.FieldVector;

@@ -1,35 +1,43 @@
 package io.fieldforge.groth16;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.Curve;
-import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.Beacon;
+import io.fieldforge.circom.Contribution;
 import io.fieldforge.circom.Ptau;
 import io.fieldforge.circom.R1cs;
+import io.fieldforge.circom.VerificationException;
+import io.fieldforge.circom.ceremony.Blake2b;
+import io.fieldforge.circom.ceremony.KnowledgeProof;
+import io.fieldforge.circom.ceremony.Pieces;
+import io.fieldforge.circom.ceremony.Progress;
+import io.fieldforge.circom.ceremony.Remarks;
+import io.fieldforge.circom.ceremony.SeededDraws;
+import io.fieldforge.circom.ceremony.Spool;
 import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.spi.sections.Cursor;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
 /**
- * Makes Groth16 keys, as snarkjs's {@code groth16 setup} and {@code zkey contribute} do. A key is safe once someone who forgets their
+ * Makes Groth16 keys, and verifies them, as snarkjs's {@code groth16 setup} and {@code zkey} do. A key is safe once someone who forgets their
  * secret has contributed to it.
  *
  * {@snippet :
@@ -39,12 +47,6 @@ import java.util.stream.Stream;
  * }
  */
 public final class Groth16Setup {
-    /** The most characters of a contributor's name. */
-    static final int MAX_NAME_LENGTH = 64;
-
-    private static final int POINTS_AT_ONCE = 1 << 18;
-    private static final byte NAME_TAG = 1;
-
     private Groth16Setup() {}
 
     /**
@@ -90,57 +92,111 @@ public final class Groth16Setup {
     public static byte[] contribute(
             Engine engine, MemorySegment zkey, String name, String entropy, OutputStream out, DoubleConsumer progress)
             throws IOException {
-        if (name.length() > MAX_NAME_LENGTH) {
-            throw new InvalidInputException(
-                    "a name has at most " + MAX_NAME_LENGTH + " characters, not " + name.length());
+        return contribute(
+                engine,
+                new Zkey(zkey),
+                Remarks.checked(name, Optional.empty()),
+                SeededDraws.of(new SecureRandom(), entropy),
+                out,
+                progress);
+    }
+
+    /**
+     * Contributes the public secret of a beacon, byte for byte as snarkjs would.
+     *
+     * @throws InvalidInputException if the key is damaged or not for Groth16, or the name is too long
+     * @throws IOException if the stream fails
+     */
+    public static byte[] beacon(
+            Engine engine, MemorySegment zkey, String name, Beacon beacon, OutputStream out, DoubleConsumer progress)
+            throws IOException {
+        return contribute(
+                engine,
+                new Zkey(zkey),
+                Remarks.checked(name, Optional.of(beacon)),
+                SeededDraws.of(beacon),
+                out,
+                progress);
+    }
+
+    /**
+     * Checks that a key is a circuit's, from this ceremony and the contributions that it returns. Look for a hash that you trust among those.
+     * The ceremony has its own {@link Ptau#verify}.
+     *
+     * @param scratch a folder with room for the circuit's first key
+     * @throws VerificationException if it is not
+     * @throws InvalidInputException if a file is malformed, or the ceremony does not serve the circuit
+     * @throws IOException if the folder fails
+     */
+    public static List<Contribution> verify(
+            Engine engine, R1cs circuit, Ptau ceremony, MemorySegment zkey, Path scratch, DoubleConsumer progress)
+            throws IOException {
+        Zkey key = new Zkey(zkey);
+        try (FileChannel spool = Spool.open(scratch);
+                Arena arena = Arena.ofShared()) {
+            firstKey(
+                    engine,
+                    circuit,
+                    ceremony.insecure(),
+                    Channels.newOutputStream(spool),
+                    fraction -> progress.accept(fraction / 2));
+            Zkey first = new Zkey(spool.map(FileChannel.MapMode.READ_ONLY, 0, spool.size(), arena));
+            return new KeyCheck(engine, first, key, fraction -> progress.accept((1 + fraction) / 2))
+                    .run(new Ceremony(ceremony.bytes()));
         }
-        Zkey old = new Zkey(zkey);
+    }
+
+    /**
+     * Checks the same against the circuit's first key, which is trusted.
+     *
+     * @throws VerificationException if the key does not come from that one
+     * @throws InvalidInputException if a file is malformed
+     */
+    public static List<Contribution> verify(
+            Engine engine, MemorySegment firstKey, Ptau ceremony, MemorySegment zkey, DoubleConsumer progress) {
+        return new KeyCheck(
+                        engine, SnarkJson.named("the first key", () -> new Zkey(firstKey)), new Zkey(zkey), progress)
+                .run(new Ceremony(ceremony.bytes()));
+    }
+
+    /** A point outside the subgroup would give some of the secret away, so each that it multiplies is checked in full. */
+    private static byte[] contribute(
+            Engine engine, Zkey old, Remarks remarks, SeededDraws draws, OutputStream out, DoubleConsumer listener)
+            throws IOException {
         Pairing pairing = old.header.pairing();
         checkCopiedParts(engine, old);
-        Cursor history = old.sections.open(Zkey.CONTRIBUTIONS);
-        byte[] circuitHash = history.bytes(Blake2b.DIGEST_BYTES);
-        int count = history.count();
-        byte[] earlier = history.rest().toArray(JAVA_BYTE);
-        SecureRandom random = new SecureRandom();
-        FieldElement secret = secret(pairing.scalarField(), random, entropy);
-        Zkey.Header header = old.header.withDeltaTimes(secret);
-        // The proof that the contributor knows the secret: two pairs of points in that ratio, of which the second
-        // depends on all before.
-        Point base = pairing.g1().generator().mul(pairing.scalarField().random(random));
-        byte[] transcript = hashOfHistory(pairing, circuitHash, count, earlier)
-                .update(List.of(base, base.mul(secret)))
-                .digest();
-        List<Point> points = List.of(
-                header.delta1(),
-                base,
-                base.mul(secret),
-                HashToG2.of(pairing, transcript).mul(secret));
+        DeltaStep.History history = DeltaStep.History.of(old);
+        FieldElement secret = draws.element(pairing.scalarField());
+        Zkey.Header header = old.header.withDelta(
+                old.header.delta1().mul(secret), old.header.delta2().mul(secret));
+        Function<List<Point>, byte[]> challenge =
+                history.challengeAfter(history.steps().size());
+        KnowledgeProof proof = KnowledgeProof.of(pairing, secret, draws, challenge);
+        DeltaStep step = new DeltaStep(header.delta1(), proof, challenge.apply(proof.inG1()), remarks);
 
         SectionWriter file = header.writeTo(out);
         for (int section = Zkey.Part.IC.section; section < Zkey.Part.C.section; section++) {
             file.section(section, old.sections.whole(section));
         }
-        divide(engine, old, Zkey.Part.C, secret, file, fraction -> progress.accept(fraction / 2));
-        divide(engine, old, Zkey.Part.H, secret, file, fraction -> progress.accept((1 + fraction) / 2));
-        byte[] text = name.getBytes(UTF_8);
-        byte[] remarks = name.isEmpty() ? text : SectionWriter.join(new byte[] {NAME_TAG, (byte) text.length}, text);
+        Progress progress = new Progress(
+                listener,
+                old.bytesOf(Zkey.Part.C).byteSize() + old.bytesOf(Zkey.Part.H).byteSize());
+        for (Zkey.Part part : List.of(Zkey.Part.C, Zkey.Part.H)) {
+            Pieces pieces = old.pieces(engine, part, progress);
+            file.begin(part.section, old.bytesOf(part).byteSize());
+            pieces.forEach(0, pieces.length(), (points, _) -> file.write(points.mul(secret.inverse())));
+        }
+        byte[] earlier = old.sections
+                .whole(Zkey.CONTRIBUTIONS)
+                .asSlice(Blake2b.DIGEST_BYTES + Integer.BYTES)
+                .toArray(JAVA_BYTE);
         file.section(
                 Zkey.CONTRIBUTIONS,
-                circuitHash,
-                SectionWriter.ints(count + 1),
+                history.circuitHash(),
+                SectionWriter.ints(history.steps().size() + 1),
                 earlier,
-                SectionWriter.points(points),
-                transcript,
-                SectionWriter.ints(0, remarks.length),
-                remarks);
-        return new Blake2b().update(points).update(transcript).digest();
-    }
-
-    static FieldElement secret(PrimeField field, RandomGenerator random, String entropy) {
-        byte[] drawn = new byte[Blake2b.DIGEST_BYTES];
-        random.nextBytes(drawn);
-        return field.reduce(new BigInteger(
-                1, new Blake2b().update(drawn).update(entropy.getBytes(UTF_8)).digest()));
+                step.toBytes());
+        return step.hash();
     }
 
     /** A contributor vouches for the new key, so damage must not pass into it unseen. */
@@ -151,41 +207,6 @@ public final class Groth16Setup {
             try (Scope scope = engine.scope()) {
                 old.upload(part, scope, Scope::pointsWithoutSubgroupCheck);
             }
-        }
-    }
-
-    /** A contribution is three points of G1 and one of G2, its transcript's hash, its kind, and some remarks. */
-    private static Blake2b hashOfHistory(Pairing pairing, byte[] circuitHash, int count, byte[] contributions) {
-        Blake2b hash = new Blake2b().update(circuitHash);
-        Cursor cursor = new Cursor(MemorySegment.ofArray(contributions), "the list of contributions");
-        for (int i = 0; i < count; i++) {
-            hash.update(Stream.of(pairing.g1(), pairing.g1(), pairing.g1(), pairing.g2())
-                    .map(cursor::point)
-                    .toList());
-            hash.update(cursor.bytes(Blake2b.DIGEST_BYTES));
-            cursor.take(Integer.BYTES);
-            cursor.take(cursor.count());
-        }
-        cursor.items(0, 1);
-        return hash;
-    }
-
-    /** A point outside the subgroup would give some of the secret away, so each is checked in full. */
-    private static void divide(
-            Engine engine, Zkey old, Zkey.Part part, FieldElement secret, SectionWriter file, DoubleConsumer progress)
-            throws IOException {
-        Curve curve = part.curve(old.header.pairing());
-        MemorySegment all = old.sections.whole(part.section);
-        long step = (long) POINTS_AT_ONCE * curve.byteLength(Encoding.MONTGOMERY);
-        file.begin(part.section, all.byteSize());
-        for (long done = 0; done < all.byteSize(); done += step) {
-            MemorySegment piece = all.asSlice(done, Math.min(step, all.byteSize() - done));
-            try (Scope scope = engine.scope()) {
-                file.write(SnarkJson.named(
-                                "the " + part + " points", () -> scope.points(curve, piece, Encoding.MONTGOMERY))
-                        .mul(secret.inverse()));
-            }
-            progress.accept((double) (done + piece.byteSize()) / all.byteSize());
         }
     }
 }

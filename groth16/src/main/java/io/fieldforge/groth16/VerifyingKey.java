@@ -9,6 +9,7 @@ import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.PairingProduct;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.circom.SnarkVerifyingKey;
+import io.fieldforge.circom.format.Contract;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.circom.proving.KnownSecrets;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -134,6 +136,24 @@ public final class VerifyingKey implements SnarkVerifyingKey<Proof> {
                 List.of(List.of(w.get(0), w.get(2), w.get(4)), List.of(w.get(1), w.get(3), w.get(5))));
         json.put("IC", inputBases);
         return SnarkJson.document(json);
+    }
+
+    @Override
+    public String toSolidity() {
+        requireUnknownSecrets();
+        Contract contract = new Contract(pairing, publicInputCount())
+                .constant("MINUS_ALPHA", alpha.neg())
+                .constant("BETA", beta)
+                .constant("MINUS_GAMMA", gamma.neg())
+                .constant("MINUS_DELTA", delta.neg());
+        IntStream.range(0, inputBases.size()).forEach(i -> contract.constant("IC" + i, inputBases.get(i)));
+        return contract.fillAssembly(
+                        "sums",
+                        IntStream.range(1, inputBases.size())
+                                .mapToObj(i ->
+                                        "valid := and(valid, addMultiple(pairs, IC%1$s_X, IC%1$s_Y, calldataload(add(_pubSignals, %2$s))))"
+                                                .formatted(i, 32 * (i - 1))))
+                .render(Objects.requireNonNull(VerifyingKey.class.getResourceAsStream("verifier.sol")));
     }
 
     /**

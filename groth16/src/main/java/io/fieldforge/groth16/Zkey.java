@@ -8,6 +8,8 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.circom.ceremony.Pieces;
+import io.fieldforge.circom.ceremony.Progress;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.Protocol;
 import io.fieldforge.circom.format.SectionWriter;
@@ -69,18 +71,8 @@ final class Zkey {
             return List.of(alpha, beta1, beta2, gamma, delta1, delta2);
         }
 
-        Header withDeltaTimes(FieldElement factor) {
-            return new Header(
-                    pairing,
-                    wires,
-                    publicInputs,
-                    domain,
-                    alpha,
-                    beta1,
-                    beta2,
-                    gamma,
-                    delta1.mul(factor),
-                    delta2.mul(factor));
+        Header withDelta(Point inG1, Point inG2) {
+            return new Header(pairing, wires, publicInputs, domain, alpha, beta1, beta2, gamma, inG1, inG2);
         }
 
         /** Starts a file. */
@@ -109,6 +101,10 @@ final class Zkey {
 
         Part(int section) {
             this.section = section;
+        }
+
+        String title() {
+            return "the " + this + " section (" + section + ")";
         }
 
         Curve curve(Pairing pairing) {
@@ -161,8 +157,16 @@ final class Zkey {
                 next.apply(g2));
     }
 
+    MemorySegment bytesOf(Part part) {
+        return Objects.requireNonNull(points.get(part));
+    }
+
+    Pieces pieces(Engine engine, Part part, Progress progress) {
+        return new Pieces(engine, part.curve(header.pairing), bytesOf(part), "the " + part + " points", progress);
+    }
+
     PointVector upload(Part part, Scope scope, PointUpload upload) {
-        MemorySegment bytes = Objects.requireNonNull(points.get(part));
+        MemorySegment bytes = bytesOf(part);
         PointVector uploaded = SnarkJson.named(
                 "the " + part + " points",
                 () -> upload.apply(scope, part.curve(header.pairing), bytes, Encoding.MONTGOMERY));

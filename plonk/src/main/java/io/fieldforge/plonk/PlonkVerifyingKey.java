@@ -9,15 +9,19 @@ import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.SnarkVerifyingKey;
+import io.fieldforge.circom.format.Contract;
 import io.fieldforge.circom.format.KnownCurve;
 import io.fieldforge.circom.format.SnarkJson;
 import io.fieldforge.circom.proving.KnownSecrets;
 import io.fieldforge.circom.proving.ProverChecks;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -126,6 +130,29 @@ public final class PlonkVerifyingKey implements SnarkVerifyingKey<PlonkProof> {
         json.put("X_2", tauInG2);
         json.put("w", rows.root());
         return SnarkJson.document(json);
+    }
+
+    @Override
+    public String toSolidity() {
+        requireUnknownSecret();
+        Contract contract = new Contract(pairing, publicInputs)
+                .fill("count", Integer.toString(publicInputs))
+                .fill("offset", publicInputs == 0 ? "0" : "_pubSignals")
+                .constant("LOG_ROWS", BigInteger.valueOf(rows.logSize()))
+                .constant("OMEGA", rows.root().toBigInteger())
+                .constant("K1", k1.toBigInteger())
+                .constant("K2", k2.toBigInteger())
+                .constant("G2", pairing.g2().generator())
+                .constant("MINUS_TAU", tauInG2.neg());
+        List<String> names =
+                COMMITMENTS.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
+        IntStream.range(0, names.size()).forEach(i -> contract.constant(names.get(i), commitments.get(i)));
+        return contract.fillAssembly(
+                        "transcript",
+                        IntStream.range(0, 2 * names.size())
+                                .mapToObj(i -> "mstore(add(text, 0x%x), %s_%s)"
+                                        .formatted(32 * i, names.get(i / 2), i % 2 == 0 ? "X" : "Y")))
+                .render(Objects.requireNonNull(PlonkVerifyingKey.class.getResourceAsStream("verifier.sol")));
     }
 
     @Override

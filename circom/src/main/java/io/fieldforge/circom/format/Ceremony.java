@@ -7,7 +7,10 @@ import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.circom.Ptau;
+import io.fieldforge.circom.ceremony.Pieces;
+import io.fieldforge.circom.ceremony.Progress;
 import io.fieldforge.circom.proving.KnownSecrets;
+import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.spi.sections.Cursor;
@@ -30,17 +33,38 @@ public final class Ceremony {
     private final KnownCurve curve;
     private final int power;
 
+    /** That of the ceremony that this file may be cut from. */
+    private final int wholePower;
+
     /** The powers of τ, times a generator and perhaps α or β. There are 2^power of each, but 2^(power + 1) − 1 of the first. */
     public enum Series {
-        TAU_G1(2),
-        TAU_G2(3),
-        ALPHA_TAU_G1(4),
-        BETA_TAU_G1(5);
+        TAU_G1(2, "tauG1"),
+        TAU_G2(3, "tauG2"),
+        ALPHA_TAU_G1(4, "alphaTauG1"),
+        BETA_TAU_G1(5, "betaTauG1");
 
         private final int section;
+        private final String name;
 
-        Series(int section) {
+        Series(int section, String name) {
             this.section = section;
+            this.name = name;
+        }
+
+        public String title() {
+            return "the " + name + " section (" + section + ")";
+        }
+
+        public String lagrangeTitle() {
+            return "the Lagrange section of " + name + " (" + lagrangeSection() + ")";
+        }
+
+        public Curve curve(Pairing pairing) {
+            return this == TAU_G2 ? pairing.g2() : pairing.g1();
+        }
+
+        public long bytes(Pairing pairing, int power) {
+            return count(power) * curve(pairing).byteLength(Encoding.MONTGOMERY);
         }
 
         public int section() {
@@ -70,6 +94,7 @@ public final class Ceremony {
         if (power > MAX_POWER) {
             throw new InvalidInputException("the header claims the power " + power + ", and the limit is " + MAX_POWER);
         }
+        wholePower = header.count();
         for (Series series : Series.values()) {
             sections.open(series.section).items(series.count(power), bytesOf(series));
         }
@@ -103,9 +128,38 @@ public final class Ceremony {
         return power;
     }
 
+    /** Throws unless the header's powers and the size of the betaG2 section are those of a real ceremony. */
+    public int wholePower() {
+        if (power < 1 || wholePower < power || wholePower > MAX_POWER) {
+            throw new InvalidInputException(
+                    "the header section (1) is damaged: it claims the power %s, of a ceremony of power %s"
+                            .formatted(power, wholePower));
+        }
+        sections.open(BETA_G2).items(1, bytesOf(Series.TAU_G2));
+        return wholePower;
+    }
+
+    public boolean isReduced() {
+        return wholePower() > power;
+    }
+
+    public Pieces pieces(Engine engine, Series series, Progress progress) {
+        return new Pieces(engine, curveOf(series), sections.whole(series.section), series.title(), progress);
+    }
+
+    public Pieces lagrangePieces(Engine engine, Series series, Progress progress) {
+        MemorySegment points =
+                sections.open(series.lagrangeSection()).items(2 * series.mostRows(power) - 1, bytesOf(series));
+        return new Pieces(engine, curveOf(series), points, series.lagrangeTitle(), progress);
+    }
+
     /** Writes the header of a file that will have the Lagrange points too. */
     public static SectionWriter startPrepared(OutputStream out, Pairing pairing, int power) throws IOException {
-        SectionWriter file = new SectionWriter(out, "ptau", 1, CONTRIBUTIONS + Series.values().length);
+        return start(out, pairing, power, CONTRIBUTIONS + Series.values().length);
+    }
+
+    public static SectionWriter start(OutputStream out, Pairing pairing, int power, int sections) throws IOException {
+        SectionWriter file = new SectionWriter(out, "ptau", 1, sections);
         file.section(1, SectionWriter.modulus(pairing.g1().baseField().primeField()), SectionWriter.ints(power, power));
         return file;
     }
@@ -115,11 +169,20 @@ public final class Ceremony {
     }
 
     public boolean isPrepared() {
-        return sections.has(Series.TAU_G1.lagrangeSection());
+        return Stream.of(Series.values()).anyMatch(series -> sections.has(series.lagrangeSection()));
     }
 
     /** Throws unless this can make the key of a circuit with that many rows. */
     public void requireFor(PrimeField field, long rows) {
+        requirePowers(field, rows);
+        if (!isPrepared()) {
+            throw new InvalidInputException(
+                    "the ceremony is not prepared; run 'powersoftau prepare phase2' on it first");
+        }
+    }
+
+    /** The same, though it need not be prepared. */
+    public void requirePowers(PrimeField field, long rows) {
         int needed = Long.SIZE - Long.numberOfLeadingZeros(rows - 1);
         if (!field.equals(curve.pairing().scalarField())) {
             throw new InvalidInputException("the circuit is over " + field + ", and the ceremony is for "
@@ -132,10 +195,6 @@ public final class Ceremony {
             throw new InvalidInputException(
                     "the circuit needs a ceremony of power " + needed + " or more, and this one has power " + power);
         }
-        if (!isPrepared()) {
-            throw new InvalidInputException(
-                    "the ceremony is not prepared; run 'powersoftau prepare phase2' on it first");
-        }
     }
 
     public Point point(Series series, long index) {
@@ -146,7 +205,7 @@ public final class Ceremony {
 
     public Point betaG2() {
         return SnarkJson.named(
-                "the ceremony's beta",
+                "the ceremony's betaG2 section (6)",
                 () -> sections.open(BETA_G2).point(curve.pairing().g2()));
     }
 
@@ -173,6 +232,6 @@ public final class Ceremony {
     }
 
     private Curve curveOf(Series series) {
-        return series == Series.TAU_G2 ? curve.pairing().g2() : curve.pairing().g1();
+        return series.curve(curve.pairing());
     }
 }

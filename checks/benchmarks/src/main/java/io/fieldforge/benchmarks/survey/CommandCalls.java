@@ -178,10 +178,23 @@ final class CommandCalls {
         add("powersoftau prepare phase2", scaling.times(9 * Sample.log2(s.length)), "ptau prepared");
         add("groth16 setup", scaling.times(10), "r1cs ptau first");
         add("zkey contribute", scaling.times(2), "first groth16 -e survey");
+        add("r1cs info", Cost.NONE, "r1cs");
+        write("sym", "1,1,0,main.out\n");
+        add("r1cs print", s.each(0, 100), "r1cs sym");
+        add("r1cs export json", s.each(0, 100), "r1cs exported");
+        add("wtns export json", s.each(0, 4), "wtns exported");
+        add("powersoftau new", s.each(0, 12), "bn128 " + (int) Sample.log2(s.length) + " started");
+        add("powersoftau contribute", scaling.times(8), "started contributed");
+        add("powersoftau beacon", scaling.times(8), "contributed ended 00 10");
+        add("powersoftau verify", msm.times(7).plus(scaling), "ended");
+        add("zkey beacon", scaling.times(2), "groth16 final 00 10");
+        add("zkey verify r1cs", scaling.times(10).plus(msm.times(5)), "r1cs ptau final");
+        add("zkey verify init", msm.times(5), "first ptau final");
         add("plonk setup", msm.times(8), "r1cs ptau plonk");
         for (String system : List.of("groth16", "plonk")) {
             add(system + " prove", msm.times(system.equals("plonk") ? 12 : 8), system + " wtns proof public");
             add("zkey export verificationkey", Cost.NONE, system + " key");
+            add("zkey export solidityverifier", Cost.NONE, system + " contract");
             add(system + " verify", Cost.onHost(40_000), "key public proof");
             add("zkey export soliditycalldata", Cost.NONE, "public proof");
         }

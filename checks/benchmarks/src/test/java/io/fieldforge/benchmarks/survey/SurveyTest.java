@@ -61,8 +61,9 @@ class SurveyTest {
             "Poseidon2\\.(of|withRoundConstants|parameters|roundConstants|width)|Merkle\\.(of|withCapHeight|isDigest)|SparseMatrix\\.(rows|columns)|DeviceBuffer\\.byteSize",
             "EthereumKzg\\.(mainnet|of|warmUp)|Setup\\.(mainnet|unchecked|g[12]Count|g2Power)|Fk20\\.proofCount|(CellsAndProofs|ProofAndY)\\.get.*|IndexVector\\.share");
 
-    /** The first two time and check others, and a whole proof is a witness and then a proof. */
-    private static final Set<String> NO_ROW = Set.of("bench", "selftest", "groth16 fullprove", "plonk fullprove");
+    /** The first two time and check others, a whole proof is a witness and then a proof, and the server has {@code ServerLoad}. */
+    private static final Set<String> NO_ROW =
+            Set.of("bench", "selftest", "groth16 fullprove", "plonk fullprove", "serve");
 
     @Test
     void everyPublicOperationHasARow() throws Exception {

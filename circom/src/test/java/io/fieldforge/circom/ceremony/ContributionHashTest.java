@@ -1,4 +1,4 @@
-package io.fieldforge.groth16;
+package io.fieldforge.circom.ceremony;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -42,7 +42,8 @@ class ContributionHashTest {
     void theHashToG2IsThatOfSnarkjs(String curve, BigInteger x0, BigInteger y0) {
         byte[] hash = new byte[Blake2b.DIGEST_BYTES];
         IntStream.range(0, hash.length).forEach(i -> hash[i] = (byte) i);
-        Point point = HashToG2.of(KnownCurve.named(curve).pairing(), hash);
+        Point point =
+                new SeededDraws(hash).point(KnownCurve.named(curve).pairing().g2());
         assertEquals(
                 List.of(x0, y0),
                 Stream.of(point.x(), point.y())
@@ -55,9 +56,10 @@ class ContributionHashTest {
         assertEquals(
                 3,
                 Stream.of(
-                                Groth16Setup.secret(Bn254.FR, new Random(1), "a"),
-                                Groth16Setup.secret(Bn254.FR, new Random(1), "b"),
-                                Groth16Setup.secret(Bn254.FR, new Random(2), "a"))
+                                SeededDraws.of(new Random(1), "a"),
+                                SeededDraws.of(new Random(1), "b"),
+                                SeededDraws.of(new Random(2), "a"))
+                        .map(draws -> draws.element(Bn254.FR))
                         .distinct()
                         .count());
     }
