@@ -46,6 +46,10 @@ public final class Rehearsal {
                 "ntt --field bn254-fr @values",
                 "groth16 prove @zkey @wtns @proof @public",
                 "wtns calculate @wasm @input @witness",
+                "powersoftau new bn128 7 @started",
+                "powersoftau contribute @started @contributed",
+                "powersoftau verify @contributed",
+                "zkey beacon @zkey @ended 00 10",
                 "kzg commit @blob",
                 "kzg cells @blob -o @cells",
                 "kzg verify @cells")) {

@@ -20,6 +20,7 @@ import io.fieldforge.circom.Wtns;
 import io.fieldforge.circom.format.CircuitText;
 import io.fieldforge.circom.format.SectionWriter;
 import io.fieldforge.circom.format.SnarkJson;
+import io.fieldforge.circom.synthetic.SquaringCircuit;
 import io.fieldforge.command.Trust;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Expression;
@@ -205,7 +206,7 @@ public class ParsersFuzzTest {
                             MemorySegment.ofArray(bytes),
                             _ -> {}))),
             new Parser(
-                    CIRCUIT,
+                    new SquaringCircuit(Bn254.FR, 3, 1).r1cs(),
                     (_, bytes) -> written(out -> {
                         R1cs circuit = R1cs.of(MemorySegment.ofArray(bytes));
                         CircuitText.print(circuit, Map.of(), out);

@@ -54,6 +54,8 @@ record Family(String name, String subject, Field field, int logLarge, List<Size>
         all.add(new Family("pairing", "bn254", Bn254.FP, 0, SINGLE_VALUES, s -> HostCalls.pairings(s, Bn254.PAIRING)));
         all.add(new Family(
                 "pairing", "bls12-381", base, 0, SINGLE_VALUES, s -> HostCalls.pairings(s, Bls12381.PAIRING)));
+        all.add(new Family(
+                "pairs", "bls12-381", base, logPoints - 4, ALL, s -> PointCalls.pairings(s, Bls12381.PAIRING)));
         all.add(new Family("hash", "koalabear", SmallFields.KOALA_BEAR, logElements, ALL, HashCalls::narrow));
         all.add(new Family("hash", Bn254.FR.name(), Bn254.FR, logPoints + 1, ALL, HashCalls::wide));
         all.add(new Family("kzg", "bls12-381", base, logPoints, ALL, KzgCalls::scheme));

@@ -9,7 +9,6 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
-import io.fieldforge.compute.PointVector;
 import io.fieldforge.hash.HashToCurve;
 import io.fieldforge.poly.Multilinear;
 import io.fieldforge.poly.Polynomial;
@@ -195,16 +194,6 @@ final class HostCalls {
                         .millerLoop()
                         .mul(partial)
                         .finalExponentiation());
-        int pairs = s.scope.engine().device().isGpu() ? 1 << 14 : 4 * PAIRS;
-        PointVector first = s.scope.multiples(p, s.scope.random(k.field(), pairs, 1));
-        PointVector second = s.scope.multiples(q, s.scope.random(k.field(), pairs, 2));
-        Cost loops = new Cost(4500.0 * pairs, 0, 0, 8500);
-        s.add("PointVector.pairWith", loops, () -> first.pairWith(second));
-        s.add("PointVector.millerLoop", loops, () -> first.millerLoop(second).finalExponentiation());
-        s.add(
-                "PointVector.pairRowsWith",
-                new Cost(10_000.0 * pairs, 0, 288.0 * pairs, 0),
-                () -> first.pairRowsWith(second, 2));
         add(s, "Value.mul", 54, value, v -> v.mul(value));
         s.add("Value.pow", Cost.onHost(7500), () -> value.pow(k));
     }

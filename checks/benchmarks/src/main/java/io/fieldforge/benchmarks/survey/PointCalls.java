@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.checks.cases.PairingCases;
@@ -157,5 +158,18 @@ record PointCalls(Curve curve) {
             group.inverseNtt(out, back, Encoding.BIG_ENDIAN, domain);
             return List.of(out, back);
         });
+    }
+
+    /** A pair takes 4,500 products, and a final exponentiation 8,500. */
+    static void pairings(Sample s, Pairing pairing) {
+        PointVector first = s.scope.multiples(pairing.g1().generator(), s.vector(pairing.scalarField(), 1));
+        PointVector second = s.scope.multiples(pairing.g2().generator(), s.vector(pairing.scalarField(), 2));
+        Cost loops = s.each(4500, 6).plus(Cost.onHost(8500));
+        s.add("PointVector.pairWith", loops, () -> first.pairWith(second));
+        s.add("PointVector.millerLoop", loops, () -> first.millerLoop(second).finalExponentiation());
+        s.add(
+                "PointVector.pairRowsWith",
+                s.each(15_500, 6).plus(s.transfer(12.0 * s.field.byteLength(Encoding.MONTGOMERY))),
+                () -> first.pairRowsWith(second, 1));
     }
 }
