@@ -49,7 +49,6 @@ public final class Rehearsal {
                 "powersoftau new bn128 7 @started",
                 "powersoftau contribute @started @contributed",
                 "powersoftau verify @contributed",
-                "zkey beacon @zkey @ended 00 10",
                 "kzg commit @blob",
                 "kzg cells @blob -o @cells",
                 "kzg verify @cells")) {

@@ -58,9 +58,9 @@ final class ServeCommand extends Subcommand {
             ServerSettings settings = new ServerSettings(
                     host, port, token, queue, Duration.ofSeconds(timeoutSeconds), trust.isInsecure());
             try (ProvingServer server = ProvingServer.start(group.engines(), folder, settings)) {
-                root().streams()
-                        .output(null)
-                        .write(out -> out.write(("listening on " + server.address() + "\n").getBytes(UTF_8)));
+                // A lambda that captured the server would be such a member.
+                byte[] line = ("listening on " + server.address() + "\n").getBytes(UTF_8);
+                root().streams().output(null).write(out -> out.write(line));
                 server.serveUntilShutdown();
             }
             return this;

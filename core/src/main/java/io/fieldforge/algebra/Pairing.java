@@ -5,6 +5,7 @@ import io.fieldforge.internal.arithmetic.field.HostDataflow;
 import io.fieldforge.internal.arithmetic.pairing.HostPairing;
 import io.fieldforge.internal.arithmetic.pairing.Twist;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Lazy;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -119,9 +120,9 @@ public final class Pairing extends HostPairing.Owner {
     /** A point of G2 with the lines of its Miller loop, which take 13 KB. A pair with it then costs two thirds. */
     public static final class Prepared {
         private final Point point;
-        private final long[] lines;
+        private final Lazy<long[]> lines;
 
-        private Prepared(Point point, long[] lines) {
+        private Prepared(Point point, Lazy<long[]> lines) {
             this.point = point;
             this.lines = lines;
         }
@@ -132,7 +133,7 @@ public final class Pairing extends HostPairing.Owner {
         }
 
         long[] lines() {
-            return lines;
+            return lines.get();
         }
     }
 
@@ -183,10 +184,9 @@ public final class Pairing extends HostPairing.Owner {
         return new PairingProduct(this);
     }
 
-    /** Prepares a point of G2 for many pairings. That takes about as long as it saves in two. */
+    /** Prepares a point of G2 for many pairings. Its lines are drawn on first need, which takes as long as they save in two to six. */
     public Prepared prepare(Point q) {
-        return new Prepared(
-                q, q.on(g2).isInfinity() ? new long[0] : host.lines().apply(q.words()));
+        return new Prepared(q.on(g2), new Lazy<>(() -> host.lines().apply(q.words())));
     }
 
     @Override

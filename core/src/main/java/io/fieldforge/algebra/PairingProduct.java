@@ -7,6 +7,7 @@ import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,8 +31,8 @@ public final class PairingProduct {
     private final List<Pair> plain = new ArrayList<>();
     private final List<Pair> prepared = new ArrayList<>();
 
-    /** The words of P, and those of Q or of its lines. */
-    private record Pair(long[] first, long[] second) {}
+    /** The second part gives the words of Q, or those of its lines. */
+    private record Pair(Point p, Point q, Supplier<long[]> second) {}
 
     PairingProduct(Pairing pairing) {
         this.pairing = pairing;
@@ -43,12 +44,12 @@ public final class PairingProduct {
      * @throws InvalidInputException if a point is on another curve
      */
     public PairingProduct add(Point p, Point q) {
-        return add(plain, p, q, q.words());
+        return add(plain, new Pair(p, q, q::words));
     }
 
     /** Adds a pair whose point of G2 is prepared, and returns this. */
     public PairingProduct add(Point p, Pairing.Prepared q) {
-        return add(prepared, p, q.point(), q.lines());
+        return add(prepared, new Pair(p, q.point(), q::lines));
     }
 
     /**
@@ -73,6 +74,19 @@ public final class PairingProduct {
     /** Returns that product before its final exponentiation. */
     public Pairing.MillerValue millerLoop() {
         HostPairing host = HostPairing.of(pairing);
+        List<long[]> values = host.isAmongFirst(plain.size() + prepared.size()) ? oneByOne(host) : inSharedLoops(host);
+        return host.millerValue(values.stream()
+                .reduce((a, b) -> pairing.multiply(a, pairing, b))
+                .orElseGet(host::one));
+    }
+
+    private List<long[]> oneByOne(HostPairing host) {
+        return Stream.concat(plain.stream(), prepared.stream())
+                .map(pair -> host.millerLoop(1, 0).apply(joined(Stream.of(pair.p.words(), pair.q.words()))))
+                .toList();
+    }
+
+    private List<long[]> inSharedLoops(HostPairing host) {
         int each = Math.max(FEW_PAIRS, HostPairing.pairsPerLoop(plain.size(), host.loopsToFill()));
         int rows = plain.size() / each;
         List<long[]> values = new ArrayList<>();
@@ -91,21 +105,20 @@ public final class PairingProduct {
             int ofPlain = first == 0 ? plain.size() % each : 0;
             values.add(host.millerLoop(ofPlain, some.size() - ofPlain).apply(joined(inputs(some))));
         }
-        return host.millerValue(values.stream()
-                .reduce((a, b) -> pairing.multiply(a, pairing, b))
-                .orElseGet(host::one));
+        return values;
     }
 
-    private PairingProduct add(List<Pair> pairs, Point p, Point q, long[] second) {
-        p.on(pairing.g1());
-        if (!q.on(pairing.g2()).isInfinity() && !p.isInfinity()) {
-            pairs.add(new Pair(p.words(), second));
+    private PairingProduct add(List<Pair> pairs, Pair pair) {
+        pair.p.on(pairing.g1());
+        if (!pair.q.on(pairing.g2()).isInfinity() && !pair.p.isInfinity()) {
+            pairs.add(pair);
         }
         return this;
     }
 
     private static Stream<long[]> inputs(List<Pair> pairs) {
-        return Stream.concat(pairs.stream().map(Pair::first), pairs.stream().map(Pair::second));
+        return Stream.concat(
+                pairs.stream().map(pair -> pair.p.words()), pairs.stream().map(pair -> pair.second.get()));
     }
 
     private static long[] joined(Stream<long[]> parts) {

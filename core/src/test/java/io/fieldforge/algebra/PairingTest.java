@@ -51,7 +51,8 @@ class PairingTest {
             Point p = pairing.g1().generator();
             Point q = pairing.g2().generator();
             Pairing.Prepared thrice = pairing.prepare(q.mul(3));
-            for (int plain : new int[] {0, 1, 3, 4, 37}) {
+            // The largest comes first, since a process takes its first few pairs one by one.
+            for (int plain : new int[] {37, 0, 1, 3, 4}) {
                 PairingProduct pairs = pairing.pairs()
                         .add(p, pairing.prepare(pairing.g2().infinity()))
                         .add(pairing.g1().infinity(), thrice);

@@ -125,7 +125,7 @@ public final class Bls {
         return members.isEmpty() || onDevice(engine, batch::holds, holds -> holds || !verifyAll(batch.members()));
     }
 
-    /** Returns the indices of the members that are not valid. If there are any, it takes about four times as long as {@link #verifyAll(List)}. */
+    /** Returns the indices of the members that are not valid. If {@link #verifyAll(List)} fails, each member gets a pairing check of its own. */
     public static BitSet findInvalid(List<SignedMessage> members) {
         return verifyAll(members) ? new BitSet() : Host.run(new Batch(List.copyOf(members))::failing);
     }

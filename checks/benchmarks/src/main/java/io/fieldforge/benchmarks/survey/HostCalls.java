@@ -180,7 +180,10 @@ final class HostCalls {
                         Stream.iterate(q.doubled(), Point::doubled).limit(PAIRS).toList()));
         Pairing.Prepared prepared = pairing.prepare(q);
         Pairing.MillerValue partial = pairing.pairs().add(p, q).millerLoop();
-        s.add("Pairing.prepare", Cost.onHost(2500), () -> pairing.prepare(q).point());
+        s.add(
+                "Pairing.prepare",
+                Cost.onHost(16_500),
+                () -> pairing.pairs().add(p, pairing.prepare(q)).product());
         s.add(
                 "PairingProduct.product/prepared",
                 Cost.onHost(14_000),

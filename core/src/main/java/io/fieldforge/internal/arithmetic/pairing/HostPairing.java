@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -33,6 +34,10 @@ public final class HostPairing {
     /** The elements of the prime field in a value. */
     public static final int VALUE_ELEMENTS = 2 * Fp12.DEGREE;
 
+    /** Recording the longer loops and the lines takes a new process 30 ms, which they save only in hundreds of pairs. */
+    private static final int FIRST_PAIRS = 16;
+
+    private final AtomicLong pairsSoFar = new AtomicLong();
     private final Owner owner;
     private final Curve g2;
     private final Twist twist;
@@ -78,6 +83,11 @@ public final class HostPairing {
     /** How many of some pairs should share a loop, if it takes so many loops to fill the lanes, threads or device. */
     public static int pairsPerLoop(long pairs, long loopsToFill) {
         return Integer.highestOneBit(Math.clamp(pairs / loopsToFill, 1, MAX_PAIRS));
+    }
+
+    /** Counts some pairs, and says whether the process has seen too few to repay any dataflow but that of a single pair. */
+    public boolean isAmongFirst(int pairs) {
+        return pairsSoFar.get() <= FIRST_PAIRS && pairsSoFar.addAndGet(pairs) <= FIRST_PAIRS;
     }
 
     /** The loops that fill the host. */
