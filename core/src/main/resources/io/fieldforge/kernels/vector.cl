@@ -109,6 +109,7 @@ KERNEL void scan_runs(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, 
   FIELD running = identity(operation);
   if (has_carries && run > 0 && run < runs) running = AT(carries, run - 1);
 // Past the end a thread reads the last element again: with no branch, its loads are in flight together.
+// In a scan in place, another thread of its group writes that element, so the barriers order global memory too.
 #define FOR_EACH_STAGED(statement)                                                       \
   UNROLL for (uint k = 0; k < STAGED; k++) {                                             \
     uint owner = (k * threads + thread) / STAGED, own = (k * threads + thread) % STAGED; \
@@ -118,7 +119,7 @@ KERNEL void scan_runs(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, 
   }
   NO_UNROLL for (ulong done = 0; done < block_rows; done += STAGED) {
     FOR_EACH_STAGED(staged[owner * (STAGED + 1) + own] = AT(a, i));
-    BARRIER_LOCAL();
+    BARRIER_GLOBAL();
     // Only the last total takes in what lies past the end, and nothing reads that.
     for (uint own = 0; own < STAGED; own++) {
       if (operation == OPERATION_MULTIPLY_ADD) running = FIELD_mul(running, factor);
@@ -127,7 +128,7 @@ KERNEL void scan_runs(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, 
     }
     BARRIER_LOCAL();
     if (has_carries) FOR_EACH_STAGED(if (j < count) AT(out, i) = staged[owner * (STAGED + 1) + own]);
-    BARRIER_LOCAL();
+    BARRIER_GLOBAL();
   }
   if (!has_carries && run < runs) AT(out, run) = running;
 }
