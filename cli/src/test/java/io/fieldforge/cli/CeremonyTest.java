@@ -83,6 +83,11 @@ class CeremonyTest extends CircomTestBase {
         assertFails(1, "contribution 1: its tau does not follow", "ptv @bad");
         change("ptau", 1, bytes -> bytes.put(40, (byte) 4));
         assertFails(1, "contribution 1", "ptv @bad");
+        // The history of so large a ceremony would take minutes.
+        change("ptau", 1, bytes -> bytes.put(40, (byte) 28));
+        Files.move(folder.resolve("bad"), folder.resolve("large.ptau"));
+        change("large.ptau", 2, bytes -> bytes.put(70, (byte) ~bytes.get(70)));
+        assertFails(2, "the tauG1 section (2): at index 1", "ptv @bad");
         change("ptau", 1, bytes -> bytes.put(40, (byte) 99));
         assertFails(2, "the header section", "ptv @bad");
         assertFails(1, "no contribution", "ptv @0.ptau");

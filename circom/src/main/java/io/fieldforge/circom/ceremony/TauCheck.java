@@ -8,6 +8,7 @@ import io.fieldforge.circom.Contribution;
 import io.fieldforge.circom.VerificationException;
 import io.fieldforge.circom.format.Ceremony;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.Monitor;
 import io.fieldforge.spi.Task;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -47,8 +48,16 @@ public final class TauCheck {
         if (history.isEmpty()) {
             throw new VerificationException("the ceremony has no contribution, so everyone knows its secrets");
         }
-        try (Task<Optional<String>> fault = Task.startLong(() -> faultOf(history))) {
-            Optional<String> ofPoints = faultOfPoints(history.getLast());
+        Monitor ofHistory = new Monitor();
+        try (Task<Optional<String>> fault = Task.start(() -> ofHistory.run(() -> faultOf(history)))) {
+            Optional<String> ofPoints;
+            try {
+                ofPoints = faultOfPoints(history.getLast());
+            } catch (RuntimeException e) {
+                // A beacon can take an hour, and a malformed point need not wait for it.
+                ofHistory.cancel();
+                throw e;
+            }
             fault.get().or(() -> ofPoints).ifPresent(message -> {
                 throw new VerificationException(message);
             });
