@@ -32,6 +32,13 @@
       <artifactId>fieldforge-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+      <!-- The server's silent logger would take the place of Spark's. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.fieldforge</groupId>
+          <artifactId>fieldforge-server</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
