@@ -34,6 +34,16 @@
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-catalogue</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
