@@ -25,6 +25,7 @@
     <module>groth16</module>
     <module>plonk</module>
     <module>stark</module>
+    <module>tensor</module>
     <module>formats</module>
     <module>command</module>
     <module>server</module>

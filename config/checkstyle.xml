@@ -40,6 +40,6 @@
   </module>
   <module name="SuppressionSingleFilter">
     <property name="checks" value="Javadoc|RegexpMultiline"/>
-    <property name="files" value="^(?!.*/(core|kzg|circom|witness|groth16|plonk|stark|formats|spark)/src/main/java/io/fieldforge/((algebra|codegen|compute|poly|hash|kzg|circom|witness|groth16|plonk|stark|formats|spark)/)?\w+\.java$)"/>
+    <property name="files" value="^(?!.*/(core|kzg|circom|witness|groth16|plonk|stark|tensor|formats|spark)/src/main/java/io/fieldforge/((algebra|codegen|compute|poly|hash|kzg|circom|witness|groth16|plonk|stark|tensor|tensor/argument|tensor/model|formats|spark)/)?\w+\.java$)"/>
   </module>
 </module>

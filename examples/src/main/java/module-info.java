@@ -6,5 +6,6 @@ module io.fieldforge.examples {
     requires io.fieldforge.plonk;
     requires io.fieldforge.witness;
     requires io.fieldforge.stark;
+    requires io.fieldforge.tensor;
     requires static org.jspecify;
 }

@@ -37,6 +37,7 @@ import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.formats.MerkleFiles;
 import io.fieldforge.formats.PointSyntax;
 import io.fieldforge.formats.SignatureFile;
+import io.fieldforge.formats.TensorFile;
 import io.fieldforge.formats.TraceFile;
 import io.fieldforge.groth16.Groth16Setup;
 import io.fieldforge.groth16.Proof;
@@ -54,6 +55,7 @@ import io.fieldforge.plonk.PlonkVerifyingKey;
 import io.fieldforge.poly.SumcheckProof;
 import io.fieldforge.spi.AtomicFile;
 import io.fieldforge.stark.Stark;
+import io.fieldforge.tensor.Quantisation;
 import io.fieldforge.testing.Machine;
 import io.fieldforge.testing.PublicVectors;
 import io.fieldforge.witness.WitnessCalculator;
@@ -215,6 +217,12 @@ public class ParsersFuzzTest {
             new Parser(
                     "1,1,0,main.a\n2,-1,0,main.b\n",
                     (_, file) -> CircuitText.names(file.text().lines(), R1cs.of(MemorySegment.ofArray(CIRCUIT)))),
+            new Parser(
+                    TensorFileTest.npy(">f2", "True", "(2, 1)", "3e00c100"),
+                    (_, bytes) -> tensors(bytes).read()),
+            new Parser(
+                    TensorFileTest.safetensors(TensorFileTest.HEADER, TensorFileTest.DATA),
+                    (_, bytes) -> tensors(bytes).read("a")),
             new Parser(stored("sumcheck-bn254-fr.bin"), (_, bytes) -> SumcheckProof.fromBytes(Bn254.FR, bytes)),
             new Parser(
                     SectionWriter.join(
@@ -264,6 +272,11 @@ public class ParsersFuzzTest {
                     i % 2 == 0 ? (byte) random.nextInt() : seed[random.nextInt(seed.length)];
             fuzzerTestOneInput(damaged);
         }
+    }
+
+    private static TensorFile tensors(byte[] bytes) {
+        return TensorFile.of(InputFile.of("input", new ByteArrayInputStream(bytes)))
+                .quantised(new Quantisation(2, 16));
     }
 
     private static byte[] read(Path file) {

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -159,6 +160,18 @@ public final class Curve extends HostCurve.Owner implements Serializable {
      */
     public Point fromBytes(byte[] bytes, Encoding encoding) {
         return new Point(this, new PointCodec(this, encoding).decode(bytes));
+    }
+
+    /**
+     * Reads points that follow each other, on the host. That is several times as quick as reading them one by one.
+     *
+     * @throws InvalidInputException with the index of the first that is malformed, off the curve or outside the subgroup
+     */
+    public List<Point> listFromBytes(byte[] bytes, Encoding encoding) {
+        Rows points = new PointCodec(this, encoding).decodeAll(bytes);
+        return IntStream.range(0, bytes.length / byteLength(encoding))
+                .mapToObj(i -> new Point(this, points.get(i, points.step())))
+                .toList();
     }
 
     /**

@@ -2,6 +2,7 @@ package io.fieldforge.algebra;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.HostField;
@@ -58,7 +59,11 @@ public abstract sealed class Field extends HostField.Owner implements Serializab
 
     /** Returns the element {@code value} modulo p; it may be negative. */
     public final FieldElement element(long value) {
-        return reduce(BigInteger.valueOf(value));
+        PrimeArithmetic prime = arithmetic().prime();
+        Rows words = Rows.of(arithmetic().zero());
+        prime.setSigned(1, words, new long[] {value}, 0);
+        prime.fromIntegers(1, words, words);
+        return new FieldElement(this, words.words());
     }
 
     /**

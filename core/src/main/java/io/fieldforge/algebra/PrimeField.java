@@ -3,7 +3,11 @@ package io.fieldforge.algebra;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
+import io.fieldforge.internal.arithmetic.field.WeightedSums;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Workers;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +120,40 @@ public final class PrimeField extends Field {
     /** Returns the non-residue g that gives the default root of unity of order n, g^((p−1)/n). */
     public FieldElement generator() {
         return reduce(generator);
+    }
+
+    /**
+     * Reads integers as rows with an entry for each weight, and returns Σ weights[i]·row[i] of each, on the host. That takes one product for each
+     * entry, and makes no element of it.
+     *
+     * @throws InvalidInputException if a weight is in another field, or the integers are not a whole number of rows
+     */
+    public List<FieldElement> weightedSums(long[] integers, List<FieldElement> weights) {
+        int length = weights.size();
+        if (length == 0 || integers.length % length != 0) {
+            throw new InvalidInputException(
+                    "a length of " + integers.length + " is not a whole number of rows of " + length);
+        }
+        Rows factors = arithmetic().rows(length);
+        int index = 0;
+        for (FieldElement weight : weights) {
+            factors.set(index++, weight.in(this).words());
+        }
+        FieldElement[] totals = new FieldElement[integers.length / length];
+        Workers.forRange(totals.length, Math.ceilDiv(WeightedSums.GRAIN, length), (from, to) -> {
+            WeightedSums sums = new WeightedSums(arithmetic().prime());
+            for (int row = (int) from; row < to; row++) {
+                for (int done = 0; done < length; done += WeightedSums.PLACES) {
+                    sums.add(
+                            Math.min(WeightedSums.PLACES, length - done),
+                            integers,
+                            row * length + done,
+                            factors.from(done));
+                }
+                totals[row] = new FieldElement(this, sums.takeTotal().get(0, factors.step()));
+            }
+        });
+        return List.of(totals);
     }
 
     @Override

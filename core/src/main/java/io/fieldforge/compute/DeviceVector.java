@@ -12,13 +12,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * A vector in a device's memory: what vectors of elements and of points share. Only methods named
+ * A vector in a device's memory: what vectors of elements, integers and points share. Only methods named
  * {@code ...InPlace} change their receiver; others return a new vector in the receiver's scope.
  *
  * <p>A batch is a vector read as rows of equal length, one after another. "Zero" is infinity in a vector of points.
  */
 public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Region.Owner implements AutoCloseable
-        permits FieldVector, PointVector {
+        permits FieldVector, IntegerVector, PointVector {
     private final Region region;
 
     DeviceVector(Region region) {
@@ -62,7 +62,7 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Reg
      *
      * @throws InvalidInputException if the source has another field, curve or length
      */
-    public final V setInPlace(V source) {
+    public V setInPlace(V source) {
         requireLike(source);
         Operands.requireSameLength(length(), source.length());
         return update((call, out) -> {
@@ -72,7 +72,7 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Reg
     }
 
     /** Returns this vector followed by another. */
-    public final V concat(V other) {
+    public V concat(V other) {
         requireLike(other);
         return derive(length() + other.length(), (call, out) -> {
             call.stream().copy(out.slice(0, length()), call.read(region));
@@ -129,6 +129,17 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Reg
     /** Returns this vector, {@code times} over. */
     public final V repeat(long times) {
         return rearrange(times < 0 ? times : Operands.times(times, length()), Moves.Layout.repeating(length()));
+    }
+
+    /**
+     * Returns each row {@code times} over, before the next one comes.
+     *
+     * @param rowLength the number of items in each row, which must divide the length
+     */
+    public final V repeatRows(long rowLength, long times) {
+        Operands.rows(length(), rowLength);
+        return rearrange(
+                times < 0 ? times : Operands.times(times, length()), Moves.Layout.repeatingRows(rowLength, times));
     }
 
     /** Returns the items in reverse order. */
@@ -201,7 +212,7 @@ public abstract sealed class DeviceVector<V extends DeviceVector<V>> extends Reg
      * Returns the first index at which the two vectors differ. If one is a prefix of the other, that is the shorter
      * length. It is empty if they are equal.
      */
-    public final OptionalLong firstDifference(V other) {
+    public OptionalLong firstDifference(V other) {
         requireLike(other);
         long common = Math.min(length(), other.length());
         long index = (region.scope() == null ? other.region() : region)

@@ -288,6 +288,21 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     }
 
     /**
+     * Returns the outer product: for each element of this vector, a row that is {@code other} times it.
+     *
+     * @throws InvalidInputException if the other vector has another field
+     */
+    public FieldVector outer(FieldVector other) {
+        if (isBaseOf(other.field)) {
+            return lifted(other.field, wide -> wide.outer(other));
+        }
+        Operands.requireSubfield(field, other.field);
+        return derive(
+                Operands.times(length(), other.length()),
+                (call, out) -> ops(call).outer(out, call.read(region()), operand(call, out, other)));
+    }
+
+    /**
      * Returns the inverse of each element, at about three products for one.
      *
      * @throws ArithmeticException with the index of the first zero

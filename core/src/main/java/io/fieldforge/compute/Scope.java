@@ -7,7 +7,6 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
-import io.fieldforge.internal.backend.PointChecks;
 import io.fieldforge.internal.backend.Signedness;
 import io.fieldforge.internal.compute.Allocation;
 import io.fieldforge.internal.compute.Call;
@@ -16,6 +15,7 @@ import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.PointTransfer;
 import io.fieldforge.internal.compute.ScopeState;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.PointChecks;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -90,6 +90,16 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
     public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
         long length = Operands.count(bytes, field.byteLength(encoding), "elements of " + field);
         return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
+    }
+
+    /** Uploads integers, which keep their 32 bits. */
+    public IntegerVector integers(int[] values) {
+        return uploaded(MemorySegment.ofArray(values), Integer.BYTES);
+    }
+
+    /** Uploads integers. They take 32 bits each if all fit. */
+    public IntegerVector integers(long... values) {
+        return tidy(() -> uploaded(MemorySegment.ofArray(values), Long.BYTES).narrowed());
     }
 
     /** Returns a vector of zeros. */
@@ -197,7 +207,7 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
     }
 
     /**
-     * Queues one of the caller's kernels. An argument is a {@link FieldVector}, {@link PointVector},
+     * Queues one of the caller's kernels. An argument is a {@link FieldVector}, {@link PointVector}, {@link IntegerVector},
      * {@link IndexVector} or {@link DeviceBuffer}, for a global pointer; a {@link FieldElement}, an affine
      * {@link Point}, an Integer or a Long, by value; or a {@link LocalMemory}. The kernel must not write to shared
      * vectors.
@@ -277,6 +287,11 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
         long length = Operands.count(bytes, curve.byteLength(encoding), "points of " + curve);
         return newPoints(
                 curve, length, (call, out) -> new PointTransfer(call, curve).upload(out, bytes, encoding, checks));
+    }
+
+    private IntegerVector uploaded(MemorySegment values, int bytesEach) {
+        return new IntegerVector(state.call(call -> call.result(
+                values.byteSize() / bytesEach, bytesEach, out -> call.stream().upload(out, values))));
     }
 
     private FieldVector ofIntegers(Field field, MemorySegment values, int bytesEach, Signedness signedness) {

@@ -10,6 +10,7 @@ import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.internal.arithmetic.hashing.CurveMaps;
 import io.fieldforge.internal.backend.DataflowJob;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.ElementCodec;
@@ -21,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /**
  * Hashes bytes to a curve's subgroup by RFC 9380, with expand_message_xmd and SHA-256, at 128 bits of security. BLS12-381's G1 and G2,
@@ -99,18 +101,44 @@ public final class HashToCurve {
      * is their label, and a longer list starts with a shorter one.
      */
     public PointVector generators(Scope scope, long count) {
-        return onDevice(
-                scope, count, i -> ByteBuffer.allocate(Long.BYTES).putLong(i).array());
+        return onDevice(scope, count, HashToCurve::nameOfGenerator);
+    }
+
+    /**
+     * Returns {@link #generators(Scope, long)} on the host, as a verifier needs them.
+     *
+     * @throws InvalidInputException if the count is negative
+     */
+    public List<Point> generators(int count) {
+        if (count < 0) {
+            throw new InvalidInputException("a length cannot be negative, as " + count + " is");
+        }
+        HostCurve host = HostCurve.of(curve);
+        Rows integers = integers(expanded(0, count, HashToCurve::nameOfGenerator), 2);
+        Rows points = host.model().points(count);
+        maps.ofIntegers(2).runInParallel(count, points, integers);
+        return IntStream.range(0, count)
+                .mapToObj(i -> host.point(points.get(i, points.step())))
+                .toList();
+    }
+
+    private static byte[] nameOfGenerator(long index) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(index).array();
     }
 
     private Point onHost(byte[] message, int elements) {
         byte[] packed = new byte[maps.packedBytes(elements)];
         maps.pack(new MessageExpander(tag).expand(message, maps.uniformBytes(elements)), packed, 0);
-        ElementCodec codec = new ElementCodec(curve.baseField().primeField(), Encoding.MONTGOMERY);
         return HostCurve.of(curve)
                 .point(maps.ofIntegers(elements)
-                        .apply(codec.read(packed, 0, packed.length / codec.packedLength())
-                                .words()));
+                        .apply(integers(packed, elements).words()));
+    }
+
+    /** A row for each message that was expanded to so many elements. */
+    private Rows integers(byte[] packed, int elements) {
+        ElementCodec codec = new ElementCodec(curve.baseField().primeField(), Encoding.MONTGOMERY);
+        return codec.read(packed, 0, packed.length / codec.packedLength())
+                .every(maps.packedBytes(elements) / codec.packedLength());
     }
 
     private PointVector onDevice(Scope scope, long count, LongFunction<byte[]> message) {

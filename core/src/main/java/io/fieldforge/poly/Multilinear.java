@@ -7,6 +7,7 @@ import io.fieldforge.compute.Evaluation;
 import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,9 +26,8 @@ public final class Multilinear implements AutoCloseable {
             .mapToObj(variables -> folded(0, 1 << variables, 0))
             .toList();
 
-    private static final List<Expression> WEIGHTED = IntStream.range(0, 1 << STEP)
-            .mapToObj(i -> Expression.column("table").mul(Expression.parameter("weight" + i)))
-            .toList();
+    /** The host makes the table of eq for so many variables at a time, and the device multiplies those tables. */
+    private static final int EQ_STEP = 4;
 
     private final FieldVector values;
 
@@ -59,16 +59,16 @@ public final class Multilinear implements AutoCloseable {
         if (point.size() > MAX_VARIABLES) {
             throw new InvalidInputException("a table cannot have " + point.size() + " variables");
         }
+        List<FieldElement> factors = new ArrayList<>();
+        for (int end = point.size(); end > 0 || factors.isEmpty(); end -= EQ_STEP) {
+            factors.addAll(eqValues(field, point.subList(Math.max(0, end - EQ_STEP), end)));
+        }
         return new Multilinear(scope.tidy(() -> {
-            int onDevice = Math.max(0, point.size() - STEP) / STEP * STEP;
-            FieldVector table = scope.vector(field, eqOnHost(field, point.subList(onDevice, point.size())));
-            for (int end = onDevice; end > 0; end -= STEP) {
-                List<FieldElement> weights = eqOnHost(field, point.subList(end - STEP, end));
-                Evaluation parts = Evaluation.of(WEIGHTED).with("table", table);
-                IntStream.range(0, weights.size()).forEach(i -> parts.with("weight" + i, weights.get(i)));
-                try (FieldVector _ = table) {
-                    table = parts.evaluate();
-                }
+            FieldVector all = scope.vector(field, factors);
+            FieldVector table = all.slice(0, Math.min(all.length(), 1 << EQ_STEP));
+            for (long first = table.length(); first < all.length(); first += 1 << EQ_STEP) {
+                table = all.slice(first, Math.min(all.length(), first + (1 << EQ_STEP)))
+                        .outer(table);
             }
             return table;
         }));
@@ -86,6 +86,22 @@ public final class Multilinear implements AutoCloseable {
         return IntStream.range(0, u.size())
                 .mapToObj(i -> Polynomial.eq(u.get(i), v.get(i)))
                 .reduce(field.one(), FieldElement::mul);
+    }
+
+    /** Returns the values of {@link #eq(Scope, Field, List)} on the host, as a verifier needs them. */
+    public static List<FieldElement> eqValues(Field field, List<FieldElement> point) {
+        FieldElement[] table = new FieldElement[Math.toIntExact(1L << Math.min(point.size(), Integer.SIZE))];
+        table[0] = field.one();
+        int known = 1;
+        for (FieldElement coordinate : point.reversed()) {
+            FieldElement factor = field.lift(coordinate);
+            for (int i = 0; i < known; i++) {
+                table[known + i] = table[i].mul(factor);
+                table[i] = table[i].sub(table[known + i]);
+            }
+            known *= 2;
+        }
+        return List.of(table);
     }
 
     /** Returns the number of variables. */
@@ -179,18 +195,5 @@ public final class Multilinear implements AutoCloseable {
                         folded(first, parts / 2, variable + 1),
                         folded(first + parts / 2, parts / 2, variable + 1),
                         Expression.parameter("point" + variable));
-    }
-
-    private static List<FieldElement> eqOnHost(Field field, List<FieldElement> point) {
-        List<FieldElement> table = List.of(field.one());
-        for (FieldElement coordinate : point) {
-            table = table.stream()
-                    .flatMap(value -> {
-                        FieldElement high = value.mul(field.lift(coordinate));
-                        return Stream.of(value.sub(high), high);
-                    })
-                    .toList();
-        }
-        return table;
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ final class RoundExpressions {
     private static final int PARTS = 4;
 
     private final SumOfProducts sum;
+    private final Function<List<Expression>, Expression> summand;
     private final List<String> names;
     private final Set<Integer> usedTables;
     private final List<Expression> first;
@@ -28,7 +30,9 @@ final class RoundExpressions {
     private final List<Expression> later;
     private final Interpolation interpolation;
 
-    RoundExpressions(SumOfProducts sum) {
+    /** The summand is given an expression for each table. */
+    RoundExpressions(SumOfProducts sum, Function<List<Expression>, Expression> summand) {
+        this.summand = summand;
         this.sum = sum;
         names = IntStream.range(0, PARTS * sum.tables())
                 .mapToObj(part -> "table" + part / PARTS + "_" + part % PARTS)
@@ -94,7 +98,7 @@ final class RoundExpressions {
                         Stream.of(low),
                         Stream.iterate(high, values -> zip(values, slopes, Expression::add))
                                 .limit(sum.degree()))
-                .map(values -> Product.sum(sum.terms(), values))
+                .map(summand)
                 .toList();
     }
 

@@ -27,7 +27,8 @@ import java.util.stream.IntStream;
  */
 public final class Sumcheck {
     /**
-     * What is left to check once sumcheck accepts: that table i takes {@code values.get(i)} at the point.
+     * What is left to check once sumcheck accepts: that table i takes {@code values.get(i)} at the point, or at as many of its
+     * last coordinates as it has variables.
      *
      * @param point a coordinate for each variable, first variable first, whatever the order of the rounds
      * @param values one for each table
@@ -48,7 +49,7 @@ public final class Sumcheck {
      * Proves that the sum over the Boolean cube is {@code claim}.
      *
      * @param sum the shape of the sum
-     * @param tables the polynomials that the sum names, all with equally many variables
+     * @param tables the polynomials that the sum names; one with fewer variables than another depends on the last ones alone
      * @param claim the claimed sum over the Boolean cube
      * @param order the order in which the rounds bind the variables
      * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier
@@ -87,7 +88,7 @@ public final class Sumcheck {
      * wrong or of another shape.
      *
      * @param sum the shape of the sum
-     * @param variables the number of variables of each table
+     * @param variables the number of variables of the largest table
      * @param claim the claimed sum over the Boolean cube
      * @param order the order in which the rounds bind the variables
      * @param transcript the Fiat-Shamir state, which must be the same for prover and verifier

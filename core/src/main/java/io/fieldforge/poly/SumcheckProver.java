@@ -23,6 +23,9 @@ public final class SumcheckProver implements AutoCloseable {
 
     private final List<FieldVector> given;
 
+    /** The shorter tables, repeated to the length of the longest. */
+    private final List<FieldVector> repeated = new ArrayList<>();
+
     /** Each table, split by the variable of the last round that was computed. */
     private List<Table.Halves> tables = List.of();
 
@@ -47,29 +50,29 @@ public final class SumcheckProver implements AutoCloseable {
      * Prepares the first round. The work runs in the scope of the first table.
      *
      * @param sum the shape of the sum
-     * @param tables the polynomials that the sum names, all with equally many variables, in its field or in that field's prime field
+     * @param tables the polynomials that the sum names, in its field or in that field's prime field. One with fewer variables than another depends on
+     *     the last ones alone.
      * @param order the order in which the rounds bind the variables
-     * @throws InvalidInputException if the tables do not fit the sum, or differ in their number of variables
+     * @throws InvalidInputException if the tables do not fit the sum
      */
     public SumcheckProver(SumOfProducts sum, List<Multilinear> tables, VariableOrder order) {
         if (sum.degree() == 0 || tables.size() != sum.tables()) {
             throw new InvalidInputException(
                     "the sum needs a product and " + sum.tables() + " tables, and was given " + tables.size());
         }
-        remaining = tables.getFirst().variables();
+        remaining = tables.stream().mapToInt(Multilinear::variables).max().orElseThrow();
         for (Multilinear table : tables) {
-            if (table.variables() != remaining
-                    || !List.of(sum.field(), sum.field().primeField())
-                            .contains(table.values().field())) {
-                throw new InvalidInputException("each table must have " + remaining + " variables over " + sum.field()
-                        + ", but one is a " + table);
+            if (!List.of(sum.field(), sum.field().primeField())
+                    .contains(table.values().field())) {
+                throw new InvalidInputException("each table must be over " + sum.field() + ", but one is a " + table);
             }
         }
         this.sum = sum;
         this.order = order;
-
         Scope scope = tables.getFirst().values().scope();
-        this.given = tables.stream().map(table -> table.values().in(scope)).toList();
+        this.given = tables.stream()
+                .map(table -> atFullLength(table.values().in(scope)))
+                .toList();
     }
 
     /** Returns the number of rounds still to come. */
@@ -118,6 +121,7 @@ public final class SumcheckProver implements AutoCloseable {
     @Override
     public void close() {
         folded.close();
+        repeated.forEach(FieldVector::close);
     }
 
     /** Spares the first round one of its values. If the total is false, the final values will not give the last claim. */
@@ -139,6 +143,14 @@ public final class SumcheckProver implements AutoCloseable {
         return round;
     }
 
+    private FieldVector atFullLength(FieldVector values) {
+        if (values.length() == 1L << remaining) {
+            return values;
+        }
+        repeated.add(values.repeat((1L << remaining) / values.length()));
+        return repeated.getLast();
+    }
+
     private Polynomial runRound() {
         List<FieldElement> values = new ArrayList<>(pending == null ? firstRound() : foldAndSum(pending));
         if (claim != null) {
@@ -150,7 +162,7 @@ public final class SumcheckProver implements AutoCloseable {
     private List<FieldElement> firstRound() {
         RoundExpressions expressions = sum.rounds();
         tables = given.stream().map(values -> Table.of(values).split(order)).toList();
-        Evaluation evaluation = Evaluation.of(claim == null ? expressions.first() : expressions.firstWithoutOne());
+        Evaluation evaluation = sum.evaluationOf(claim == null ? expressions.first() : expressions.firstWithoutOne());
         for (int table = 0; table < tables.size(); table++) {
             if (expressions.isInAProduct(table)) {
                 addColumns(evaluation, tables.get(table), table, 0);
@@ -178,7 +190,7 @@ public final class SumcheckProver implements AutoCloseable {
         if (lastFolded != null && HostRounds.serve(sum, 1L << (remaining - 1))) {
             return onHost().foldAndSum(challenge);
         }
-        Evaluation evaluation = Evaluation.of(sum.rounds().later()).with(RoundExpressions.CHALLENGE, challenge);
+        Evaluation evaluation = sum.evaluationOf(sum.rounds().later()).with(RoundExpressions.CHALLENGE, challenge);
         for (int table = 0; table < tables.size(); table++) {
             addColumns(evaluation, tables.get(table).low().split(order), table, 0);
             addColumns(evaluation, tables.get(table).high().split(order), table, 2);

@@ -40,11 +40,9 @@ KERNEL void encode(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, uint for
   AT(out, i) = x;
 }
 
-// An integer has one word, which is signed, or two.
-KERNEL void from_integers(SPAN(FIELD, out), SPAN(const uint, integers), ulong count, uint words, uint signedness) {
-  THREAD_OF(i, count);
-  slong value = words == 1 ? (int)AT(integers, i) : (slong)((ulong)AT(integers, 2 * i + 1) << 32 | AT(integers, 2 * i));
-  bool negative = value < 0 && signedness == SIGNEDNESS_SIGNED;
+// The residue of an integer, which is not in Montgomery form.
+DEVICE FIELD residue_of(slong value, bool is_signed) {
+  bool negative = value < 0 && is_signed;
   ulong magnitude = negative ? 0 - (ulong)value : (ulong)value;
 #if FIELD_MODULUS_BITS < 64
   FIELD modulus = FIELD_P;
@@ -53,20 +51,36 @@ KERNEL void from_integers(SPAN(FIELD, out), SPAN(const uint, integers), ulong co
   field_words x;
   x.value = FIELD_ZERO;
   set_word64(&x, 0, magnitude);
-  FIELD element = FIELD_mont(x.value);
-  if (negative) element = FIELD_neg(element);
-  AT(out, i) = element;
+  if (negative) x.value = FIELD_neg(x.value);
+  return x.value;
 }
 
-KERNEL void to_integers(GLOBAL uint* first_bad, SPAN(uint, integers), SPAN(const FIELD, a), uint count, uint words) {
+KERNEL void from_integers(SPAN(FIELD, out), SPAN(const uint, integers), uint integers_words, ulong count, uint signedness) {
+  THREAD_OF(i, count);
+  AT(out, i) = FIELD_mont(residue_of(INTEGER_AT(integers, i), signedness == SIGNEDNESS_SIGNED));
+}
+
+KERNEL void to_integers(GLOBAL uint* first_bad, SPAN(uint, integers), uint integers_words, SPAN(const FIELD, a), uint count) {
   THREAD_OF(i, count);
   FIELD x = FIELD_unmont(AT(a, i));
   bool negative = FIELD_make_small(&x);
   ulong magnitude = (ulong)FIELD_get_word(&x, 1) << 32 | FIELD_get_word(&x, 0);
   slong value = (slong)(negative ? 0 - magnitude : magnitude);
-  if (FIELD_bit_length(x) > 64 || (value < 0) != negative || (words == 1 && value != (int)value)) ATOMIC_MIN(first_bad, (uint)i);
-  AT(integers, words * i) = (uint)value;
-  if (words == 2) AT(integers, 2 * i + 1) = (uint)(value >> 32);
+  if (FIELD_bit_length(x) > 64 || (value < 0) != negative || (integers_words == 1 && value != (int)value)) ATOMIC_MIN(first_bad, (uint)i);
+  SET_INTEGER(integers, i, value);
+}
+
+// A thread sums every `parts`-th row of one column of one matrix. Only the sum is brought into Montgomery form, so a term takes one product.
+KERNEL void combine_rows(SPAN(FIELD, out), SPAN(const uint, integers), uint integers_words, SPAN(const FIELD, weights), ulong count,
+                         ulong rows, ulong row_length, ulong parts) {
+  THREAD_OF(thread, count);
+  ulong column = thread % row_length, part = thread / row_length % parts, matrix = thread / row_length / parts;
+  FIELD sum = FIELD_ZERO;
+  for (ulong row = part; row < rows; row += parts) {
+    FIELD x = residue_of(INTEGER_AT(integers, (matrix * rows + row) * row_length + column), true);
+    sum = FIELD_add(sum, FIELD_mul(x, AT(weights, row)));
+  }
+  AT(out, (matrix * row_length + column) * parts + part) = FIELD_mont(sum);
 }
 
 // Counts each value under `bins` in the low half of its 64-bit counter. Additions to one counter wait for each other, and padding makes

@@ -18,6 +18,13 @@ KERNEL void combine(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b)
   AT(out, i) = apply(operation, AT(a, i), AT(b, cyclic(i, b_length)));
 }
 
+KERNEL void outer(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b), ulong count, ulong b_length) {
+  THREAD_OF(i, count);
+  // A division of 64 bits would take longer than a narrow field's product.
+  ulong row = count >> 32 ? i / b_length : (uint)i / (uint)b_length;
+  AT(out, i) = FIELD_mul(AT(a, row), AT(b, i - row * b_length));
+}
+
 KERNEL void affine(SPAN(FIELD, out), SPAN(const FIELD, a), ulong count, FIELD scale, FIELD shift) {
   THREAD_OF(i, count);
   AT(out, i) = FIELD_add(FIELD_mul(AT(a, i), scale), shift);

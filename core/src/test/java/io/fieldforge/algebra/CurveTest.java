@@ -10,8 +10,11 @@ import io.fieldforge.Naive;
 import io.fieldforge.Samples;
 import io.fieldforge.internal.values.HostCurve;
 import io.fieldforge.reference.NaiveCurve;
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -175,5 +178,31 @@ class CurveTest {
 
     private static void assertEncoding(String hex, Point point, Encoding encoding) {
         assertEquals(hex, HexFormat.of().formatHex(point.toBytes(encoding)));
+    }
+
+    @Test
+    void readsAListOfPointsAndNamesTheFirstBadOne() {
+        for (Curve curve : List.of(Bls12381.G1, Bls12381.G2, Bn254.G1, Bn254.G2)) {
+            Encoding encoding = curve.compressedEncoding();
+            List<Point> points = Stream.iterate(curve.infinity(), curve.generator()::add)
+                    .limit(21)
+                    .toList();
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            points.forEach(point -> out.writeBytes(point.toBytes(encoding)));
+            byte[] bytes = out.toByteArray();
+            assertEquals(points, curve.listFromBytes(bytes, encoding));
+            assertThrows(
+                    InvalidInputException.class,
+                    () -> curve.listFromBytes(Arrays.copyOf(bytes, bytes.length - 1), encoding));
+            Arrays.fill(bytes, 17 * curve.byteLength(encoding), bytes.length, (byte) -1);
+            assertEquals(
+                    OptionalLong.of(17),
+                    assertThrows(InvalidInputException.class, () -> curve.listFromBytes(bytes, encoding))
+                            .index());
+        }
+        // This x has a point of the curve that is outside the subgroup.
+        assertThrows(
+                InvalidInputException.class,
+                () -> Bls12381.G1.listFromBytes(HexFormat.of().parseHex("80" + "00".repeat(47)), Encoding.ZCASH));
     }
 }

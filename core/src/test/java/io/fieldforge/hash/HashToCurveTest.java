@@ -96,6 +96,7 @@ class HashToCurveTest {
                 assertEquals(
                         hash.hash(new byte[] {0, 0, 0, 0, 0, 0, 0, 2}),
                         hash.generators(scope, 3).get(2));
+                assertEquals(hash.generators(scope, 19).toList(), hash.generators(19));
             }
         }
     }

@@ -10,6 +10,7 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.reference.NaivePolynomials;
 import java.math.BigInteger;
@@ -17,10 +18,13 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SumcheckTest extends OnEveryDevice {
@@ -117,6 +121,73 @@ class SumcheckTest extends OnEveryDevice {
                         .map(table -> NAIVE.evaluateMultilinear(table, Naive.integers(claims.point())))
                         .toList(),
                 Naive.integers(claims.values()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(VariableOrder.class)
+    void anExpressionIsSummedOverTablesOfDifferentSizes(VariableOrder order) {
+        SumOfProducts open = SumOfProducts.of(FIELD, Expression.parse("(a + challenge) * (b - 2)^2"), "b", "a");
+        List<BigInteger> a = NAIVE.random(1 << 9, random);
+        List<BigInteger> b = NAIVE.random(1 << 3, random);
+        List<Multilinear> tables = List.of(Multilinear.of(vector(FIELD, b)), Multilinear.of(vector(FIELD, a)));
+        for (long k : new long[] {5, 0}) {
+            SumOfProducts sum = open.with("challenge", FIELD.element(k));
+            FieldElement claim = FIELD.reduce(IntStream.range(0, a.size())
+                    .mapToObj(i -> a.get(i)
+                            .add(BigInteger.valueOf(k))
+                            .multiply(b.get(i % 8).subtract(BigInteger.TWO).pow(2)))
+                    .reduce(BigInteger.ZERO, BigInteger::add));
+            SumcheckProof proof = Sumcheck.prove(sum, tables, claim, order, Transcript.sha256("test"))
+                    .proof();
+            Sumcheck.Claims claims = Sumcheck.verify(sum, 9, claim, order, proof, Transcript.sha256("test"))
+                    .orElseThrow();
+            List<BigInteger> point = Naive.integers(claims.point());
+            assertEquals(
+                    List.of(NAIVE.evaluateMultilinear(b, point.subList(6, 9)), NAIVE.evaluateMultilinear(a, point)),
+                    Naive.integers(claims.values()));
+            assertEquals(
+                    Optional.empty(),
+                    Sumcheck.verify(
+                            open.with("challenge", FIELD.one()), 9, claim, order, proof, Transcript.sha256("test")));
+        }
+        assertRefused(
+                "values for []", () -> Sumcheck.prove(open, tables, FIELD.zero(), order, Transcript.sha256("test")));
+    }
+
+    @Test
+    void anExpressionHasTheProofsOfItsProducts() {
+        FieldVector a = scope.random(FIELD, 8, 1);
+        List<Multilinear> tables =
+                Stream.of(a, a, a, a.mul(a)).map(Multilinear::of).toList();
+        Function<SumOfProducts, SumcheckProof> prove =
+                sum -> Sumcheck.prove(sum, tables, FIELD.zero(), VariableOrder.FIRST_TO_LAST, Transcript.sha256("test"))
+                        .proof();
+        assertEquals(
+                prove.apply(SumOfProducts.productCheck(FIELD)),
+                prove.apply(SumOfProducts.of(FIELD, Expression.parse("(b * a - c) * eq"), "eq", "a", "b", "c")));
+        assertRefused("no other row", () -> SumOfProducts.of(FIELD, Expression.parse("a * a[1]"), "a"));
+        assertRefused("factors", () -> SumOfProducts.of(FIELD, Expression.parse("a^1000000000"), "a"));
+        assertRefused("different names", () -> SumOfProducts.of(FIELD, Expression.parse("a"), "a", "a"));
+        assertRefused(
+                "no parameter",
+                () -> SumOfProducts.of(FIELD, Expression.parse("a"), "a").with("a", FIELD.one()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 4, 5, 8, 15})
+    void eqHasTheSameValuesOnTheHostAndTheDevice(int variables) {
+        List<FieldElement> point = scope.random(FIELD, variables, 1).toList();
+        List<FieldElement> values = Multilinear.eqValues(FIELD, point);
+        assertEquals(values, Multilinear.eq(scope, FIELD, point).values().toList());
+        int index = random.nextInt(1 << variables);
+        assertEquals(
+                Multilinear.eq(
+                        FIELD,
+                        point,
+                        IntStream.range(0, variables)
+                                .mapToObj(i -> FIELD.element(index >> (variables - 1 - i) & 1))
+                                .toList()),
+                values.get(index));
     }
 
     @Test

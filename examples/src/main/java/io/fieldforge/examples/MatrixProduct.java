@@ -4,7 +4,8 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Engine;
-import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.Expression;
+import io.fieldforge.compute.IntegerVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Multilinear;
 import io.fieldforge.poly.SumOfProducts;
@@ -13,7 +14,7 @@ import io.fieldforge.poly.SumcheckProof;
 import io.fieldforge.poly.Transcript;
 import io.fieldforge.poly.VariableOrder;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.Random;
 import java.util.stream.Stream;
 
 /** Proves C = A·B by Thaler's sumcheck: at a random row r and column s, C(r, s) = Σₖ A(r, k)·B(k, s). */
@@ -27,10 +28,14 @@ public final class MatrixProduct {
     public static void main(String[] arguments) {
         try (Engine engine = Engine.open();
                 Scope scope = engine.scope()) {
-            Multilinear a = Multilinear.of(scope.random(FIELD, SIDE * SIDE, 1));
-            Multilinear b = Multilinear.of(scope.random(FIELD, SIDE * SIDE, 2));
-            Multilinear c = Multilinear.of(product(a.values(), b.values()));
-            SumOfProducts sum = SumOfProducts.innerProduct(FIELD);
+            IntegerVector left =
+                    scope.integers(new Random(1).ints(SIDE * SIDE, -999, 999).toArray());
+            IntegerVector right =
+                    scope.integers(new Random(2).ints(SIDE * SIDE, -999, 999).toArray());
+            Multilinear a = Multilinear.of(left.toField(FIELD));
+            Multilinear b = Multilinear.of(right.toField(FIELD));
+            Multilinear c = Multilinear.of(left.matmul(right, SIDE, SIDE, SIDE).toField(FIELD));
+            SumOfProducts sum = SumOfProducts.of(FIELD, Expression.parse("a * b"), "a", "b");
             VariableOrder order = VariableOrder.FIRST_TO_LAST;
 
             Transcript prover = transcriptOf(a, b, c);
@@ -47,16 +52,6 @@ public final class MatrixProduct {
             System.out.println(claims.values()
                     .equals(List.of(a.evaluate(join(row, claims.point())), b.evaluate(join(claims.point(), column)))));
         }
-    }
-
-    /** Entry (i, j) is the inner product of row i of A and column j of B. */
-    private static FieldVector product(FieldVector a, FieldVector b) {
-        FieldVector columns = b.transpose(SIDE, SIDE);
-        return LongStream.range(0, SIDE)
-                .mapToObj(
-                        i -> columns.mulRows(a.slice(i * SIDE, (i + 1) * SIDE)).rowSums(SIDE))
-                .reduce(FieldVector::concat)
-                .orElseThrow();
     }
 
     /** A real protocol would absorb commitments to the matrices. */

@@ -46,6 +46,14 @@ class ExamplesTest {
     }
 
     @Test
+    void theTransformerBlockIsProvedAndIsCloseToFloatingPoint() {
+        String report = run(TransformerBlock.class, "cpu");
+        assertTrue(
+                report.matches("(?s).*is valid: true\n.*agrees: true\n.* 0\\.000\\d+ on average, 0\\.00\\d+ at most\n"),
+                report);
+    }
+
+    @Test
     void theCustomKernelComputesTwoRounds() {
         Machine.require(Device.list().stream().anyMatch(device -> device.id().equals("opencl:0")), "OpenCL");
         assertEquals(

@@ -29,6 +29,8 @@ class SnippetsTest {
                     "io.fieldforge.poly",
                     "io.fieldforge.hash",
                     "io.fieldforge.stark",
+                    "io.fieldforge.tensor",
+                    "io.fieldforge.tensor.model",
                     "io.fieldforge.circom",
                     "io.fieldforge.witness",
                     "io.fieldforge.plonk",
@@ -41,7 +43,7 @@ class SnippetsTest {
     @Test
     void everySnippetOfTheJavadocCompiles(@TempDir Path folder) throws IOException {
         List<String> methods = new ArrayList<>();
-        for (String module : List.of("core", "kzg", "circom", "witness", "groth16", "plonk", "stark")) {
+        for (String module : List.of("core", "kzg", "circom", "witness", "groth16", "plonk", "stark", "tensor")) {
             try (Stream<Path> files = Files.walk(Machine.root().resolve(module + "/src/main/java"))) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     SNIPPET.matcher(Files.readString(file))

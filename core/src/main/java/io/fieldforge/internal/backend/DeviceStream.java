@@ -12,6 +12,12 @@ import java.util.function.Supplier;
 
 /** One ordered stream of work on a back end, for one thread at a time. */
 public abstract class DeviceStream implements AutoCloseable {
+    /** How many items one thread of a reduction or a scan takes at least. */
+    static final int SERIAL_RUN = 32;
+
+    /** Threads of light work for each that the device runs at once. */
+    private static final int OVERSUBSCRIPTION = 4;
+
     private final Backend backend;
     private final MemoryQueue queue;
 
@@ -24,6 +30,8 @@ public abstract class DeviceStream implements AutoCloseable {
 
     public abstract FieldOps field(Field field);
 
+    public abstract IntegerOps integers();
+
     public abstract PolynomialOps polynomials(Field field);
 
     public abstract PointOps curve(Curve curve);
@@ -32,6 +40,13 @@ public abstract class DeviceStream implements AutoCloseable {
 
     public final Backend backend() {
         return backend;
+    }
+
+    /** Into how many parts to cut each of {@code rows} rows, so as to fill the device. */
+    public final long parts(long rows, long rowLength) {
+        int threads = backend.parallelism();
+        long wanted = Math.ceilDiv(threads == 1 ? 1 : (long) OVERSUBSCRIPTION * threads, Math.max(rows, 1));
+        return Math.clamp(Math.ceilDiv(rowLength, SERIAL_RUN), 1, wanted);
     }
 
     /** The content is undefined. */

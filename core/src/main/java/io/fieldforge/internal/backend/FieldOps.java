@@ -9,10 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Element-wise work, reductions and scans in one field. */
 public abstract class FieldOps {
-    /** How many items one thread of a reduction or a scan takes at least. */
-    private static final int SERIAL_RUN = 32;
-    /** Threads of light work for each that the device runs at once. */
-    private static final int OVERSUBSCRIPTION = 4;
 
     protected final DeviceStream stream;
     protected final Field field;
@@ -46,6 +42,9 @@ public abstract class FieldOps {
 
     /** b repeats if it is shorter than a. */
     public abstract void combine(Operation operation, Span out, Span a, Span b);
+
+    /** Each element of a times all of b. */
+    public abstract void outer(Span out, Span a, Span b);
 
     /** a·scale + shift. */
     public abstract void affine(Span out, Span a, FieldElement scale, FieldElement shift);
@@ -91,6 +90,9 @@ public abstract class FieldOps {
     /** Row r of out is Σ values[k]·x[columns[k]] for k from rowStarts[r] to rowStarts[r + 1]. Indices are 64-bit. */
     public abstract void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x);
 
+    /** As {@link #combineRows}, with {@code parts} summands for each result, over any partition of the rows. */
+    protected abstract void combineRowsInParts(Span out, Span integers, Span weights, long rowLength, long parts);
+
     /** Folds each row of a into {@code parts} values, over any partition of the row. */
     protected abstract void reduceParts(Operation operation, Span out, Span a, Span b, long rowLength, long parts);
 
@@ -104,9 +106,15 @@ public abstract class FieldOps {
     /** The sum, product or inner product of each of {@code out.length()} rows. */
     public final void reduce(Operation operation, Span out, Span a, Span b) {
         long rowLength = out.length() == 0 ? 0 : a.length() / out.length();
-        long parts = parts(out.length(), rowLength);
+        long parts = stream.parts(out.length(), rowLength);
         Operation joining = operation == Operation.MULTIPLY ? operation : Operation.ADD;
         inParts(joining, out, parts, partial -> reduceParts(operation, partial, a, b, rowLength, parts));
+    }
+
+    /** Prime fields only: the weighted sum of the rows of each matrix of integers, which has a row for each weight. */
+    public final void combineRows(Span out, Span integers, Span weights, long rowLength) {
+        long parts = stream.parts(out.length(), weights.length());
+        inParts(out, parts, partial -> combineRowsInParts(partial, integers, weights, rowLength, parts));
     }
 
     /** Has {@code produce} write {@code parts} summands for each value of out, and adds them up. */
@@ -129,7 +137,8 @@ public abstract class FieldOps {
     public final void scan(Scan scan, Span out, Span a) {
         long rows = Math.ceilDiv(a.length(), scan.columns());
         // Blocks of whole runs start on a line of the cache.
-        long blockRows = Math.max(1, Math.ceilDiv(rows, parts(scan.columns(), rows) * SERIAL_RUN) * SERIAL_RUN);
+        int run = DeviceStream.SERIAL_RUN;
+        long blockRows = Math.max(1, Math.ceilDiv(rows, stream.parts(scan.columns(), rows) * run) * run);
         long blocks = Math.ceilDiv(rows, blockRows);
         if (blocks <= 1) {
             // The first block reads no carry.
@@ -145,12 +154,5 @@ public abstract class FieldOps {
                     carries);
             scanBlocks(scan, out, a, blockRows, carries);
         }
-    }
-
-    /** Into how many parts to cut each of {@code rows} rows, so as to fill the device. */
-    public final long parts(long rows, long rowLength) {
-        int threads = stream.backend().parallelism();
-        long wanted = Math.ceilDiv(threads == 1 ? 1 : (long) OVERSUBSCRIPTION * threads, Math.max(rows, 1));
-        return Math.clamp(Math.ceilDiv(rowLength, SERIAL_RUN), 1, wanted);
     }
 }

@@ -24,6 +24,13 @@ public interface Moves {
             return new Layout(1, length, 0, new Steps(0, 0, 1));
         }
 
+        /** Each row, so many times in a row. */
+        public static Layout repeatingRows(long rowLength, long times) {
+            return rowLength == 1
+                    ? new Layout(1, times, 0, new Steps(1, 0, 0))
+                    : new Layout(times, rowLength, 0, new Steps(rowLength, 0, 1));
+        }
+
         public static Layout reversing(long length) {
             return new Layout(1, length, length - 1, new Steps(0, 0, -1));
         }

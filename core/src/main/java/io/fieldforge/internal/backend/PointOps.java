@@ -9,6 +9,7 @@ import io.fieldforge.internal.arithmetic.field.SignRule;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.HostCurve;
+import io.fieldforge.internal.values.PointChecks;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;

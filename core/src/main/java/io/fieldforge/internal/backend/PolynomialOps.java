@@ -114,7 +114,7 @@ public abstract class PolynomialOps {
 
     /** Evaluates at each point the polynomial of {@code length} coefficients that starts at the point's index · step. */
     public final void evaluate(Span out, Span coefficients, long length, long step, Span points) {
-        long parts = stream.field(field).parts(points.length(), length / 2);
+        long parts = stream.parts(points.length(), length / 2);
         stream.field(field)
                 .inParts(out, parts, partial -> evaluateParts(partial, coefficients, length, step, points, parts));
     }

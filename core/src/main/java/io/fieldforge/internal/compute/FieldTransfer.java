@@ -120,6 +120,11 @@ public final class FieldTransfer {
     public void fromIntegers(Span out, MemorySegment values, int bytesEach, Signedness signedness) {
         Span integers = call.temporary().allocate(out.length(), bytesEach);
         stream.upload(integers, values);
+        fromIntegers(out, integers, signedness);
+    }
+
+    /** From integers on the device. */
+    public void fromIntegers(Span out, Span integers, Signedness signedness) {
         if (field.degree() == 1) {
             prime.fromIntegers(out, integers, signedness);
             return;

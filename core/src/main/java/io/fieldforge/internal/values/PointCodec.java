@@ -10,10 +10,17 @@ import io.fieldforge.internal.arithmetic.curve.CurveModel;
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.arithmetic.field.SignRule;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 
 /** Converts points as {@link ElementCodec} converts elements. Thread-safe. */
 public final class PointCodec {
+    /** The points that are checked together. */
+    private static final int BLOCK = 64;
+
     private final Curve curve;
     private final Encoding encoding;
     private final ElementCodec coordinates;
@@ -107,6 +114,46 @@ public final class PointCodec {
             requireInSubgroup(curve, point);
         }
         return point;
+    }
+
+    /** Reads and checks points on all threads. The exception says which is the first wrong one, and why. */
+    public Rows decodeAll(byte[] bytes) {
+        if (bytes.length % length != 0) {
+            throw new InvalidInputException("%s bytes are not a whole number of points of %s, which take %s each"
+                    .formatted(bytes.length, curve, length));
+        }
+        CurveModel model = HostCurve.of(curve).model();
+        int count = bytes.length / length;
+        Rows points = model.points(count);
+        List<Boolean> verdicts = Workers.map(
+                Math.ceilDiv(count, BLOCK),
+                block -> decodeBlock(bytes, block * BLOCK, Math.min(BLOCK, count - block * BLOCK), points));
+        if (verdicts.contains(false)) {
+            for (int i = verdicts.indexOf(false) * BLOCK; i < count; i++) {
+                try {
+                    points.set(i, decode(Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
+                } catch (InvalidInputException e) {
+                    throw new InvalidInputException(i, e.reason());
+                }
+            }
+        }
+        return points;
+    }
+
+    /** Returns whether all are valid. */
+    private boolean decodeBlock(byte[] bytes, int first, int count, Rows points) {
+        byte[] words = new byte[count * packedLength()];
+        byte[] markers = new byte[count];
+        pack(MemorySegment.ofArray(bytes).asSlice((long) first * length), 0, count, words, markers);
+        CurveModel model = HostCurve.of(curve).model();
+        try {
+            Rows block = coordinates.read(words, 0, 2 * count).every(2);
+            BitSet failed = new PointCompletion(model, signRule(), PointChecks.SUBGROUP).run(block, markers);
+            points.from(first).setAll(count, block, model.pointWords());
+            return failed.isEmpty();
+        } catch (InvalidInputException _) {
+            return false;
+        }
     }
 
     /** As {@link #decode}, for any point of the whole curve. */

@@ -42,6 +42,7 @@ record Family(String name, String subject, Field field, int logLarge, List<Size>
             add.accept("evaluation", PolynomialCalls::evaluations);
             add.accept("multilinear", PolynomialCalls::multilinear);
         }
+        all.add(new Family("integers", Bn254.FR.name(), Bn254.FR, logElements, ALL, IntegerCalls::all));
         for (Curve curve : List.of(Bn254.G1, Bls12381.G1, Bls12381.G2)) {
             all.add(new Family(
                     "host", curve.name(), curve.baseField(), 0, SINGLE_VALUES, s -> HostCalls.points(s, curve)));

@@ -1,10 +1,12 @@
 package io.fieldforge.benchmarks.survey;
 
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.Evaluation;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
+import io.fieldforge.compute.IntegerVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
@@ -33,6 +35,7 @@ final class Fingerprint {
         return switch (result) {
             case FieldVector vector ->
                 scope.random(vector.field(), vector.length(), SEED).innerProduct(vector);
+            case IntegerVector integers -> of(scope, integers.toField(Bn254.FR));
             case PointVector points -> points.msm(scope.random(points.curve().scalarField(), points.length(), SEED));
             case Bases bases -> of(scope, bases.points());
             case Polynomial polynomial -> of(scope, polynomial.toVector(scope));

@@ -125,6 +125,10 @@ final class HostCalls {
                 Cost.onHost(INTERPOLATED * 100.0),
                 () -> Polynomial.interpolate(xs, ys).coefficients());
         s.add(
+                "Multilinear.eqValues",
+                Cost.onHost(2.0 * INTERPOLATED),
+                () -> Multilinear.eqValues(field, ys.subList(0, Integer.numberOfTrailingZeros(INTERPOLATED))));
+        s.add(
                 "Polynomial.of/list",
                 Cost.onHost(3.0 * INTERPOLATED),
                 () -> Polynomial.of(field, ys).evaluate(c));
@@ -145,6 +149,8 @@ final class HostCalls {
         List<Point> many = Stream.iterate(g, g::add).limit(PAIRS * 8L).toList();
         List<FieldElement> scalars =
                 Stream.iterate(k, k::mul).limit(many.size()).toList();
+        byte[] packed = s.scope.points(curve, many).toBytes(compressed);
+        s.add("Curve.listFromBytes", Cost.onHost(1460.0 * many.size()), () -> curve.listFromBytes(packed, compressed));
         s.add("Curve.sum", Cost.onHost(6.0 * many.size()), () -> curve.sum(many));
         s.add(
                 "Curve.msm",
@@ -160,6 +166,10 @@ final class HostCalls {
         add(s, "CurvePoint.clearCofactor", 1000, g, _ -> whole.clearCofactor());
         HashToCurve hash = HashToCurve.of(curve, "SURVEY");
         add(s, "HashToCurve.hash", PointCalls.HASH, g, p -> hash.hash(p.toBytes(compressed)));
+        s.add(
+                "HashToCurve.generators/host",
+                Cost.onHost(PointCalls.HASH * (double) many.size()),
+                () -> hash.generators(many.size()));
         add(s, "HashToCurve.encode", PointCalls.HASH - 460, g, p -> hash.encode(p.toBytes(compressed)));
         add(s, "HashToCurve.map", PointCalls.HASH - 460, g, p -> HashToCurve.map(curve, p.x()));
     }

@@ -42,6 +42,7 @@ final class MoveCalls {
         s.add("extendRows", s.each(0, 3), () -> batch.extendRows(4, 8));
         s.add("rotate", s.each(0, 2), () -> a.rotate(5));
         s.add("repeat", s.each(0, 1), () -> a.slice(0, 3).repeat(s.length / 3));
+        s.add("repeatRows", s.each(0, 3), () -> batch.repeatRows(4, 2));
         s.add("reverse", s.each(0, 2), a::reverse);
         s.add("columns", s.each(0, 1.5), () -> batch.columns(4, 1, 3));
         s.add("transpose", s.each(0, 2), () -> batch.transpose(height, batch.length() / height));

@@ -46,6 +46,10 @@ final class VectorCalls {
         s.add("neg", s.each(0, 2), a::neg);
         s.addInPlace("negInPlace", s.each(0, 2), a, w, FieldVector::negInPlace);
         s.addInPlace("addScaledInPlace", s.each(1, 3), a, w, v -> v.addScaledInPlace(b, c));
+        s.add(
+                "outer",
+                s.each(1, 1),
+                () -> batch.slice(0, batch.length() / row.length()).outer(row));
         s.add("mulRows", s.each(1, 2), () -> batch.mulRows(row));
         s.add("inverse", s.each(3, 5), a::inverse);
         s.add("inverseOrZero", s.each(3, 5), a::inverseOrZero);

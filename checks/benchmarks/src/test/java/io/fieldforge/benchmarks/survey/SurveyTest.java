@@ -42,6 +42,7 @@ class SurveyTest {
     private static final List<Class<?>> CALLERS = List.of(
             VectorCalls.class,
             MoveCalls.class,
+            IntegerCalls.class,
             PolynomialCalls.class,
             PointCalls.class,
             HashCalls.class,
@@ -57,8 +58,8 @@ class SurveyTest {
             "(DeviceVector|Bases)\\.(slice|share|in|withScope|moveTo)|Scope\\.(tidy|tidyAll|launch)|Engine\\.(open|builder|device|memory.*|takePeakMemory|prepare.*|compile|load|profile)",
             "Curve\\.(of|baseField|scalarField|a|b|infinity|byteLength|compressedEncoding)|Field\\.(byteLength|zero|one)|Domain\\.(logSize|shift)|Pairing\\.(g1|g2|scalarField)|HashToCurve\\.of|Prepared\\.point",
             "Expression\\.(parse|parameter|constant|x|add|sub|mul|neg|pow|rotate|names|interpret)|Polynomial\\.(zero|constant)|Multilinear\\.of|DeviceGroup\\.(of|map)",
-            "SumOfProducts\\.(over|innerProduct|hadamardProduct|bitCheck|productCheck|plus|minus|tables)|SumcheckProof\\.(rounds|finalValues)|SumcheckProver\\.remainingVariables",
-            "Poseidon2\\.(of|withRoundConstants|parameters|roundConstants|width)|Merkle\\.(of|withCapHeight|isDigest)|SparseMatrix\\.(rows|columns)|DeviceBuffer\\.byteSize",
+            "SumOfProducts\\.(of|with|over|innerProduct|hadamardProduct|bitCheck|productCheck|plus|minus|tables)|SumcheckProof\\.(rounds|finalValues)|SumcheckProver\\.remainingVariables",
+            "Poseidon2\\.(of|withRoundConstants|parameters|roundConstants|width)|Merkle\\.(of|withCapHeight|isDigest)|SparseMatrix\\.(rows|columns)|DeviceBuffer\\.byteSize|IntegerVector\\.bits",
             "EthereumKzg\\.(mainnet|of|warmUp)|Setup\\.(mainnet|unchecked|g[12]Count|g2Power)|Fk20\\.proofCount|(CellsAndProofs|ProofAndY)\\.get.*|IndexVector\\.share");
 
     /** The first two time and check others, a whole proof is a witness and then a proof, and the server has {@code ServerLoad}. */

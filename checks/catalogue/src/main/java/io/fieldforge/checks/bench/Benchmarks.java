@@ -33,6 +33,11 @@ public final class Benchmarks {
             Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
             Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
             Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
+            Map.entry("hyrax-commit", new Kind(TensorWorkloads::commitment, "")),
+            Map.entry("hyrax-open", new Kind(TensorWorkloads::opening, "")),
+            Map.entry("matmul", new Kind(TensorWorkloads::product, "")),
+            Map.entry("matmul-proof", new Kind(TensorWorkloads::productProof, "")),
+            Map.entry("lookup", new Kind(TensorWorkloads::lookup, "")),
             Map.entry("plonk", new Kind(PlonkWorkload::of, "")),
             Map.entry("groth16", new Kind(Groth16Workload::of, "")));
 
@@ -50,7 +55,9 @@ public final class Benchmarks {
             msm/bls12-381-g1/2^24/tables msm/bls12-377-g1/2^24/tables msm/bn254-g1/2^24/tables
             vector-inverse/bls12-381/2^22 prefix-products/koalabear/2^24 prefix-products/bn254/2^24 histogram/bn254/2^24/skewed
             upload-ints/bn254/2^24 download/bn254/2^24 sumcheck/bn254/2^12 ntt/koalabear4/2^24
-            pairing/bls12-381/2^16 bls-verify/bls12-381/2^16 bls-verify/bls12-381/512""";
+            pairing/bls12-381/2^16 bls-verify/bls12-381/2^16 bls-verify/bls12-381/512
+            hyrax-commit/bls12-381/4096x4096 hyrax-open/bls12-381/4096x4096 matmul/bls12-381/2048x4096
+            matmul-proof/bls12-381/2048x4096 lookup/bls12-381/2^23""";
 
     private static final String ON_A_CPU = """
             vector-mul/bls12-381/2^18 vector-inverse/bls12-381/2^18 ntt/bls12-381/2^16 ntt/goldilocks/2^18
@@ -58,7 +65,9 @@ public final class Benchmarks {
             kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
             expression/bn254/2^14 groth16/bn254/2^12 plonk/bn254/2^12
             lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14
-            pairing/bls12-381/2^8 bls-verify/bls12-381/2^8""";
+            pairing/bls12-381/2^8 bls-verify/bls12-381/2^8
+            hyrax-commit/bls12-381/256x512 hyrax-open/bls12-381/256x512 matmul/bls12-381/256x512
+            matmul-proof/bls12-381/256x512 lookup/bls12-381/2^16""";
 
     private record Kind(BiFunction<Scope, BenchmarkName, Workload<?>> prepare, String variants) {}
 

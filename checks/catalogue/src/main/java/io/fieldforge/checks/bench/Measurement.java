@@ -11,6 +11,7 @@ import io.fieldforge.hash.Matrix;
 import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.poly.Polynomial;
 import io.fieldforge.spi.Background;
+import io.fieldforge.tensor.Tensor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -104,6 +105,7 @@ public record Measurement(
                 case Polynomial polynomial -> polynomial.close();
                 case Matrix matrix -> matrix.close();
                 case MerkleTree tree -> tree.close();
+                case Tensor tensor -> tensor.close();
                 default -> {}
             }
         }

@@ -86,6 +86,7 @@ record Check(String name, Consumer<Case> body) {
                         Stream.of(new Check("kzg cells, with a planted wrong cell", KzgCases::blobs)),
                         pairings(),
                         hashes(),
+                        tensors(),
                         on(
                                 List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR),
                                 "stark",
@@ -158,6 +159,15 @@ record Check(String name, Consumer<Case> body) {
                                         "merkle " + each.getKey(),
                                         one -> HashCases.opening(one, each.getValue(), Bn254.FR, 32, 2))))
                 .flatMap(Function.identity());
+    }
+
+    private static Stream<Check> tensors() {
+        return Stream.concat(
+                on(List.of(16, 40), "tensors, bits:", (one, bits) -> {
+                    TensorCases.integers(one, 131, 70, bits);
+                    TensorCases.integers(one, 3, 4099, bits);
+                }),
+                on(List.of(Bls12381.G1, Bn254.G1), "model, with a planted wrong output,", TensorCases::model));
     }
 
     /** 2^14 takes two passes even in the narrowest field. */

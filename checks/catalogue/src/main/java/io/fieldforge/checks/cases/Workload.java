@@ -76,6 +76,10 @@ public record Workload(String name, int share, Consumer<Case> body) {
                     int rowLength = one.size(4, 40, 600);
                     BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);
                 }),
+                new Workload(
+                        "tensors",
+                        10,
+                        one -> TensorCases.integers(one, one.size(4, 40), one.size(8, 300), 1 + one.size(15, 40))),
                 new Workload("interpolation", 10, one -> FieldCases.interpolation(one, one.pick(primes), one.size(70))),
                 new Workload(
                         "mixed-fields",
@@ -144,6 +148,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         one -> PairingCases.hashes(
                                 one, one.pick(List.of(Bls12381.G1, Bls12381.G2, Bn254.G1)), one.size(3, 10))),
                 new Workload("bls-batches", 1, one -> PairingCases.signatures(one, 1 + one.size(9))),
+                new Workload("models", 1, one -> TensorCases.model(one, Bn254.G1)),
                 new Workload("circom", 1, CircomCases::proofs));
     }
 }

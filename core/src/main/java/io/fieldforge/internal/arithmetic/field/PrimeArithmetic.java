@@ -132,6 +132,31 @@ public final class PrimeArithmetic extends FieldArithmetic {
         integers.words()[integers.start(row)] = isUnder ? word : Long.remainderUnsigned(word, modulus[0]);
     }
 
+    /** Writes the integer under p that each signed value stands for. Signs are seldom predictable, so nothing branches on them. */
+    public void setSigned(int count, Rows integers, long[] values, int from) {
+        long[] words = integers.words();
+        if (modulus.length == 1) {
+            long p = modulus[0];
+            for (int row = 0, at = integers.at(); row < count; row++, at += integers.step()) {
+                long value = values[from + row];
+                long near = value + (p & (value >> (Long.SIZE - 1)));
+                words[at] = p < 0 || (near >= 0 && near < p) ? near : Math.floorMod(value, p);
+            }
+            return;
+        }
+        for (int row = 0, at = integers.at(); row < count; row++, at += integers.step()) {
+            long sign = values[from + row] >> (Long.SIZE - 1);
+            long addend = values[from + row];
+            // A negative value is added to p. Once no borrow is left, the other words of p follow as they are.
+            for (int i = 0; i < modulus.length; i++) {
+                long word = modulus[i] & sign;
+                long sum = word + addend;
+                words[at + i] = sum;
+                addend = (addend & ~word & sum) >> (Long.SIZE - 1);
+            }
+        }
+    }
+
     /** Copies {@code count} numbers from index {@code first} of a vector's memory to words that have no gaps. */
     public void load(MemorySegment memory, long first, int count, Rows target) {
         if (radix.limbBits() == Long.SIZE) {

@@ -6,11 +6,13 @@ import io.fieldforge.internal.backend.Backend;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.MemoryBudget;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.cpu.hashes.CpuHashOps;
+import io.fieldforge.internal.backend.cpu.integers.CpuIntegerOps;
 import io.fieldforge.internal.backend.cpu.moves.CpuMoves;
 import io.fieldforge.spi.Workers;
 
@@ -31,6 +33,11 @@ public final class CpuBackend extends Backend {
             @Override
             public FieldOps field(Field field) {
                 return new CpuFieldOps(this, field);
+            }
+
+            @Override
+            public IntegerOps integers() {
+                return new CpuIntegerOps(this);
             }
 
             @Override

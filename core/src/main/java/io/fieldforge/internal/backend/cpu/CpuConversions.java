@@ -4,13 +4,12 @@ import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.SeededWords;
 import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.backend.cpu.integers.Integers;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.IntegerForm;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
 
 /** Brings integers into a prime field and back. {@link FieldOps} says what each method does. */
 record CpuConversions(PrimeArithmetic prime) {
@@ -36,12 +35,12 @@ record CpuConversions(PrimeArithmetic prime) {
     void fromIntegers(Span out, Span integers, Signedness signedness) {
         Elements target = Elements.of(prime, out);
         Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
-            long[] values = widened(integers.slice(first, count));
-            for (int row = 0; row < count; row++) {
-                boolean negative = values[row] < 0 && signedness == Signedness.SIGNED;
-                prime.setUnsigned(x, row, negative ? -values[row] : values[row]);
-                if (negative && !x.isZero(row, prime.words())) {
-                    prime.subtractFromModulus(x, row);
+            long[] values = new Integers(integers.slice(first, count)).load(0, count, new long[count]);
+            if (signedness == Signedness.SIGNED) {
+                prime.setSigned(count, x, values, 0);
+            } else {
+                for (int row = 0; row < count; row++) {
+                    prime.setUnsigned(x, row, values[row]);
                 }
             }
             prime.fromIntegers(count, x, x);
@@ -53,7 +52,7 @@ record CpuConversions(PrimeArithmetic prime) {
         boolean areInts = integers.itemBytes() == Integer.BYTES;
         return withIntegers(a, (first, count, x, bad) -> {
             long[] values = new long[count];
-            int[] ints = new int[areInts ? count : 0];
+
             for (int row = count - 1; row >= 0; row--) {
                 boolean negative = prime.makeSmall(x, row);
                 long magnitude = x.words()[x.start(row)];
@@ -64,10 +63,7 @@ record CpuConversions(PrimeArithmetic prime) {
                     bad.report(first + row);
                 }
             }
-            Arrays.setAll(ints, row -> (int) values[row]);
-            Memory.copy(
-                    areInts ? MemorySegment.ofArray(ints) : MemorySegment.ofArray(values),
-                    HostMemory.of(integers.from(first)));
+            new Integers(integers.slice(first, count)).store(0, count, values);
         });
     }
 
@@ -139,15 +135,5 @@ record CpuConversions(PrimeArithmetic prime) {
             body.run(first, count, x, bad);
         });
         return bad.get();
-    }
-
-    private static long[] widened(Span integers) {
-        if (integers.itemBytes() == Long.BYTES) {
-            return HostMemory.longs(integers);
-        }
-        int[] ints = HostMemory.of(integers).toArray(ValueLayout.JAVA_INT_UNALIGNED);
-        long[] longs = new long[ints.length];
-        Arrays.setAll(longs, i -> ints[i]);
-        return longs;
     }
 }

@@ -12,6 +12,7 @@ import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.Signedness;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.cpu.formulas.CpuFormula;
+import io.fieldforge.internal.backend.cpu.integers.RowCombination;
 import io.fieldforge.internal.backend.cpu.vectors.ElementWise;
 import io.fieldforge.internal.backend.cpu.vectors.Inverses;
 import io.fieldforge.internal.backend.cpu.vectors.Reductions;
@@ -48,6 +49,16 @@ final class CpuFieldOps extends FieldOps {
             Span repeated = temporary.allocate(Math.ceilDiv(MIN_PERIOD, b.length()) * b.length(), b.itemBytes());
             stream.moves().rearrange(repeated, b, Moves.Layout.repeating(b.length()));
             combine(operation, out, a, repeated);
+        }
+    }
+
+    @Override
+    public void outer(Span out, Span a, Span b) {
+        if (b.length() >= MIN_PERIOD) {
+            stream.step("outer", () -> elementWise.outer(out, a, b));
+        } else if (out.length() > 0) {
+            stream.moves().rearrange(out, a, Moves.Layout.repeatingRows(1, b.length()));
+            combine(Operation.MULTIPLY, out, out, b);
         }
     }
 
@@ -145,6 +156,11 @@ final class CpuFieldOps extends FieldOps {
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
         SparseProduct product = new SparseProduct(f, rowStarts, columns, elements(values), x);
         stream.step("sparse_product", () -> product.run(elements(out)));
+    }
+
+    @Override
+    protected void combineRowsInParts(Span out, Span integers, Span weights, long rowLength, long parts) {
+        stream.step("combine_rows", () -> new RowCombination(f.prime(), integers, weights, rowLength, parts).run(out));
     }
 
     @Override

@@ -19,7 +19,6 @@ import io.fieldforge.internal.backend.IntegerMatrix;
 import io.fieldforge.internal.backend.MemoryBudget;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.MsmPlan;
-import io.fieldforge.internal.backend.PointChecks;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.cpu.msm.CpuMsm;
@@ -27,10 +26,10 @@ import io.fieldforge.internal.backend.cpu.msm.MsmSchedule;
 import io.fieldforge.internal.backend.cpu.ntt.CpuPointFft;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
-import io.fieldforge.internal.values.PointMarker;
+import io.fieldforge.internal.values.PointChecks;
+import io.fieldforge.internal.values.PointCompletion;
 import java.util.BitSet;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 final class CpuPointOps extends PointOps {
@@ -60,28 +59,8 @@ final class CpuPointOps extends PointOps {
             }
             Rows block = all.get(first, count);
             byte[] codes = HostMemory.of(markers.slice(first, count)).toArray(JAVA_BYTE);
-            BitSet failed = rowsMarked(codes, PointMarker.MALFORMED);
-            BitSet signed = rowsMarked(codes, PointMarker.SIGN_SET);
-            signed.or(rowsMarked(codes, PointMarker.SIGN_CLEAR));
-            if (!signed.isEmpty()) {
-                failed.or(check(
-                        block,
-                        signed,
-                        (rows, some) -> model.recoverY(
-                                rows.length, some, signRule, i -> codes[rows[i]] == PointMarker.SIGN_SET.code())));
-                all.store(first, count, block);
-            }
-            BitSet explicit = rowsMarked(codes, PointMarker.EXPLICIT);
-            if (checks != PointChecks.NONE && !explicit.isEmpty()) {
-                BitSet off = model.offCurve(count, block);
-                off.and(explicit);
-                failed.or(off);
-            }
-            if (checks == PointChecks.SUBGROUP) {
-                BitSet finite = (BitSet) signed.clone();
-                finite.or(explicit);
-                failed.or(check(block, finite, (rows, some) -> model.outsideSubgroup(rows.length, some)));
-            }
+            BitSet failed = new PointCompletion(model, signRule, checks).run(block, codes);
+            all.store(first, count, block);
             if (!failed.isEmpty()) {
                 bad.report(first + failed.nextSetBit(0));
             }
@@ -265,30 +244,6 @@ final class CpuPointOps extends PointOps {
         } finally {
             budget.release(bytes);
         }
-    }
-
-    /** Gives {@code test} the chosen rows side by side, and copies them back. Returns those of them that it names. */
-    private BitSet check(Rows block, BitSet chosen, BiFunction<int[], Rows, BitSet> test) {
-        int[] rows = chosen.stream().toArray();
-        BitSet failed = new BitSet();
-        if (rows.length > 0) {
-            Rows some = model.points(rows.length);
-            IntStream.range(0, rows.length).forEach(i -> some.set(i, block, rows[i], model.pointWords()));
-            test.apply(rows, some).stream().forEach(i -> failed.set(rows[i]));
-            block.scatter(rows.length, rows, some, model.pointWords());
-        }
-        return failed;
-    }
-
-    private static BitSet rowsMarked(byte[] codes, PointMarker marker) {
-        BitSet rows = new BitSet(codes.length);
-        byte code = marker.code();
-        for (int row = 0; row < codes.length; row++) {
-            if (codes[row] == code) {
-                rows.set(row);
-            }
-        }
-        return rows;
     }
 
     private Elements elements(Span points) {

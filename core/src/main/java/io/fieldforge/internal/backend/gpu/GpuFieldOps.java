@@ -10,6 +10,7 @@ import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.formulas.GpuDataflow;
 import io.fieldforge.internal.backend.gpu.formulas.GpuFormula;
 import io.fieldforge.internal.backend.gpu.program.ConvertProgram;
+import io.fieldforge.internal.backend.gpu.program.IntegerWords;
 import io.fieldforge.internal.backend.gpu.program.VectorProgram;
 import io.fieldforge.internal.driver.Buffer;
 import io.fieldforge.internal.driver.Span;
@@ -34,6 +35,11 @@ final class GpuFieldOps extends FieldOps {
     @Override
     public void combine(Operation operation, Span out, Span a, Span b) {
         gpu.launch(vector, out.length(), new VectorProgram.Combine(out, a, b, out.length(), b.length(), operation));
+    }
+
+    @Override
+    public void outer(Span out, Span a, Span b) {
+        gpu.launch(vector, out.length(), new VectorProgram.Outer(out, a, b, out.length(), b.length()));
     }
 
     @Override
@@ -82,11 +88,10 @@ final class GpuFieldOps extends FieldOps {
 
     @Override
     public void fromIntegers(Span out, Span integers, Signedness signedness) {
-        int words = integers.itemBytes() / Integer.BYTES;
         gpu.launch(
                 convert,
                 out.length(),
-                new ConvertProgram.FromIntegers(out, integers.split(Integer.BYTES), out.length(), words, signedness));
+                new ConvertProgram.FromIntegers(out, IntegerWords.of(integers), out.length(), signedness));
     }
 
     @Override
@@ -96,12 +101,7 @@ final class GpuFieldOps extends FieldOps {
                 (bad, from, count) -> gpu.launch(
                         convert,
                         count,
-                        new ConvertProgram.ToIntegers(
-                                bad,
-                                integers.from(from).split(Integer.BYTES),
-                                a.from(from),
-                                count,
-                                integers.itemBytes() / Integer.BYTES)));
+                        new ConvertProgram.ToIntegers(bad, IntegerWords.of(integers.from(from)), a.from(from), count)));
     }
 
     @Override
@@ -147,6 +147,15 @@ final class GpuFieldOps extends FieldOps {
                 vector,
                 out.length(),
                 new VectorProgram.SparseProduct(out, rowStarts, columns, values, x, out.length()));
+    }
+
+    @Override
+    protected void combineRowsInParts(Span out, Span integers, Span weights, long rowLength, long parts) {
+        gpu.launch(
+                convert,
+                out.length(),
+                new ConvertProgram.CombineRows(
+                        out, IntegerWords.of(integers), weights, out.length(), weights.length(), rowLength, parts));
     }
 
     @Override

@@ -7,11 +7,13 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.hashes.GpuHashOps;
+import io.fieldforge.internal.backend.gpu.integers.GpuIntegerOps;
 import io.fieldforge.internal.backend.gpu.moves.GpuMoves;
 import io.fieldforge.internal.backend.gpu.program.Arguments;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
@@ -58,6 +60,11 @@ public final class GpuStream extends DeviceStream implements Trial.Launcher {
     @Override
     public FieldOps field(Field field) {
         return new GpuFieldOps(this, field);
+    }
+
+    @Override
+    public IntegerOps integers() {
+        return new GpuIntegerOps(this);
     }
 
     @Override

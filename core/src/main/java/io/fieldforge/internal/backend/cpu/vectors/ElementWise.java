@@ -30,6 +30,26 @@ public record ElementWise(Field field) {
                 (first, count, x, y) -> blocks.run(recipe, count, x, x, blocks.loadCyclic(b, first, count, y)));
     }
 
+    /** A block of b is loaded once, for all of a. */
+    public void outer(Span out, Span a, Span b) {
+        Blocks blocks = new Blocks(field, b.length(), 1);
+        blocks.inParallel(Math.ceilDiv(b.length(), blocks.capacity) * a.length(), blocks.capacity, (from, to) -> {
+            Rows x = blocks.allocate();
+            Rows y = blocks.allocate();
+            Rows factor = blocks.allocate();
+            for (long task = from; task < to; task++) {
+                long row = task % a.length();
+                long first = task / a.length() * blocks.capacity;
+                int count = (int) Math.min(blocks.capacity, b.length() - first);
+                if (task == from || row == 0) {
+                    blocks.load(b, first, count, y);
+                }
+                blocks.run(Recipe.MULTIPLY, count, x, y, blocks.uniform(a, row, factor));
+                blocks.store(out, row * b.length() + first, count, x);
+            }
+        });
+    }
+
     public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
         if (field.degree() > 1 && shift.isZero() && isInPrimeField(scale)) {
             ofCoefficients()

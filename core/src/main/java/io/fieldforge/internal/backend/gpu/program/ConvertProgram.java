@@ -18,10 +18,14 @@ public record ConvertProgram(Field field) implements EngineProgram {
 
     public record Encode(Span out, Span a, long count, IntegerForm form) implements Launch<ConvertProgram> {}
 
-    public record FromIntegers(Span out, Span integers, long count, int words, Signedness signedness)
+    public record FromIntegers(Span out, IntegerWords integers, long count, Signedness signedness)
             implements Launch<ConvertProgram> {}
 
-    public record ToIntegers(Buffer firstBad, Span integers, Span a, int count, int words)
+    public record ToIntegers(Buffer firstBad, IntegerWords integers, Span a, int count)
+            implements Launch<ConvertProgram> {}
+
+    public record CombineRows(
+            Span out, IntegerWords integers, Span weights, long count, long rows, long rowLength, long parts)
             implements Launch<ConvertProgram> {}
 
     public record CountValues(Buffer firstBad, Span counts, Span a, int count, int bins, int threads)
@@ -34,7 +38,7 @@ public record ConvertProgram(Field field) implements EngineProgram {
         return ProgramSource.over(field)
                 .define(IntegerForm.class)
                 .define(Signedness.class)
-                .files("convert");
+                .files("integer_words", "convert");
     }
 
     @Override
@@ -64,6 +68,7 @@ public record ConvertProgram(Field field) implements EngineProgram {
                 longs.split(Integer.BYTES).slice(0, a.length()),
                 out -> trial.record("the range of ints", ops.toIntegers(out, a)));
         trial.record("writing longs", longs, out -> trial.record("the range of longs", ops.toIntegers(out, a)));
+        trial.record("a weighted sum of rows", a.slice(0, 2), out -> ops.combineRows(out, longs, a.from(3), 2));
         Span small = trial.upload(
                 field, LongStream.of(1, 0, 1, -1, 2).mapToObj(field::element).toList());
         trial.record(

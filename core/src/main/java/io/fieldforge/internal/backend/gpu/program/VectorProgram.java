@@ -21,6 +21,8 @@ public record VectorProgram(Field field) implements EngineProgram {
     public record Combine(Span out, Span a, Span b, long count, long bLength, FieldOps.Operation operation)
             implements Launch<VectorProgram> {}
 
+    public record Outer(Span out, Span a, Span b, long count, long bLength) implements Launch<VectorProgram> {}
+
     public record Affine(Span out, Span a, long count, FieldElement scale, FieldElement shift)
             implements Launch<VectorProgram> {}
 
@@ -83,6 +85,7 @@ public record VectorProgram(Field field) implements EngineProgram {
                 List.of(FieldOps.Operation.ADD, FieldOps.Operation.SUBTRACT, FieldOps.Operation.MULTIPLY)) {
             trial.record("element-wise " + operation, a, out -> ops.combine(operation, out, a, b.slice(0, 35)));
         }
+        trial.record("an outer product", a, out -> ops.outer(out, a.slice(0, 7), b.slice(0, 10)));
         trial.record("scaling", a, out -> ops.affine(out, a, c, c.square()));
         trial.record("a scaled sum", a, out -> ops.addScaled(out, a, b, c));
         trial.stream().zero(b.slice(9, 1));

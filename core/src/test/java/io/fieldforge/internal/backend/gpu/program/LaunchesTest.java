@@ -119,6 +119,8 @@ class LaunchesTest {
             String name = Arguments.snakeCase(component.getName());
             if (kinds.containsKey(type) || type.isEnum()) {
                 parameters.add(kinds.getOrDefault(type, "uint") + " " + name);
+            } else if (type == IntegerWords.class) {
+                parameters.addAll(List.of("span " + name, "uint " + name + "_words"));
             } else if (type == List.class) {
                 // The sample has one of each.
                 parameters.add(Map.of("vectors", "span", "shifts", "long", "values", "FIELD")

@@ -8,6 +8,8 @@ import io.fieldforge.internal.backend.gpu.formulas.DataflowProgram;
 import io.fieldforge.internal.backend.gpu.formulas.FormulaProgram;
 import io.fieldforge.internal.backend.gpu.hashes.DigestProgram;
 import io.fieldforge.internal.backend.gpu.hashes.SpongeProgram;
+import io.fieldforge.internal.backend.gpu.integers.IntegersProgram;
+import io.fieldforge.internal.backend.gpu.integers.MatmulProgram;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
 import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
@@ -29,6 +31,8 @@ public final class SamplePrograms {
         PrimeField scalars = curve.scalarField();
         return List.of(
                 MovesProgram.forItems(Integer.BYTES),
+                new IntegersProgram(),
+                new MatmulProgram(Integer.BYTES, EngineProgram.LIGHT_GROUP),
                 new ConvertProgram(scalars),
                 new VectorProgram(scalars),
                 new DataflowProgram(scalars),

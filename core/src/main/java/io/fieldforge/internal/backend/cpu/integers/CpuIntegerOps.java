@@ -1,0 +1,198 @@
+package io.fieldforge.internal.backend.cpu.integers;
+
+import io.fieldforge.internal.backend.DeviceStream;
+import io.fieldforge.internal.backend.IntegerOps;
+import io.fieldforge.internal.backend.Moves;
+import io.fieldforge.internal.backend.Workspace;
+import io.fieldforge.internal.driver.Span;
+import io.fieldforge.spi.Workers;
+import java.util.Arrays;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.LongUnaryOperator;
+
+/** Each inner loop does one thing to arrays of longs, so that HotSpot vectorises it. */
+public final class CpuIntegerOps extends IntegerOps {
+    private static final int BLOCK = Integers.BLOCK;
+
+    /** A product with shorter rows is computed as its transpose, if that has longer ones. */
+    private static final int MIN_COLUMNS = 16;
+
+    public CpuIntegerOps(DeviceStream stream) {
+        super(stream);
+    }
+
+    @Override
+    public void combine(Operation operation, Span out, Span a, Span b) {
+        inRanges("combine_integers", out.length(), 1, (from, to) -> {
+            Integers left = new Integers(a);
+            Integers right = new Integers(b);
+            Integers results = new Integers(out);
+            long[] x = new long[(int) Math.min(BLOCK, to - from)];
+            long[] y = new long[x.length];
+            Arrays.fill(y, right.get(0));
+            for (long first = from; first < to; first += BLOCK) {
+                int count = (int) Math.min(BLOCK, to - first);
+                apply(operation, count, left.load(first, count, x), b.length() == 1 ? y : right.load(first, count, y));
+                results.store(first, count, x);
+            }
+        });
+    }
+
+    @Override
+    public void lookUp(Span out, Span table, Span indices) {
+        inRanges("look_up", out.length(), 1, (from, to) -> {
+            Integers entries = new Integers(table);
+            Integers places = new Integers(indices);
+            Integers results = new Integers(out);
+            long[] x = new long[(int) Math.min(BLOCK, to - from)];
+            for (long first = from; first < to; first += BLOCK) {
+                int count = (int) Math.min(BLOCK, to - first);
+                places.load(first, count, x);
+                for (int i = 0; i < count; i++) {
+                    x[i] = entries.get(x[i]);
+                }
+                results.store(first, count, x);
+            }
+        });
+    }
+
+    @Override
+    public Extremes extremes(Span a) {
+        LongAccumulator least = new LongAccumulator(Math::min, Long.MAX_VALUE);
+        LongAccumulator greatest = new LongAccumulator(Math::max, Long.MIN_VALUE);
+        inRanges("extremes", a.length(), 1, (from, to) -> {
+            Integers integers = new Integers(a);
+            long[] x = new long[(int) Math.min(BLOCK, to - from)];
+            for (long first = from; first < to; first += BLOCK) {
+                int count = (int) Math.min(BLOCK, to - first);
+                integers.load(first, count, x);
+                least.accumulate(minimum(x, count));
+                greatest.accumulate(fold(Reduction.MAXIMUM, x, 0, count));
+            }
+        });
+        return new Extremes(least.get(), greatest.get());
+    }
+
+    @Override
+    public void matmul(Span out, Span a, Span b, MatrixSizes sizes) {
+        if (sizes.columns() >= Math.min(MIN_COLUMNS, sizes.rows())) {
+            stream.step("matmul", new CpuMatmul(out, a, b, sizes)::run);
+            return;
+        }
+        try (Workspace temporary = stream.workspace()) {
+            Span product = temporary.like(out);
+            matmul(
+                    product,
+                    transpose(temporary.like(b), b, sizes.inner(), sizes.columns()),
+                    transpose(temporary.like(a), a, sizes.rows(), sizes.inner()),
+                    new MatrixSizes(/* rows= */ sizes.columns(), sizes.inner(), /* columns= */ sizes.rows()));
+            transpose(out, product, sizes.columns(), sizes.rows());
+        }
+    }
+
+    private Span transpose(Span out, Span matrices, long rows, long columns) {
+        stream.moves().rearrange(out, matrices, Moves.Layout.transposing(rows, columns));
+        return out;
+    }
+
+    /** A part is a run of its row, so the parts of a whole block follow each other. */
+    @Override
+    protected void reduceParts(Reduction reduction, Span out, Span a, long rowLength, long parts) {
+        LongUnaryOperator startOf = part -> part / parts * rowLength + part % parts * rowLength / parts;
+        inRanges("reduce_integers", out.length(), rowLength / parts, (from, to) -> {
+            Integers integers = new Integers(a);
+            Integers results = new Integers(out);
+            long[] x = new long[BLOCK];
+            long[] totals = new long[BLOCK];
+            long at = startOf.applyAsLong(from);
+            int used = BLOCK;
+            for (long part = from; part < to; part++) {
+                long total = reduction == Reduction.SUM ? 0 : Long.MIN_VALUE;
+                for (long end = parts == 1 ? at + rowLength : startOf.applyAsLong(part + 1); at < end; ) {
+                    if (used == BLOCK) {
+                        integers.load(at, (int) Math.min(BLOCK, a.length() - at), x);
+                        used = 0;
+                    }
+                    int count = (int) Math.min(BLOCK - used, end - at);
+                    long more = fold(reduction, x, used, used + count);
+                    total = reduction == Reduction.SUM ? total + more : Math.max(total, more);
+                    used += count;
+                    at += count;
+                }
+                int place = (int) ((part - from) % BLOCK);
+                totals[place] = total;
+                if (place == BLOCK - 1 || part == to - 1) {
+                    results.store(part - place, place + 1, totals);
+                }
+            }
+        });
+    }
+
+    private void inRanges(String name, long count, long workEach, Workers.Range body) {
+        stream.step(name, () -> Workers.forRange(count, Math.ceilDiv(Integers.GRAIN, workEach), body));
+    }
+
+    private static void apply(Operation operation, int count, long[] x, long[] y) {
+        switch (operation) {
+            case ADD -> {
+                for (int i = 0; i < count; i++) {
+                    x[i] += y[i];
+                }
+            }
+            case SUBTRACT -> {
+                for (int i = 0; i < count; i++) {
+                    x[i] -= y[i];
+                }
+            }
+            case MULTIPLY -> {
+                for (int i = 0; i < count; i++) {
+                    x[i] *= y[i];
+                }
+            }
+            case FLOOR_DIVIDE -> {
+                for (int i = 0; i < count; i++) {
+                    long sign = x[i] >> (Long.SIZE - 1);
+                    x[i] = ((x[i] ^ sign) / y[i]) ^ sign;
+                }
+            }
+            case FLOOR_MODULO -> {
+                for (int i = 0; i < count; i++) {
+                    long remainder = x[i] % y[i];
+                    x[i] = remainder + (y[i] & (remainder >> (Long.SIZE - 1)));
+                }
+            }
+            case SHIFT_RIGHT -> {
+                for (int i = 0; i < count; i++) {
+                    x[i] >>= y[i];
+                }
+            }
+            case AND -> {
+                for (int i = 0; i < count; i++) {
+                    x[i] &= y[i];
+                }
+            }
+        }
+    }
+
+    private static long fold(Reduction reduction, long[] x, int from, int to) {
+        long total = x[from];
+        if (reduction == Reduction.SUM) {
+            for (int i = from + 1; i < to; i++) {
+                total += x[i];
+            }
+        } else {
+            for (int i = from + 1; i < to; i++) {
+                total = Math.max(total, x[i]);
+            }
+        }
+        return total;
+    }
+
+    private static long minimum(long[] x, int count) {
+        long least = x[0];
+        for (int i = 1; i < count; i++) {
+            least = Math.min(least, x[i]);
+        }
+        return least;
+    }
+}

@@ -1,0 +1,5 @@
+/** Arithmetic on vectors of integers. */
+@NullMarked
+package io.fieldforge.internal.backend.cpu.integers;
+
+import org.jspecify.annotations.NullMarked;
