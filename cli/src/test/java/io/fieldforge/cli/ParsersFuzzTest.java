@@ -34,9 +34,12 @@ import io.fieldforge.formats.ElementSyntax;
 import io.fieldforge.formats.InputFile;
 import io.fieldforge.formats.Items;
 import io.fieldforge.formats.JsonFiles;
+import io.fieldforge.formats.MachineFile;
 import io.fieldforge.formats.MerkleFiles;
 import io.fieldforge.formats.PointSyntax;
+import io.fieldforge.formats.ProofFile;
 import io.fieldforge.formats.SignatureFile;
+import io.fieldforge.formats.StarkFile;
 import io.fieldforge.formats.TensorFile;
 import io.fieldforge.formats.TraceFile;
 import io.fieldforge.groth16.Groth16Setup;
@@ -54,6 +57,7 @@ import io.fieldforge.plonk.PlonkSetup;
 import io.fieldforge.plonk.PlonkVerifyingKey;
 import io.fieldforge.poly.SumcheckProof;
 import io.fieldforge.spi.AtomicFile;
+import io.fieldforge.stark.MachineProof;
 import io.fieldforge.stark.Stark;
 import io.fieldforge.tensor.Quantisation;
 import io.fieldforge.testing.Machine;
@@ -103,6 +107,7 @@ public class ParsersFuzzTest {
             written(out -> Groth16Setup.beacon(ENGINE, MemorySegment.ofArray(FIRST_KEY), "name", BEACON, out, _ -> {}));
     private static final AirFile AIR = AirFile.read(InputFile.named(STORED + "/air.json"));
     private static final Stark STARK = Stark.of(AIR.air(), AIR.parameters());
+    private static final MachineFile MACHINE = (MachineFile) StarkFile.read(InputFile.named(STORED + "/machine.json"));
     private static final Merkle TREE = Merkle.of(Poseidon2.BABY_BEAR_16);
     private static final MerkleFiles OPENINGS = new MerkleFiles(TREE, SmallFields.BABY_BEAR, false);
     private static final String BLOB = "00".repeat(EthereumKzg.BYTES_PER_BLOB);
@@ -153,7 +158,9 @@ public class ParsersFuzzTest {
             new Parser(text("plonk-key.json"), (_, file) -> PlonkVerifyingKey.fromJson(file.text())),
             new Parser(text("public.json"), (_, file) -> SnarkJson.publicInputs(Bn254.FR, file.text())),
             new Parser(text("air.json"), (_, file) -> AirFile.read(file)),
-            new Parser(text("trace.csv"), (_, file) -> TraceFile.read(AIR.air(), file, Items::count)),
+            new Parser(
+                    text("trace.csv"),
+                    (_, file) -> TraceFile.read(AIR.air().field(), AIR.air().columns(), file, Items::count)),
             new Parser(
                     text("stark-proof.json"),
                     (_, file) -> STARK.verify(
@@ -161,6 +168,11 @@ public class ParsersFuzzTest {
                             LongStream.of(0, 1, 21)
                                     .mapToObj(SmallFields.BABY_BEAR::element)
                                     .toList())),
+            new Parser(text("machine.json"), (_, file) -> StarkFile.read(file)),
+            new Parser(text("machine-key.json"), (_, file) -> MACHINE.readKey(file)),
+            new Parser(text("machine-public.json"), (_, file) -> MACHINE.readPublicValues(file)),
+            new Parser(stored("machine-proof.json"), ParsersFuzzTest::verifyMachine),
+            new Parser(stored("machine-proof.postcard"), ParsersFuzzTest::verifyMachine),
             new Parser(text("poseidon2-root.txt"), (_, file) -> OPENINGS.readRoot(file)),
             new Parser(text("poseidon2-opening.json"), (_, file) -> {
                 MerkleFiles.Opened opened = OPENINGS.readOpening(file);
@@ -272,6 +284,19 @@ public class ParsersFuzzTest {
                     i % 2 == 0 ? (byte) random.nextInt() : seed[random.nextInt(seed.length)];
             fuzzerTestOneInput(damaged);
         }
+    }
+
+    private static void verifyMachine(Scope unused, byte[] bytes) {
+        MachineProof proof = ProofFile.read(
+                InputFile.of("input", new ByteArrayInputStream(bytes)),
+                MACHINE.machine()::proofFromJson,
+                MACHINE.machine()::proofFromPostcard);
+        MACHINE.machine()
+                .verify(
+                        MACHINE.readKey(InputFile.named(STORED + "/machine-key.json")),
+                        proof,
+                        MACHINE.readPublicValues(InputFile.named(STORED + "/machine-public.json")),
+                        MACHINE.machine().rowsOf(proof));
     }
 
     private static TensorFile tensors(byte[] bytes) {

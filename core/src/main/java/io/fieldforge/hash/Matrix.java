@@ -7,6 +7,7 @@ import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.Ordering;
+import io.fieldforge.compute.Scope;
 import io.fieldforge.internal.backend.HashOps;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.compute.Call;
@@ -84,6 +85,22 @@ public final class Matrix implements AutoCloseable {
     /** Returns the field of the entries. */
     public PrimeField field() {
         return values.field().primeField();
+    }
+
+    /** Returns the scope that results go to. */
+    public Scope scope() {
+        return values.scope();
+    }
+
+    /** Makes the vector {@linkplain FieldVector#share shared}, and returns this. */
+    public Matrix share() {
+        values.share();
+        return this;
+    }
+
+    /** Returns a view of this shared matrix whose results go to a scope. */
+    public Matrix in(Scope scope) {
+        return new Matrix(values.in(scope), shape.width / values.field().degree(), byColumns);
     }
 
     /** Returns the entries, one column after another: a view if they lie that way, and else a new vector. Either may be closed. */

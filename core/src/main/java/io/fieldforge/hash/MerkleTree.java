@@ -57,6 +57,13 @@ public final class MerkleTree implements AutoCloseable {
                 positions.length == 0 ? List.of() : gather(positions));
     }
 
+    /** Makes the tree and its matrices read-only and the engine's, so that any thread can open it. Returns it. */
+    public MerkleTree share() {
+        matrices.forEach(Matrix::share);
+        digests.share();
+        return this;
+    }
+
     /** Frees the digests, and leaves the matrices. */
     @Override
     public void close() {

@@ -39,7 +39,8 @@ class ExamplesTest {
                 MatrixProduct.class,
                 BlobCells.class,
                 Signatures.class,
-                HashChain.class
+                HashChain.class,
+                RegisterMachine.class
             })
     void theProgramsOwnCheckHolds(Class<?> program) {
         assertEquals("true\n", run(program, "cpu"));

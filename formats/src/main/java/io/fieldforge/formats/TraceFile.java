@@ -2,6 +2,7 @@ package io.fieldforge.formats;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.stark.Air;
 import java.util.HashMap;
 import java.util.List;
@@ -15,22 +16,24 @@ import java.util.stream.IntStream;
 public final class TraceFile {
     private static final String INDEX_ADVICE = "; if the first is pandas' index, save the trace with index=False";
 
-    private final Air air;
+    private final List<String> columns;
+    private final PrimeField field;
 
     /** Where each of the AIR's columns stands in a line. */
     private int[] places;
 
     private boolean atFirstLine = true;
 
-    private TraceFile(Air air) {
-        this.air = air;
-        this.places = IntStream.range(0, air.columns().size()).toArray();
+    private TraceFile(PrimeField field, List<String> columns) {
+        this.field = field;
+        this.columns = columns;
+        this.places = IntStream.range(0, columns.size()).toArray();
     }
 
-    /** Gives {@code use} the elements row by row, in the order of the AIR's columns. */
-    public static <T> T read(Air air, InputFile file, Function<Items, T> use) {
-        TraceFile trace = new TraceFile(air);
-        try (PackedItems elements = new PackedItems(file, air.field().byteLength(Encoding.BIG_ENDIAN))) {
+    /** Gives {@code use} the elements row by row, in the order of the columns, which are an AIR's own or its fixed ones. */
+    public static <T> T read(PrimeField field, List<String> columns, InputFile file, Function<Items, T> use) {
+        TraceFile trace = new TraceFile(field, columns);
+        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
             TextItems.readRows(
                     file, Air.MAX_NAMES, (words, line) -> trace.row(words).forEach(value -> elements.add(value, line)));
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
@@ -52,15 +55,14 @@ public final class TraceFile {
                     + (isIndexed ? INDEX_ADVICE : ""));
         }
         return IntStream.range(0, places.length)
-                .mapToObj(column -> Numbers.parse(
-                        words.get(places[column]),
-                        () -> "the value of '" + air.columns().get(column) + "'"))
-                .map(value -> air.field().element(value).toBytes(Encoding.BIG_ENDIAN))
+                .mapToObj(column ->
+                        Numbers.parse(words.get(places[column]), () -> "the value of '" + columns.get(column) + "'"))
+                .map(value -> field.element(value).toBytes(Encoding.BIG_ENDIAN))
                 .toList();
     }
 
     private int[] placesIn(List<String> header) {
-        List<String> columns = air.columns();
+
         // Letter case counts only where two columns differ in nothing else.
         UnaryOperator<String> key =
                 columns.stream().map(TraceFile::lowerCase).distinct().count() == columns.size()

@@ -4,18 +4,18 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.Expression;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * A statement about a trace: its columns, its public values, and constraints that are zero in every row. A constraint may read the
- * next row of a column, by {@code rotate(1)} or {@code a[1]}; after the last row, that is the first. Thread-safe.
+ * next row of a column, by {@code rotate(1)} or {@code a[1]}; after the last row, that is the first. As a table of a {@link Machine}, it may also
+ * have fixed columns, periodic columns and lookups, which the {@link #builder} adds. Thread-safe.
  *
  * {@snippet :
  * Air doubling = Air.of(SmallFields.BABY_BEAR, List.of("a"), List.of("start"), List.of(
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * }
  */
 public final class Air {
-    /** The most columns, and the most public values. */
+    /** The most columns of each kind, the most public values, and the most lookups. */
     public static final int MAX_NAMES = 1 << 14;
 
     /** The highest degree of a constraint. */
@@ -39,28 +39,53 @@ public final class Air {
     /** Zero in the last row alone. It differs from row to row. */
     public static final Expression IS_TRANSITION = Expression.column(Selector.IS_TRANSITION.text());
 
+    private final String name;
     private final PrimeField field;
     private final List<String> columns;
+    private final List<String> fixedColumns;
+    private final List<Periodic> periodicColumns;
     private final List<String> publicNames;
     private final List<Expression> constraints;
+    private final List<Lookup> lookups;
     private final OptionalLong rows;
-    private final List<Degree> degrees;
-    private final boolean readsNextRow;
+    private final Names names;
+    private final Degrees degrees;
 
-    private Air(
-            PrimeField field,
-            List<String> columns,
-            List<String> publicNames,
-            List<Expression> constraints,
-            OptionalLong rows) {
-        this.field = field;
-        this.columns = List.copyOf(columns);
-        this.publicNames = List.copyOf(publicNames);
-        this.constraints = List.copyOf(constraints);
+    /** A column that repeats its values. */
+    public record Periodic(String name, List<FieldElement> values) {
+        /**
+         * Copies the values.
+         *
+         * @throws InvalidInputException unless their number is a power of two
+         */
+        public Periodic {
+            values = List.copyOf(values);
+            if (Integer.bitCount(values.size()) != 1) {
+                throw new InvalidInputException(
+                        "the period of '" + name + "' must be a power of two, not " + values.size());
+            }
+        }
+    }
+
+    Air(AirBuilder parts, OptionalLong rows) {
+        name = parts.name;
+        field = parts.field;
+        columns = List.copyOf(parts.columns);
+        fixedColumns = List.copyOf(parts.fixedColumns);
+        periodicColumns = List.copyOf(parts.periodicColumns);
+        publicNames = List.copyOf(parts.publicNames);
+        constraints = List.copyOf(parts.constraints);
+        lookups = List.copyOf(parts.lookups);
         this.rows = rows;
-        checkNames();
-        degrees = Degree.ofConstraints(this);
-        readsNextRow = degrees.stream().anyMatch(Degree::readsNextRow);
+        names = new Names(parts);
+        degrees = new Degrees(field, names, constraints, lookups, periodicColumns);
+        periodicColumns.forEach(
+                column -> column.values.forEach(value -> requireInField("a value of '" + column.name + "'", value)));
+    }
+
+    /** Returns a builder of an AIR over a field. */
+    public static AirBuilder builder(PrimeField field) {
+        return new AirBuilder(field);
     }
 
     /**
@@ -74,7 +99,11 @@ public final class Air {
      */
     public static Air of(
             PrimeField field, List<String> columns, List<String> publicNames, List<Expression> constraints) {
-        return new Air(field, columns, publicNames, constraints, OptionalLong.empty());
+        return builder(field)
+                .columns(columns.toArray(String[]::new))
+                .publicValues(publicNames.toArray(String[]::new))
+                .constraints(constraints)
+                .build();
     }
 
     /**
@@ -87,7 +116,18 @@ public final class Air {
         if (rows < 1 || Long.bitCount(rows) != 1) {
             throw new InvalidInputException("a trace's rows are a power of two, not " + rows);
         }
-        return new Air(field, columns, publicNames, constraints, OptionalLong.of(rows));
+        AirBuilder parts = builder(field).name(name).constraints(constraints);
+        parts.columns.addAll(columns);
+        parts.fixedColumns.addAll(fixedColumns);
+        parts.periodicColumns.addAll(periodicColumns);
+        parts.publicNames.addAll(publicNames);
+        parts.lookups.addAll(lookups);
+        return new Air(parts, OptionalLong.of(rows));
+    }
+
+    /** Returns the name of the table. */
+    public String name() {
+        return name;
     }
 
     /** Returns the height of the trace, if the statement fixes it. */
@@ -105,6 +145,16 @@ public final class Air {
         return columns;
     }
 
+    /** Returns the names of the fixed columns. */
+    public List<String> fixedColumns() {
+        return fixedColumns;
+    }
+
+    /** Returns the periodic columns. */
+    public List<Periodic> periodicColumns() {
+        return periodicColumns;
+    }
+
     /** Returns the names of the public values. */
     public List<String> publicNames() {
         return publicNames;
@@ -115,28 +165,28 @@ public final class Air {
         return constraints;
     }
 
-    /** Into how many polynomials of the trace's degree the quotient is cut: a power of two. */
-    int quotientChunks() {
-        return Integer.highestOneBit(
-                2 * degrees.stream().mapToInt(Degree::chunks).max().orElseThrow() - 1);
+    /** Returns the lookups. */
+    public List<Lookup> lookups() {
+        return lookups;
     }
 
-    /** The most columns and selectors that one term of a constraint multiplies. */
-    int degree() {
-        return degrees.stream()
-                .mapToInt(degree -> degree.columns() + degree.extra())
-                .max()
-                .orElseThrow();
+    /** Returns the columns, of any kind, that no constraint or lookup reads. That is mostly a mistake, as a proof says nothing of them. */
+    public List<String> unreadColumns() {
+        return Stream.of(
+                        columns.stream(),
+                        fixedColumns.stream(),
+                        periodicColumns.stream().map(Periodic::name))
+                .flatMap(Function.identity())
+                .filter(column -> !names.isRead(column))
+                .toList();
     }
 
-    /** With one row the columns are constants, and the quotient's chunks have room for only so many factors is_transition. */
-    boolean fitsOneRow() {
-        int chunks = quotientChunks();
-        return degrees.stream().allMatch(degree -> degree.extra() <= chunks);
+    Names names() {
+        return names;
     }
 
-    boolean readsNextRow() {
-        return readsNextRow;
+    Degrees degrees() {
+        return degrees;
     }
 
     /** The public values by name. */
@@ -145,41 +195,16 @@ public final class Air {
             throw new InvalidInputException("expected %s public values, %s, but got %s"
                     .formatted(publicNames.size(), publicNames, publicValues.size()));
         }
-        for (int i = 0; i < publicValues.size(); i++) {
-            if (!publicValues.get(i).field().equals(field)) {
-                throw new InvalidInputException("the public value '%s' is of %s, and the AIR is over %s"
-                        .formatted(publicNames.get(i), publicValues.get(i).field(), field));
-            }
-        }
+        IntStream.range(0, publicNames.size())
+                .forEach(i -> requireInField("the public value '" + publicNames.get(i) + "'", publicValues.get(i)));
         return IntStream.range(0, publicNames.size())
                 .boxed()
                 .collect(Collectors.toMap(publicNames::get, publicValues::get));
     }
 
-    private void checkNames() {
-        if (columns.isEmpty() || constraints.isEmpty() || Math.max(columns.size(), publicNames.size()) > MAX_NAMES) {
-            throw new InvalidInputException(
-                    "an AIR has a constraint, 1 to " + MAX_NAMES + " columns, and at most as many public values");
-        }
-        Set<String> publicSet = Set.copyOf(publicNames);
-        Set<String> known =
-                new HashSet<>(Stream.of(Selector.values()).map(Selector::text).toList());
-        for (String name : Stream.concat(columns.stream(), publicNames.stream()).toList()) {
-            if (name.isEmpty() || !known.add(name)) {
-                throw new InvalidInputException("the name '" + name + "' is empty, given twice, or that of a selector");
-            }
-        }
-        for (int i = 0; i < constraints.size(); i++) {
-            if (publicSet.containsAll(constraints.get(i).names())) {
-                throw new InvalidInputException(
-                        "constraint " + i + " reads no column or selector; multiply it by is_first");
-            }
-            for (String name : constraints.get(i).names()) {
-                if (!known.contains(name)) {
-                    throw new InvalidInputException(
-                            "constraint " + i + " uses '" + name + "', which is no column, public value or selector");
-                }
-            }
+    private void requireInField(String what, FieldElement value) {
+        if (!value.field().equals(field)) {
+            throw new InvalidInputException(what + " is of " + value.field() + ", and the AIR is over " + field);
         }
     }
 }

@@ -1,143 +1,56 @@
 package io.fieldforge.stark;
 
-import io.fieldforge.algebra.Domain;
-import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
-import io.fieldforge.compute.Evaluation;
 import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.Scope;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** An {@link Air}'s constraints at work: on the device for the prover, and at one point for the verifier. */
+/** All constraints of a table, its lookups' too, for a quotient of so many chunks. It serves every height that has that many. Thread-safe. */
 final class Constraints {
-    /** No column or public value can have this name. */
-    private static final String ALPHA = "";
+    static final String ALPHA = Names.OWN + "alpha";
 
-    private final Air air;
-    private final Map<String, Integer> columnNumbers;
+    /** The inverse of xⁿ − 1, which is the same all over a coset of the rows. */
+    static final String SCALE = Names.OWN + "scale";
+
+    private final int chunks;
+    private final LogUp logUp;
+    private final List<Expression> all;
 
     /** The first constraint has the highest power of α, as in Plonky3. */
-    private final Expression combined;
+    private final List<Expression> quotient;
 
-    Constraints(Air air) {
-        this.air = air;
-        columnNumbers =
-                IntStream.range(0, air.columns().size()).boxed().collect(Collectors.toMap(air.columns()::get, i -> i));
-        combined = Combination.of(air.constraints().reversed(), ALPHA);
+    Constraints(Air air, LogUp logUp, int chunks) {
+        this.logUp = logUp;
+        this.chunks = chunks;
+        all = Stream.concat(air.constraints().stream(), logUp.constraints().stream())
+                .toList();
+        quotient = List.of(Combination.of(all.reversed(), ALPHA).mul(Expression.parameter(SCALE)));
     }
 
-    /** The combination over xⁿ − 1 on a coset of the rows, given each column there. */
-    FieldVector quotient(
-            IntFunction<FieldVector> columns,
-            Domain coset,
-            Domain rows,
-            Map<String, FieldElement> publicValues,
-            FieldElement alpha) {
-        return bind(combined, columns, coset, rows, publicValues)
-                .with(ALPHA, alpha)
-                .evaluate()
-                .mulInPlace(alpha.field()
-                        .lift(Selector.vanishing(coset.shift(), rows).inverse()));
+    int chunks() {
+        return chunks;
     }
 
-    /** The combination at a point, given each column there and in the next row. */
-    FieldElement at(
-            FieldElement point,
-            Domain rows,
-            List<FieldElement> local,
-            List<FieldElement> next,
-            Map<String, FieldElement> publicValues,
-            FieldElement alpha) {
-        Field extension = point.field();
-        List<FieldElement> values =
-                Expression.interpret(air.constraints(), air.field(), new Expression.Interpreter<>() {
-                    @Override
-                    public FieldElement name(String name, long rotation) {
-                        Integer column = columnNumbers.get(name);
-                        if (column != null) {
-                            return (rotation == 0 ? local : next).get(column);
-                        }
-                        FieldElement value = publicValues.get(name);
-                        return value != null
-                                ? extension.lift(value)
-                                : selector(name).at(point, rows);
-                    }
-
-                    @Override
-                    public FieldElement constant(FieldElement value) {
-                        return extension.lift(value);
-                    }
-
-                    @Override
-                    public FieldElement add(FieldElement a, FieldElement b) {
-                        return a.add(b);
-                    }
-
-                    @Override
-                    public FieldElement sub(FieldElement a, FieldElement b) {
-                        return a.sub(b);
-                    }
-
-                    @Override
-                    public FieldElement mul(FieldElement a, FieldElement b) {
-                        return a.mul(b);
-                    }
-                });
-        return Combination.of(values.reversed(), alpha);
+    int count() {
+        return all.size();
     }
 
-    /** Names the first row in which a constraint is not zero, and the first such constraint there. */
-    Optional<String> firstViolation(
-            IntFunction<FieldVector> columns, Domain rows, Map<String, FieldElement> publicValues) {
-        Scope scope = columns.apply(0).scope();
-        long firstRow = rows.size();
-        String message = null;
-        try (FieldVector zeros = scope.zeros(air.field(), rows.size())) {
-            for (int i = 0; i < air.constraints().size(); i++) {
-                Expression constraint = air.constraints().get(i);
-                long row = scope.tidyAll(() -> bind(constraint, columns, rows, rows, publicValues)
-                                .evaluate()
-                                .firstDifference(zeros))
-                        .orElse(firstRow);
-                if (row < firstRow) {
-                    firstRow = row;
-                    message = "row " + row + " breaks constraint " + i + ", " + constraint + " (both count from 0)";
-                }
-            }
-        }
-        return Optional.ofNullable(message);
+    LogUp logUp() {
+        return logUp;
     }
 
-    private Evaluation bind(
-            Expression expression,
-            IntFunction<FieldVector> columns,
-            Domain coset,
-            Domain rows,
-            Map<String, FieldElement> publicValues) {
-        Evaluation evaluation = Evaluation.of(List.of(expression));
-        Scope scope = columns.apply(0).scope();
-        for (String name : expression.names()) {
-            Integer column = columnNumbers.get(name);
-            FieldElement value = publicValues.get(name);
-            if (column != null) {
-                evaluation.with(name, columns.apply(column));
-            } else if (value != null) {
-                evaluation.with(name, value);
-            } else if (!name.equals(ALPHA)) {
-                evaluation.with(name, selector(name).on(scope, coset, rows));
-            }
-        }
-        return evaluation;
+    /** The combination over xⁿ − 1, on one coset. */
+    FieldVector quotient(Bindings coset, FieldElement vanishing) {
+        return coset.evaluation(quotient)
+                .with(SCALE, vanishing.inverse())
+                .in(Objects.requireNonNull(coset.parameters().get(ALPHA)).field())
+                .evaluate();
     }
 
-    private static Selector selector(String name) {
-        return Selector.valueOf(name.toUpperCase(Locale.ROOT));
+    /** The combination at a point, given the value of each name there. */
+    FieldElement combination(FieldElement alpha, Interpreters.Leaves<FieldElement> values) {
+        return Combination.of(Interpreters.values(all, alpha.field(), values).reversed(), alpha);
     }
 }

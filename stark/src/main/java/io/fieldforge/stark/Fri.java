@@ -5,6 +5,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.hash.Challenger;
 import io.fieldforge.hash.Digest;
@@ -13,8 +14,8 @@ import io.fieldforge.hash.Merkle;
 import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.hash.Poseidon2;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * FRI as a commitment to the columns of matrices, each of which is the values of a polynomial: Plonky3's {@code TwoAdicFriPcs}. The
@@ -39,12 +40,12 @@ public final class Fri {
 
     /** The extended matrices and their tree, on the device. */
     public static final class Committed implements AutoCloseable {
-        private final List<Matrix> extended;
+        private final Extensions extensions;
         private final MerkleTree tree;
 
-        Committed(List<Matrix> extended, MerkleTree tree) {
-            this.extended = extended;
-            this.tree = tree;
+        Committed(Merkle merkle, Extensions extensions) {
+            this.extensions = extensions;
+            tree = merkle.commit(extensions.blocks().toArray(Matrix[]::new));
         }
 
         /** Returns the commitment. */
@@ -52,18 +53,34 @@ public final class Fri {
             return tree.cap();
         }
 
+        /** Returns a view of each matrix as {@link Matrix#extend} gives it. They must not be changed. */
+        public List<Matrix> extended() {
+            return extensions.matrices();
+        }
+
+        /** Makes this read-only and the engine's, so that any scopes can open it at once. Returns it. */
+        public Committed share() {
+            tree.share();
+            return this;
+        }
+
         @Override
         public void close() {
             tree.close();
-            extended.forEach(Matrix::close);
+            extensions.blocks().forEach(Matrix::close);
         }
 
-        List<Matrix> extended() {
-            return extended;
+        int logHeight() {
+            return extensions.blocks().stream()
+                    .mapToInt(block -> Long.numberOfTrailingZeros(block.shape().height()))
+                    .max()
+                    .orElseThrow();
         }
 
-        MerkleTree tree() {
-            return tree;
+        Merkle.Opening open(long[] rows) {
+            Merkle.Opening ofBlocks = tree.open(rows);
+            return new Merkle.Opening(
+                    ofBlocks.queries().stream().map(extensions::split).toList(), ofBlocks.siblings());
         }
     }
 
@@ -118,6 +135,15 @@ public final class Fri {
         return new Fri(permutation, extension, parameters);
     }
 
+    /** The scheme of Plonky3's STARKs over a field. */
+    static Fri forStarks(PrimeField field, FriParameters parameters) {
+        Field extension = Stream.of(SmallFields.BABY_BEAR_4, SmallFields.KOALA_BEAR_4)
+                .filter(candidate -> candidate.primeField().equals(field))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException("a STARK is over babybear or koalabear, not " + field));
+        return of(Poseidon2.of(field, 16), extension, parameters);
+    }
+
     /** Returns {@link #conjecturedSecurityBits(long, long)} for one column of the greatest height that the parameters take. */
     public int conjecturedSecurityBits() {
         return conjecturedSecurityBits(1L << maxLogHeight(), 1);
@@ -166,17 +192,21 @@ public final class Fri {
             throw new InvalidInputException(
                     "there are " + matrices.size() + " matrices and " + domains.size() + " domains");
         }
-        matrices.forEach(matrix -> requireHeight(matrix.shape().height()));
-        List<Matrix> extended = IntStream.range(0, matrices.size())
-                .mapToObj(i -> matrices.get(i).extend(domains.get(i), 1 << parameters.logBlowup()))
-                .toList();
-        return new Committed(extended, merkle.commit(extended.toArray(Matrix[]::new)));
+        for (int i = 0; i < matrices.size(); i++) {
+            long height = matrices.get(i).shape().height();
+            requireHeight(height);
+            if (domains.get(i).size() != height) {
+                throw new InvalidInputException("matrix " + i + " has " + height + " rows, and its domain "
+                        + domains.get(i).size() + " points");
+            }
+        }
+        return new Committed(merkle, Extensions.of(matrices, domains, 1 << parameters.logBlowup()));
     }
 
     /**
      * Evaluates the polynomials, and proves their values.
      *
-     * @param scope the scope of the commitments
+     * @param scope the scope of the commitments that are not shared
      * @param requests the commitments, and where to open them
      * @param challenger the Fiat-Shamir state
      * @throws InvalidInputException if a matrix has no point, or a point is one of those that it was extended to
@@ -184,7 +214,8 @@ public final class Fri {
     public Opened open(Scope scope, List<Request> requests, Challenger challenger) {
         if (requests.isEmpty()
                 || requests.stream()
-                        .anyMatch(request -> request.points.size() != request.committed.extended.size()
+                        .anyMatch(request -> request.points.size()
+                                        != request.committed.extended().size()
                                 || request.points.stream().anyMatch(List::isEmpty))) {
             throw new InvalidInputException(
                     "an opening needs a commitment, and one or more points for each of its matrices");
@@ -206,6 +237,16 @@ public final class Fri {
         }
         claims.forEach(claim -> claim.matrices.forEach(matrix -> requireHeight(matrix.shape.height())));
         return new FriVerifier(this, claims, proof, challenger).verify();
+    }
+
+    /**
+     * Reads {@link FriProof#toPostcard}. {@link #verify} checks the lengths.
+     *
+     * @throws InvalidInputException if the bytes are not such a proof, or a value is past the modulus
+     */
+    public FriProof proofFromPostcard(byte[] bytes) {
+        return new ProofReader(this)
+                .opening(ProofLayouts.fri(field(), extension).fromBytes(bytes, bytes.length));
     }
 
     PrimeField field() {

@@ -33,4 +33,10 @@ public record FriProof(
             int logArity,
             List<List<FieldElement>> neighbours,
             List<Digest> siblings) {}
+
+    /** Returns Plonky3's postcard form, for BabyBear and KoalaBear. {@link Fri#proofFromPostcard} reads it. */
+    public byte[] toPostcard() {
+        return ProofLayouts.fri(queryWitness.field(), finalPolynomial.getFirst().field())
+                .toBytes(ProofWriter.tree(this));
+    }
 }

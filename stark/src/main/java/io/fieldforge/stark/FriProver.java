@@ -11,12 +11,9 @@ import io.fieldforge.hash.Matrix;
 import io.fieldforge.hash.Merkle;
 import io.fieldforge.hash.MerkleTree;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
@@ -40,44 +37,36 @@ final class FriProver {
         this.scope = scope;
         this.requests = requests;
         this.challenger = challenger;
-        logHeight = requests.stream().mapToInt(FriProver::logHeightOf).max().orElseThrow();
+        logHeight = requests.stream()
+                .mapToInt(request -> request.committed().logHeight())
+                .max()
+                .orElseThrow();
     }
 
     Fri.Opened open() {
-        // 1. Evaluate each column at its points, and fix those values in the transcript.
-        Quotients quotients = new Quotients(fri, scope, 1L << logHeight);
-        List<Fri.Claim> claims = requests.stream()
-                .map(request -> new Fri.Claim(
-                        request.committed().cap(),
-                        IntStream.range(0, request.points().size())
-                                .mapToObj(i -> quotients.evaluate(
-                                        request.committed().extended().get(i),
-                                        request.points().get(i)))
-                                .toList()))
+        List<Fri.Claim> claims = new ArrayList<>();
+        NavigableMap<Integer, FieldVector> sums;
+        List<Quotients.Source> sources = requests.stream()
+                .flatMap(request -> {
+                    Iterator<List<FieldElement>> points = request.points().iterator();
+                    return request.committed().extended().stream()
+                            .map(matrix -> new Quotients.Source(matrix.in(scope), points.next()));
+                })
                 .toList();
-        claims.forEach(
-                claim -> claim.matrices().forEach(matrix -> matrix.values().forEach(challenger::observe)));
-        // 2. A value is right if (p(z) − p(x))/(z − x) is a polynomial. Sum those quotients by powers of α, one sum for
-        // each height.
-        FieldElement alpha = challenger.sample(fri.extension());
-        NavigableMap<Integer, FieldVector> sums = new TreeMap<>();
-        Map<Integer, FieldElement> weights = new HashMap<>();
-        for (int i = 0; i < claims.size(); i++) {
-            Iterator<Fri.Evaluations> evaluations = claims.get(i).matrices().iterator();
-            for (Matrix matrix : requests.get(i).committed().extended()) {
-                int height = Long.numberOfTrailingZeros(matrix.shape().height());
-                FieldVector sum = sums.computeIfAbsent(height, _ -> scope.zeros(fri.extension(), 1L << height));
-                weights.put(
-                        height,
-                        quotients.addTo(
-                                sum,
-                                matrix,
-                                evaluations.next(),
-                                alpha,
-                                weights.getOrDefault(height, fri.extension().one())));
-            }
+        try (Quotients quotients = new Quotients(fri, scope, sources)) {
+            // 1. Evaluate each column at its points, and fix those values in the transcript.
+            List<Fri.Evaluations> values = quotients.evaluate();
+            values.forEach(matrix -> matrix.values().forEach(challenger::observe));
+            Iterator<Fri.Evaluations> next = values.iterator();
+            requests.forEach(request -> claims.add(new Fri.Claim(
+                    request.committed().cap(),
+                    request.points().stream().map(_ -> next.next()).toList())));
+
+            // 2. A value is right if (p(z) − p(x))/(z − x) is a polynomial. Sum those quotients by powers of α, for
+            // each height.
+            sums = quotients.sums(values, challenger.sample(fri.extension()));
         }
-        return new Fri.Opened(claims, prove(sums));
+        return new Fri.Opened(List.copyOf(claims), prove(sums));
     }
 
     private FriProof prove(NavigableMap<Integer, FieldVector> sums) {
@@ -115,8 +104,9 @@ final class FriProver {
         FieldElement witness = challenger.proveWork(scope, parameters.queryWorkBits());
         long[] queries = fri.drawQueries(challenger, logHeight);
         List<Merkle.Opening> inputs = requests.stream()
-                .map(request ->
-                        request.committed().tree().open(FriVerifier.shifted(queries, logHeight - logHeightOf(request))))
+                .map(request -> request.committed()
+                        .open(FriVerifier.shifted(
+                                queries, logHeight - request.committed().logHeight())))
                 .toList();
         return new FriProof(answer(rounds, queries), inputs, finalPolynomial, witness);
     }
@@ -158,12 +148,5 @@ final class FriProver {
             indices = rows;
         }
         return foldings;
-    }
-
-    private static int logHeightOf(Fri.Request request) {
-        return request.committed().extended().stream()
-                .mapToInt(matrix -> Long.numberOfTrailingZeros(matrix.shape().height()))
-                .max()
-                .orElseThrow();
     }
 }

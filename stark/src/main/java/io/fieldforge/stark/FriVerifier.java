@@ -160,7 +160,7 @@ final class FriVerifier {
         return Long.numberOfTrailingZeros(matrix.shape().height()) + parameters.logBlowup();
     }
 
-    private static long reversed(long index, int bits) {
+    static long reversed(long index, int bits) {
         return bits == 0 ? 0 : Long.reverse(index) >>> (Long.SIZE - bits);
     }
 

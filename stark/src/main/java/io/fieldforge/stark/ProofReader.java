@@ -1,42 +1,32 @@
 package io.fieldforge.stark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.hash.Digest;
 import io.fieldforge.hash.Merkle;
-import io.fieldforge.json.JsonReader;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link ProofWriter} writes, from anyone. The parameters bound how much it reads; the verifier checks each length. */
-record ProofReader(Fri fri, Air air) {
-    private static final int MAX_DEPTH = 10;
-    private static final int MAX_WORD = 64;
+/** Reads the tree that {@link ProofWriter} writes, from anyone. The verifier checks each length. */
+record ProofReader(Fri fri) {
+    /** A value, and where it is in the document: under a key, or at an index, of its parent. */
+    private record Place(JsonNode node, @Nullable Place parent, Object step) {
+        Place(JsonNode root) {
+            this(root, null, "");
+        }
 
-    /** No digest or element of the extension takes more tokens. */
-    private static final int TOKENS_PER_ITEM = 12;
-
-    /** Room for a pretty-printer's indentation. */
-    private static final int BYTES_PER_TOKEN = 64;
-
-    /** A value, and where it is in the document. */
-    private record Place(JsonNode node, String path) {
         Place get(String key) {
             if (!node.has(key)) {
                 throw refusal("an object with \"" + key + "\"");
             }
-            return new Place(node.get(key), path + "/" + key);
+            return new Place(node.get(key), this, key);
         }
 
         <T> List<T> list(Function<Place, T> each) {
@@ -44,7 +34,7 @@ record ProofReader(Fri fri, Air air) {
                 throw refusal("an array");
             }
             return IntStream.range(0, node.size())
-                    .mapToObj(i -> each.apply(new Place(node.get(i), path + "/" + i)))
+                    .mapToObj(i -> each.apply(new Place(node.get(i), this, i)))
                     .toList();
         }
 
@@ -58,19 +48,33 @@ record ProofReader(Fri fri, Air air) {
         void requireAbsent(String... keys) {
             for (String key : keys) {
                 if (node.hasNonNull(key)) {
-                    throw get(key).refusal("null, as there are no preprocessed columns and no zero knowledge here");
+                    throw get(key).refusal(
+                                    "null, as there is no zero knowledge here, and only a machine has preprocessed columns");
                 }
             }
         }
 
+        /** A list that may be null, which gives an empty one, but may not be empty itself. */
+        <T> List<T> orNone(Function<Place, List<T>> read) {
+            List<T> items = node.isNull() ? List.of() : read.apply(this);
+            if (items.isEmpty() && !node.isNull()) {
+                throw refusal("some values, or null");
+            }
+            return items;
+        }
+
         InvalidInputException refusal(String wanted) {
             return new InvalidInputException(
-                    "at " + (path.isEmpty() ? "the top" : path) + " of the proof: expected " + wanted);
+                    "at " + (parent == null ? "the top" : path()) + " of the proof: expected " + wanted);
+        }
+
+        private String path() {
+            return parent == null ? "" : parent.path() + "/" + step;
         }
     }
 
-    StarkProof read(InputStream json) throws IOException {
-        Place root = new Place(parse(refusePostcard(json)), "");
+    StarkProof single(JsonNode tree) {
+        Place root = new Place(tree);
         Place commitments = root.get("commitments");
         Place values = root.get("opened_values");
         commitments.requireAbsent("random");
@@ -80,54 +84,50 @@ record ProofReader(Fri fri, Air air) {
                 cap(commitments.get("trace")),
                 cap(commitments.get("quotient_chunks")),
                 extended(values.get("trace_local")),
-                nextRow(values.get("trace_next")),
+                values.get("trace_next").orNone(this::extended),
                 values.get("quotient_chunks").list(this::extended),
                 opening(root.get("opening_proof")));
     }
 
-    private List<FieldElement> nextRow(Place values) {
-        if (values.node.isArray() && values.node.isEmpty()) {
-            throw values.refusal("a value for each column, or null");
+    MachineProof machine(JsonNode tree) {
+        Place root = new Place(tree);
+        Place commitments = root.get("commitments");
+        commitments.requireAbsent("random");
+        List<Place> instances = root.get("opened_values").get("instances").list(instance -> instance);
+        List<Place> terminals = root.get("lookup_terminals").list(terminal -> terminal);
+        List<Integer> logRows = root.get("degree_bits").list(Place::integer);
+        if (terminals.size() != instances.size() || logRows.size() != instances.size()) {
+            throw root.refusal("as many terminals and heights as instances");
         }
-        return values.node.isNull() ? List.of() : extended(values);
+        return new MachineProof(
+                cap(commitments.get("main")),
+                commitments.get("permutation").orNone(this::cap),
+                cap(commitments.get("quotient_chunks")),
+                IntStream.range(0, instances.size())
+                        .mapToObj(i -> table(logRows.get(i), instances.get(i), terminals.get(i)))
+                        .toList(),
+                opening(root.get("opening_proof")));
     }
 
-    /** Postcard starts with the length of the trace's cap, which is a power of two, and JSON with a brace. */
-    private static InputStream refusePostcard(InputStream stream) throws IOException {
-        PushbackInputStream bytes = new PushbackInputStream(stream, MAX_WORD);
-        byte[] start = bytes.readNBytes(MAX_WORD);
-        bytes.unread(start);
-        if (start.length > 0
-                && Integer.bitCount(Byte.toUnsignedInt(start[0])) == 1
-                && !new String(start, UTF_8).matches("[\\s\\p{Graph}]*")) {
-            throw new InvalidInputException(
-                    "this looks like a proof in Plonky3's postcard form; write it with serde_json instead");
-        }
-        return bytes;
+    FriProof opening(JsonNode tree) {
+        return opening(new Place(tree));
     }
 
-    private JsonNode parse(InputStream json) throws IOException {
-        long tokens = TOKENS_PER_ITEM * mostItems();
-        return new JsonReader(
-                        JsonReader.limits(MAX_DEPTH, MAX_WORD)
-                                .maxNameLength(MAX_WORD)
-                                .maxTokenCount(tokens)
-                                .maxDocumentLength(BYTES_PER_TOKEN * tokens),
-                        "this is larger or deeper than any proof of the AIR with its parameters")
-                .tree(new InputStreamReader(json, UTF_8));
-    }
-
-    /** The digests and elements of a proof for the highest trace, whose queries share nothing. */
-    private long mostItems() {
-        FriParameters parameters = fri.parameters();
-        long levels = fri.field().twoAdicity();
-        long columns = air.columns().size()
-                + (long) air.quotientChunks() * fri.extension().degree();
-        long eachQuery = columns + levels * (levels / 2 + 3 + (1L << parameters.maxLogArity()));
-        return parameters.queries() * eachQuery
-                + 2 * columns
-                + ((levels + 2) << parameters.capHeight())
-                + (1L << parameters.logFinalLength());
+    private MachineProof.Table table(int logRows, Place instance, Place terminal) {
+        Place values = instance.get("base_opened_values");
+        values.requireAbsent("random");
+        return new MachineProof.Table(
+                logRows,
+                new MachineProof.Values(
+                        extended(values.get("trace_local")),
+                        values.get("trace_next").orNone(this::extended)),
+                new MachineProof.Values(
+                        values.get("preprocessed_local").orNone(this::extended),
+                        values.get("preprocessed_next").orNone(this::extended)),
+                new MachineProof.Values(
+                        extended(instance.get("permutation_local")), extended(instance.get("permutation_next"))),
+                values.get("quotient_chunks").list(this::extended),
+                terminal.node.isNull() ? Optional.empty() : Optional.of(ofExtension(terminal)));
     }
 
     private FriProof opening(Place proof) {
@@ -172,13 +172,15 @@ record ProofReader(Fri fri, Air air) {
     }
 
     private List<FieldElement> extended(Place elements) {
-        return elements.list(element -> {
-            List<FieldElement> coefficients = element.get("value").list(this::element);
-            if (coefficients.size() != fri.extension().degree()) {
-                throw element.refusal(fri.extension().degree() + " coefficients");
-            }
-            return fri.extension().fromCoefficients(coefficients);
-        });
+        return elements.list(this::ofExtension);
+    }
+
+    private FieldElement ofExtension(Place element) {
+        List<FieldElement> coefficients = element.get("value").list(this::element);
+        if (coefficients.size() != fri.extension().degree()) {
+            throw element.refusal(fri.extension().degree() + " coefficients");
+        }
+        return fri.extension().fromCoefficients(coefficients);
     }
 
     private FieldElement element(Place word) {

@@ -11,29 +11,46 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.Function;
 
-/** A proof as the JSON that serde makes of Plonky3's. Elements are in Montgomery form, and the nulls are its type markers. */
+/** A proof as the tree of JSON that serde makes of Plonky3's. Elements are in Montgomery form, and the nulls are its type markers. */
 final class ProofWriter {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private ProofWriter() {}
 
-    static ObjectNode json(StarkProof proof) {
+    static ObjectNode tree(StarkProof proof) {
         ObjectNode root = NODES.objectNode();
         ObjectNode commitments = root.putObject("commitments");
         commitments.set("trace", cap(proof.traceCap()));
         commitments.set("quotient_chunks", cap(proof.quotientCap()));
         commitments.putNull("random");
-        ObjectNode values = root.putObject("opened_values");
-        values.set("trace_local", elements(proof.local()));
-        values.set("trace_next", proof.next().isEmpty() ? NODES.nullNode() : elements(proof.next()));
-        values.putNull("preprocessed_local").putNull("preprocessed_next");
-        values.set("quotient_chunks", array(proof.quotientChunks(), ProofWriter::elements));
-        values.putNull("random");
-        root.set("opening_proof", json(proof.opening()));
+        root.set("opened_values", openedValues(proof.asMachineProof().tables().getFirst()));
+        root.set("opening_proof", tree(proof.opening()));
         return root.put("degree_bits", proof.logRows());
     }
 
-    private static ObjectNode json(FriProof proof) {
+    static ObjectNode tree(MachineProof proof) {
+        ObjectNode root = NODES.objectNode();
+        ObjectNode commitments = root.putObject("commitments");
+        commitments.set("main", cap(proof.traceCap()));
+        commitments.set(
+                "permutation", proof.permutationCap().isEmpty() ? NODES.nullNode() : cap(proof.permutationCap()));
+        commitments.set("quotient_chunks", cap(proof.quotientCap()));
+        commitments.putNull("random");
+        root.putObject("opened_values").set("instances", array(proof.tables(), table -> {
+            ObjectNode instance = NODES.objectNode().set("base_opened_values", openedValues(table));
+            instance.set("permutation_local", elements(table.permutation().local()));
+            return instance.set("permutation_next", elements(table.permutation().next()));
+        }));
+        root.set("opening_proof", tree(proof.opening()));
+        root.set(
+                "lookup_terminals",
+                array(
+                        proof.tables(),
+                        table -> table.terminal().map(ProofWriter::element).orElse(NODES.nullNode())));
+        return root.set("degree_bits", array(proof.tables(), table -> NODES.numberNode(table.logRows())));
+    }
+
+    static ObjectNode tree(FriProof proof) {
         ObjectNode root = NODES.objectNode();
         root.set("commit_phase_commits", array(proof.foldings(), folding -> cap(folding.cap())));
         root.set("commit_pow_witnesses", array(proof.foldings(), folding -> element(folding.witness())));
@@ -60,6 +77,17 @@ final class ProofWriter {
                                 folding.siblings())));
         root.set("final_poly", elements(proof.finalPolynomial()));
         return root.set("query_pow_witness", element(proof.queryWitness()));
+    }
+
+    private static JsonNode openedValues(MachineProof.Table table) {
+        Function<List<FieldElement>, JsonNode> orNull = list -> list.isEmpty() ? NODES.nullNode() : elements(list);
+        ObjectNode values =
+                NODES.objectNode().set("trace_local", elements(table.trace().local()));
+        values.set("trace_next", orNull.apply(table.trace().next()));
+        values.set("preprocessed_local", orNull.apply(table.fixed().local()));
+        values.set("preprocessed_next", orNull.apply(table.fixed().next()));
+        values.set("quotient_chunks", array(table.quotientChunks(), ProofWriter::elements));
+        return values.putNull("random");
     }
 
     private static JsonNode opening(ObjectNode values, List<Digest> siblings) {

@@ -1,6 +1,10 @@
 package io.fieldforge.stark;
 
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * The conjectured security of each round in which a cheating prover can be lucky, in bits. A protocol is as strong as its weakest round.
@@ -27,21 +31,41 @@ record Soundness(FriParameters parameters, double fieldBits, int logRows) {
         return least(COLLISION_BITS, batching(quotients), folding(), queries());
     }
 
-    /** Each column is opened at two points, and each coefficient of the quotient's chunks at one. */
-    int ofStark(Air air, int extensionDegree) {
-        long quotients = 2L * air.columns().size() + (long) extensionDegree * air.quotientChunks();
-        return least(ofFri(quotients), combination(air), outOfDomain(air));
+    /** Each column counts as opened at two points, and each coefficient of a quotient's chunks at one. No tuple is wider than {@code widest}. */
+    static int ofStark(Fri fri, List<Table> tables, int widest) {
+        Soundness terms = of(
+                fri,
+                tables.stream().mapToInt(table -> table.rows().logSize()).max().orElseThrow());
+        ToDoubleFunction<ToLongFunction<Table>> total =
+                each -> (double) tables.stream().mapToLong(each).sum();
+        double quotients = total.applyAsDouble(table -> 2L
+                        * Stream.of(Part.values())
+                                .mapToInt(part -> table.columns(part).size())
+                                .sum()
+                + (long) fri.extension().degree() * table.constraints().chunks());
+
+        // The challenge α is a root of the combination of a table's broken constraints.
+        double combination = total.applyAsDouble(table -> table.constraints().count());
+        // The point ζ is a root of the difference between the constraints and the quotient times the vanishing
+        // polynomial.
+        double outOfDomain = total.applyAsDouble(table ->
+                factorsOf(table) * (table.rows().size() + 1) + table.rows().size() - 1);
+        // The lookups' challenges are a root of the unbalanced sum of all fractions, or of one denominator.
+        double lookups = (widest + 2.0)
+                * total.applyAsDouble(table -> table.rows().size()
+                        * table.air().lookups().stream()
+                                .mapToLong(lookup -> lookup.terms().size())
+                                .sum());
+        return least(
+                terms.ofFri((long) quotients),
+                terms.fieldBits - log2(Math.max(lookups, Math.max(combination, outOfDomain))));
     }
 
-    /** The challenge α is a root of the combination of broken constraints. */
-    private double combination(Air air) {
-        return fieldBits - log2(air.constraints().size());
-    }
-
-    /** The point ζ is a root of the difference between the constraints and the quotient times the vanishing polynomial. */
-    private double outOfDomain(Air air) {
-        double rows = Math.scalb(1.0, logRows);
-        return fieldBits - log2(air.degree() * (rows + 1) + rows - 1);
+    /** Lookups that share a column raise its constraint to the most that the chunks allow. */
+    private static long factorsOf(Table table) {
+        return Math.max(
+                table.air().degrees().factors(),
+                table.has(Part.PERMUTATION) ? table.constraints().chunks() + 1 : 0);
     }
 
     /** A random combination of words is near the code although one of them is not (Ben-Sasson et al., Proximity Gaps, 2020). */

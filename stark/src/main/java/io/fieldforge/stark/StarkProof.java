@@ -3,6 +3,7 @@ package io.fieldforge.stark;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.hash.Digest;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A proof that some trace satisfies an {@link Air}. It is not zero-knowledge: it shows some of the trace's extension.
@@ -25,6 +26,35 @@ public record StarkProof(
         FriProof opening) {
     /** Returns the JSON that Plonky3 writes and reads. {@link Stark#proofFromJson} reads it too. */
     public String toJson() {
-        return ProofWriter.json(this).toString();
+        return ProofWriter.tree(this).toString();
+    }
+
+    /** Returns Plonky3's postcard form, which is a third as long. {@link Stark#proofFromPostcard} reads it. */
+    public byte[] toPostcard() {
+        return ProofLayouts.SINGLE.toBytes(ProofWriter.tree(this));
+    }
+
+    /** The proof of a statement of one table, with no fixed column or lookup. */
+    static StarkProof of(MachineProof proof) {
+        MachineProof.Table table = proof.tables().getFirst();
+        return new StarkProof(
+                table.logRows(),
+                proof.traceCap(),
+                proof.quotientCap(),
+                table.trace().local(),
+                table.trace().next(),
+                table.quotientChunks(),
+                proof.opening());
+    }
+
+    MachineProof asMachineProof() {
+        MachineProof.Table table = new MachineProof.Table(
+                logRows,
+                new MachineProof.Values(local, next),
+                MachineProof.Values.NONE,
+                MachineProof.Values.NONE,
+                quotientChunks,
+                Optional.empty());
+        return new MachineProof(traceCap, List.of(), quotientCap, List.of(table), opening);
     }
 }

@@ -1,6 +1,7 @@
 package io.fieldforge.stark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,7 +11,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Catalogue;
 import io.fieldforge.algebra.Domain;
@@ -37,7 +37,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -106,7 +105,8 @@ class StarkTest extends OnEachDevice {
         StarkProof proof = read(stark, theirs);
         assertTrue(stark.verify(proof, publicValues));
         assertEquals(theirs, proof.toJson());
-        assertRefused("postcard", () -> proofFrom(stark, folder.resolve(name + ".postcard")));
+        assertEquals(proof, proofFrom(stark, folder.resolve(name + ".postcard")));
+        assertArrayEquals(Files.readAllBytes(folder.resolve(name + ".postcard")), proof.toPostcard());
 
         List<FieldElement> rows = meta.get("trace")
                 .valueStream()
@@ -241,12 +241,7 @@ class StarkTest extends OnEachDevice {
         }
         JsonNode json = new JsonMapper().readTree(proof.toJson());
         assertTrue(accepts(stark, json.toString(), publicValues));
-        AtomicInteger changes = new AtomicInteger();
-        changeEach(
-                json,
-                () -> assertFalse(
-                        accepts(stark, json.toString(), publicValues), "change " + changes.incrementAndGet()));
-        assertTrue(changes.get() > 1000, changes + " changes");
+        assertTrue(changeEach(json, FIELD, () -> assertFalse(accepts(stark, json.toString(), publicValues))) > 1000);
         assertFalse(accepts(stark, proof.toJson().replace("\"degree_bits\":4", "\"degree_bits\":40"), publicValues));
         assertRefused("larger or deeper", () -> read(stark, "[" + "0,".repeat(1 << 20) + "0]"));
         Random random = new Random(1);
@@ -293,8 +288,24 @@ class StarkTest extends OnEachDevice {
                 .map(QUARTIC::lift)
                 .toList();
         assertEquals(Polynomial.of(QUARTIC, lastColumn).evaluate(points.getFirst()), shortest.getLast());
-        shortest.set(0, shortest.getFirst().add(QUARTIC.one()));
-        assertFalse(fri.verify(opened.claims(), opened.proof(), fri.challenger()));
+        assertEquals(opened.proof(), fri.proofFromPostcard(opened.proof().toPostcard()));
+        assertEquals(
+                matrices.get(1).extend(domains.get(1), 2).columns().toList(),
+                first.extended().getLast().columns().toList());
+
+        List<FieldElement> changed = new ArrayList<>(shortest);
+        changed.set(0, shortest.getFirst().add(QUARTIC.one()));
+        List<Fri.Evaluations> honest = opened.claims().getFirst().matrices();
+        Fri.Evaluations wrong = new Fri.Evaluations(
+                honest.getFirst().shape(),
+                points,
+                List.of(changed, honest.getFirst().values().getLast()));
+        assertFalse(fri.verify(
+                List.of(
+                        new Fri.Claim(first.cap(), List.of(wrong, honest.getLast())),
+                        opened.claims().getLast()),
+                opened.proof(),
+                fri.challenger()));
     }
 
     /** The prover here runs the protocol faithfully, on values that no polynomial of their degree has. */
@@ -311,7 +322,10 @@ class StarkTest extends OnEachDevice {
                     spoiled,
                     Matrix.ofColumns(
                             scope.random(FIELD, 2 * domains.get(spoiled).size(), 2), 1));
-            Fri.Committed committed = new Fri.Committed(extended, fri.merkle().commit(extended.toArray(Matrix[]::new)));
+            Fri.Committed committed = new Fri.Committed(
+                    fri.merkle(),
+                    new Extensions(
+                            extended, extended.stream().map(Matrix::shape).toList()));
             Fri.Opened opened = fri.open(
                     scope,
                     List.of(new Fri.Request(committed, Collections.nCopies(2, List.of(QUARTIC.element(3))))),
@@ -336,7 +350,8 @@ class StarkTest extends OnEachDevice {
         assertFalse(fri.verify(List.of(moved), opened.proof(), fri.challenger()));
     }
 
-    private static void changeEach(JsonNode node, Runnable check) {
+    /** Returns the number of changes. */
+    static int changeEach(JsonNode node, PrimeField field, Runnable check) {
         if (node instanceof ArrayNode array && !array.isEmpty()) {
             array.add(array.get(0));
             check.run();
@@ -344,19 +359,24 @@ class StarkTest extends OnEachDevice {
             JsonNode last = array.remove(array.size() - 1);
             check.run();
             array.add(last);
-            IntStream.range(0, array.size()).forEach(i -> change(array.get(i), value -> array.set(i, value), check));
-        } else if (node instanceof ObjectNode object) {
-            List.copyOf(object.properties()).forEach(entry -> change(entry.getValue(), entry::setValue, check));
+            return 2
+                    + IntStream.range(0, array.size())
+                            .map(i -> change(array.get(i), value -> array.set(i, value), field, check))
+                            .sum();
         }
+        return List.copyOf(node.properties()).stream()
+                .mapToInt(entry -> change(entry.getValue(), entry::setValue, field, check))
+                .sum();
     }
 
-    private static void change(JsonNode value, Consumer<JsonNode> replace, Runnable check) {
-        for (long step : value.isNumber() ? new long[] {1, FIELD.modulus().longValue()} : new long[0]) {
+    private static int change(JsonNode value, Consumer<JsonNode> replace, PrimeField field, Runnable check) {
+        long[] steps = value.isNumber() ? new long[] {1, field.modulus().longValue()} : new long[0];
+        for (long step : steps) {
             replace.accept(JsonNodeFactory.instance.numberNode(value.longValue() + step));
             check.run();
             replace.accept(value);
         }
-        changeEach(value, check);
+        return steps.length + changeEach(value, field, check);
     }
 
     private static boolean accepts(Stark stark, String json, List<FieldElement> publicValues) {
@@ -387,7 +407,7 @@ class StarkTest extends OnEachDevice {
 
     private static StarkProof proofFrom(Stark stark, Path file) throws IOException {
         try (InputStream stream = Files.newInputStream(file)) {
-            return stark.proofFromJson(stream);
+            return stark.proofFromPostcard(stream);
         }
     }
 }

@@ -103,6 +103,14 @@ final class CommandCalls {
             // Three trees of twice the rows, and FRI's, at three permutations for each row.
             add("stark prove", s.each(8 * 3 * 1100, 64).plus(text("trace")), "air trace stark");
             add("stark verify", Cost.onHost(100 * 100 * 110), "air stark --rows any");
+            write("machine", """
+                    {"field": "%s", "tables": [{"name": "t", "columns": ["a"], "fixed": ["c"], "constraints": ["a - c"]}]}""".formatted(s.field.name()));
+            write(
+                    "t.fixed.csv",
+                    lines(s.scope
+                            .powers(s.field.one(), s.field.element(3), s.length)
+                            .toList()));
+            add("stark setup", s.each(2 * 2 * 1100, 16).plus(text("t.fixed.csv")), "machine . key");
         }
     }
 

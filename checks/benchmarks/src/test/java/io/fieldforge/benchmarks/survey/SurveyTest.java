@@ -55,7 +55,7 @@ class SurveyTest {
             "(Catalogue|Device|EngineBuilder|Monitor|Grid|KernelModule|Kernel|VectorHolder|Interpreter|PrimeField|QuadraticField|BinomialField)\\..*",
             ".*\\.(close|equals|hashCode|toString|values|valueOf|field|curve|length|shape|scope|engine|engines|name|setup|pairing|degree)",
             ".*\\.(finish|coefficients|points|isZero|isOne|isInfinity|isCompressed|order)\\(\\)",
-            "(DeviceVector|Bases)\\.(slice|share|in|withScope|moveTo)|Scope\\.(tidy|tidyAll|launch)|Engine\\.(open|builder|device|memory.*|takePeakMemory|prepare.*|compile|load|profile)",
+            "(DeviceVector|Bases|Matrix|MerkleTree)\\.(slice|share|in|withScope|moveTo)|Scope\\.(tidy|tidyAll|launch)|Engine\\.(open|builder|device|memory.*|takePeakMemory|prepare.*|compile|load|profile)",
             "Curve\\.(of|baseField|scalarField|a|b|infinity|byteLength|compressedEncoding)|Field\\.(byteLength|zero|one)|Domain\\.(logSize|shift)|Pairing\\.(g1|g2|scalarField)|HashToCurve\\.of|Prepared\\.point",
             "Expression\\.(parse|parameter|constant|x|add|sub|mul|neg|pow|rotate|names|interpret)|Polynomial\\.(zero|constant)|Multilinear\\.of|DeviceGroup\\.(of|map)",
             "SumOfProducts\\.(of|with|over|innerProduct|hadamardProduct|bitCheck|productCheck|plus|minus|tables)|SumcheckProof\\.(rounds|finalValues)|SumcheckProver\\.remainingVariables",

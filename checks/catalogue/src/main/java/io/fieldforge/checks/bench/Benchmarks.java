@@ -33,6 +33,8 @@ public final class Benchmarks {
             Map.entry("lde", new Kind(StarkWorkloads::extension, "")),
             Map.entry("merkle", new Kind(StarkWorkloads::merkle, "")),
             Map.entry("stark", new Kind(StarkWorkloads::proof, "")),
+            Map.entry("machine", new Kind(StarkWorkloads::machine, "")),
+            Map.entry("tables", new Kind(StarkWorkloads::tables, "")),
             Map.entry("hyrax-commit", new Kind(TensorWorkloads::commitment, "")),
             Map.entry("hyrax-open", new Kind(TensorWorkloads::opening, "")),
             Map.entry("matmul", new Kind(TensorWorkloads::product, "")),
@@ -51,7 +53,7 @@ public final class Benchmarks {
             kzg/cells/1 kzg/cells/6 kzg/cells/21 kzg/cells/72 kzg/cells/256 kzg/recover/64-threads
             kzg/verify-cells/1x128 kzg/verify-cells/21x1 kzg/verify-cells/72x128
             poly-mul/bls12-381/2^22 sumcheck/bls12-381/2^24 expression/bn254/2^22  groth16/bn254/2^20 plonk/bn254/2^20
-            lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20
+            lde/babybear/128x2^21 merkle/babybear/64x2^22 stark/babybear/64x2^20 machine/babybear/32x2^20
             msm/bls12-381-g1/2^24/tables msm/bls12-377-g1/2^24/tables msm/bn254-g1/2^24/tables
             vector-inverse/bls12-381/2^22 prefix-products/koalabear/2^24 prefix-products/bn254/2^24 histogram/bn254/2^24/skewed
             upload-ints/bn254/2^24 download/bn254/2^24 sumcheck/bn254/2^12 ntt/koalabear4/2^24
@@ -64,7 +66,7 @@ public final class Benchmarks {
             msm/bls12-381-g1/2^14 msm/bn254-g1/2^14 ec-fft/bls12-381-g1/2^8 fk20/bls12-381/1x256/16
             kzg/cells/1 kzg/recover/2-threads kzg/verify-cells/1x128 poly-mul/bls12-381/2^14 sumcheck/bls12-381/2^16
             expression/bn254/2^14 groth16/bn254/2^12 plonk/bn254/2^12
-            lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14
+            lde/babybear/16x2^16 merkle/babybear/16x2^16 stark/babybear/16x2^14 machine/babybear/16x2^14
             pairing/bls12-381/2^8 bls-verify/bls12-381/2^8
             hyrax-commit/bls12-381/256x512 hyrax-open/bls12-381/256x512 matmul/bls12-381/256x512
             matmul-proof/bls12-381/256x512 lookup/bls12-381/2^16""";

@@ -87,10 +87,7 @@ record Check(String name, Consumer<Case> body) {
                         pairings(),
                         hashes(),
                         tensors(),
-                        on(
-                                List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR),
-                                "stark",
-                                (one, field) -> HashCases.stark(one, field, 1024)),
+                        starks(),
                         on(primes, "custom kernel", FieldCases::customKernel)
                                 .filter(_ -> device.kind() != Device.Kind.CPU),
                         on(
@@ -159,6 +156,13 @@ record Check(String name, Consumer<Case> body) {
                                         "merkle " + each.getKey(),
                                         one -> HashCases.opening(one, each.getValue(), Bn254.FR, 32, 2))))
                 .flatMap(Function.identity());
+    }
+
+    private static Stream<Check> starks() {
+        List<PrimeField> fields = List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR);
+        return Stream.concat(
+                on(fields, "stark", (one, field) -> HashCases.stark(one, field, 1024)),
+                on(fields, "machine", (one, field) -> HashCases.machine(one, field, 4096)));
     }
 
     private static Stream<Check> tensors() {

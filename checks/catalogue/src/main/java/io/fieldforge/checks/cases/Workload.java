@@ -124,6 +124,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                     HashCases.opening(
                             one, Merkle.of(one.pick(List.of(ByteHash.values()))), one.pick(NARROW), 4, one.size(12));
                 }),
+                new Workload("machines", 2, one -> HashCases.machine(one, SmallFields.KOALA_BEAR, 1 << one.size(11))),
                 new Workload("stark", 3, one -> HashCases.stark(one, SmallFields.KOALA_BEAR, 1 << one.size(12))));
     }
 
