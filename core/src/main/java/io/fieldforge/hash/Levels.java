@@ -63,19 +63,23 @@ final class Levels {
     /** The positions of the nodes that these leaves do not lead to, but whose siblings they do; in order. */
     long[] missingSiblings(long[] indices) {
         long[] known = LongStream.of(indices).sorted().toArray();
-        LongStream.Builder missing = LongStream.builder();
+        long[] missing = new long[Math.multiplyExact(known.length, Long.numberOfTrailingZeros(leaves / cap))];
+        int count = 0;
+        int length = known.length;
         for (long nodes = leaves; nodes > cap; nodes /= 2) {
-            for (int first = 0, end = 0; first < known.length; first = end) {
-                while (end < known.length && known[end] / 2 == known[first] / 2) {
+            int parents = 0;
+            for (int first = 0, end = 0; first < length; first = end) {
+                while (end < length && known[end] >> 1 == known[first] >> 1) {
                     end++;
                 }
                 if (known[end - 1] == known[first]) {
-                    missing.add(start(nodes) + (known[first] ^ 1));
+                    missing[count++] = start(nodes) + (known[first] ^ 1);
                 }
+                known[parents++] = known[first] >> 1;
             }
-            Arrays.setAll(known, i -> known[i] / 2);
+            length = parents;
         }
-        return missing.build().toArray();
+        return Arrays.copyOf(missing, count);
     }
 
     void requireRows(long[] indices) {

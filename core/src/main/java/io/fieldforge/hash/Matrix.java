@@ -2,10 +2,8 @@ package io.fieldforge.hash;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Domain;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.IndexVector;
 import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.internal.backend.HashOps;
@@ -15,8 +13,6 @@ import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 
 /** A vector, read as a matrix over its prime field whose height is a power of two. It copies nothing, and closing it closes the vector. */
 public final class Matrix implements AutoCloseable {
@@ -135,19 +131,15 @@ public final class Matrix implements AutoCloseable {
         values.close();
     }
 
-    /** Some rows, from one trip to the host. */
-    List<List<FieldElement>> rows(long[] indices) {
-        long[] positions = new long[Math.multiplyExact(indices.length, shape.width)];
-        Arrays.setAll(positions, i -> indices[i / shape.width] * rowStep() + i % shape.width * columnStep());
-        return values.withScope(own -> {
-            try (IndexVector chosen = own.scope().indices(positions);
-                    FieldVector gathered = own.coefficients().gather(chosen)) {
-                List<FieldElement> all = gathered.toList();
-                return IntStream.range(0, indices.length)
-                        .mapToObj(i -> all.subList(i * shape.width, (i + 1) * shape.width))
-                        .toList();
-            }
-        });
+    /** Where the entries of some rows lie among the {@link #entries}. */
+    long[] positionsOf(long[] rows) {
+        long[] positions = new long[Math.multiplyExact(rows.length, shape.width)];
+        Arrays.setAll(positions, i -> rows[i / shape.width] * rowStep() + i % shape.width * columnStep());
+        return positions;
+    }
+
+    Region entries() {
+        return Region.of(values.coefficients());
     }
 
     Region region() {
@@ -155,8 +147,7 @@ public final class Matrix implements AutoCloseable {
     }
 
     HashOps.Table read(Call call) {
-        return new HashOps.Table(
-                call.read(Region.of(values.coefficients())), shape.height, shape.width, rowStep(), columnStep());
+        return new HashOps.Table(call.read(entries()), shape.height, shape.width, rowStep(), columnStep());
     }
 
     /** Copies the entries, one column after another. */

@@ -1,15 +1,14 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Scope;
 import io.fieldforge.internal.backend.HashOps;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.compute.ScopeState;
 import io.fieldforge.internal.driver.Span;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** A Merkle tree on a device, from {@link Merkle#commit}. It belongs to a scope, as a vector does. */
 public final class MerkleTree implements AutoCloseable {
@@ -18,6 +17,9 @@ public final class MerkleTree implements AutoCloseable {
     private final List<Matrix> matrices;
     private final Region digests;
     private final List<Digest> cap;
+
+    /** Some rows of a tree's highest matrix, for {@link #openAll}. */
+    public record Rows(MerkleTree tree, long... indices) {}
 
     MerkleTree(TreeHash hash, Levels levels, List<Matrix> matrices) {
         this.hash = hash;
@@ -42,19 +44,18 @@ public final class MerkleTree implements AutoCloseable {
      * @throws InvalidInputException if there are none, or one is past the rows
      */
     public Merkle.Opening open(long... indices) {
-        levels.requireRows(indices);
-        List<List<List<FieldElement>>> byMatrix = matrices.stream()
-                .map(matrix -> matrix.rows(LongStream.of(indices)
-                        .map(leaf -> levels.above(leaf, matrix.shape().height()))
-                        .toArray()))
-                .toList();
-        long[] positions = levels.missingSiblings(indices);
-        return new Merkle.Opening(
-                IntStream.range(0, indices.length)
-                        .mapToObj(i -> new Merkle.Query(
-                                byMatrix.stream().map(rows -> rows.get(i)).toList()))
-                        .toList(),
-                positions.length == 0 ? List.of() : gather(positions));
+        return digests.query(call -> new Openings(List.of(new Rows(this, indices))).gather(call))
+                .getFirst();
+    }
+
+    /**
+     * Returns {@link #open} of several trees, from one trip to the device.
+     *
+     * @param scope the scope of the trees that are not shared
+     * @throws InvalidInputException as {@link #open} does, or if the trees differ in their hash or their field
+     */
+    public static List<Merkle.Opening> openAll(Scope scope, List<Rows> requests) {
+        return requests.isEmpty() ? List.of() : ScopeState.of(scope).call(new Openings(requests)::gather);
     }
 
     /** Makes the tree and its matrices read-only and the engine's, so that any thread can open it. Returns it. */
@@ -70,14 +71,20 @@ public final class MerkleTree implements AutoCloseable {
         digests.close();
     }
 
-    private List<Digest> gather(long[] positions) {
-        return digests.query(call -> {
-            Span indices = call.temporary().allocate(positions.length, Long.BYTES);
-            Span chosen = call.temporary().allocate(positions.length, hash.digestBytes());
-            call.stream().upload(indices, MemorySegment.ofArray(positions));
-            call.stream().moves().gather(chosen, call.read(digests), indices);
-            return hash.download(call, chosen);
-        });
+    TreeHash hash() {
+        return hash;
+    }
+
+    Levels levels() {
+        return levels;
+    }
+
+    List<Matrix> matrices() {
+        return matrices;
+    }
+
+    Region digests() {
+        return digests;
     }
 
     private void build(Call call, Span all) {

@@ -17,6 +17,8 @@ import io.fieldforge.internal.values.HostField;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ final class Sponge {
     private final PrimeField field;
     private final Supplier<Rounds> rounds;
     private volatile @Nullable Permutation permutation;
+
+    /** A block that no thread uses now. Making one takes as long as a single permutation does. */
+    private final AtomicReference<@Nullable Rows> idle = new AtomicReference<>();
 
     Sponge(PrimeField field, Supplier<Rounds> rounds) {
         this.field = field;
@@ -40,7 +45,7 @@ final class Sponge {
         HostField host = HostField.of(field);
         Permutation own = permutation();
         Packing packing = own.packing();
-        Rows block = own.newBlock();
+        Rows block = Objects.requireNonNullElseGet(idle.getAndSet(null), own::newBlock);
         List<List<FieldElement>> results = new ArrayList<>();
         for (int first = 0; first < rows.size(); first += own.blockRows()) {
             List<List<FieldElement>> part = rows.subList(first, Math.min(rows.size(), first + own.blockRows()));
@@ -66,6 +71,7 @@ final class Sponge {
                 results.add(Collections.unmodifiableList(result));
             }
         }
+        idle.set(block);
         return results;
     }
 

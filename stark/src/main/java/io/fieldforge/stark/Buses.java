@@ -80,7 +80,7 @@ final class Buses {
                                 .toList()))
                 .filter(bus -> !bus.members.isEmpty())
                 .sorted(Comparator.comparing((Bus bus) -> !bus.isLocal)
-                        .thenComparing(bus -> bus.members.getFirst().lookup))
+                        .thenComparingInt(bus -> bus.members.getFirst().lookup))
                 .toList();
     }
 

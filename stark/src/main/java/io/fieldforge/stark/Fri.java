@@ -77,8 +77,12 @@ public final class Fri {
                     .orElseThrow();
         }
 
-        Merkle.Opening open(long[] rows) {
-            Merkle.Opening ofBlocks = tree.open(rows);
+        MerkleTree tree() {
+            return tree;
+        }
+
+        /** From an opening of the tree to that of the matrices as they were given. */
+        Merkle.Opening split(Merkle.Opening ofBlocks) {
             return new Merkle.Opening(
                     ofBlocks.queries().stream().map(extensions::split).toList(), ofBlocks.siblings());
         }

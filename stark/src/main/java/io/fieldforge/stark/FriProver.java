@@ -11,11 +11,11 @@ import io.fieldforge.hash.Matrix;
 import io.fieldforge.hash.Merkle;
 import io.fieldforge.hash.MerkleTree;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.stream.Gatherers;
-import java.util.stream.IntStream;
 
 /** One opening. It sums the quotients of each height, and folds the highest sum down, taking in each of the others as it gets there. */
 final class FriProver {
@@ -103,12 +103,21 @@ final class FriProver {
         fri.observeEnd(challenger, finalPolynomial, logArities);
         FieldElement witness = challenger.proveWork(scope, parameters.queryWorkBits());
         long[] queries = fri.drawQueries(challenger, logHeight);
+        List<MerkleTree.Rows> wanted = new ArrayList<>();
+        requests.stream()
+                .map(Fri.Request::committed)
+                .forEach(input -> wanted.add(new MerkleTree.Rows(
+                        input.tree(), FriVerifier.shifted(queries, logHeight - input.logHeight()))));
+        int folded = 0;
+        for (Round round : rounds) {
+            folded += round.logArity;
+            wanted.add(new MerkleTree.Rows(round.tree, FriVerifier.shifted(queries, folded)));
+        }
+        Iterator<Merkle.Opening> openings = MerkleTree.openAll(scope, wanted).iterator();
         List<Merkle.Opening> inputs = requests.stream()
-                .map(request -> request.committed()
-                        .open(FriVerifier.shifted(
-                                queries, logHeight - request.committed().logHeight())))
+                .map(request -> request.committed().split(openings.next()))
                 .toList();
-        return new FriProof(answer(rounds, queries), inputs, finalPolynomial, witness);
+        return new FriProof(answer(rounds, queries, openings), inputs, finalPolynomial, witness);
     }
 
     /** Each coefficient of the extension is transformed alone, by the kernels of the prime field. */
@@ -127,21 +136,23 @@ final class FriProver {
                 .toList();
     }
 
-    private List<FriProof.Folding> answer(List<Round> rounds, long[] queries) {
+    private List<FriProof.Folding> answer(List<Round> rounds, long[] queries, Iterator<Merkle.Opening> openings) {
         List<FriProof.Folding> foldings = new ArrayList<>();
         int degree = fri.extension().degree();
         long[] indices = queries;
         for (Round round : rounds) {
             long[] rows = FriVerifier.shifted(indices, round.logArity);
-            Merkle.Opening opening = round.tree.open(rows);
+            Merkle.Opening opening = openings.next();
             List<List<FieldElement>> neighbours = new ArrayList<>();
             for (int query = 0; query < rows.length; query++) {
                 List<FieldElement> row = opening.queries().get(query).rows().getFirst();
                 long own = indices[query] - (rows[query] << round.logArity);
-                neighbours.add(IntStream.range(0, 1 << round.logArity)
-                        .filter(i -> i != own)
-                        .mapToObj(i -> fri.extension().fromCoefficients(row.subList(i * degree, (i + 1) * degree)))
-                        .toList());
+                FieldElement[] others = new FieldElement[(1 << round.logArity) - 1];
+                Arrays.setAll(others, i -> {
+                    int start = (i < own ? i : i + 1) * degree;
+                    return fri.extension().fromCoefficients(row.subList(start, start + degree));
+                });
+                neighbours.add(List.of(others));
             }
             foldings.add(new FriProof.Folding(
                     round.tree.cap(), round.witness, round.logArity, neighbours, opening.siblings()));

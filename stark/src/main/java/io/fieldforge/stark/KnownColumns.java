@@ -44,12 +44,7 @@ final class KnownColumns implements AutoCloseable {
     Bindings addTo(Bindings bindings, Air air, Domain coset, Domain rows) {
         for (Selector selector : Selector.values()) {
             if (air.names().isRead(selector.text()) || !air.lookups().isEmpty()) {
-                bindings.columns()
-                        .put(
-                                selector.text(),
-                                made.computeIfAbsent(
-                                        new Key(selector, rows.size(), coset.shift()),
-                                        _ -> selector.on(scope, coset, rows)));
+                bindings.columns().put(selector.text(), on(selector, coset, rows));
             }
         }
         for (Air.Periodic column : air.periodicColumns()) {
@@ -66,6 +61,32 @@ final class KnownColumns implements AutoCloseable {
     @Override
     public void close() {
         made.values().forEach(FieldVector::close);
+    }
+
+    /** With w as the rows' root, is_last(x) is w·is_first(w·x), which saves its inversions. */
+    private FieldVector on(Selector selector, Domain coset, Domain rows) {
+        Key key = new Key(selector, rows.size(), coset.shift());
+        FieldVector column = made.get(key);
+        if (column == null) {
+            column = switch (selector) {
+                case IS_FIRST -> isFirstOn(coset, rows);
+                case IS_LAST -> on(Selector.IS_FIRST, coset, rows).rotate(1).mulInPlace(rows.root());
+                case IS_TRANSITION ->
+                    scope.powers(coset.shift(), coset.root(), coset.size()).subInPlace(rows.element(-1));
+            };
+            made.put(key, column);
+        }
+        return column;
+    }
+
+    /** In the first row itself, (xⁿ − 1)/(x − 1) is n. */
+    private FieldVector isFirstOn(Domain coset, Domain rows) {
+        return scope.tidy(() -> coset.shift().isOne()
+                ? scope.vector(rows.field(), rows.size()).pad(rows.size())
+                : scope.powers(coset.shift(), coset.root(), coset.size())
+                        .subInPlace(rows.field().one())
+                        .inverse()
+                        .mulInPlace(Selector.vanishing(coset.shift(), rows)));
     }
 
     private FieldVector periodicOn(List<FieldElement> values, Domain coset) {

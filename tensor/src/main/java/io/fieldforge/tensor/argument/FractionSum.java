@@ -22,8 +22,8 @@ final class FractionSum {
     /** The tables of a layer's sumcheck. A layer with no numerators has the first and the last two. */
     static final List<String> TABLES = List.of("eq", "p0", "p1", "q0", "q1");
 
-    /** A layer this short takes fewer bytes than the sumchecks above it would, and saves their round trips. */
-    private static final int TOP_VARIABLES = 5;
+    /** A layer this short takes not many more bytes than the sumchecks above it would, and saves their round trips. */
+    private static final int TOP_VARIABLES = 7;
 
     private final SumOfProducts general;
     private final SumOfProducts ofUnits;
@@ -80,17 +80,19 @@ final class FractionSum {
         List<FieldElement> layer = channel.elements("top fractions", hasNumerators ? 2 * count : count, prover);
         List<FieldElement> point = channel.challenges("point of top fractions", variables);
         List<FieldElement> weights = Multilinear.eqValues(field, point);
-        Result result = new Result(field.zero(), point, field.zero(), field.zero());
+        FieldElement sumTimesProduct = field.zero();
+        FieldElement product = field.one();
+        FieldElement numerator = field.zero();
+        FieldElement denominator = field.zero();
         for (int i = 0; i < count; i++) {
             FieldElement p = hasNumerators ? layer.get(i) : field.one();
             FieldElement q = layer.get(layer.size() - count + i);
-            channel.require(!q.isZero(), "a denominator of a lookup is zero");
-            result = new Result(
-                    result.sum.add(p.div(q)),
-                    point,
-                    result.numerator.add(p.mul(weights.get(i))),
-                    result.denominator.add(q.mul(weights.get(i))));
+            sumTimesProduct = sumTimesProduct.mul(q).add(p.mul(product));
+            product = product.mul(q);
+            numerator = numerator.add(p.mul(weights.get(i)));
+            denominator = denominator.add(q.mul(weights.get(i)));
         }
-        return result;
+        channel.require(!product.isZero(), "a denominator of a lookup is zero");
+        return new Result(sumTimesProduct.div(product), point, numerator, denominator);
     }
 }

@@ -11,6 +11,7 @@ import io.fieldforge.poly.Multilinear;
 import io.fieldforge.poly.Transcript;
 import io.fieldforge.tensor.Shape;
 import io.fieldforge.tensor.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -104,7 +105,8 @@ public final class Lookups {
                             .inPieces(
                                     1,
                                     (first, entries) -> counts.addInPlace(
-                                            mask.addTo(entries, first, offset).histogram(rows)));
+                                            mask.addInto(entries, entries, first, field.zero(), offset)
+                                                    .histogram(rows)));
                     // The padding was counted as the first row.
                     counts.slice(0, 1).subInPlace(field.element(padding(shape)));
                 }));
@@ -159,11 +161,7 @@ public final class Lookups {
                 claims.put(
                         index,
                         sent.stream().map(value -> new Claim(point, value)).toList());
-                List<FieldElement> row = isTable(index)
-                        ? table.columns().stream()
-                                .map(column -> column.evaluate(field, point))
-                                .toList()
-                        : sent;
+                List<FieldElement> row = isTable(index) ? rowOf(table, point) : sent;
                 FieldElement share = batch.share(field, run, leaves.point());
                 numerator = numerator.add(
                         isTable(index) ? share.mul(sent.getFirst()).neg() : share);
@@ -183,6 +181,18 @@ public final class Lookups {
                 claims.tailMap(lookups.size()).values().stream()
                         .map(List::getFirst)
                         .toList());
+    }
+
+    /** A table's polynomials at a point. The inputs count upwards, so without padding theirs is linear in the bits of a row's number. */
+    private List<FieldElement> rowOf(Table table, List<FieldElement> point) {
+        List<FieldElement> row = new ArrayList<>();
+        if (!table.outputs().shape().hasPadding()) {
+            row.add(point.stream()
+                    .reduce(field.zero(), (higher, bit) -> higher.doubled().add(bit))
+                    .add(field.element(table.inputs().min())));
+        }
+        table.columns().stream().skip(row.size()).forEach(column -> row.add(column.evaluate(field, point)));
+        return row;
     }
 
     private FieldElement denominatorOf(
@@ -218,14 +228,13 @@ public final class Lookups {
                             : own;
                     Mask mask = new Mask(scope, lookup.shape, field);
                     columns.getFirst().inPieces(1, (first, rows) -> {
+                        FieldVector place =
+                                denominators.slice(run.offset() + first, run.offset() + first + rows.length());
                         if (columns.size() > 1) {
                             rows.addScaledInPlace(
                                     columns.getLast().elements(first, first + rows.length()), challenges.beta);
                         }
-                        mask.addTo(rows.addInPlace(challenges.alpha), first, tagOf(index, challenges));
-                        denominators
-                                .slice(run.offset() + first, run.offset() + first + rows.length())
-                                .setInPlace(rows);
+                        mask.addInto(place, rows, first, challenges.alpha, tagOf(index, challenges));
                     });
                 }));
         return leaves;

@@ -12,6 +12,7 @@ import io.fieldforge.hash.MerkleTree;
 import io.fieldforge.hash.Poseidon;
 import io.fieldforge.hash.Poseidon2;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -59,6 +60,10 @@ final class HashCalls {
                 forEachRow.apply(4 * SHA_256_BLOCK),
                 () -> Merkle.of(ByteHash.SHA_256).commit(byRows));
         s.add("open", Cost.onHost(queries.length * (WIDTH + 8 * Sample.log2(height))), () -> tree.open(queries));
+        s.add(
+                "openAll",
+                Cost.onHost(4 * queries.length * (WIDTH + 8 * Sample.log2(height))),
+                () -> MerkleTree.openAll(s.scope, Collections.nCopies(4, new MerkleTree.Rows(tree, queries))));
         s.add(
                 "Merkle.verify",
                 forEachRow

@@ -14,17 +14,26 @@ import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.cpu.hashes.CpuHashOps;
 import io.fieldforge.internal.backend.cpu.integers.CpuIntegerOps;
 import io.fieldforge.internal.backend.cpu.moves.CpuMoves;
+import io.fieldforge.internal.compiler.target.pages.PagePool;
 import io.fieldforge.spi.Workers;
 
 /** Runs each operation at once, on the engine's threads. */
 public final class CpuBackend extends Backend {
+    /** Freed memory is kept for reuse up to this, and up to one part in so many of the budget, as under OpenCL. */
+    private static final long MAX_IDLE_BYTES = 1 << 30;
+
+    private static final int IDLE_SHARE = 8;
+
+    private final PagePool pages;
+
     public CpuBackend(long budget) {
         super(new MemoryBudget(budget, Long.MAX_VALUE, budget));
+        pages = new PagePool(Math.min(MAX_IDLE_BYTES, budget / IDLE_SHARE));
     }
 
     @Override
     public DeviceStream openStream() {
-        return new DeviceStream(this, new HostMemory()) {
+        return new DeviceStream(this, new HostMemory(pages)) {
             @Override
             public Moves moves() {
                 return new CpuMoves(this);
@@ -71,5 +80,7 @@ public final class CpuBackend extends Backend {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        pages.close();
+    }
 }

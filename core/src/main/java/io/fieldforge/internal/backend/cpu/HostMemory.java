@@ -4,7 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.internal.compiler.target.CodeLevel;
-import io.fieldforge.internal.compiler.target.pages.HugePages;
+import io.fieldforge.internal.compiler.target.pages.PagePool;
 import io.fieldforge.internal.driver.Buffer;
 import io.fieldforge.internal.driver.MemoryQueue;
 import io.fieldforge.internal.driver.Span;
@@ -14,12 +14,14 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Small buffers are on the heap. Large ones are outside it, where they are freed at once and have no size limit. */
+/** Small buffers are on the heap. Large ones are outside it, where they need no collection and have no size limit. */
 public final class HostMemory implements MemoryQueue {
     /** Closing a shared arena stops every thread briefly, which only a large buffer is worth. On the heap, those would pile up as garbage. */
     private static final long HEAP_BYTES = 1 << 20;
 
     private static final long CACHE_LINE_BYTES = 64;
+
+    private final PagePool pool;
 
     /** Not a record: two blocks are never equal. */
     private static final class Block implements Buffer {
@@ -35,6 +37,10 @@ public final class HostMemory implements MemoryQueue {
         public long bytes() {
             return memory.byteSize();
         }
+    }
+
+    HostMemory(PagePool pool) {
+        this.pool = pool;
     }
 
     public static MemorySegment of(Span span) {
@@ -55,7 +61,7 @@ public final class HostMemory implements MemoryQueue {
             }
             Arena arena = Arena.ofShared();
             Optional<MemorySegment> pages =
-                    CodeLevel.current().isNative() ? HugePages.allocate(bytes, arena) : Optional.empty();
+                    CodeLevel.current().isNative() ? pool.allocate(bytes, arena) : Optional.empty();
             return new Block(pages.orElseGet(() -> arena.allocate(bytes, CACHE_LINE_BYTES)), arena);
         } catch (OutOfMemoryError e) {
             throw new DeviceException("out of host memory: " + bytes + " bytes needed", e);

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Runs a {@link FormulaJob} a block of rows at a time. A thread has a slot in its scratch array for each column, each result and each
@@ -44,6 +43,15 @@ public final class CpuFormula {
     private static final int MAX_LANE_STAGES = 64;
 
     private static final int SCRATCH_WORDS = 16 << 10;
+
+    /** Lanes outrun the memory, which serves each of many columns twice as fast in runs of 4 KiB as in runs of 1 KiB. Only long jobs repay this. */
+    private static final int LONG_JOB_SCRATCH_WORDS = 64 << 10;
+
+    private static final int LONG_JOB_ROWS = 1 << 16;
+
+    /** A cache line between the slots keeps them out of one set of the cache, where a stage takes four times as long. */
+    private static final int GAP_WORDS = 8;
+
     private static final int MIN_BLOCK_ROWS = 16;
     private static final int FEW_ROWS = 64;
 
@@ -59,6 +67,7 @@ public final class CpuFormula {
     private final boolean printed;
     private final int slots;
     private final int blockRows;
+    private final boolean inLanes;
 
     /** One loop over that many packed rows of a block. */
     private interface Pass {
@@ -78,7 +87,7 @@ public final class CpuFormula {
         totals = f.rows((int) job.sums().length());
         Layout layout = job.layout();
         int degree = field.degree();
-        boolean inLanes = f.prime().words() == 1 && f.lanes() > 1;
+        inLanes = f.prime().words() == 1 && f.lanes() > 1;
         int perStage = Math.max(1, (inLanes ? OPERATIONS_PER_LANE_STAGE : CALLS_PER_STAGE) / (degree * degree));
         // In a one-word field's bytecode, a short loop for each operation beats a long one: HotSpot spills less, and
         // can vectorise.
@@ -112,17 +121,23 @@ public final class CpuFormula {
         if (job.rows() <= FEW_ROWS) {
             return packing.perRow() * MIN_BLOCK_ROWS;
         }
+        int words = inLanes && job.rows() >= LONG_JOB_ROWS ? LONG_JOB_SCRATCH_WORDS : SCRATCH_WORDS;
         return packing.perRow()
                 * Math.clamp(
-                        Integer.highestOneBit(Math.max(1, SCRATCH_WORDS / f.words() / slotCount)),
+                        Integer.highestOneBit(Math.max(1, words / f.words() / slotCount)),
                         2 * MIN_BLOCK_ROWS,
                         Loops.blockRows(f));
+    }
+
+    /** The elements from one slot of a printed stage to the next. */
+    private int slotStride() {
+        return blockRows + (inLanes ? GAP_WORDS * packing.perRow() : 0);
     }
 
     private void addPrinted(Stages.Stage stage) {
         UnaryOperator<List<Layout.Place>> spread = places -> places.stream()
                 .map(place -> place.operand() == FormulaJob.SLOTS
-                        ? new Layout.Place(FormulaJob.SLOTS, packing.rowsFor(place.offset() * blockRows))
+                        ? new Layout.Place(FormulaJob.SLOTS, packing.rowsFor(place.offset() * slotStride()))
                         : place)
                 .toList();
         Routine routine = packed.routine(new Stages.Stage(
@@ -166,14 +181,14 @@ public final class CpuFormula {
 
     private void runRange(long from, long to) {
         // A printed stage finds its slots at fixed distances in one array.
-        Rows joined = packing.block(printed ? slots * blockRows : 0);
+        Rows joined = packing.block(printed ? slots * slotStride() : 0);
         Rows[] scratch = new Rows[slots];
         Arrays.setAll(
-                scratch, slot -> printed ? joined.from(packing.rowsFor(slot * blockRows)) : packing.block(blockRows));
+                scratch,
+                slot -> printed ? joined.from(packing.rowsFor(slot * slotStride())) : packing.block(blockRows));
         // Each sum has a running total for each row of a block.
-        List<Rows> sums = Stream.generate(() -> packing.block(blockRows))
-                .limit(job.sums().length())
-                .toList();
+        int sumCount = (int) job.sums().length();
+        Rows sums = packing.block(sumCount * slotStride());
         List<MemorySegment> targets = job.targets().stream().map(HostMemory::of).toList();
         List<BlockReader> readers = BlockReader.of(host, packing, job, scratch, blockRows, from);
         int width = job.targetWidth();
@@ -192,12 +207,16 @@ public final class CpuFormula {
                 packing.store(target, first * width, count * width, width > 1 ? interleaved : scratch[slot]);
                 slot += width;
             }
-            for (Rows sum : sums) {
-                accumulate(count, sum, scratch[slot++]);
+            if (printed && count == blockRows && sumCount > 0) {
+                packed.add(packing.rowsFor(sumCount * slotStride()), sums, sums, scratch[slot]);
+            } else {
+                for (int i = 0; i < sumCount; i++) {
+                    accumulate(count, sums.from(packing.rowsFor(i * slotStride())), scratch[slot + i]);
+                }
             }
         }
-        for (int i = 0; i < sums.size(); i++) {
-            addUp((int) Math.min(blockRows, to - from), sums.get(i), totals.from(i));
+        for (int i = 0; i < sumCount; i++) {
+            addUp((int) Math.min(blockRows, to - from), sums.from(packing.rowsFor(i * slotStride())), totals.from(i));
         }
     }
 
@@ -205,7 +224,7 @@ public final class CpuFormula {
     private void interleave(int count, Rows target, Rows[] scratch, int first) {
         int width = job.targetWidth();
         if (printed) {
-            packing.transpose(width, count, new Line(target, 0, width), new Line(scratch[first], 0, blockRows));
+            packing.transpose(width, count, new Line(target, 0, width), new Line(scratch[first], 0, slotStride()));
             return;
         }
         for (int k = 0; k < width; k++) {

@@ -47,14 +47,23 @@ final class BlockSponge {
                 count,
                 table.columns(),
                 (column, width, slots) -> read(first, count, column, width, slots));
-        int run = step == mode.outputs() ? count : 1;
+        int outputs = mode.outputs();
+        // A digest can be stored from the middle of the block only if it starts a row there.
+        int together = step == outputs || outputs % packing.perRow() == 0 ? count : 1;
+        int run = step == outputs ? count : 1;
         for (int row = 0; row < count; row += run) {
-            packing.transpose(
-                    mode.outputs(),
-                    run,
-                    new Line(digests, 0, mode.outputs()),
-                    permutation.slots(states, 0).shifted(row));
-            packing.store(target, (first + row) * step, run * mode.outputs(), digests);
+            if (row % together == 0) {
+                packing.transpose(
+                        outputs,
+                        together,
+                        new Line(digests, 0, outputs),
+                        permutation.slots(states, 0).shifted(row));
+            }
+            packing.store(
+                    target,
+                    (first + row) * step,
+                    run * outputs,
+                    digests.from(packing.rowsFor(row % together * outputs)));
         }
     }
 

@@ -15,6 +15,8 @@ import java.util.function.Consumer;
 
 /** Pages straight from Linux. */
 public final class Mapping {
+    static final long FAILED = -1;
+
     private static final int READ_AND_WRITE = 3;
     private static final int PRIVATE_AND_ANONYMOUS = 0x22;
 
@@ -26,10 +28,19 @@ public final class Mapping {
 
     /** Writable pages that live as long as the arena. Empty if the system refuses. */
     static Optional<MemorySegment> of(long bytes, Arena arena) {
-        long address = call(MAP, 0L, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0L);
-        return address == -1
+        long address = map(bytes);
+        return address == FAILED
                 ? Optional.empty()
                 : Optional.of(MemorySegment.ofAddress(address).reinterpret(bytes, arena, unmapping(address, bytes)));
+    }
+
+    /** The address of new writable pages, or {@link #FAILED}. */
+    static long map(long bytes) {
+        return call(MAP, 0L, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0L);
+    }
+
+    static void unmap(long address, long bytes) {
+        call(UNMAP, address, bytes);
     }
 
     /**
