@@ -19,6 +19,7 @@ module io.fieldforge.circom {
             io.fieldforge.checks,
             io.fieldforge.cli;
     exports io.fieldforge.circom.proving to
+            io.fieldforge.server,
             io.fieldforge.groth16,
             io.fieldforge.plonk;
 }

@@ -2,6 +2,7 @@ package io.fieldforge;
 
 import io.fieldforge.algebra.Catalogue;
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.CurvePoint;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
@@ -142,5 +143,14 @@ public final class Samples {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         parts.forEach(all::writeBytes);
         return all.toByteArray();
+    }
+
+    /** A positive multiple of any point of the curve, by doubling and adding. */
+    public static CurvePoint times(CurvePoint point, BigInteger k) {
+        if (k.equals(BigInteger.ONE)) {
+            return point;
+        }
+        CurvePoint half = times(point, k.shiftRight(1));
+        return k.testBit(0) ? half.add(half).add(point) : half.add(half);
     }
 }

@@ -1,6 +1,5 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.Beacon;
 import io.fieldforge.circom.Contribution;
 import io.fieldforge.command.OutputFile;
@@ -65,15 +64,7 @@ abstract class Contributing extends Subcommand {
                 GnarkFiles::refuseProvingKey,
                 bytes -> inScope(
                         Effort.ofBytes(bytes, secondsPerMegabyte),
-                        scope -> output.write(out -> {
-                            try {
-                                HexFormat.of()
-                                        .formatHex(
-                                                hash, step.write(scope.engine(), bytes, out, output.scratchFolder()));
-                            } catch (InvalidInputException e) {
-                                throw old.blamed(e);
-                            }
-                        })));
+                        scope -> output.write(old.blamingWhileWriting(out -> HexFormat.of().formatHex(hash, step.write(scope.engine(), bytes, out, output.scratchFolder()))))));
         root().streams().err().println("contribution hash: " + hash);
     }
 

@@ -1,13 +1,11 @@
 package io.fieldforge.cli;
 
-import io.fieldforge.InvalidInputException;
 import io.fieldforge.circom.R1cs;
 import io.fieldforge.circom.format.CircuitText;
 import io.fieldforge.command.Destination;
 import io.fieldforge.command.OutputFile;
 import io.fieldforge.command.SnarkjsOptions;
 import io.fieldforge.formats.InputFile;
-import io.fieldforge.spi.AtomicFile;
 import java.io.BufferedReader;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +37,7 @@ final class R1csCommand extends SnarkjsOptions {
             return given != null ? given : circuitName.replaceFirst("(\\.[^./]*)?$", extension);
         }
 
-        /** Coefficients are checked as they are written, so a refusal then is the circuit's. */
-        static AtomicFile.Content blaming(InputFile circuit, AtomicFile.Content content) {
-            return out -> {
-                try {
-                    content.writeTo(out);
-                } catch (InvalidInputException e) {
-                    throw circuit.blamed(e);
-                }
-            };
-        }
+        
     }
 
     @Command(name = "info", description = "Print its curve and its sizes.")
@@ -78,7 +67,7 @@ final class R1csCommand extends SnarkjsOptions {
             file.open(R1cs::of, circuit -> {
                 Map<Integer, String> names = symbols.blaming(
                         () -> symbols.readText(text -> CircuitText.names(new BufferedReader(text).lines(), circuit)));
-                root().streams().output(null).write(blaming(file, out -> CircuitText.print(circuit, names, out)));
+                root().streams().output(null).write(file.blamingWhileWriting(out -> CircuitText.print(circuit, names, out)));
             });
         }
     }
@@ -99,7 +88,7 @@ final class R1csCommand extends SnarkjsOptions {
         public void run() {
             InputFile file = circuitFile();
             OutputFile output = root().streams().output(beside(outputName, ".json"));
-            file.open(R1cs::of, circuit -> output.write(blaming(file, out -> CircuitText.writeJson(circuit, out))));
+            file.open(R1cs::of, circuit -> output.write(file.blamingWhileWriting(out -> CircuitText.writeJson(circuit, out))));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.fieldforge.spi;
 
+import io.fieldforge.DeviceException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,19 @@ public record EngineServices(DeviceTraits traits, boolean mayFallBack, DiskCache
     /** The superclass of bases, for a table that is worth keeping on disk. */
     public abstract static class Tabulated<B> {
         protected abstract B tabulated(long budgetBytes, long termsPerMsm, @Nullable DiskCache cache);
+    }
+
+    /** Runs work on a device. If that fails, and the device was not the caller's own choice, this logs why and lets Java answer. */
+    public static <T> T withFallback(boolean mayFallBack, Object device, Supplier<T> onDevice, Supplier<T> inJava) {
+        try {
+            return onDevice.get();
+        } catch (DeviceException e) {
+            if (!mayFallBack) {
+                throw e;
+            }
+            System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "Answering in Java, as {0} failed: {1}", device, e.getMessage());
+            return inJava.get();
+        }
     }
 
     public static EngineServices of(Owner engine) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.Samples;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -67,12 +68,12 @@ class WholeCurveTest {
                     curve.equals(Bn254.G2) ? Bn254.FP.modulus().shiftLeft(1).subtract(r) : ofBls;
             CurvePoint any = randomPoint(curve);
             assertFalse(any.isInSubgroup());
-            assertTrue(times(any, cofactor).isInSubgroup());
-            assertEquals(CurvePoint.of(curve.infinity()), times(CurvePoint.of(any.clearCofactor()), r));
+            assertTrue(Samples.times(any, cofactor).isInSubgroup());
+            assertEquals(CurvePoint.of(curve.infinity()), Samples.times(CurvePoint.of(any.clearCofactor()), r));
             for (int order : orders) {
                 BigInteger rest =
                         cofactor.divide(cofactor.gcd(BigInteger.valueOf(order).pow(2)));
-                CurvePoint small = times(any, rest.multiply(r));
+                CurvePoint small = Samples.times(any, rest.multiply(r));
                 assertNotEquals(CurvePoint.of(curve.infinity()), small);
                 assertFalse(small.isInSubgroup());
                 assertThrows(InvalidInputException.class, small.add(CurvePoint.of(curve.generator()))::toSubgroup);
@@ -105,11 +106,5 @@ class WholeCurveTest {
                 .orElseGet(() -> randomPoint(curve));
     }
 
-    private static CurvePoint times(CurvePoint point, BigInteger k) {
-        if (k.equals(BigInteger.ONE)) {
-            return point;
-        }
-        CurvePoint half = times(point, k.shiftRight(1));
-        return k.testBit(0) ? half.add(half).add(point) : half.add(half);
-    }
+    
 }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.Samples;
 import io.fieldforge.algebra.Bls12377;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
@@ -149,7 +150,7 @@ class HashToCurveTest {
                                     field.zero(), field.one(), field.element(2).inverse()),
                             Stream.generate(() -> field.random(random)).limit(6))
                     .forEach(u -> assertEquals(
-                            times(plainMap(curve, u), cofactor).toSubgroup(),
+                            Samples.times(plainMap(curve, u), cofactor).toSubgroup(),
                             HashToCurve.map(curve, u),
                             curve + " at " + u));
         });
@@ -237,13 +238,7 @@ class HashToCurveTest {
                 .anyMatch(part -> part.toBigInteger().testBit(0));
     }
 
-    private static CurvePoint times(CurvePoint point, BigInteger k) {
-        if (k.equals(BigInteger.ONE)) {
-            return point;
-        }
-        CurvePoint half = times(point, k.shiftRight(1));
-        return k.testBit(0) ? half.add(half).add(point) : half.add(half);
-    }
+    
 
     private static Point point(Curve curve, Map<?, ?> vector) {
         Map<?, ?> point = (Map<?, ?>) vector.get("P");

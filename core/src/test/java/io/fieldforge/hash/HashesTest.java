@@ -4,10 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Catalogue;
@@ -317,5 +319,21 @@ class HashesTest extends OnEveryDevice {
         return lists.valueStream()
                 .<Digest>map(list -> new Digest.Elements(elements(field, list)))
                 .toList();
+    }
+
+    @Test
+    void treesThatAreOpenedTogetherGiveWhatEachGivesAlone() {
+        Merkle merkle = Merkle.of(Poseidon2.BABY_BEAR_16);
+        Matrix tall = Matrix.ofColumns(scope.random(SmallFields.BABY_BEAR, 3 * 64, 1), 3);
+        Matrix single = Matrix.ofRows(scope.random(SmallFields.BABY_BEAR_4, 2, 2), 2);
+        MerkleTree both = merkle.commit(tall, single);
+        try (MerkleTree shared = merkle.commit(Matrix.ofRows(scope.random(SmallFields.BABY_BEAR, 5, 3), 5)).share()) {
+            long[] rows = {63, 5, 63};
+            List<Merkle.Opening> openings = MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(shared, 0), new MerkleTree.Rows(both, rows)));
+            assertEquals(List.of(shared.open(0), both.open(rows)), openings);
+            assertTrue(merkle.verify(both.cap(), List.of(tall.shape(), single.shape()), rows, openings.getLast()));
+        }
+        MerkleTree other = Merkle.of(ByteHash.SHA_256).commit(tall);
+        assertThrows(InvalidInputException.class, () -> MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(both, 0), new MerkleTree.Rows(other, 0))));
     }
 }

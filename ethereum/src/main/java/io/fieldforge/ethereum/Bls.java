@@ -36,7 +36,7 @@ public final class Bls {
     static final HashToCurve HASH = HashToCurve.of(Bls12381.G2, CIPHERSUITE);
     static final Point MINUS_GENERATOR = Bls12381.G1.generator().neg();
 
-    private static final System.Logger LOG = System.getLogger("io.fieldforge");
+    
 
     private Bls() {}
 
@@ -156,23 +156,16 @@ public final class Bls {
     }
 
     private static <T> T onDevice(Engine engine, Function<Scope, T> work, Predicate<T> hostAgrees) {
-        try (Scope scope = engine.scope()) {
-            T result = work.apply(scope);
-            if (!engine.device().equals(Host.ENGINE.device()) && !hostAgrees.test(result)) {
-                throw new DeviceException(engine.device() + " refused a valid signature, so it is faulty");
+        Supplier<T> confirmed = () -> {
+            try (Scope scope = engine.scope()) {
+                T result = work.apply(scope);
+                if (!engine.device().equals(Host.ENGINE.device()) && !hostAgrees.test(result)) {
+                    throw new DeviceException(engine.device() + " refused a valid signature, so it is faulty");
+                }
+                return result;
             }
-            return result;
-        } catch (DeviceException e) {
-            if (!EngineServices.of(engine).mayFallBack()) {
-                throw e;
-            }
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "Answering in Java, as {0} failed: {1}",
-                    engine.device(),
-                    e.getMessage());
-            return Host.run(work);
-        }
+        };
+        return EngineServices.withFallback(EngineServices.of(engine).mayFallBack(), engine.device(), confirmed, () -> Host.run(work));
     }
 
     private static <T> Optional<T> parsed(Supplier<T> parser) {

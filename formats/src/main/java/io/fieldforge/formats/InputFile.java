@@ -3,6 +3,7 @@ package io.fieldforge.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.spi.AtomicFile;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -158,6 +159,17 @@ public final class InputFile {
         } catch (InvalidInputException e) {
             throw blamed(e);
         }
+    }
+
+    /** Returns content that is made from this file as it is written, and whose refusals name this file. */
+    public AtomicFile.Content blamingWhileWriting(AtomicFile.Content content) {
+        return out -> {
+            try {
+                content.writeTo(out);
+            } catch (InvalidInputException e) {
+                throw blamed(e);
+            }
+        };
     }
 
     /** Returns a refusal with this file's name before it, and its line if it has one. */

@@ -1,14 +1,16 @@
 package io.fieldforge.formats;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Encoding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** BLS signatures as text. Each line has a public key, a message and a signature, in hex, and the first may be a heading. */
 public final class SignatureFile {
-    private static final int KEY_BYTES = 48;
-    private static final int SIGNATURE_BYTES = 96;
+    private static final int KEY_BYTES = Bls12381.G1.byteLength(Encoding.ZCASH);
+    private static final int SIGNATURE_BYTES = Bls12381.G2.byteLength(Encoding.ZCASH);
     private static final int COLUMNS = 3;
     private static final Pattern HEADING = Pattern.compile("(?i).*key\\w* (message|msg|.*root)\\w* sig\\w*");
 

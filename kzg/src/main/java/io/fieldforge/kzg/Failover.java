@@ -1,10 +1,10 @@
 package io.fieldforge.kzg;
 
-import io.fieldforge.DeviceException;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Monitor;
 import io.fieldforge.spi.AutoPolicy;
 import io.fieldforge.spi.Background;
+import io.fieldforge.spi.EngineServices;
 import io.fieldforge.spi.Lazy;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -18,7 +18,7 @@ import java.util.function.Function;
  */
 final class Failover implements AutoCloseable {
 
-    private static final System.Logger LOG = System.getLogger("io.fieldforge");
+    
 
     /** A blob's cell proofs on one core with ADX. */
     private static final double SECONDS_PER_BLOB = 0.25;
@@ -80,19 +80,7 @@ final class Failover implements AutoCloseable {
             warmUp(job, work);
             return result;
         }
-        try {
-            return work.apply(primary);
-        } catch (DeviceException e) {
-            if (!fallsBack) {
-                throw e;
-            }
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "Answering in Java, as {0} failed: {1}",
-                    engine.device(),
-                    e.getMessage());
-            return work.apply(java.get());
-        }
+        return EngineServices.withFallback(fallsBack, engine.device(), () -> work.apply(primary), () -> work.apply(java.get()));
     }
 
     @Override

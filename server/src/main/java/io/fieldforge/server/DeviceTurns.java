@@ -1,5 +1,6 @@
 package io.fieldforge.server;
 
+import io.fieldforge.circom.proving.ProofPipeline;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.IntFunction;
@@ -7,14 +8,13 @@ import java.util.stream.IntStream;
 
 /** Shares the devices among all circuits: a job takes whichever has room first, in the order of asking. */
 final class DeviceTurns {
-    /** Each holds a proof's working memory. While the host finishes one, the device works on the others. */
-    private static final int PROOFS_AT_ONCE = 3;
+    
 
     private final BlockingQueue<Integer> free;
     private final int count;
 
     DeviceTurns(int devices) {
-        count = devices * PROOFS_AT_ONCE;
+        count = devices * ProofPipeline.PROOFS_AT_ONCE;
         free = new ArrayBlockingQueue<>(
                 count,
                 true,

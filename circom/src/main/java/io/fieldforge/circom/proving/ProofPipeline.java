@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Keeps a device fed: each core computes a witness, and the finished ones wait for their turn to be proved. */
 public final class ProofPipeline {
     /** Each holds a proof's working memory. While the host finishes one, the device works on the others. */
-    private static final int PROOFS_AT_ONCE = 3;
+    public static final int PROOFS_AT_ONCE = 3;
 
     private ProofPipeline() {}
 

@@ -13,6 +13,7 @@ import io.fieldforge.tensor.CheatingChannel;
 import io.fieldforge.tensor.HostTensor;
 import io.fieldforge.tensor.TensorTestBase;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -63,6 +64,10 @@ class HyraxTest extends TensorTestBase {
                             statements.get(1).commitment(),
                             List.of(new Claim(claim.point(), claim.value().add(FIELD.one())))));
             assertRefused("sumcheck fails", () -> verify(wrong, open(prover, wrong, values)));
+
+            Hyrax.Commitment infinities = new Hyrax.Commitment(7, Collections.nCopies(16, CURVE.infinity()));
+            List<Hyrax.Statement> empty = List.of(new Hyrax.Statement(infinities, statements.getFirst().claims()));
+            assertRefused("not the committed ones", () -> verify(empty, open(prover, empty, values)));
 
             // The claim is true of what the prover opens, but that is not what it committed to.
             HostTensor other = with(tensors.getFirst(), 44, 0);

@@ -1,6 +1,7 @@
 package io.fieldforge.tensor.model;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,8 +10,12 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.IntegerRange;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Multilinear;
+import io.fieldforge.poly.SumOfProducts;
+import io.fieldforge.poly.Sumcheck;
+import io.fieldforge.poly.Transcript;
 import io.fieldforge.tensor.CheatingChannel;
 import io.fieldforge.tensor.HostTensor;
 import io.fieldforge.tensor.Shape;
@@ -18,12 +23,16 @@ import io.fieldforge.tensor.Table;
 import io.fieldforge.tensor.Tensor;
 import io.fieldforge.tensor.TensorTestBase;
 import io.fieldforge.tensor.argument.Lookups;
+import io.fieldforge.tensor.argument.ProofReader;
+import io.fieldforge.tensor.argument.ProofWriter;
 import io.fieldforge.tensor.argument.Values;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -149,6 +158,49 @@ class SoundnessTest extends TensorTestBase {
                             (layer, tensor) -> layer == target ? with(tensor, place, tensor.get(place) + 1) : tensor),
                     tensors.indexOf(target) + " " + target);
         }
+    }
+
+    /** The last value of a proof is a point, and before the two last points come two elements. */
+    @Test
+    void aValueHasOneEncodingAndASumcheckOneShape() {
+        try (ModelProver prover = SMALL.prover(scope.engine(), _ -> WEIGHTS)) {
+            Inference inference = prover.prove(INPUT);
+            ModelVerifier verifier = SMALL.verifier(prover.commitment());
+            byte[] proof = inference.proof().clone();
+            int element = proof.length - 3 * 32;
+            byte[] raised = new BigInteger(1, proof, element, 32).add(Bn254.FR.modulus()).toByteArray();
+            System.arraycopy(raised, raised.length - 32, proof, element, 32);
+            assertRefused("modulus", () -> verifier.requireValid(INPUT, inference.output(), proof));
+        }
+        SumOfProducts sum = SumOfProducts.innerProduct(Bn254.FR);
+        ProofWriter writer = new ProofWriter(scope, Bn254.FR, Transcript.sha256(""));
+        writer.sumcheck(sum, 1, Bn254.FR.zero(), () -> Collections.nCopies(2, Multilinear.of(scope.zeros(Bn254.FR, 2))));
+        byte[] endless = writer.toBytes();
+        Arrays.fill(endless, 5, 9, (byte) -1);
+        BiFunction<byte[], Integer, Sumcheck.Claims> read =
+                (bytes, variables) -> new ProofReader(bytes, Bn254.FR, Transcript.sha256("")).sumcheck(sum, variables, Bn254.FR.zero(), List::of);
+        assertEquals(1, read.apply(writer.toBytes(), 1).point().size());
+        assertRefused("sumcheck fails", () -> read.apply(writer.toBytes(), 2));
+        assertRefused("ends too early", () -> read.apply(endless, 1));
+    }
+
+    @Test
+    void everyPartOfTheStatementChangesTheChallenges() {
+        Model otherTable = Model.of(Bn254.G1, DENSE.apply(Table.of(IntegerRange.signed(4), x -> x == -8 ? 1 : Math.max(x, 0))).mul(X).reshape(Shape.of(3, 2)));
+        byte[] commitment = {1};
+        HostTensor other = with(INPUT, 5, 0);
+        assertEquals(
+                6,
+                Stream.of(
+                                SMALL.transcript(commitment, INPUT, INPUT),
+                                SMALL.transcript(new byte[] {2}, INPUT, INPUT),
+                                SMALL.transcript(commitment, other, INPUT),
+                                SMALL.transcript(commitment, INPUT, other),
+                                SMALL.transcript(commitment, INPUT, HostTensor.of(Shape.of(3, 2), INPUT.toLongs())),
+                                otherTable.transcript(commitment, INPUT, INPUT))
+                        .map(transcript -> transcript.challenge("first", Bn254.FR))
+                        .distinct()
+                        .count());
     }
 
     @Test
