@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,5 +74,15 @@ class TextFilesTest extends CommandTestBase {
                     Machine.Outcome outcome = Machine.run(command);
                     assertTrue(outcome.status() == 2 && outcome.output().contains(message), outcome.output());
                 });
+    }
+
+    @Test
+    void everySpellingOfAValueAtTheModulusIsReadAlike() throws IOException {
+        write("a", "2013265920\n0x78000000\n0X78000000\n002013265920\n+2013265920\n-1\n");
+        assertEquals("0x78000000\n".repeat(6), output("eval --field babybear a a=@a"));
+        for (String past : List.of("2013265921", "0x78000001", "999999999999999999", "9999999999999999999")) {
+            write("a", "1\n" + past + "\n");
+            assertFails(2, "a:2: ", "eval --field babybear a a=@a");
+        }
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.Samples;
@@ -22,6 +23,7 @@ import io.fieldforge.reference.NaivePolynomials;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -201,6 +203,33 @@ class FieldVectorTest extends OnEveryDevice {
                 .contains("index 4"));
         assertTrue(
                 assertThrows(ArithmeticException.class, a::toInts).getMessage().contains("index 3"));
+    }
+
+    /** Each edge value stands in both halves of a word, among values that are usual, and the last block has an odd length. */
+    @Test
+    void narrowFieldsConvertEveryEdgeValue() {
+        for (PrimeField field : List.of(SmallFields.BABY_BEAR, SmallFields.MERSENNE_31, PrimeField.of(BigInteger.valueOf(97)))) {
+            int p = field.modulus().intValueExact();
+            for (int edge : new int[] {0, -1, p / 2, p / 2 + 1, -p / 2, p - 1, p, -p, -p - 1, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
+                int[] ints = random.ints(4099, 1 - p, p).toArray();
+                ints[random.nextInt(2000)] = edge;
+                ints[2049] = edge;
+                ints[4098] = edge;
+                ByteBuffer bytes = ByteBuffer.allocate(4 * ints.length);
+                IntStream.of(ints).forEach(value -> bytes.putInt(Math.floorMod(value, p)));
+                FieldVector a = scope.vector(field, ints);
+                assertEquals(IntStream.of(ints).mapToObj(value -> field.element(BigInteger.valueOf(Math.floorMod(value, p)))).toList(), a.toList());
+                assertArrayEquals(IntStream.of(ints).map(value -> Math.floorMod((long) value + p / 2, p) - p / 2).toArray(), a.toInts());
+                if (field.byteLength(Encoding.BIG_ENDIAN) == 4) {
+                    assertArrayEquals(bytes.array(), a.toBytes(Encoding.BIG_ENDIAN));
+                    assertTrue(a.contentEquals(scope.vector(field, bytes.array(), Encoding.BIG_ENDIAN)));
+                    bytes.putInt(4 * 4098, p).putInt(4 * 3001, edge >= 0 && edge < p ? p : edge);
+                    assertEquals(
+                            OptionalLong.of(3001),
+                            assertThrows(InvalidInputException.class, () -> scope.vector(field, bytes.array(), Encoding.BIG_ENDIAN)).index());
+                }
+            }
+        }
     }
 
     @Test

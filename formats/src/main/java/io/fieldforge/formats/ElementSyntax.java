@@ -34,16 +34,26 @@ public record ElementSyntax(Field field) {
     public <T> T read(InputFile file, int columns, Function<Items, T> use) {
         int degree = field.degree();
         int rowWords = Math.clamp((long) columns * degree, degree, Integer.MAX_VALUE);
+        WordEncoder encoder = new WordEncoder(field.primeField());
         try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
             TextItems.readTable(file, degree == 1, rowWords, (words, line) -> {
                 int step = words.size() == rowWords ? degree : words.size();
                 int at = 0;
                 do {
-                    elements.add(parse(words.subList(at, at + step)).toBytes(Encoding.BIG_ENDIAN), line);
+                    elements.add(bytesOf(words.subList(at, at + step), encoder), line);
                     at += step;
                 } while (at < words.size());
             });
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
+    }
+
+    private byte[] bytesOf(List<String> words, WordEncoder encoder) {
+        if (field.degree() > 1 || words.size() != 1) {
+            return parse(words).toBytes(Encoding.BIG_ENDIAN);
+        }
+        byte[] bytes = new byte[encoder.size()];
+        encoder.write(words.getFirst(), () -> Numbers.quoted(words.getFirst()), bytes, 0);
+        return bytes;
     }
 }

@@ -24,13 +24,16 @@ final class PackedItems implements AutoCloseable {
         return count;
     }
 
-    void add(byte[] item, int line) {
-        items.write(item);
-        lines.write(ByteBuffer.allocate(Integer.BYTES)
-                .order(ByteOrder.nativeOrder())
-                .putInt(line)
-                .array());
-        count++;
+    /** Adds one item or several, from one line. */
+    void add(byte[] some, int line) {
+        int more = some.length / itemBytes;
+        ByteBuffer numbers = ByteBuffer.allocate(more * Integer.BYTES).order(ByteOrder.nativeOrder());
+        while (numbers.hasRemaining()) {
+            numbers.putInt(line);
+        }
+        items.write(some);
+        lines.write(numbers.array());
+        count += more;
     }
 
     Items items(Encoding encoding, @Nullable BitSet places) {

@@ -17,6 +17,7 @@ final class TextItems {
             "is this one number in groups of three digits, or several? Drop the commas, or put a space after each";
     private static final int MAX_ITEMS = 1 << 22;
     private static final int MAX_WORDS_OF_ITEM = 8;
+    private static final int MAX_GROUP_LENGTH = 4;
     private static final Pattern FIRST_GROUP = Pattern.compile("-?[1-9]\\d{0,2}");
     private static final Pattern LATER_GROUP = Pattern.compile("\\d{3}");
     private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]+");
@@ -29,6 +30,7 @@ final class TextItems {
     private final int mostWords;
     private final Sink sink;
     private final List<String> row = new ArrayList<>();
+    private final char[] letters = new char[Numbers.MAX_LENGTH];
     private int line = 1;
     private int next;
     private int count;
@@ -134,7 +136,7 @@ final class TextItems {
                 throw new InvalidInputException("a value is missing between two separators");
             }
             grouped = wordsOnLine == 0
-                    ? FIRST_GROUP.matcher(word).matches()
+                    ? word.length() <= MAX_GROUP_LENGTH && FIRST_GROUP.matcher(word).matches()
                     : grouped && gap == 0 && LATER_GROUP.matcher(word).matches();
             take(word);
             previous = word;
@@ -184,15 +186,15 @@ final class TextItems {
     }
 
     private String readWord() throws IOException {
-        StringBuilder word = new StringBuilder();
-        for (; !isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'; advance()) {
-            if (word.append((char) next).length() > Numbers.MAX_LENGTH) {
+        int length = 0;
+        for (; Numbers.isDigit(next) || (!isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'); advance()) {
+            if (length == letters.length) {
                 throw Numbers.tooLong();
             }
+            letters[length++] = (char) next;
         }
-        int last = word.length() - 1;
-        boolean quoted = last > 1 && word.charAt(0) == '"' && word.charAt(last) == '"';
-        return quoted ? word.substring(1, last) : word.toString();
+        boolean quoted = length > 2 && letters[0] == '"' && letters[length - 1] == '"';
+        return quoted ? new String(letters, 1, length - 2) : new String(letters, 0, length);
     }
 
     /** An item is a number, a string as in text, or nested arrays of those. */

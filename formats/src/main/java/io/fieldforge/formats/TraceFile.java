@@ -17,7 +17,7 @@ public final class TraceFile {
     private static final String INDEX_ADVICE = "; if the first is pandas' index, save the trace with index=False";
 
     private final List<String> columns;
-    private final PrimeField field;
+    private final WordEncoder encoder;
 
     /** Where each of the AIR's columns stands in a line. */
     private int[] places;
@@ -25,7 +25,7 @@ public final class TraceFile {
     private boolean atFirstLine = true;
 
     private TraceFile(PrimeField field, List<String> columns) {
-        this.field = field;
+        this.encoder = new WordEncoder(field);
         this.columns = columns;
         this.places = IntStream.range(0, columns.size()).toArray();
     }
@@ -35,18 +35,18 @@ public final class TraceFile {
         TraceFile trace = new TraceFile(field, columns);
         try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
             TextItems.readRows(
-                    file, Air.MAX_NAMES, (words, line) -> trace.row(words).forEach(value -> elements.add(value, line)));
+                    file, Air.MAX_NAMES, (words, line) -> elements.add(trace.row(words), line));
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }
 
     /** A line's elements, or none for the header. */
-    private List<byte[]> row(List<String> words) {
+    private byte[] row(List<String> words) {
         boolean isHeader = atFirstLine && words.stream().anyMatch(TraceFile::isName);
         atFirstLine = false;
         if (isHeader) {
             places = placesIn(words);
-            return List.of();
+            return new byte[0];
         }
         if (words.size() != places.length) {
             boolean isIndexed =
@@ -54,11 +54,12 @@ public final class TraceFile {
             throw new InvalidInputException("the AIR has " + places.length + " columns, but here are " + words.size()
                     + (isIndexed ? INDEX_ADVICE : ""));
         }
-        return IntStream.range(0, places.length)
-                .mapToObj(column ->
-                        Numbers.parse(words.get(places[column]), () -> "the value of '" + columns.get(column) + "'"))
-                .map(value -> field.element(value).toBytes(Encoding.BIG_ENDIAN))
-                .toList();
+        byte[] row = new byte[places.length * encoder.size()];
+        for (int column = 0; column < places.length; column++) {
+            String name = columns.get(column);
+            encoder.write(words.get(places[column]), () -> "the value of '" + name + "'", row, column * encoder.size());
+        }
+        return row;
     }
 
     private int[] placesIn(List<String> header) {

@@ -231,7 +231,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
         return unit;
     }
 
-    long[] radixSquared() {
+    public long[] radixSquared() {
         return radixSquared;
     }
 

@@ -1,5 +1,6 @@
 package io.fieldforge.internal.backend.cpu;
 
+import io.fieldforge.internal.arithmetic.field.Pairs;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.SeededWords;
@@ -33,6 +34,14 @@ record CpuConversions(PrimeArithmetic prime) {
     }
 
     void fromIntegers(Span out, Span integers, Signedness signedness) {
+        if (prime.packing() instanceof Pairs pairs && integers.itemBytes() == Integer.BYTES && signedness == Signedness.SIGNED) {
+            new PairConversions(prime, pairs).fromInts(out, integers, (first, count) -> fromAnyIntegers(out.slice(first, count), integers.slice(first, count), signedness));
+        } else {
+            fromAnyIntegers(out, integers, signedness);
+        }
+    }
+
+    private void fromAnyIntegers(Span out, Span integers, Signedness signedness) {
         Elements target = Elements.of(prime, out);
         Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
             long[] values = new Integers(integers.slice(first, count)).load(0, count, new long[count]);
@@ -50,6 +59,10 @@ record CpuConversions(PrimeArithmetic prime) {
 
     long toIntegers(Span integers, Span a) {
         boolean areInts = integers.itemBytes() == Integer.BYTES;
+        if (prime.packing() instanceof Pairs pairs && areInts) {
+            new PairConversions(prime, pairs).toInts(integers, a);
+            return -1;
+        }
         return withIntegers(a, (first, count, x, bad) -> {
             long[] values = new long[count];
 
@@ -87,6 +100,15 @@ record CpuConversions(PrimeArithmetic prime) {
     }
 
     long decode(Span values, IntegerForm form) {
+        if (!(prime.packing() instanceof Pairs pairs)) {
+            return decodeSingly(values, form);
+        }
+        Loops.FirstIndex bad = new Loops.FirstIndex();
+        new PairConversions(prime, pairs).decode(values, form, (first, count) -> bad.report(first + decodeSingly(values.slice(first, count), form)));
+        return bad.get();
+    }
+
+    private long decodeSingly(Span values, IntegerForm form) {
         Elements elements = Elements.of(prime, values);
         Loops.FirstIndex bad = new Loops.FirstIndex();
         Loops.inBlocks(prime, values.length(), (first, count, x, _) -> {
@@ -111,6 +133,10 @@ record CpuConversions(PrimeArithmetic prime) {
     void encode(Span out, Span a, IntegerForm form) {
         if (form == IntegerForm.MONTGOMERY) {
             Memory.copy(HostMemory.of(a), HostMemory.of(out));
+            return;
+        }
+        if (prime.packing() instanceof Pairs pairs) {
+            new PairConversions(prime, pairs).encode(out, a, form);
             return;
         }
         Elements target = Elements.of(prime, out);
