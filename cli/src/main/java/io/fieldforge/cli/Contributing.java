@@ -64,7 +64,8 @@ abstract class Contributing extends Subcommand {
                 GnarkFiles::refuseProvingKey,
                 bytes -> inScope(
                         Effort.ofBytes(bytes, secondsPerMegabyte),
-                        scope -> output.write(old.blamingWhileWriting(out -> HexFormat.of().formatHex(hash, step.write(scope.engine(), bytes, out, output.scratchFolder()))))));
+                        scope -> output.write(old.blamingWhileWriting(out -> HexFormat.of()
+                                .formatHex(hash, step.write(scope.engine(), bytes, out, output.scratchFolder()))))));
         root().streams().err().println("contribution hash: " + hash);
     }
 

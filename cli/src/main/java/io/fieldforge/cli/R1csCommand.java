@@ -36,8 +36,6 @@ final class R1csCommand extends SnarkjsOptions {
         final String beside(@Nullable String given, String extension) {
             return given != null ? given : circuitName.replaceFirst("(\\.[^./]*)?$", extension);
         }
-
-        
     }
 
     @Command(name = "info", description = "Print its curve and its sizes.")
@@ -67,7 +65,9 @@ final class R1csCommand extends SnarkjsOptions {
             file.open(R1cs::of, circuit -> {
                 Map<Integer, String> names = symbols.blaming(
                         () -> symbols.readText(text -> CircuitText.names(new BufferedReader(text).lines(), circuit)));
-                root().streams().output(null).write(file.blamingWhileWriting(out -> CircuitText.print(circuit, names, out)));
+                root().streams()
+                        .output(null)
+                        .write(file.blamingWhileWriting(out -> CircuitText.print(circuit, names, out)));
             });
         }
     }
@@ -88,7 +88,9 @@ final class R1csCommand extends SnarkjsOptions {
         public void run() {
             InputFile file = circuitFile();
             OutputFile output = root().streams().output(beside(outputName, ".json"));
-            file.open(R1cs::of, circuit -> output.write(file.blamingWhileWriting(out -> CircuitText.writeJson(circuit, out))));
+            file.open(
+                    R1cs::of,
+                    circuit -> output.write(file.blamingWhileWriting(out -> CircuitText.writeJson(circuit, out))));
         }
     }
 }

@@ -33,7 +33,8 @@ public record EngineServices(DeviceTraits traits, boolean mayFallBack, DiskCache
             if (!mayFallBack) {
                 throw e;
             }
-            System.getLogger("io.fieldforge").log(System.Logger.Level.WARNING, "Answering in Java, as {0} failed: {1}", device, e.getMessage());
+            System.getLogger("io.fieldforge")
+                    .log(System.Logger.Level.WARNING, "Answering in Java, as {0} failed: {1}", device, e.getMessage());
             return inJava.get();
         }
     }

@@ -105,6 +105,4 @@ class WholeCurveTest {
                 .map(y -> CurvePoint.of(curve, x, y))
                 .orElseGet(() -> randomPoint(curve));
     }
-
-    
 }

@@ -208,9 +208,12 @@ class FieldVectorTest extends OnEveryDevice {
     /** Each edge value stands in both halves of a word, among values that are usual, and the last block has an odd length. */
     @Test
     void narrowFieldsConvertEveryEdgeValue() {
-        for (PrimeField field : List.of(SmallFields.BABY_BEAR, SmallFields.MERSENNE_31, PrimeField.of(BigInteger.valueOf(97)))) {
+        for (PrimeField field :
+                List.of(SmallFields.BABY_BEAR, SmallFields.MERSENNE_31, PrimeField.of(BigInteger.valueOf(97)))) {
             int p = field.modulus().intValueExact();
-            for (int edge : new int[] {0, -1, p / 2, p / 2 + 1, -p / 2, p - 1, p, -p, -p - 1, Integer.MAX_VALUE, Integer.MIN_VALUE}) {
+            for (int edge : new int[] {
+                0, -1, p / 2, p / 2 + 1, -p / 2, p - 1, p, -p, -p - 1, Integer.MAX_VALUE, Integer.MIN_VALUE
+            }) {
                 int[] ints = random.ints(4099, 1 - p, p).toArray();
                 ints[random.nextInt(2000)] = edge;
                 ints[2049] = edge;
@@ -218,15 +221,26 @@ class FieldVectorTest extends OnEveryDevice {
                 ByteBuffer bytes = ByteBuffer.allocate(4 * ints.length);
                 IntStream.of(ints).forEach(value -> bytes.putInt(Math.floorMod(value, p)));
                 FieldVector a = scope.vector(field, ints);
-                assertEquals(IntStream.of(ints).mapToObj(value -> field.element(BigInteger.valueOf(Math.floorMod(value, p)))).toList(), a.toList());
-                assertArrayEquals(IntStream.of(ints).map(value -> Math.floorMod((long) value + p / 2, p) - p / 2).toArray(), a.toInts());
+                assertEquals(
+                        IntStream.of(ints)
+                                .mapToObj(value -> field.element(BigInteger.valueOf(Math.floorMod(value, p))))
+                                .toList(),
+                        a.toList());
+                assertArrayEquals(
+                        IntStream.of(ints)
+                                .map(value -> Math.floorMod((long) value + p / 2, p) - p / 2)
+                                .toArray(),
+                        a.toInts());
                 if (field.byteLength(Encoding.BIG_ENDIAN) == 4) {
                     assertArrayEquals(bytes.array(), a.toBytes(Encoding.BIG_ENDIAN));
                     assertTrue(a.contentEquals(scope.vector(field, bytes.array(), Encoding.BIG_ENDIAN)));
                     bytes.putInt(4 * 4098, p).putInt(4 * 3001, edge >= 0 && edge < p ? p : edge);
                     assertEquals(
                             OptionalLong.of(3001),
-                            assertThrows(InvalidInputException.class, () -> scope.vector(field, bytes.array(), Encoding.BIG_ENDIAN)).index());
+                            assertThrows(
+                                            InvalidInputException.class,
+                                            () -> scope.vector(field, bytes.array(), Encoding.BIG_ENDIAN))
+                                    .index());
                 }
             }
         }

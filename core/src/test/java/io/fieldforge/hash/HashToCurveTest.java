@@ -238,8 +238,6 @@ class HashToCurveTest {
                 .anyMatch(part -> part.toBigInteger().testBit(0));
     }
 
-    
-
     private static Point point(Curve curve, Map<?, ?> vector) {
         Map<?, ?> point = (Map<?, ?>) vector.get("P");
         return curve.point(element(curve.baseField(), point.get("x")), element(curve.baseField(), point.get("y")));

@@ -327,13 +327,17 @@ class HashesTest extends OnEveryDevice {
         Matrix tall = Matrix.ofColumns(scope.random(SmallFields.BABY_BEAR, 3 * 64, 1), 3);
         Matrix single = Matrix.ofRows(scope.random(SmallFields.BABY_BEAR_4, 2, 2), 2);
         MerkleTree both = merkle.commit(tall, single);
-        try (MerkleTree shared = merkle.commit(Matrix.ofRows(scope.random(SmallFields.BABY_BEAR, 5, 3), 5)).share()) {
+        try (MerkleTree shared = merkle.commit(Matrix.ofRows(scope.random(SmallFields.BABY_BEAR, 5, 3), 5))
+                .share()) {
             long[] rows = {63, 5, 63};
-            List<Merkle.Opening> openings = MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(shared, 0), new MerkleTree.Rows(both, rows)));
+            List<Merkle.Opening> openings =
+                    MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(shared, 0), new MerkleTree.Rows(both, rows)));
             assertEquals(List.of(shared.open(0), both.open(rows)), openings);
             assertTrue(merkle.verify(both.cap(), List.of(tall.shape(), single.shape()), rows, openings.getLast()));
         }
         MerkleTree other = Merkle.of(ByteHash.SHA_256).commit(tall);
-        assertThrows(InvalidInputException.class, () -> MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(both, 0), new MerkleTree.Rows(other, 0))));
+        assertThrows(
+                InvalidInputException.class,
+                () -> MerkleTree.openAll(scope, List.of(new MerkleTree.Rows(both, 0), new MerkleTree.Rows(other, 0))));
     }
 }

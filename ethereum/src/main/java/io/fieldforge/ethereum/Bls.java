@@ -36,8 +36,6 @@ public final class Bls {
     static final HashToCurve HASH = HashToCurve.of(Bls12381.G2, CIPHERSUITE);
     static final Point MINUS_GENERATOR = Bls12381.G1.generator().neg();
 
-    
-
     private Bls() {}
 
     /** Returns KeyValidate: whether {@link BlsKey#fromBytes} takes these bytes. */
@@ -165,7 +163,8 @@ public final class Bls {
                 return result;
             }
         };
-        return EngineServices.withFallback(EngineServices.of(engine).mayFallBack(), engine.device(), confirmed, () -> Host.run(work));
+        return EngineServices.withFallback(
+                EngineServices.of(engine).mayFallBack(), engine.device(), confirmed, () -> Host.run(work));
     }
 
     private static <T> Optional<T> parsed(Supplier<T> parser) {

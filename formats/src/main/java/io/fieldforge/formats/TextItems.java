@@ -136,7 +136,8 @@ final class TextItems {
                 throw new InvalidInputException("a value is missing between two separators");
             }
             grouped = wordsOnLine == 0
-                    ? word.length() <= MAX_GROUP_LENGTH && FIRST_GROUP.matcher(word).matches()
+                    ? word.length() <= MAX_GROUP_LENGTH
+                            && FIRST_GROUP.matcher(word).matches()
                     : grouped && gap == 0 && LATER_GROUP.matcher(word).matches();
             take(word);
             previous = word;
@@ -187,7 +188,9 @@ final class TextItems {
 
     private String readWord() throws IOException {
         int length = 0;
-        for (; Numbers.isDigit(next) || (!isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'); advance()) {
+        for (;
+                Numbers.isDigit(next) || (!isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#');
+                advance()) {
             if (length == letters.length) {
                 throw Numbers.tooLong();
             }

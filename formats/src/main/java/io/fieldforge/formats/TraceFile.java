@@ -34,8 +34,7 @@ public final class TraceFile {
     public static <T> T read(PrimeField field, List<String> columns, InputFile file, Function<Items, T> use) {
         TraceFile trace = new TraceFile(field, columns);
         try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
-            TextItems.readRows(
-                    file, Air.MAX_NAMES, (words, line) -> elements.add(trace.row(words), line));
+            TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> elements.add(trace.row(words), line));
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }

@@ -30,14 +30,18 @@ final class WordEncoder {
 
     /** Writes one element over zeros. The name stands for the word in a refusal. */
     void write(String word, Supplier<String> name, byte[] target, int at) {
-        long small = word.length() <= LONG_DIGITS && Numbers.hasOnly(word, 0, Numbers::isDigit) ? Long.parseLong(word) : smallLimit;
+        long small = word.length() <= LONG_DIGITS && Numbers.hasOnly(word, 0, Numbers::isDigit)
+                ? Long.parseLong(word)
+                : smallLimit;
         if (small < smallLimit) {
             for (int place = at + size - 1; small != 0; small >>>= Byte.SIZE) {
                 target[place--] = (byte) small;
             }
             return;
         }
-        boolean isFullHex = word.length() == 2 + 2 * size && word.startsWith("0x") && Numbers.hasOnly(word, 2, HexFormat::isHexDigit);
+        boolean isFullHex = word.length() == 2 + 2 * size
+                && word.startsWith("0x")
+                && Numbers.hasOnly(word, 2, HexFormat::isHexDigit);
         byte[] bytes = isFullHex ? HexFormat.of().parseHex(word, 2, word.length()) : greatest;
         if (!isFullHex || Arrays.compareUnsigned(bytes, greatest) > 0) {
             bytes = field.element(Numbers.parse(word, name)).toBytes(Encoding.BIG_ENDIAN);

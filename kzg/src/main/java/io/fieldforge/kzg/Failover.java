@@ -18,8 +18,6 @@ import java.util.function.Function;
  */
 final class Failover implements AutoCloseable {
 
-    
-
     /** A blob's cell proofs on one core with ADX. */
     private static final double SECONDS_PER_BLOB = 0.25;
 
@@ -80,7 +78,8 @@ final class Failover implements AutoCloseable {
             warmUp(job, work);
             return result;
         }
-        return EngineServices.withFallback(fallsBack, engine.device(), () -> work.apply(primary), () -> work.apply(java.get()));
+        return EngineServices.withFallback(
+                fallsBack, engine.device(), () -> work.apply(primary), () -> work.apply(java.get()));
     }
 
     @Override

@@ -8,7 +8,6 @@ import java.util.stream.IntStream;
 
 /** Shares the devices among all circuits: a job takes whichever has room first, in the order of asking. */
 final class DeviceTurns {
-    
 
     private final BlockingQueue<Integer> free;
     private final int count;

@@ -17,6 +17,7 @@ import io.fieldforge.compute.Device;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.compute.IntegerVector;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Multilinear;
@@ -113,7 +114,19 @@ class OpenClProcessTest {
                             Bls12381.G1.infinity(),
                             Bls12381.G1.generator().doubled()));
             Multilinear table = Multilinear.of(a.slice(0, 16));
+            IntegerVector integers =
+                    scope.integers(new Random(1).ints(35, -99, 99).toArray());
+            IntegerVector product = integers.matmul(integers.mul(scope.integers(1L << 33)), 5, 7, 5);
             return List.of(
+                    product.floorDiv(scope.integers(7))
+                            .rowSums(5)
+                            .combineRows(few.slice(0, 5), 1)
+                            .outer(few)
+                            .toList(),
+                    product.floorMod(scope.integers(35))
+                            .lookUp(integers)
+                            .rowMaxima(5)
+                            .range(),
                     a.ntt(Domain.of(field, 4096).coset(field.element(3))).sum(),
                     a.slice(0, 24).inverseNtt(Domain.of(field, 8)).toList(),
                     few.inverse().prefixProducts().reverse().toList(),

@@ -66,7 +66,8 @@ class HyraxTest extends TensorTestBase {
             assertRefused("sumcheck fails", () -> verify(wrong, open(prover, wrong, values)));
 
             Hyrax.Commitment infinities = new Hyrax.Commitment(7, Collections.nCopies(16, CURVE.infinity()));
-            List<Hyrax.Statement> empty = List.of(new Hyrax.Statement(infinities, statements.getFirst().claims()));
+            List<Hyrax.Statement> empty = List.of(
+                    new Hyrax.Statement(infinities, statements.getFirst().claims()));
             assertRefused("not the committed ones", () -> verify(empty, open(prover, empty, values)));
 
             // The claim is true of what the prover opens, but that is not what it committed to.

@@ -168,17 +168,21 @@ class SoundnessTest extends TensorTestBase {
             ModelVerifier verifier = SMALL.verifier(prover.commitment());
             byte[] proof = inference.proof().clone();
             int element = proof.length - 3 * 32;
-            byte[] raised = new BigInteger(1, proof, element, 32).add(Bn254.FR.modulus()).toByteArray();
+            byte[] raised = new BigInteger(1, proof, element, 32)
+                    .add(Bn254.FR.modulus())
+                    .toByteArray();
             System.arraycopy(raised, raised.length - 32, proof, element, 32);
             assertRefused("modulus", () -> verifier.requireValid(INPUT, inference.output(), proof));
         }
         SumOfProducts sum = SumOfProducts.innerProduct(Bn254.FR);
         ProofWriter writer = new ProofWriter(scope, Bn254.FR, Transcript.sha256(""));
-        writer.sumcheck(sum, 1, Bn254.FR.zero(), () -> Collections.nCopies(2, Multilinear.of(scope.zeros(Bn254.FR, 2))));
+        writer.sumcheck(
+                sum, 1, Bn254.FR.zero(), () -> Collections.nCopies(2, Multilinear.of(scope.zeros(Bn254.FR, 2))));
         byte[] endless = writer.toBytes();
         Arrays.fill(endless, 5, 9, (byte) -1);
         BiFunction<byte[], Integer, Sumcheck.Claims> read =
-                (bytes, variables) -> new ProofReader(bytes, Bn254.FR, Transcript.sha256("")).sumcheck(sum, variables, Bn254.FR.zero(), List::of);
+                (bytes, variables) -> new ProofReader(bytes, Bn254.FR, Transcript.sha256(""))
+                        .sumcheck(sum, variables, Bn254.FR.zero(), List::of);
         assertEquals(1, read.apply(writer.toBytes(), 1).point().size());
         assertRefused("sumcheck fails", () -> read.apply(writer.toBytes(), 2));
         assertRefused("ends too early", () -> read.apply(endless, 1));
@@ -186,7 +190,11 @@ class SoundnessTest extends TensorTestBase {
 
     @Test
     void everyPartOfTheStatementChangesTheChallenges() {
-        Model otherTable = Model.of(Bn254.G1, DENSE.apply(Table.of(IntegerRange.signed(4), x -> x == -8 ? 1 : Math.max(x, 0))).mul(X).reshape(Shape.of(3, 2)));
+        Model otherTable = Model.of(
+                Bn254.G1,
+                DENSE.apply(Table.of(IntegerRange.signed(4), x -> x == -8 ? 1 : Math.max(x, 0)))
+                        .mul(X)
+                        .reshape(Shape.of(3, 2)));
         byte[] commitment = {1};
         HostTensor other = with(INPUT, 5, 0);
         assertEquals(

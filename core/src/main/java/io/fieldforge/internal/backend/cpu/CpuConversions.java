@@ -34,8 +34,15 @@ record CpuConversions(PrimeArithmetic prime) {
     }
 
     void fromIntegers(Span out, Span integers, Signedness signedness) {
-        if (prime.packing() instanceof Pairs pairs && integers.itemBytes() == Integer.BYTES && signedness == Signedness.SIGNED) {
-            new PairConversions(prime, pairs).fromInts(out, integers, (first, count) -> fromAnyIntegers(out.slice(first, count), integers.slice(first, count), signedness));
+        if (prime.packing() instanceof Pairs pairs
+                && integers.itemBytes() == Integer.BYTES
+                && signedness == Signedness.SIGNED) {
+            new PairConversions(prime, pairs)
+                    .fromInts(
+                            out,
+                            integers,
+                            (first, count) ->
+                                    fromAnyIntegers(out.slice(first, count), integers.slice(first, count), signedness));
         } else {
             fromAnyIntegers(out, integers, signedness);
         }
@@ -104,7 +111,11 @@ record CpuConversions(PrimeArithmetic prime) {
             return decodeSingly(values, form);
         }
         Loops.FirstIndex bad = new Loops.FirstIndex();
-        new PairConversions(prime, pairs).decode(values, form, (first, count) -> bad.report(first + decodeSingly(values.slice(first, count), form)));
+        new PairConversions(prime, pairs)
+                .decode(
+                        values,
+                        form,
+                        (first, count) -> bad.report(first + decodeSingly(values.slice(first, count), form)));
         return bad.get();
     }
 

@@ -33,7 +33,8 @@ record PairConversions(PrimeArithmetic prime, Pairs pairs) {
             for (int i = 0; i < count; i++) {
                 long negative = (words[i] & SIGNS) >>> (Integer.SIZE - 1);
                 // The sign bits stay out of the sum, so that no carry passes from one half to the other.
-                words[i] = ((words[i] & ~SIGNS) + (((negative << Integer.SIZE) - negative) & (p * BOTH))) ^ (words[i] & SIGNS);
+                words[i] = ((words[i] & ~SIGNS) + (((negative << Integer.SIZE) - negative) & (p * BOTH)))
+                        ^ (words[i] & SIGNS);
             }
             return enter(count, block, IntegerForm.LITTLE_ENDIAN);
         });
