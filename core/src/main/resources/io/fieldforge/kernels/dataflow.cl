@@ -7,7 +7,7 @@ typedef struct ALIGNED(16) { uint ops, result_a, b_c, d; } Entry;
 #define SLOT(number) slots[(number) * teams]
 
 KERNEL void run_dataflow(SPAN(FIELD, out), SPAN(const FIELD, first), SPAN(const FIELD, second), SPAN(const FIELD, constants),
-                         SPAN(const Entry, table), LOCAL uchar* memory, ulong rows, uint steps, uint width, uint first_inputs,
+                         SPAN(const Entry, table), LOCAL FIELD* memory, ulong rows, uint steps, uint width, uint first_inputs,
                          uint second_inputs, uint outputs) {
   uint teams = GET_LOCAL_SIZE() / width, team = GET_LOCAL_ID() % teams, member = GET_LOCAL_ID() / teams;
   LOCAL FIELD* slots = LOCAL_MEMORY(FIELD, memory) + team;

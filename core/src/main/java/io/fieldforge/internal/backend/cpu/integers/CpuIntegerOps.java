@@ -64,10 +64,9 @@ public final class CpuIntegerOps extends IntegerOps {
             Integers integers = new Integers(a);
             long[] x = new long[(int) Math.min(BLOCK, to - from)];
             for (long first = from; first < to; first += BLOCK) {
-                int count = (int) Math.min(BLOCK, to - first);
-                integers.load(first, count, x);
-                least.accumulate(minimum(x, count));
-                greatest.accumulate(fold(Reduction.MAXIMUM, x, 0, count));
+                Extremes ofBlock = integers.extremes(first, (int) Math.min(BLOCK, to - first), x);
+                least.accumulate(ofBlock.min());
+                greatest.accumulate(ofBlock.max());
             }
         });
         return new Extremes(least.get(), greatest.get());
@@ -186,13 +185,5 @@ public final class CpuIntegerOps extends IntegerOps {
             }
         }
         return total;
-    }
-
-    private static long minimum(long[] x, int count) {
-        long least = x[0];
-        for (int i = 1; i < count; i++) {
-            least = Math.min(least, x[i]);
-        }
-        return least;
     }
 }

@@ -6,16 +6,16 @@ import io.fieldforge.spi.Workers;
 import java.util.Arrays;
 
 /**
- * {@link IntegerOps#matmul}. A thread takes a tile of the product, and adds to each of its rows multiples of some rows of b, which stay in the
+ * {@link IntegerOps#matmul}. A thread takes a tile of the product, and adds to each of its rows multiples of some rows of b, which stay in the first-level
  * cache meanwhile. Every row is an array of its own, since HotSpot vectorises a loop only if its arrays share their index.
  */
 record CpuMatmul(Span out, Span a, Span b, IntegerOps.MatrixSizes sizes) {
     private static final int TILE_ROWS = 64;
-    private static final int TILE_COLUMNS = 1024;
-    private static final int DEPTH = 32;
+    private static final int TILE_COLUMNS = 512;
+    private static final int DEPTH = 8;
 
-    /** The rows of b that are added in one pass over a row of sums. */
-    private static final int TERMS = 4;
+    /** The rows of b that are added in one pass over a row of sums. With more, the loop is too long for HotSpot to vectorise. */
+    private static final int TERMS = 2;
 
     /** Products that are worth waking a thread for. */
     private static final int GRAIN = 1 << 18;
@@ -78,14 +78,12 @@ record CpuMatmul(Span out, Span a, Span b, IntegerOps.MatrixSizes sizes) {
         private void addTerms(long[] row, int k, int columns) {
             long a0 = factors[k];
             long a1 = factors[k + 1];
-            long a2 = factors[k + 2];
-            long a3 = factors[k + 3];
+
             long[] b0 = lines[k];
             long[] b1 = lines[k + 1];
-            long[] b2 = lines[k + 2];
-            long[] b3 = lines[k + 3];
+
             for (int j = 0; j < columns; j++) {
-                row[j] += a0 * b0[j] + a1 * b1[j] + a2 * b2[j] + a3 * b3[j];
+                row[j] += a0 * b0[j] + a1 * b1[j];
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.fieldforge.internal.backend.cpu.integers;
 
+import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
@@ -46,6 +47,31 @@ public final class Integers {
             narrow[i] = (int) source[i];
         }
         MemorySegment.copy(narrow, 0, memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, count);
+    }
+
+    /** Of at most a block. Narrow items are compared as they are, which is several times as quick, and others pass through the array. */
+    IntegerOps.Extremes extremes(long first, int count, long[] scratch) {
+        if (narrow.length == 0) {
+            return extremes(load(first, count, scratch), count);
+        }
+        MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, narrow, 0, count);
+        int least = Integer.MAX_VALUE;
+        int greatest = Integer.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            least = Math.min(least, narrow[i]);
+            greatest = Math.max(greatest, narrow[i]);
+        }
+        return new IntegerOps.Extremes(least, greatest);
+    }
+
+    private static IntegerOps.Extremes extremes(long[] x, int count) {
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            least = Math.min(least, x[i]);
+            greatest = Math.max(greatest, x[i]);
+        }
+        return new IntegerOps.Extremes(least, greatest);
     }
 
     long get(long index) {
