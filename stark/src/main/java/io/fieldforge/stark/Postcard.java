@@ -9,9 +9,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+
 import java.util.stream.Stream;
 
 /**
@@ -82,11 +83,12 @@ sealed interface Postcard {
         }
     }
 
-    /** An unsigned integer of so many bytes, lowest first. */
+    /** An unsigned integer of up to four bytes, lowest first. */
     record Word(int bytes) implements Postcard {
         @Override
         public void write(JsonNode value, ByteArrayOutputStream out) {
-            IntStream.range(0, bytes).forEach(i -> out.write((int) (value.longValue() >> (Byte.SIZE * i))));
+            ByteBuffer word = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            out.write(word.putInt(value.intValue()).array(), 0, bytes);
         }
 
         @Override
@@ -150,7 +152,9 @@ sealed interface Postcard {
         @Override
         public JsonNode read(Source in) {
             ArrayNode items = JsonNodeFactory.instance.arrayNode(length);
-            IntStream.range(0, length).forEach(_ -> items.add(item.read(in)));
+            for (int i = 0; i < length; i++) {
+                items.add(item.read(in));
+            }
             return items;
         }
     }
