@@ -123,7 +123,7 @@ class IntegerVectorTest extends OnEveryDevice {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1", "2500,3", "3,2500", "1,70001"})
+    @CsvSource({"1,1", "2500,3", "40001,5", "3,2500", "1,70001"})
     void rowsAreSummedAndSearched(int rows, int rowLength) {
         long[] a = draw(rows * rowLength, 31);
         IntFunction<LongStream> row = i -> Arrays.stream(a, i * rowLength, (i + 1) * rowLength);

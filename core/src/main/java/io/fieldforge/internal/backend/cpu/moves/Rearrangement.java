@@ -24,6 +24,7 @@ final class Rearrangement {
     private final int size;
     private final long length;
     private final Moves.Layout layout;
+    private final long height;
     private final long columns;
 
     /** The columns that are read. */
@@ -37,6 +38,7 @@ final class Rearrangement {
         size = out.itemBytes();
         length = out.length();
         this.layout = layout;
+        height = Math.max(1, layout.rows());
         columns = Math.max(1, layout.columns());
         first = Math.clamp(layout.window().firstColumn(), 0, columns);
         end = Math.clamp(layout.window().endColumn(), first, columns);
@@ -48,9 +50,10 @@ final class Rearrangement {
         Workers.forRange(length, GRAIN, (from, to) -> {
             ItemCollector items = ItemCollector.of(size, to - from);
             for (long at = from; at < to; ) {
-                long rows = at % columns == 0
-                        ? Math.min(Math.min(to - at, items.capacity) / columns, evenlySpaced(at / columns))
-                        : 0;
+                long fitting = at % columns == 0 ? Math.min(to - at, items.capacity) / columns : 0;
+                long rowOfPlane = at / columns % height;
+                long rows = Math.min(fitting, height - rowOfPlane);
+                long planes = rowOfPlane == 0 ? fitting / height : 0;
                 long written = Math.min(at - from, REPEATED_BYTES / size) / columns * columns;
                 if (repeats && written > 0) {
                     long count = Math.min(written, to - at);
@@ -58,8 +61,15 @@ final class Rearrangement {
                     at += count;
                 } else if (hasRuns) {
                     at += copyRun(at, to);
+                } else if (planes > height * (end - first)) {
+                    at += collectBlocks(
+                            items,
+                            at,
+                            (int) planes,
+                            (int) height,
+                            layout.steps().planeStep());
                 } else if (rows > end - first) {
-                    at += collectRows(items, at, (int) rows);
+                    at += collectBlocks(items, at, (int) rows, 1, layout.steps().rowStep());
                 } else {
                     at += collectWithinRow(items, at, to);
                 }
@@ -86,23 +96,27 @@ final class Rearrangement {
         return count;
     }
 
-    private long collectRows(ItemCollector items, long at, int rows) {
-        long rowStep =
-                layout.rows() == 1 ? layout.steps().planeStep() : layout.steps().rowStep();
+    /** Takes one place of all blocks at a time. A block is so many rows, and the blocks start a step apart in the input. */
+    private long collectBlocks(ItemCollector items, long at, int blocks, int rows, long step) {
+        int blockLength = (int) (rows * columns);
         if (end - first < columns) {
             items.clear();
         }
-        for (long column = first; column < end; column++) {
-            items.take(
-                    rows,
-                    (int) column,
-                    (int) columns,
-                    source,
-                    startOfRow(at / columns) + column * layout.steps().columnStep(),
-                    rowStep);
+        for (int row = 0; row < rows; row++) {
+            long start = startOfRow(at / columns + row);
+            for (long column = first; column < end; column++) {
+                int place = (int) (row * columns + column);
+                items.take(
+                        blocks,
+                        place,
+                        blockLength,
+                        source,
+                        start + column * layout.steps().columnStep(),
+                        step);
+            }
         }
-        items.flush(target, at, (int) (rows * columns));
-        return rows * columns;
+        items.flush(target, at, blocks * blockLength);
+        return (long) blocks * blockLength;
     }
 
     private long collectWithinRow(ItemCollector items, long at, long to) {
@@ -116,11 +130,6 @@ final class Rearrangement {
         items.flush(target, at + low, high - low);
         Memory.zero(target, (at + high) * size, (long) (count - high) * size);
         return count;
-    }
-
-    /** How many rows from this one on start the same distance apart. */
-    private long evenlySpaced(long row) {
-        return layout.rows() == 1 ? Long.MAX_VALUE : layout.rows() - row % layout.rows();
     }
 
     private long startOfRow(long row) {
