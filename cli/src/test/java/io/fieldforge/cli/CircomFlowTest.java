@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -120,6 +121,7 @@ class CircomFlowTest extends CircomTestBase {
     /** Past 2^14 rows, snarkjs hashes one point too many. The values are from the keys that snarkjs 0.7.6 makes of these files. */
     @ParameterizedTest
     @CsvSource({"15, a896069b5dcc39cb86c104c6056a3d7f", "16, 0e11d40439ec1c06626fde462397de20"})
+    @Tag("slow")
     void aLargeKeyHasTheHashThatSnarkjsChecks(int power, String start) throws IOException {
         ceremony(Bn254.PAIRING, power);
         Files.write(folder.resolve("r1cs"), new SquaringCircuit(Bn254.FR, 1 << 14, 1).r1cs());

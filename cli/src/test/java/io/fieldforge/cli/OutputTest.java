@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** No run loses or spoils a file. What needs real descriptors or signals runs in a process of its own. */
@@ -90,6 +91,7 @@ class OutputTest extends CommandTestBase {
     }
 
     @Test
+    @Tag("slow")
     void longTextIsRefusedOnASmallHeap() {
         String small = "HEAP=-Xmx48m ff ntt --field bn254-fr - 2>&1; echo $?";
         assertEquals(

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +81,7 @@ class SourceBuilderTest {
     }
 
     @Test
+    @Tag("slow")
     void theCudaSourceCompiles(@TempDir Path folder) throws IOException {
         assumeTrue(Machine.hasProgram("nvcc"), "needs nvcc");
         List<SourceBuilder> sources = new ArrayList<>(
