@@ -62,9 +62,9 @@ final class Tally {
         return slots[slot] - 1;
     }
 
+    /** The count may be negative. */
     void add(int number, int count) {
-        int reduced = counts[number] + (count - modulus);
-        counts[number] = reduced < 0 ? reduced + modulus : reduced;
+        counts[number] = Math.floorMod((long) counts[number] + count, modulus);
     }
 
     /** Returns a net count, and clears it. */

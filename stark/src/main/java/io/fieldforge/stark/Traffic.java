@@ -108,7 +108,7 @@ record Traffic(Buses.Bus bus, Traces traces) {
             for (int row = 0; row < rows.count() && places.size() <= MOST_PLACES; row++) {
                 if (rows.countAt(row) != 0 && tally.find(rows, row) == number) {
                     tuple = Arrays.stream(rows.entries(), rows.start(row), rows.start(row) + bus.width())
-                            .mapToObj(value -> "" + signed(value))
+                            .mapToObj(Integer::toString)
                             .collect(Collectors.joining(", "));
                     places.add("%s by lookup %s in row %s of '%s'"
                             .formatted(

@@ -352,4 +352,25 @@ class MachineTest extends OnEachDevice {
         }
         return MACHINE.verify(key.verifierKey(), proof, SUM, MACHINE.rowsOf(proof));
     }
+
+    /** Counts come from the device as signed ints, whose sum with the modulus does not fit in one. */
+    @Test
+    void largeNegativeCountsAreAddedExactly() {
+        for (PrimeField field : List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR)) {
+            Machine counted = Machine.of(List.of(
+                    Air.builder(field).columns("a", "n").send("bus", "a", "n").build(),
+                    Air.builder(field)
+                            .name("table")
+                            .columns("v", "m")
+                            .receive("bus", "v", "m")
+                            .build()));
+            Map<String, Matrix> traces = Map.of(
+                    "main", Matrix.ofRows(scope.vector(field, -1, -300_000_000, -1, -400_000_000, -2, -5, -2, 7), 2),
+                    "table", Matrix.ofRows(scope.vector(field, -1, 0, -2, 0), 2));
+            Matrix table = counted.setup(Map.of()).withMultiplicities(scope, "table", "m", traces, Map.of());
+            assertEquals(
+                    scope.vector(field, -1, -2, -700_000_000, 2).toList(),
+                    table.columns().toList());
+        }
+    }
 }
