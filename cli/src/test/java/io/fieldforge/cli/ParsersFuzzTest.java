@@ -105,7 +105,7 @@ public class ParsersFuzzTest {
     private static final byte[] FIRST_KEY = groth16Key(CIRCUIT, CEREMONY);
     private static final byte[] BEACON_KEY =
             written(out -> Groth16Setup.beacon(ENGINE, MemorySegment.ofArray(FIRST_KEY), "name", BEACON, out, _ -> {}));
-    private static final AirFile AIR = AirFile.read(InputFile.named(STORED + "/air.json"));
+    private static final AirFile AIR = (AirFile) StarkFile.read(InputFile.named(STORED + "/air.json"));
     private static final Stark STARK = Stark.of(AIR.air(), AIR.parameters());
     private static final MachineFile MACHINE = (MachineFile) StarkFile.read(InputFile.named(STORED + "/machine.json"));
     private static final Merkle TREE = Merkle.of(Poseidon2.BABY_BEAR_16);
@@ -157,7 +157,7 @@ public class ParsersFuzzTest {
                     text("plonk-proof.json"), (_, file) -> PlonkProof.fromJson(Bn254.PAIRING, file.text(), List.of())),
             new Parser(text("plonk-key.json"), (_, file) -> PlonkVerifyingKey.fromJson(file.text())),
             new Parser(text("public.json"), (_, file) -> SnarkJson.publicInputs(Bn254.FR, file.text())),
-            new Parser(text("air.json"), (_, file) -> AirFile.read(file)),
+            new Parser(text("air.json"), (_, file) -> StarkFile.read(file)),
             new Parser(
                     text("trace.csv"),
                     (_, file) -> TraceFile.read(AIR.air().field(), AIR.air().columns(), file, Items::count)),

@@ -9,12 +9,6 @@ import java.util.List;
 public record AirFile(Air air, FriParameters parameters) implements StarkFile {
     private static final List<String> KEYS = List.of("field", "columns", "public", "constraints", "rows", "fri");
 
-    /** Reads the file. */
-    public static AirFile read(InputFile file) {
-        JsonNode json = JsonFiles.read(file);
-        return file.blaming(() -> of(json));
-    }
-
     static AirFile of(JsonNode json) {
         AirJson.requireObject(json, "an AIR", KEYS);
         return new AirFile(AirJson.air(Air.builder(AirJson.field(json)), json), AirJson.parameters(json));

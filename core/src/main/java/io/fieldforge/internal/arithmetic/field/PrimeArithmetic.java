@@ -113,7 +113,7 @@ public final class PrimeArithmetic extends FieldArithmetic {
     }
 
     /** Negates an integer that is not zero. For one row, this is quicker than a call of generated code. */
-    public void subtractFromModulus(Rows integers, int row) {
+    private void subtractFromModulus(Rows integers, int row) {
         long borrow = 0;
         for (int i = 0, at = integers.start(row); i < modulus.length; i++, at++) {
             long word = integers.words()[at];
