@@ -61,16 +61,17 @@ DEVICE_CALLED xyzz xyzz_add_together(xyzz p, xyzz q) {
   if (FIELD_is_zero(p.zz)) return q;
   xyzz sum;
   $xyzzAddTogether
-  if (FIELD_is_zero(sum.zz) && FIELD_is_zero(sum.x)) return xyzz_double(p);
+  if (FIELD_is_zero(sum.zz) && FIELD_is_zero(sum.x)) return xyzz_double_together(p);
   return sum;
 }
 
+// Over an extension, a kernel with both forms would take twice as long to compile, so it always gets teams: see MsmShape.java.
 DEVICE xyzz xyzz_double_by(uint team, xyzz p) {
-  if (team > 1) return xyzz_double_together(p);
+  if (FIELD_DEGREE > 1 || team > 1) return xyzz_double_together(p);
   return xyzz_double(p);
 }
 
 DEVICE xyzz xyzz_add_by(uint team, xyzz p, xyzz q) {
-  if (team > 1) return xyzz_add_together(p, q);
+  if (FIELD_DEGREE > 1 || team > 1) return xyzz_add_together(p, q);
   return xyzz_add(p, q);
 }

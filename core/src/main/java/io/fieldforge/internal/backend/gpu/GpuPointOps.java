@@ -1,5 +1,8 @@
 package io.fieldforge.internal.backend.gpu;
 
+import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
+import io.fieldforge.internal.backend.gpu.program.EngineProgram;
+import java.util.List;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -39,6 +42,9 @@ final class GpuPointOps extends PointOps {
 
     /** In a narrow field, whose additions are cheaper, it is half of this. */
     private static final int MAX_SPLIT_TERMS = 1 << 20;
+
+    /** From about here on, an MSM that may add affinely does so. */
+    private static final int MIN_CHAINED_TERMS = 1 << 19;
 
     /** About what an addition or a doubling takes. */
     private static final int PRODUCTS_PER_STEP = 12;
@@ -230,8 +236,9 @@ final class GpuPointOps extends PointOps {
     private record BucketSets(GpuMsm msm, MsmPlan plan, Span sets) {}
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
-        if (Workers.threads() > 1) {
-            gpu.gpu().prepare(Preparation.ofEveryMsm(curve));
+        prepare(Preparation.ofEveryMsm(curve));
+        if (whole.scalars().length() >= MIN_CHAINED_TERMS && MsmShape.addsAffinely(curve)) {
+            prepare(List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP)));
         }
         MsmJob job = whole;
         try (Workspace sorting = stream.workspace()) {
@@ -246,8 +253,16 @@ final class GpuPointOps extends PointOps {
         }
     }
 
+    /** With threads to spare, what a call will need later is compiled beside what it needs first. */
+    private void prepare(List<EngineProgram> programs) {
+        if (Workers.threads() > 1) {
+            gpu.gpu().prepare(programs);
+        }
+    }
+
     /** Has the producer fill Jacobian points, and normalises them into out. */
     private void produce(Span out, Consumer<Span> producer) {
+        prepare(List.of(light));
         try (Workspace temporary = stream.workspace()) {
             Span work = temporary.allocate(out.length(), 3 * coordinateBytes);
             producer.accept(work);

@@ -1,5 +1,7 @@
 package io.fieldforge.internal.driver.cuda;
 
+import java.util.stream.Stream;
+import io.fieldforge.spi.Workers;
 import static io.fieldforge.internal.driver.NativeLibrary.outInt;
 import static io.fieldforge.internal.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -32,6 +34,9 @@ public final class Nvrtc {
             i nvrtcGetCUBIN lp
             i nvrtcDestroyProgram p
             """;
+
+    /** The first major version whose assembler has threads in every release. */
+    private static final int THREADED_VERSION = 13;
 
     private static final Map<String, Nvrtc> LOADED = new HashMap<>();
 
@@ -88,7 +93,7 @@ public final class Nvrtc {
                     none,
                     none));
             try {
-                long[] pointers = options.stream()
+                long[] pointers = Stream.concat(options.stream(), threadOptions().stream())
                         .mapToLong(option -> arena.allocateFrom(option).address())
                         .toArray();
                 long status = library.call(
@@ -104,6 +109,11 @@ public final class Nvrtc {
                 check("nvrtcDestroyProgram", arena.allocateFrom(JAVA_LONG, program));
             }
         }
+    }
+
+    /** The assembler takes each kernel by itself, and makes the same code of them on several threads. */
+    private List<String> threadOptions() {
+        return majorVersion() >= THREADED_VERSION ? List.of("-Xptxas=--split-compile=" + Workers.threads()) : List.of();
     }
 
     private MemorySegment fetch(Arena arena, long program, String getter) {

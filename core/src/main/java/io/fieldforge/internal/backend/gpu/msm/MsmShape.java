@@ -82,9 +82,10 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
         return addsAffinely(curve) ? Chains.choose(entries(), bucketCount(), resident()) : Optional.empty();
     }
 
-    /** The threads that share each of that many point operations. */
+    /** The threads that share each of that many point operations. The kernels of an extension field have only the form for teams. */
     int teamFor(long operations) {
-        return operations * TeamPrinter.TEAM <= (long) MAX_TURNS_OF_TEAMS * saturation ? TeamPrinter.TEAM : 1;
+        boolean areFew = operations * TeamPrinter.TEAM <= (long) MAX_TURNS_OF_TEAMS * saturation;
+        return areFew || curve.baseField().degree() > 1 ? TeamPrinter.TEAM : 1;
     }
 
     /** Scratch memory is laid out by whole groups. */
