@@ -43,9 +43,7 @@ public final class Domain extends DomainRoot.Owner implements Serializable {
     public static Domain of(Field field, long size) {
         PrimeField prime = field.primeField();
         int logSize = logOf(size, prime, prime.twoAdicity());
-        BigInteger exponent = prime.modulus().subtract(BigInteger.ONE).shiftRight(logSize);
-        FieldElement root = field.reduce(prime.generator().pow(exponent).toBigInteger());
-        return new Domain(size, root, field.one(), !prime.hasChosenGenerator());
+        return new Domain(size, field.lift(prime.rootOfUnity(logSize)), field.one(), !prime.hasChosenGenerator());
     }
 
     /**

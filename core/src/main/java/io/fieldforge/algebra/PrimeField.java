@@ -5,10 +5,12 @@ import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.arithmetic.field.WeightedSums;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Lazy;
 import io.fieldforge.spi.Workers;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The integers modulo an odd prime. */
@@ -21,6 +23,9 @@ public final class PrimeField extends Field {
     private final BigInteger modulus;
     private final BigInteger generator;
     private final int hash;
+
+    /** The generator's root of unity of order 2^k, for each k. */
+    private final transient Lazy<List<FieldElement>> rootsOfUnity = new Lazy<>(this::findRootsOfUnity);
 
     /** The field that {@link #withGenerator} made this one from. They share their generated code. */
     private final @Nullable PrimeField original;
@@ -195,5 +200,18 @@ public final class PrimeField extends Field {
     /** Whether the caller named the generator, through {@link #withGenerator}. */
     boolean hasChosenGenerator() {
         return original != null;
+    }
+
+    /** For a size that the field has. */
+    FieldElement rootOfUnity(int logSize) {
+        return rootsOfUnity.get().get(logSize);
+    }
+
+    private List<FieldElement> findRootsOfUnity() {
+        FieldElement highest = generator().pow(modulus.shiftRight(twoAdicity()));
+        return Stream.iterate(highest, FieldElement::square)
+                .limit(twoAdicity() + 1L)
+                .toList()
+                .reversed();
     }
 }

@@ -168,9 +168,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the other vector has another field or length
      */
     public FieldVector mul(FieldVector other) {
-        return isBaseOf(other.field)
-                ? lifted(other.field, wide -> wide.mulInPlace(other))
-                : map(combining(Operation.MULTIPLY, other));
+        return isBaseOf(other.field) ? other.in(scope()).mul(this) : map(combining(Operation.MULTIPLY, other));
     }
 
     /**
@@ -270,6 +268,10 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     public FieldVector addScaledInPlace(FieldVector other, FieldElement scalar) {
         requireMatching(other);
         FieldElement factor = field.lift(scalar);
+        if (other.isBaseOf(field)) {
+            MixedArithmetic.addScaledInPlace(this, other, factor);
+            return this;
+        }
         return update((call, out) -> ops(call).addScaled(out, out, operand(call, out, other), factor));
     }
 
@@ -282,9 +284,16 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         if (isBaseOf(row.field)) {
             return lifted(row.field, wide -> wide.mulRows(row));
         }
-        Operands.requireSubfield(field, row.field);
-        Operands.rows(length(), row.length());
-        return map((call, out, in) -> ops(call).combine(Operation.MULTIPLY, out, in, operand(call, out, row)));
+        return map(combiningRows(Operation.MULTIPLY, row));
+    }
+
+    /**
+     * Adds {@code row} to each row, element by element, and returns this.
+     *
+     * @param row the addends, whose number must divide this vector's length
+     */
+    public FieldVector addRowsInPlace(FieldVector row) {
+        return mapInPlace(combiningRows(Operation.ADD, row));
     }
 
     /**
@@ -345,7 +354,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
             return other.innerProduct(this);
         }
         requireMatching(other);
-        return reduce(Operation.MULTIPLY_ADD, other);
+        return other.isBaseOf(field)
+                ? MixedArithmetic.innerProduct(this, other)
+                : reduce(Operation.MULTIPLY_ADD, other);
     }
 
     /**
@@ -579,7 +590,21 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private Work combining(Operation operation, FieldVector other) {
         requireMatching(other);
-        return (call, out, in) -> ops(call).combine(operation, out, in, operand(call, out, other));
+        return (call, out, in) -> combine(call, operation, out, in, other);
+    }
+
+    private Work combiningRows(Operation operation, FieldVector row) {
+        Operands.requireSubfield(field, row.field);
+        Operands.rows(length(), row.length());
+        return (call, out, in) -> combine(call, operation, out, in, row);
+    }
+
+    private void combine(Call call, Operation operation, Span out, Span in, FieldVector other) {
+        if (operation == Operation.MULTIPLY && other.isBaseOf(field)) {
+            MixedArithmetic.multiply(call, other.field, out, in, call.read(other.region()));
+        } else {
+            ops(call).combine(operation, out, in, operand(call, out, other));
+        }
     }
 
     private boolean isBaseOf(Field other) {
@@ -609,6 +634,13 @@ public final class FieldVector extends DeviceVector<FieldVector> {
     private Work dividing(FieldVector other) {
         requireMatching(other);
         return (call, out, in) -> {
+            if (other.isBaseOf(field)) {
+                Span divisors = call.read(other.region());
+                Span inverses = call.temporary().like(divisors);
+                other.invert(call, inverses, divisors);
+                MixedArithmetic.multiply(call, other.field, out, in, inverses);
+                return;
+            }
             Span inverses = out.equals(in) ? call.temporary().like(in) : out;
             invert(call, inverses, operand(call, inverses, other));
             ops(call).combine(Operation.MULTIPLY, out, in, inverses);

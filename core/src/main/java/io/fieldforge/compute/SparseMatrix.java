@@ -64,33 +64,13 @@ public final class SparseMatrix implements AutoCloseable {
         if (rows < 0 || columns < 0) {
             throw new InvalidInputException("a matrix cannot be " + rows + " by " + columns);
         }
-        long[] rowStarts = new long[rows + 1];
-        for (int k = 0; k < entryRows.length; k++) {
-            if (entryRows[k] < 0 || entryRows[k] >= rows || entryColumns[k] < 0 || entryColumns[k] >= columns) {
-                throw new InvalidInputException(
-                        k,
-                        "(%s, %s) is outside a matrix of %s by %s"
-                                .formatted(entryRows[k], entryColumns[k], rows, columns));
-            }
-            rowStarts[entryRows[k] + 1]++;
-        }
-        for (int row = 0; row < rows; row++) {
-            rowStarts[row + 1] += rowStarts[row];
-        }
-        int[] placed = new int[rows];
-        long[] order = new long[entryRows.length];
-        long[] sortedColumns = new long[order.length];
-        for (int k = 0; k < order.length; k++) {
-            int place = (int) rowStarts[entryRows[k]] + placed[entryRows[k]]++;
-            order[place] = k;
-            sortedColumns[place] = entryColumns[k];
-        }
+        SortedEntries sorted = SortedEntries.of(rows, columns, entryRows, entryColumns);
         return values.region().query(call -> {
-            try (IndexVector permutation = call.scope().indices(order)) {
+            try (IndexVector permutation = call.scope().indices(sorted.order())) {
                 SparseMatrix matrix = new SparseMatrix(
-                        rowStarts,
+                        sorted.rowStarts(),
                         columns,
-                        sortedColumns,
+                        sorted.columns(),
                         values.in(call.scope()).gather(permutation));
                 matrix.parts().forEach(Region::share);
                 return matrix;

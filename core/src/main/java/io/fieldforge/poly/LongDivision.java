@@ -2,8 +2,6 @@ package io.fieldforge.poly;
 
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.Scope;
-import java.util.List;
 
 /** Division of coefficient vectors. A result is the remainder, as long as the divisor's degree, and then the quotient. */
 final class LongDivision {
@@ -36,9 +34,8 @@ final class LongDivision {
         }
         // Reversed, the quotient is the start of a quotient of power series.
         FieldVector top = dividend.slice(degree, dividend.length()).reverse();
-        FieldVector quotient = Multiplication.product(top, reciprocal(divisor.reverse(), scale, length))
-                .slice(0, length)
-                .reverse();
+        FieldVector quotient = dividend.scope()
+                .tidy(() -> PowerSeries.quotient(top, divisor.reverse(), scale).reverse());
         return Multiplication.smallDifference(dividend, quotient, divisor, degree)
                 .concat(quotient);
     }
@@ -46,28 +43,5 @@ final class LongDivision {
     /** By X^n − c: Horner's rule from the top, yᵢ = aᵢ + c·yᵢ₊ₙ, as a scan. */
     static FieldVector byBinomial(FieldVector dividend, long n, FieldElement c) {
         return dividend.suffixSums(c, n);
-    }
-
-    /** The first coefficients of 1/series, by Newton's iteration g ← g − g·(series·g − 1), which doubles those known. */
-    static FieldVector reciprocal(FieldVector series, FieldElement first, long length) {
-        Scope scope = series.scope();
-        if (length == 1) {
-            return scope.vector(series.field(), List.of(first));
-        }
-        return scope.tidy(() -> {
-            long known = Math.ceilDiv(length, 2);
-            FieldVector start = reciprocal(series, first, known);
-            FieldVector error = series.length() < known
-                    ? Multiplication.product(series, start).pad(2 * known).slice(known, length)
-                    : Multiplication.middleProducts(prefix(series, length).pad(length), length, start, known)
-                            .slice(1, 1 + length - known);
-            return start.concat(Multiplication.product(start, error)
-                    .slice(0, length - known)
-                    .neg());
-        });
-    }
-
-    private static FieldVector prefix(FieldVector vector, long length) {
-        return vector.slice(0, Math.min(length, vector.length()));
     }
 }

@@ -1,9 +1,7 @@
 package io.fieldforge.poly;
 
-import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
-import io.fieldforge.compute.Ordering;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
 import java.util.List;
@@ -59,22 +57,9 @@ final class Multiplication {
         });
     }
 
-    /**
-     * Coefficients bRow − 1 up to aRow of the product of each row of a with the shorter one of b: those that every coefficient of b has a
-     * part in. A transform need only be as long as a's rows, since what wraps around falls below them.
-     */
-    static FieldVector middleProducts(FieldVector a, long aRow, FieldVector b, long bRow) {
-        return a.scope().tidy(() -> {
-            if (hasDomainFor(a.field(), aRow)) {
-                return byTransform(a, aRow, b, bRow, domainSize(aRow)).columns(domainSize(aRow), bRow - 1, aRow);
-            }
-            return rowProducts(a, b.extendRows(bRow, aRow), aRow).columns(2 * aRow, bRow - 1, aRow);
-        });
-    }
-
     /** The first {@code count} coefficients of c − a·b, for when all the others are zero. So all three can be taken modulo X^size − 1. */
     static FieldVector smallDifference(FieldVector c, FieldVector a, FieldVector b, long count) {
-        if (Math.min(a.length(), b.length()) <= SCHOOLBOOK_LENGTH || !hasDomainFor(a.field(), count)) {
+        if (!suitsTransform(a, b, count)) {
             return c.slice(0, count)
                     .sub(product(a.slice(0, Math.min(count, a.length())), b).slice(0, count));
         }
@@ -123,16 +108,20 @@ final class Multiplication {
 
     /** The products of rows modulo X^size − 1, as rows of that size. */
     private static FieldVector byTransform(FieldVector a, long aRow, FieldVector b, long bRow, long size) {
-        // The root is named, as any will do, whichever the coefficients came from.
-        Domain domain = Domain.ofRoot(Domain.of(a.field(), size).root(), size);
-        FieldVector values = a.paddedNtt(aRow, domain, Ordering.NATURAL_TO_REVERSED);
-        try (FieldVector other = b.paddedNtt(bRow, domain, Ordering.NATURAL_TO_REVERSED)) {
+        Spectra spectra = new Spectra(a.field(), size);
+        FieldVector values = spectra.of(a, aRow);
+        try (FieldVector other = spectra.of(b, bRow)) {
             values.mulInPlace(other);
         }
-        return values.inverseNttInPlace(domain, Ordering.REVERSED_TO_NATURAL);
+        return spectra.invertInPlace(values);
     }
 
-    private static boolean hasDomainFor(Field field, long length) {
+    /** Whether a transform of at least that length exists, and is the quicker way to these factors' product. */
+    static boolean suitsTransform(FieldVector a, FieldVector b, long length) {
+        return Math.min(a.length(), b.length()) > SCHOOLBOOK_LENGTH && hasDomainFor(a.field(), length);
+    }
+
+    static boolean hasDomainFor(Field field, long length) {
         return Long.numberOfTrailingZeros(domainSize(length))
                 <= field.primeField().twoAdicity();
     }

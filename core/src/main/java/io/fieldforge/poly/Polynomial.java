@@ -426,6 +426,9 @@ public final class Polynomial implements AutoCloseable {
     }
 
     private static FieldVector plusScaled(FieldVector a, FieldVector b, FieldElement scalar) {
+        if (a.length() == b.length() && (scalar.isOne() || scalar.neg().isOne())) {
+            return scalar.isOne() ? a.add(b) : a.sub(b);
+        }
         FieldVector sum = a.pad(Math.max(a.length(), b.length()));
         sum.slice(0, b.length()).addScaledInPlace(b, scalar);
         return sum;

@@ -4,8 +4,9 @@ KERNEL void complete_points(GLOBAL uint* first_bad, SPAN(POINT_affine, points), 
                             uint sign_rule, uint checks) {
   THREAD_OF(i, count);
   uint marker = AT(markers, i);
-  if (marker == POINT_MARKER_INFINITY) return;
   POINT_affine p = AT(points, i);
+  if (marker == POINT_MARKER_UNFLAGGED) marker = POINT_affine_is_zero(p) ? POINT_MARKER_INFINITY : POINT_MARKER_EXPLICIT;
+  if (marker == POINT_MARKER_INFINITY) return;
   bool valid = marker != POINT_MARKER_MALFORMED;
   if (marker == POINT_MARKER_EXPLICIT) {
     valid = checks == POINT_CHECKS_NONE || POINT_is_on_curve(p);

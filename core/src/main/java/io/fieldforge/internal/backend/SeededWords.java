@@ -14,6 +14,17 @@ public final class SeededWords {
         state = mix(mix(seed) + index);
     }
 
+    /** The first word of each element from that index on, in a loop that HotSpot vectorises. */
+    public static void firstWords(long seed, long index, int count, long[] words) {
+        long start = mix(seed) + index;
+        for (int i = 0; i < count; i++) {
+            words[i] = start + i;
+        }
+        for (int i = 0; i < count; i++) {
+            words[i] = mix(mix(words[i]) + GOLDEN_GAMMA);
+        }
+    }
+
     public long next() {
         state += GOLDEN_GAMMA;
         return mix(state);

@@ -122,23 +122,32 @@ public final class PointTransfer {
     }
 
     private long uploadPiece(Span out, MemorySegment bytes, Encoding encoding, PointChecks checks) {
-        byte[] words = new byte[(int) out.bytes()];
         PointCodec codec = new PointCodec(curve, encoding);
-        byte[] markers = new byte[(int) out.length()];
-        Workers.forRange(
-                bytes,
-                out.length(),
-                FieldTransfer.GRAIN,
-                (from, to) -> codec.pack(bytes, (int) from, (int) to, words, markers));
         try (Workspace temporary = stream.workspace()) {
-            Span deviceMarkers = temporary.allocate(markers.length, 1);
-            stream.upload(deviceMarkers, MemorySegment.ofArray(markers));
-            stream.upload(out, MemorySegment.ofArray(words));
-            long outOfRange = coordinates.decode(out, IntegerForm.of(encoding).repacked());
+            Span markers = temporary.zeroed(out.length(), 1);
+            stream.upload(out, codec.isPacked() ? bytes : packed(bytes, codec, markers));
+            IntegerForm form = IntegerForm.of(encoding);
+            long outOfRange = coordinates.decode(out, codec.isPacked() ? form : form.repacked());
+            if (codec.isPacked() && checks == PointChecks.NONE) {
+                return outOfRange;
+            }
             Span inRange = outOfRange < 0 ? out : out.slice(0, outOfRange);
-            long invalid = stream.curve(curve).complete(inRange, deviceMarkers, codec.signRule(), checks);
+            long invalid = stream.curve(curve).complete(inRange, markers, codec.signRule(), checks);
             return invalid < 0 ? outOfRange : invalid;
         }
+    }
+
+    /** Returns the points' words, and writes their markers. */
+    private MemorySegment packed(MemorySegment bytes, PointCodec codec, Span markers) {
+        byte[] codes = new byte[(int) markers.length()];
+        byte[] words = new byte[codes.length * codec.packedLength()];
+        Workers.forRange(
+                bytes,
+                codes.length,
+                FieldTransfer.GRAIN,
+                (from, to) -> codec.pack(bytes, (int) from, (int) to, words, codes));
+        stream.upload(markers, MemorySegment.ofArray(codes));
+        return MemorySegment.ofArray(words);
     }
 
     /** The host decodes the point again, for the reason; and so a faulty device cannot blame good input. */

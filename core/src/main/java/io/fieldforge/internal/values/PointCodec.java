@@ -55,20 +55,16 @@ public final class PointCodec {
         return flags.byParity() ? SignRule.PARITY : SignRule.MAGNITUDE;
     }
 
-    /** Packs the encoded points from {@code from} up to {@code to}, and writes the code of each one's marker. */
-    public void pack(MemorySegment bytes, int from, int to, byte[] words, byte[] markers) {
-        // Keys and ceremonies have millions of points in this form, which is packed already.
-        boolean isPacked = encoding == Encoding.MONTGOMERY;
-        if (isPacked) {
-            MemorySegment.copy(bytes, JAVA_BYTE, (long) from * length, words, from * length, (to - from) * length);
-        }
-        for (int i = from; i < to; i++) {
-            markers[i] = (isPacked ? markerOfPacked(words, i) : pack(bytes, i, words)).code();
-        }
+    /** Whether the encoded points are packed coordinates already, with no flags. Keys and ceremonies have millions of those. */
+    public boolean isPacked() {
+        return flags.mask() == 0 && coordinates.isPacked();
     }
 
-    private PointMarker markerOfPacked(byte[] words, int index) {
-        return ElementCodec.isZero(words, index * length, length) ? PointMarker.INFINITY : PointMarker.EXPLICIT;
+    /** Packs the encoded points from {@code from} up to {@code to}, and writes the code of each one's marker. */
+    public void pack(MemorySegment bytes, int from, int to, byte[] words, byte[] markers) {
+        for (int i = from; i < to; i++) {
+            markers[i] = pack(bytes, i, words).code();
+        }
     }
 
     /** Copies encoded point {@code index} to {@code words}, which must be zeros there: less its flags, and with no y if it is compressed. */

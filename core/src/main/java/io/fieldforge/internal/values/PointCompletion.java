@@ -20,6 +20,11 @@ public record PointCompletion(CurveModel model, SignRule signRule, PointChecks c
                 (rows, some) -> model.recoverY(
                         rows.length, some, signRule, i -> codes[rows[i]] == PointMarker.SIGN_SET.code())));
         BitSet explicit = rowsMarked(codes, PointMarker.EXPLICIT);
+        for (int row = 0; row < codes.length; row++) {
+            if (codes[row] == PointMarker.UNFLAGGED.code() && !model.isInfinity(block, row)) {
+                explicit.set(row);
+            }
+        }
         if (checks != PointChecks.NONE && !explicit.isEmpty()) {
             BitSet off = model.offCurve(codes.length, block);
             off.and(explicit);

@@ -4,6 +4,8 @@ import io.fieldforge.compute.Bases;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.SparseMatrix;
 import io.fieldforge.spi.Background;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /**
@@ -17,17 +19,26 @@ record Timing(double firstNanos, double bestNanos, Object result, boolean isStea
     static final Duration PERIOD = Duration.ofMillis(Long.getLong("survey.millis", 60));
     private static final int MIN_RUNS = 2;
 
+    /** A period in which the JIT was busy is followed by another, up to so many times. Else a row, or a rate, would be that of cold code. */
+    private static final int MAX_EXTENSIONS = 10;
+
+    private static final CompilationMXBean JIT = ManagementFactory.getCompilationMXBean();
+
     private record Run(long nanos, Object result) {}
 
     static Timing of(Scope scope, Row row, Duration period) {
         Run first = run(scope, row, true);
         long best = Long.MAX_VALUE;
+        int extensions = 0;
+        long compiling;
         do {
+            compiling = JIT.getTotalCompilationTime();
             long end = System.nanoTime() + period.toNanos();
             for (int runs = 1; runs < MIN_RUNS || System.nanoTime() < end; runs++) {
                 best = Math.min(best, run(scope, row, false).nanos);
             }
-        } while (Background.awaitAll());
+        compiling = JIT.getTotalCompilationTime() - compiling;
+        } while (Background.awaitAll() || (compiling > period.toMillis() / 4 && extensions++ < MAX_EXTENSIONS && best < period.toNanos()));
         Run last = run(scope, row, true);
         return new Timing(first.nanos, Math.min(best, last.nanos), first.result, first.result.equals(last.result));
     }

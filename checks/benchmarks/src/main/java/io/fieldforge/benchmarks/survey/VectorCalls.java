@@ -50,12 +50,23 @@ final class VectorCalls {
                 "outer",
                 s.each(1, 1),
                 () -> batch.slice(0, batch.length() / row.length()).outer(row));
+        FieldVector rows = batch.copy();
+        s.addInPlace("addRowsInPlace", s.each(0, 2), batch, rows, v -> v.addRowsInPlace(row));
         s.add("mulRows", s.each(1, 2), () -> batch.mulRows(row));
         s.add("inverse", s.each(3, 5), a::inverse);
         s.add("inverseOrZero", s.each(3, 5), a::inverseOrZero);
         s.addInPlace("inverseInPlace", s.each(3, 5), a, w, FieldVector::inverseInPlace);
         s.add("lift", s.each(0, 1 + 1.0 / s.field.degree()), () -> base.lift(s.field));
         s.add("mul/mixed", s.each(1.0 / s.field.degree(), 2 + 1.0 / s.field.degree()), () -> a.mul(base));
+        s.add("div/mixed", s.each(4.0 / s.field.degree(), 2 + 4.0 / s.field.degree()), () -> a.div(base));
+        s.add("add/mixed", s.each(0, 2 + 1.0 / s.field.degree()), () -> a.add(base));
+        s.add("innerProduct/mixed", s.each(1.0 / s.field.degree(), 1 + 1.0 / s.field.degree()), () -> a.innerProduct(base));
+        s.addInPlace(
+                "addScaledInPlace/mixed",
+                s.each(1.0 / s.field.degree(), 2 + 1.0 / s.field.degree()),
+                a,
+                w,
+                v -> v.addScaledInPlace(base, c));
         s.add("powers", s.each(1, 1), () -> s.scope.powers(c, c, s.length));
         // Drawing the bits takes about as long as two products.
         s.add("random", s.each(3, 1), () -> s.scope.random(s.field, s.length, 1));

@@ -2,23 +2,11 @@ package io.fieldforge.internal.arithmetic.field;
 
 import io.fieldforge.internal.compiler.target.Shuffle;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Transposes a matrix between two blocks: as much as a direct {@link Shuffle} takes, and the thin edges a line at a time. */
 final class BlockTransposition {
     /** Fewer elements do not fill the registers of a shuffle. */
     private static final int MIN_SHUFFLED = 64;
-
-    private static final Map<Shape, Shuffle> SHUFFLES = new ConcurrentHashMap<>();
-
-    private record Shape(int itemBytes, int height, int width, int targetStride, int sourceStride) {
-        Shuffle shuffle() {
-            return new Shuffle(
-                    itemBytes,
-                    List.of(new Shuffle.Axis(height, 1, sourceStride), new Shuffle.Axis(width, targetStride, 1)));
-        }
-    }
 
     private BlockTransposition() {}
 
@@ -28,8 +16,9 @@ final class BlockTransposition {
         int itemBytes = packing.arithmetic().words() * Long.BYTES / packing.perRow();
         Shuffle corner = top * left < MIN_SHUFFLED
                 ? null
-                : SHUFFLES.computeIfAbsent(
-                        new Shape(itemBytes, top, left, target.stride(), source.stride()), Shape::shuffle);
+                : Shuffle.of(
+                        itemBytes,
+                        List.of(new Shuffle.Axis(top, 1, source.stride()), new Shuffle.Axis(left, target.stride(), 1)));
         if (corner != null && corner.isDirect()) {
             corner.copy(
                     Packing.memoryOf(target.block()), target.first(), Packing.memoryOf(source.block()), source.first());

@@ -30,6 +30,9 @@ public sealed interface Packing permits Packing.Singles, Pairs, Planes {
     /** The elements in a row. */
     int perRow();
 
+    /** Whether a block has the same bytes as a vector, on a processor that has machine code. */
+    boolean isAsInVectors();
+
     /** Copies elements from a vector's memory to a block, from its element {@code at} on. */
     void load(MemorySegment memory, long first, int count, Rows block, int at);
 
@@ -98,6 +101,11 @@ public sealed interface Packing permits Packing.Singles, Pairs, Planes {
         @Override
         public int perRow() {
             return 1;
+        }
+
+        @Override
+        public boolean isAsInVectors() {
+            return arithmetic.bytes() == arithmetic.words() * Long.BYTES;
         }
 
         @Override

@@ -41,6 +41,11 @@ public final class Pairs extends RowArithmetic implements Packing {
     }
 
     @Override
+    public boolean isAsInVectors() {
+        return true;
+    }
+
+    @Override
     public int lanes() {
         return field.lanes() / 2;
     }

@@ -40,6 +40,11 @@ public final class Planes extends RowArithmetic implements Packing {
     }
 
     @Override
+    public boolean isAsInVectors() {
+        return false;
+    }
+
+    @Override
     public int lanes() {
         return pairs.lanes();
     }

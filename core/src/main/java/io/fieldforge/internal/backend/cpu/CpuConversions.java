@@ -19,28 +19,37 @@ record CpuConversions(PrimeArithmetic prime) {
         Elements target = Elements.of(prime, out);
         Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
             long[] words = x.words();
+            boolean hasOneWord = prime.words() == 1;
+            if (hasOneWord) {
+                SeededWords.firstWords(seed, first, count, words);
+            }
             for (int row = 0; row < count; row++) {
-                SeededWords source = new SeededWords(seed, first + row);
-                do {
-                    for (int i = x.start(row); i < x.start(row + 1); i++) {
-                        words[i] = source.next();
-                    }
-                    words[x.start(row + 1) - 1] &= topMask;
-                } while (!prime.isReduced(x, row));
+                words[x.start(row + 1) - 1] &= topMask;
+                if (!hasOneWord || !prime.isReduced(x, row)) {
+                    draw(new SeededWords(seed, first + row), topMask, x, row);
+                }
             }
             prime.fromIntegers(count, x, x);
             target.store(first, count, x);
         });
     }
 
+    private void draw(SeededWords source, long topMask, Rows x, int row) {
+        do {
+            for (int i = x.start(row); i < x.start(row + 1); i++) {
+                x.words()[i] = source.next();
+            }
+            x.words()[x.start(row + 1) - 1] &= topMask;
+        } while (!prime.isReduced(x, row));
+    }
+
     void fromIntegers(Span out, Span integers, Signedness signedness) {
-        if (prime.packing() instanceof Pairs pairs
-                && integers.itemBytes() == Integer.BYTES
-                && signedness == Signedness.SIGNED) {
+        if (prime.packing() instanceof Pairs pairs) {
             new PairConversions(prime, pairs)
-                    .fromInts(
+                    .fromIntegers(
                             out,
                             integers,
+                            signedness,
                             (first, count) ->
                                     fromAnyIntegers(out.slice(first, count), integers.slice(first, count), signedness));
         } else {
@@ -66,8 +75,8 @@ record CpuConversions(PrimeArithmetic prime) {
 
     long toIntegers(Span integers, Span a) {
         boolean areInts = integers.itemBytes() == Integer.BYTES;
-        if (prime.packing() instanceof Pairs pairs && areInts) {
-            new PairConversions(prime, pairs).toInts(integers, a);
+        if (prime.packing() instanceof Pairs pairs) {
+            new PairConversions(prime, pairs).toIntegers(integers, a);
             return -1;
         }
         return withIntegers(a, (first, count, x, bad) -> {
@@ -90,11 +99,14 @@ record CpuConversions(PrimeArithmetic prime) {
     long countValues(Span counts, Span a) {
         long[] totals = new long[(int) counts.length()];
         long firstBad = withIntegers(a, (first, count, x, bad) -> {
+            long[] words = x.words();
             synchronized (totals) {
-                for (int row = 0; row < count; row++) {
-                    long bin = x.words()[x.start(row)];
-                    if (Long.compareUnsigned(bin, totals.length) < 0
-                            && x.skip(1).isZero(row, prime.words() - 1)) {
+                for (int row = 0, at = x.at(); row < count; row++, at += x.step()) {
+                    long bin = words[at];
+                    for (int word = 1; word < x.step(); word++) {
+                        bin = words[at + word] == 0 ? bin : -1;
+                    }
+                    if (bin >= 0 && bin < totals.length) {
                         totals[(int) bin]++;
                     } else {
                         bad.report(first + row);

@@ -64,7 +64,16 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
-        stream.step("affine", () -> elementWise.affine(out, a, scale, shift));
+        if (field.degree() == 1 || !scale.isOne() || out.length() <= MIN_PERIOD) {
+            stream.step("affine", () -> elementWise.affine(out, a, scale, shift));
+            return;
+        }
+        // As a vector that repeats, the shift is added to the coefficients where they lie.
+        try (Workspace temporary = stream.workspace()) {
+            Span addend = temporary.allocate(1, out.itemBytes());
+            powers(addend, shift, shift);
+            combine(Operation.ADD, out, a, addend);
+        }
     }
 
     @Override

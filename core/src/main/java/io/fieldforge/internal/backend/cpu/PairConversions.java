@@ -1,7 +1,10 @@
 package io.fieldforge.internal.backend.cpu;
 
+import io.fieldforge.internal.arithmetic.field.Packing;
 import io.fieldforge.internal.arithmetic.field.Pairs;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
+import io.fieldforge.internal.backend.Signedness;
+import io.fieldforge.internal.backend.cpu.integers.Integers;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.IntegerForm;
@@ -26,11 +29,11 @@ record PairConversions(PrimeArithmetic prime, Pairs pairs) {
         void run(long first, int count);
     }
 
-    void fromInts(Span out, Span ints, General general) {
+    void fromIntegers(Span out, Span integers, Signedness signedness, General general) {
         long p = prime.order().longValueExact();
-        inBlocks(out, ints, general, (count, block) -> {
+        inBlocks(out, integers, general, (count, block) -> {
             long[] words = block.words();
-            for (int i = 0; i < count; i++) {
+            for (int i = 0; i < count && signedness == Signedness.SIGNED; i++) {
                 long negative = (words[i] & SIGNS) >>> (Integer.SIZE - 1);
                 // The sign bits stay out of the sum, so that no carry passes from one half to the other.
                 words[i] = ((words[i] & ~SIGNS) + (((negative << Integer.SIZE) - negative) & (p * BOTH)))
@@ -41,11 +44,11 @@ record PairConversions(PrimeArithmetic prime, Pairs pairs) {
     }
 
     /** Every element fits, as the integer of least magnitude. */
-    void toInts(Span ints, Span a) {
+    void toIntegers(Span integers, Span a) {
         long p = prime.order().longValueExact();
         long toSignIfLarge = (Integer.MAX_VALUE - p / 2) * BOTH;
         long minusP = (-p & Integer.MAX_VALUE) * BOTH;
-        inBlocks(ints, a, (_, _) -> {}, (count, block) -> {
+        inBlocks(integers, a, (_, _) -> {}, (count, block) -> {
             leave(count, block);
             long[] words = block.words();
             for (int i = 0; i < count; i++) {
@@ -101,16 +104,18 @@ record PairConversions(PrimeArithmetic prime, Pairs pairs) {
         }
     }
 
+    /** Either side may have longs. */
     private void inBlocks(Span out, Span in, General general, Step step) {
-        int most = 2 * Loops.blockRows(prime);
         Workers.forRange(out.length(), Loops.grain(prime, 1), (from, to) -> {
-            Rows block = pairs.block((int) Math.min(most, to - from));
-            for (long first = from; first < to; first += most) {
-                int count = (int) Math.min(most, to - first);
-                pairs.load(HostMemory.of(in), first, count, block, 0);
+            Rows block = pairs.block((int) Math.min(Integers.BLOCK, to - from));
+            Integers source = new Integers(in);
+            Integers target = new Integers(out);
+            for (long first = from; first < to; first += Integers.BLOCK) {
+                int count = (int) Math.min(Integers.BLOCK, to - first);
+                boolean fits = source.loadInts(first, count, Packing.memoryOf(block));
                 block.words()[(count - 1) / 2] &= count % 2 == 0 ? -1 : LOWER_HALF;
-                if (step.run(pairs.rowsFor(count), block)) {
-                    pairs.store(HostMemory.of(out), first, count, block);
+                if (fits && step.run(pairs.rowsFor(count), block)) {
+                    target.storeInts(first, count, Packing.memoryOf(block));
                 } else {
                     general.run(first, count);
                 }

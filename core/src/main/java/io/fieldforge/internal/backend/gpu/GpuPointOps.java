@@ -1,8 +1,5 @@
 package io.fieldforge.internal.backend.gpu;
 
-import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
-import io.fieldforge.internal.backend.gpu.program.EngineProgram;
-import java.util.List;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
@@ -18,10 +15,12 @@ import io.fieldforge.internal.backend.MsmPlan;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
+import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
 import io.fieldforge.internal.backend.gpu.msm.DigitSort;
 import io.fieldforge.internal.backend.gpu.msm.GpuMsm;
 import io.fieldforge.internal.backend.gpu.msm.MsmShape;
 import io.fieldforge.internal.backend.gpu.ntt.PointFftProgram;
+import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.PointCheckProgram;
 import io.fieldforge.internal.backend.gpu.program.PointsProgram;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
@@ -30,6 +29,7 @@ import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.PointChecks;
 import io.fieldforge.internal.values.PointCodec;
 import io.fieldforge.spi.Workers;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 

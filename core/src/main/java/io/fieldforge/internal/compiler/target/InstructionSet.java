@@ -70,4 +70,9 @@ public interface InstructionSet {
     default Optional<Shuffle.SquareLoop> printShuffle(List<Integer> bitsOfLanes) {
         return Optional.empty();
     }
+
+    /** Prints the loop of a {@link Selection}. */
+    default Optional<MoveLoop> printSelection() {
+        return Optional.empty();
+    }
 }

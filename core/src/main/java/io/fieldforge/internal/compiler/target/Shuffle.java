@@ -1,14 +1,9 @@
 package io.fieldforge.internal.compiler.target;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.spi.Memory;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -37,6 +32,8 @@ public final class Shuffle {
     private static final int LONG_RUN = 16;
 
     private static final Map<List<Integer>, Optional<SquareLoop>> LOOPS = new ConcurrentHashMap<>();
+    private static final int MAX_RECENT = 256;
+    private static final Map<Shape, Shuffle> RECENT = new ConcurrentHashMap<>();
     private static final ThreadLocal<int[][]> STAGES = ThreadLocal.withInitial(() -> new int[2][0]);
 
     private final int itemBytes;
@@ -57,24 +54,7 @@ public final class Shuffle {
      *
      * @param bitsOfRows which bits of an item's number in its square end up choosing its row
      */
-    public record SquareLoop(MemorySegment function, List<Integer> bitsOfRows) {
-        /** It is not the handle of the routines, whose calls are quick only while the JIT has seen one kind of memory there. */
-        private static final MethodHandle CALL = Linker.nativeLinker()
-                .downcallHandle(
-                        FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG),
-                        Linker.Option.critical(true));
-
-        void run(MemorySegment target, MemorySegment source, long[] rows, long[] squares, long count) {
-            try {
-                CALL.invokeExact(
-                        function, target, source, MemorySegment.ofArray(rows), MemorySegment.ofArray(squares), count);
-            } catch (Error e) {
-                throw e;
-            } catch (Throwable e) {
-                throw new LinkageError("a call of a generated shuffle failed", e);
-            }
-        }
-
+    public record SquareLoop(MoveLoop code, List<Integer> bitsOfRows) {
         /** Tries the loop on one square, whose items are their own numbers. */
         boolean isRight(List<Integer> bitsOfLanes) {
             List<Integer> stored =
@@ -82,7 +62,7 @@ public final class Shuffle {
             int[] items = IntStream.range(0, 1 << stored.size()).toArray();
             int[] moved = new int[items.length];
             long[] rows = offsets(List.of(new Axis(1 << SIDE_BITS, 1 << SIDE_BITS, 1 << SIDE_BITS)), Integer.BYTES);
-            run(MemorySegment.ofArray(moved), MemorySegment.ofArray(items), rows, rows, 1);
+            code.run(MemorySegment.ofArray(moved), MemorySegment.ofArray(items), rows, rows, 1);
             return IntStream.of(items)
                     .allMatch(place -> moved[place]
                             == IntStream.range(0, stored.size())
@@ -95,8 +75,9 @@ public final class Shuffle {
         void copy(MemorySegment target, MemorySegment source);
     }
 
-    /** An item's size is a multiple of 4 bytes. */
-    public Shuffle(int itemBytes, List<Axis> axes) {
+    private record Shape(int itemBytes, List<Axis> axes) {}
+
+    private Shuffle(int itemBytes, List<Axis> axes) {
         this.itemBytes = itemBytes;
         targetBytes =
                 (axes.stream().mapToLong(axis -> (axis.count - 1) * axis.target).sum() + 1) * itemBytes;
@@ -109,6 +90,14 @@ public final class Shuffle {
                 : Squares.of(inUnits)
                         .orElseGet(
                                 () -> length(common) >= LONG_RUN / 2 ? new Runs(inUnits, common) : new Staged(inUnits));
+    }
+
+    /** An item's size is a multiple of 4 bytes. Planning takes as long as copying many thousand items, so recent plans are kept. */
+    public static Shuffle of(int itemBytes, List<Axis> axes) {
+        if (RECENT.size() > MAX_RECENT) {
+            RECENT.clear();
+        }
+        return RECENT.computeIfAbsent(new Shape(itemBytes, axes), _ -> new Shuffle(itemBytes, axes));
     }
 
     /** Whether each unit is moved only once. */
@@ -163,7 +152,7 @@ public final class Shuffle {
 
         @Override
         public void copy(MemorySegment target, MemorySegment source) {
-            loop.run(target, source, rows, squares, squares.length / 2);
+            loop.code.run(target, source, rows, squares, squares.length / 2);
         }
     }
 

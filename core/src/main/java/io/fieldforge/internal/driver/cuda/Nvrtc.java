@@ -1,7 +1,5 @@
 package io.fieldforge.internal.driver.cuda;
 
-import java.util.stream.Stream;
-import io.fieldforge.spi.Workers;
 import static io.fieldforge.internal.driver.NativeLibrary.outInt;
 import static io.fieldforge.internal.driver.NativeLibrary.outLong;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
@@ -10,12 +8,14 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.DeviceException;
 import io.fieldforge.internal.driver.NativeLibrary;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** NVIDIA's run-time compiler, version 12 or 13. It needs no GPU. */
 public final class Nvrtc {

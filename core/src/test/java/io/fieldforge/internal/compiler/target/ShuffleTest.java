@@ -55,7 +55,7 @@ class ShuffleTest {
                         units * (5 + place(counts, to, i)),
                         units);
             }
-            new Shuffle(
+            Shuffle.of(
                             4 * units,
                             IntStream.range(0, counts.length)
                                     .mapToObj(k -> new Shuffle.Axis(counts[k], to[k], from[k]))
@@ -67,7 +67,7 @@ class ShuffleTest {
 
     @Test
     void anItemPastEitherEndIsRefused() {
-        Shuffle shuffle = new Shuffle(
+        Shuffle shuffle = Shuffle.of(
                 4,
                 IntStream.range(0, 6)
                         .mapToObj(k -> new Shuffle.Axis(2, 1 << k, 32 >> k))

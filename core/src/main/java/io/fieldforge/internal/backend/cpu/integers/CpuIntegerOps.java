@@ -23,6 +23,8 @@ public final class CpuIntegerOps extends IntegerOps {
 
     @Override
     public void combine(Operation operation, Span out, Span a, Span b) {
+        boolean dividesInts = (operation == Operation.FLOOR_DIVIDE || operation == Operation.FLOOR_MODULO)
+                && Math.max(a.itemBytes(), b.itemBytes()) == Integer.BYTES;
         inRanges("combine_integers", out.length(), 1, (from, to) -> {
             Integers left = new Integers(a);
             Integers right = new Integers(b);
@@ -32,7 +34,15 @@ public final class CpuIntegerOps extends IntegerOps {
             Arrays.fill(y, right.get(0));
             for (long first = from; first < to; first += BLOCK) {
                 int count = (int) Math.min(BLOCK, to - first);
-                apply(operation, count, left.load(first, count, x), b.length() == 1 ? y : right.load(first, count, y));
+                left.load(first, count, x);
+                if (b.length() > 1) {
+                    right.load(first, count, y);
+                }
+                if (dividesInts) {
+                    divideInts(operation, count, x, y);
+                } else {
+                    apply(operation, count, x, y);
+                }
                 results.store(first, count, x);
             }
         });
@@ -62,9 +72,8 @@ public final class CpuIntegerOps extends IntegerOps {
         LongAccumulator greatest = new LongAccumulator(Math::max, Long.MIN_VALUE);
         inRanges("extremes", a.length(), 1, (from, to) -> {
             Integers integers = new Integers(a);
-            long[] x = new long[(int) Math.min(BLOCK, to - from)];
             for (long first = from; first < to; first += BLOCK) {
-                Extremes ofBlock = integers.extremes(first, (int) Math.min(BLOCK, to - first), x);
+                Extremes ofBlock = integers.extremes(first, (int) Math.min(BLOCK, to - first));
                 least.accumulate(ofBlock.min());
                 greatest.accumulate(ofBlock.max());
             }
@@ -170,6 +179,15 @@ public final class CpuIntegerOps extends IntegerOps {
                     x[i] &= y[i];
                 }
             }
+        }
+    }
+
+    /** Doubles divide in lanes, as integers cannot. A quotient of ints is an integer or is further from one than its rounding error. */
+    private static void divideInts(Operation operation, int count, long[] x, long[] y) {
+        long isModulo = operation == Operation.FLOOR_MODULO ? -1 : 0;
+        for (int i = 0; i < count; i++) {
+            long quotient = (long) Math.floor((double) x[i] / (double) y[i]);
+            x[i] = ((x[i] - quotient * y[i]) & isModulo) | (quotient & ~isModulo);
         }
     }
 

@@ -3,6 +3,7 @@ package io.fieldforge.internal.backend.cpu.integers;
 import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -16,17 +17,22 @@ public final class Integers {
 
     private final MemorySegment memory;
 
-    /** Empty for 64-bit items. */
+    private final boolean isNarrow;
     private final int[] narrow;
+
+    /** Empty for 32-bit items. */
+    private final long[] wide;
 
     public Integers(Span span) {
         memory = HostMemory.of(span);
-        narrow = new int[span.itemBytes() == Integer.BYTES ? Math.clamp(span.length(), 1, BLOCK) : 0];
+        isNarrow = span.itemBytes() == Integer.BYTES;
+        narrow = new int[Math.clamp(span.length(), 1, BLOCK)];
+        wide = new long[isNarrow ? 0 : narrow.length];
     }
 
     /** Copies at most a block to the start of the array, and returns that. */
     public long[] load(long first, int count, long[] target) {
-        if (narrow.length == 0) {
+        if (!isNarrow) {
             MemorySegment.copy(memory, ValueLayout.JAVA_LONG_UNALIGNED, first * Long.BYTES, target, 0, count);
             return target;
         }
@@ -39,7 +45,7 @@ public final class Integers {
 
     /** Undoes {@link #load}. */
     public void store(long first, int count, long[] source) {
-        if (narrow.length == 0) {
+        if (!isNarrow) {
             MemorySegment.copy(source, 0, memory, ValueLayout.JAVA_LONG_UNALIGNED, first * Long.BYTES, count);
             return;
         }
@@ -49,10 +55,37 @@ public final class Integers {
         MemorySegment.copy(narrow, 0, memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, count);
     }
 
-    /** Of at most a block. Narrow items are compared as they are, which is several times as quick, and others pass through the array. */
-    IntegerOps.Extremes extremes(long first, int count, long[] scratch) {
-        if (narrow.length == 0) {
-            return extremes(load(first, count, scratch), count);
+    /** Copies at most a block to 32-bit items, and returns whether all fit. */
+    public boolean loadInts(long first, int count, MemorySegment target) {
+        if (isNarrow) {
+            Memory.copy(memory, first * Integer.BYTES, target, 0, (long) count * Integer.BYTES);
+            return true;
+        }
+        IntegerOps.Extremes range = extremes(first, count);
+        for (int i = 0; i < count; i++) {
+            narrow[i] = (int) wide[i];
+        }
+        MemorySegment.copy(narrow, 0, target, ValueLayout.JAVA_INT_UNALIGNED, 0, count);
+        return range.min() >= Integer.MIN_VALUE && range.max() <= Integer.MAX_VALUE;
+    }
+
+    /** Undoes {@link #loadInts}. */
+    public void storeInts(long first, int count, MemorySegment source) {
+        if (isNarrow) {
+            Memory.copy(source, 0, memory, first * Integer.BYTES, (long) count * Integer.BYTES);
+            return;
+        }
+        MemorySegment.copy(source, ValueLayout.JAVA_INT_UNALIGNED, 0, narrow, 0, count);
+        for (int i = 0; i < count; i++) {
+            wide[i] = narrow[i];
+        }
+        store(first, count, wide);
+    }
+
+    /** Of at most a block. Narrow items are compared as they are, which is several times as quick. */
+    IntegerOps.Extremes extremes(long first, int count) {
+        if (!isNarrow) {
+            return extremes(load(first, count, wide), count);
         }
         MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, narrow, 0, count);
         int least = Integer.MAX_VALUE;
@@ -75,8 +108,8 @@ public final class Integers {
     }
 
     long get(long index) {
-        return narrow.length == 0
-                ? memory.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, index)
-                : memory.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, index);
+        return isNarrow
+                ? memory.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, index)
+                : memory.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, index);
     }
 }

@@ -5,14 +5,13 @@ import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.backend.cpu.Loops;
+import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 public final class CpuMoves implements Moves {
@@ -64,7 +63,7 @@ public final class CpuMoves implements Moves {
         // An index is its top bits, its middle and its low bits. Those with one middle make a tile, whose rows are runs
         // on both sides.
         int middleBits = Math.max(0, logRow - 2 * sideBits);
-        Shuffle shuffle = new Shuffle(
+        Shuffle shuffle = Shuffle.of(
                 out.itemBytes(),
                 IntStream.range(0, logRow)
                         .filter(bit -> bit < sideBits || bit >= sideBits + middleBits)
@@ -98,7 +97,7 @@ public final class CpuMoves implements Moves {
         int tileHeight = (int) Math.min(height, Integer.highestOneBit(side * side / tileWidth));
         long across = Math.ceilDiv(width, tileWidth);
         long tiles = across * Math.ceilDiv(height, tileHeight);
-        Map<List<Integer>, Shuffle> bySize = new ConcurrentHashMap<>();
+
         long grain = Math.ceilDiv((long) TILE_GRAIN * side * side, (long) tileWidth * tileHeight);
         Workers.forRange(out.length() / (height * width) * tiles, grain, (from, to) -> {
             for (long index = from; index < to; index++) {
@@ -107,13 +106,9 @@ public final class CpuMoves implements Moves {
                 long left = index % across * tileWidth;
                 int rows = (int) Math.min(tileHeight, height - top);
                 int columns = (int) Math.min(tileWidth, width - left);
-                bySize.computeIfAbsent(
-                                List.of(rows, columns),
-                                _ -> new Shuffle(
-                                        out.itemBytes(),
-                                        List.of(
-                                                new Shuffle.Axis(rows, 1, width),
-                                                new Shuffle.Axis(columns, height, 1))))
+                Shuffle.of(
+                                out.itemBytes(),
+                                List.of(new Shuffle.Axis(rows, 1, width), new Shuffle.Axis(columns, height, 1)))
                         .copy(target, matrix + left * height + top, source, matrix + top * width + left);
             }
         });

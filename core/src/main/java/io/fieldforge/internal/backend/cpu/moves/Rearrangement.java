@@ -3,18 +3,30 @@ package io.fieldforge.internal.backend.cpu.moves;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.backend.cpu.Loops;
+import io.fieldforge.internal.compiler.target.Selection;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Optional;
 
-/** A {@link Moves.Layout} that is no large transposition. Long runs are copied whole, and other items go through an {@link ItemCollector}. */
+/**
+ * A {@link Moves.Layout} that is no large transposition. Long runs are copied whole. Other items go through a {@link Selection} where there is one,
+ * and else through an {@link ItemCollector}.
+ */
 final class Rearrangement {
     /** A shorter run is not worth a copy of its own. */
     private static final int MIN_RUN_BYTES = 256;
 
     /** What repeats is copied from the output itself, while that much of it is in the cache. */
     private static final int REPEATED_BYTES = 16 << 10;
+
+    /** A selection's block has at most this many bytes, so that its table stays in the first-level cache. */
+    private static final int MAX_BLOCK_BYTES = 1 << 10;
+
+    /** Fewer blocks do not repay the planning of a selection. */
+    private static final int MIN_SELECTED_BLOCKS = 1 << 9;
 
     /** Items that are worth waking a thread for. */
     private static final long GRAIN = 16L * Loops.GRAIN;
@@ -47,15 +59,19 @@ final class Rearrangement {
     void run() {
         boolean hasRuns = layout.steps().columnStep() == 1 && (end - first) * size >= MIN_RUN_BYTES;
         boolean repeats = layout.equals(Moves.Layout.repeating(columns));
+        Optional<Selection> selection = hasRuns || repeats ? Optional.empty() : planSelection();
         Workers.forRange(length, GRAIN, (from, to) -> {
             ItemCollector items = ItemCollector.of(size, to - from);
             for (long at = from; at < to; ) {
+                long selected = selection.isPresent() ? select(selection.get(), at, to) : 0;
                 long fitting = at % columns == 0 ? Math.min(to - at, items.capacity) / columns : 0;
                 long rowOfPlane = at / columns % height;
                 long rows = Math.min(fitting, height - rowOfPlane);
                 long planes = rowOfPlane == 0 ? fitting / height : 0;
                 long written = Math.min(at - from, REPEATED_BYTES / size) / columns * columns;
-                if (repeats && written > 0) {
+                if (selected > 0) {
+                    at += selected;
+                } else if (repeats && written > 0) {
                     long count = Math.min(written, to - at);
                     Memory.copy(target, (at - written) * size, target, at * size, count * size);
                     at += count;
@@ -75,6 +91,47 @@ final class Rearrangement {
                 }
             }
         });
+    }
+
+    /** A selection's block is a whole plane, or else a row, or else one item: the most that is short enough. */
+    private long blockLength() {
+        long most = MAX_BLOCK_BYTES / size;
+        return columns > most ? 1 : height > most / columns ? columns : height * columns;
+    }
+
+    private Optional<Selection> planSelection() {
+        long block = blockLength();
+        if (first == end || length / block < MIN_SELECTED_BLOCKS) {
+            return Optional.empty();
+        }
+        Moves.Layout.Steps steps = layout.steps();
+        if (block < columns) {
+            return Selection.of(size, new long[1], steps.columnStep());
+        }
+        long[] places = new long[(int) block];
+        Arrays.setAll(
+                places,
+                i -> i % columns < first || i % columns >= end
+                        ? Selection.NOWHERE
+                        : i / columns * steps.rowStep() + i % columns * steps.columnStep());
+        return Selection.of(size, places, block == height * columns ? steps.planeStep() : steps.rowStep());
+    }
+
+    /** Takes blocks for as long as they lie equally far apart, and returns the items that it wrote. */
+    private long select(Selection selection, long at, long to) {
+        long block = blockLength();
+        long column = at % columns;
+        long available = to - at;
+        if (block < columns) {
+            available = column < first ? 0 : Math.min(available, end - column);
+        } else if (block < height * columns) {
+            available = Math.min(available, height * columns - at % (height * columns));
+        }
+        if (at % block != 0 || available < block) {
+            return 0;
+        }
+        long from = startOfRow(at / columns) + column * layout.steps().columnStep();
+        return block * selection.copy(target, at, source, from, available / block);
     }
 
     /** The rest of a row is zeros, a run of the input, and zeros again. */

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** The stages of an NTT on values in an array. A butterfly turns (u, v) into (u + t·v, u − t·v), and a block's butterflies share t. */
@@ -24,6 +25,11 @@ public final class Butterflies {
 
     /** A routine has an operand for the twiddles of each. */
     private static final int MAX_FUSED_STAGES = 3;
+
+    /** These take about a third of a second. */
+    static final long WIDE_BUTTERFLIES_BEFORE_FUSING = 1 << 25;
+
+    private static final AtomicLong WIDE_BUTTERFLIES = new AtomicLong();
 
     private static final List<Layout.Place> PAIR = List.of(new Layout.Place(0, 0), new Layout.Place(1, 0));
     private static final Recipe PLAIN = plain(PAIR);
@@ -41,9 +47,18 @@ public final class Butterflies {
 
     private Butterflies() {}
 
-    /** How many stages should share a pass over the values, which lanes keep in registers meanwhile. */
-    static int stagesAtOnce(RowArithmetic f) {
-        return f.words() == 1 && f.lanes() > 1 ? MAX_FUSED_STAGES : 1;
+    /**
+     * How many stages should share a pass over so many values, which lanes keep in registers meanwhile. In a wide field, two save a fifth of a
+     * transform's time, but need a routine for each distance. So they wait until the process has done enough work to repay the printing.
+     */
+    static int stagesAtOnce(RowArithmetic f, long butterflies) {
+        if (f.lanes() == 1) {
+            return 1;
+        }
+        if (f.words() == 1) {
+            return MAX_FUSED_STAGES;
+        }
+        return WIDE_BUTTERFLIES.addAndGet(butterflies) < WIDE_BUTTERFLIES_BEFORE_FUSING ? 1 : 2;
     }
 
     /**
@@ -104,7 +119,7 @@ public final class Butterflies {
 
     /** Whether the field's short products run as vector instructions, HotSpot's or our own. Those need long loops. */
     public static boolean areVectorised(RowArithmetic f) {
-        return (f.words() == 1 && f.type().modulus().bitLength() <= Integer.SIZE) || stagesAtOnce(f) > 1;
+        return f.words() == 1 && (f.lanes() > 1 || f.type().modulus().bitLength() <= Integer.SIZE);
     }
 
     /** Runs {@code blocks} blocks of {@code half} butterflies each. */

@@ -15,10 +15,6 @@ import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * column, and loads each column's own twiddles.
  */
 public final class NttTiles {
+
+    /** The memory of each thread's tile, and of its spare one. A new one would have to be cleared, and would not be in the cache. */
+    private static final ThreadLocal<long[][]> SCRATCH = ThreadLocal.withInitial(() -> new long[2][0]);
 
     private final HostField host;
     private final NttPass pass;
@@ -57,9 +56,6 @@ public final class NttTiles {
     private final TileScaling before;
     private final TileScaling after;
 
-    /** Tiles that no thread uses now. A new one would not be in the cache. */
-    private final Queue<Rows> idle = new ConcurrentLinkedQueue<>();
-
     /** How much of a tile, from its start, can be other than zero before the butterflies. */
     private final int nonZero;
 
@@ -76,8 +72,9 @@ public final class NttTiles {
         FieldArithmetic f = host.arithmetic();
         size = 1 << pass.tileBits();
         indexMask = (1L << pass.logSize()) - 1;
+        // Whole transforms share their twiddles with no twist.
         twistsColumns = pass.rowShift() == 0
-                && Butterflies.areVectorised(f)
+                && (Butterflies.areVectorised(f) || pass.rowBits() == pass.logSize())
                 && 1 << pass.columnBits() >= Butterflies.MIN_VECTOR_RUN;
         logColumns = pass.rowShift() > 0 || twistsColumns ? pass.columnBits() : 0;
         // The two elements of a pair must not meet in a butterfly.
@@ -101,8 +98,8 @@ public final class NttTiles {
     public void transform(long fromTile, long toTile, Span out, Span in) {
         MemorySegment target = HostMemory.of(out);
         MemorySegment source = HostMemory.of(in);
-        Rows values = borrow();
-        Rows spare = borrow();
+        Rows values = scratch(0);
+        Rows spare = scratch(1);
         for (long tile = fromTile; tile < toTile; tile++) {
             long origin = pass.index(tile, 0, 0);
             // Only a batch of small transforms can end within a tile.
@@ -114,11 +111,15 @@ public final class NttTiles {
             after.apply(origin, filled, values);
             storing.store(target, addressOf(origin, pass.reversedStore()), count, values, spare);
         }
-        idle.addAll(List.of(values, spare));
     }
 
-    private Rows borrow() {
-        return Objects.requireNonNullElseGet(idle.poll(), () -> packing.block(size));
+    /** What an earlier transform left there is overwritten, or goes into no result. */
+    private Rows scratch(int which) {
+        long[][] arrays = SCRATCH.get();
+        if (arrays[which].length < packing.rowsFor(size) * packed.words()) {
+            arrays[which] = packing.block(size).words();
+        }
+        return new Rows(arrays[which], 0, packed.words());
     }
 
     /** Runs the butterflies, on the whole tile at once or on one column after another. */
@@ -131,7 +132,7 @@ public final class NttTiles {
         for (int known = nonZero; known < size; known *= 2) {
             values.from(packing.rowsFor(known)).setAll(packing.rowsFor(known), values, packed.words());
         }
-        int stagesAtOnce = Butterflies.stagesAtOnce(packed);
+        int stagesAtOnce = Butterflies.stagesAtOnce(packed, (long) count * pass.rowBits() / 2);
         long loaded = -1;
         for (int start = 0; start < count; start += 1 << (pass.rowBits() + logColumns)) {
             long index = (origin + offsetOf(start)) & indexMask;

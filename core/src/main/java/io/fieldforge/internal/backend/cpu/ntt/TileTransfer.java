@@ -44,7 +44,7 @@ final class TileTransfer {
         this.itemBytes = itemBytes;
         size = 1 << steps.length;
         widens = itemBytes * packing.perRow() < packing.arithmetic().words() * Long.BYTES;
-        shuffle = new Shuffle(
+        shuffle = Shuffle.of(
                 itemBytes,
                 IntStream.range(0, steps.length)
                         .filter(k -> lengths.isStored(steps[k]))

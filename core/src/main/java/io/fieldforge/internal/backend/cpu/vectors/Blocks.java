@@ -10,9 +10,12 @@ import io.fieldforge.internal.arithmetic.field.Recipe;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.backend.cpu.Loops;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.compiler.ir.routine.RowsInMemory;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
 import io.fieldforge.spi.Workers;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Scratch blocks of one field's elements, in the packing that its lanes take. Counts and indices are of elements. Every place of a block
@@ -115,5 +118,31 @@ final class Blocks {
         packing.arithmetic()
                 .routine(recipe)
                 .run(((count + granule - 1) & -granule) / packing.perRow(), result, a, b, c);
+    }
+
+    /**
+     * Runs a formula with no copies, on some of the elements from one index up to another, and returns how many. The processor then computes
+     * while it waits for memory. The result comes first, and is one of the other operands or apart from them.
+     */
+    int runInPlace(Recipe recipe, long from, long to, List<Source> operands) {
+        if (!packing.isAsInVectors() || to - from < MIN_CAPACITY) {
+            return 0;
+        }
+        long count = Math.min(to - from, Integer.MAX_VALUE);
+        List<RowsInMemory> rows = new ArrayList<>(operands.size());
+        for (Source operand : operands) {
+            switch (operand) {
+                case Source.Block(Rows block) -> rows.add(RowsInMemory.of(block));
+                case Source.Vector(Span span) -> {
+                    Span rest = span.from(from % span.length());
+                    count = Math.min(count, rest.length());
+                    rows.add(new RowsInMemory(HostMemory.of(rest), field.words()));
+                }
+            }
+        }
+        int whole = (int) count & -granule;
+        return whole == 0
+                ? 0
+                : packing.perRow() * packing.arithmetic().routine(recipe).runInMemory(whole / packing.perRow(), rows);
     }
 }

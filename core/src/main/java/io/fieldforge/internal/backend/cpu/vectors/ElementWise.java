@@ -9,25 +9,18 @@ import io.fieldforge.internal.backend.cpu.Elements;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Work in which each result depends on the elements at its own index. {@link FieldOps} says what each method does. */
 public record ElementWise(Field field) {
-    private interface Body {
-        void run(long first, int count, Rows x, Rows y);
-    }
 
     public void combine(Operation operation, Span out, Span a, Span b) {
         if (field.degree() > 1 && operation != Operation.MULTIPLY) {
             ofCoefficients().combine(operation, coefficients(out), coefficients(a), coefficients(b));
             return;
         }
-        Blocks blocks = new Blocks(field, out.length(), 1);
-        Recipe recipe = recipeOf(operation);
-        map(
-                blocks,
-                out,
-                a,
-                (first, count, x, y) -> blocks.run(recipe, count, x, x, blocks.loadCyclic(b, first, count, y)));
+        map(new Blocks(field, out.length(), 1), recipeOf(operation), out, new Source.Vector(a), new Source.Vector(b));
     }
 
     /** A block of b is loaded once, for all of a. */
@@ -44,13 +37,23 @@ public record ElementWise(Field field) {
                 if (task == from || row == 0) {
                     blocks.load(b, first, count, y);
                 }
-                blocks.run(Recipe.MULTIPLY, count, x, y, blocks.uniform(a, row, factor));
-                blocks.store(out, row * b.length() + first, count, x);
+                Rows scale = blocks.uniform(a, row, factor);
+                Source.Vector target = new Source.Vector(out.slice(row * b.length() + first, count));
+                if (blocks.runInPlace(
+                                Recipe.MULTIPLY,
+                                0,
+                                count,
+                                List.of(target, new Source.Block(y), new Source.Block(scale)))
+                        < count) {
+                    blocks.run(Recipe.MULTIPLY, count, x, y, scale);
+                    blocks.store(target.span(), 0, count, x);
+                }
             }
         });
     }
 
     public void affine(Span out, Span a, FieldElement scale, FieldElement shift) {
+
         if (field.degree() > 1 && shift.isZero() && isInPrimeField(scale)) {
             ofCoefficients()
                     .affine(
@@ -61,28 +64,33 @@ public record ElementWise(Field field) {
             return;
         }
         Blocks blocks = new Blocks(field, out.length(), 1);
-        Rows factor = blocks.uniform(scale);
-        Rows addend = blocks.uniform(shift);
+        Source x = new Source.Vector(a);
+        Source factor = new Source.Block(blocks.uniform(scale));
+        Source addend = new Source.Block(blocks.uniform(shift));
         if (scale.isOne()) {
-            map(blocks, out, a, (_, count, x, _) -> blocks.run(Recipe.ADD, count, x, x, addend));
+            map(blocks, Recipe.ADD, out, x, addend);
         } else if (scale.neg().isOne()) {
-            map(blocks, out, a, (_, count, x, _) -> blocks.run(Recipe.SUBTRACT, count, x, addend, x));
+            map(blocks, Recipe.SUBTRACT, out, addend, x);
         } else if (shift.isZero()) {
-            map(blocks, out, a, (_, count, x, _) -> blocks.run(Recipe.MULTIPLY, count, x, x, factor));
+            map(blocks, Recipe.MULTIPLY, out, x, factor);
         } else {
-            map(blocks, out, a, (_, count, x, _) -> blocks.run(Recipe.MULTIPLY_ADD, count, x, x, factor, addend));
+            map(blocks, Recipe.MULTIPLY_ADD, out, x, factor, addend);
         }
     }
 
     public void addScaled(Span out, Span a, Span b, FieldElement scale) {
+        if (field.degree() > 1 && isInPrimeField(scale)) {
+            ofCoefficients()
+                    .addScaled(
+                            coefficients(out),
+                            coefficients(a),
+                            coefficients(b),
+                            scale.coefficients().getFirst());
+            return;
+        }
         Blocks blocks = new Blocks(field, out.length(), 1);
-        Rows factor = blocks.uniform(scale);
-        map(
-                blocks,
-                out,
-                a,
-                (first, count, x, y) ->
-                        blocks.run(Recipe.MULTIPLY_ADD, count, x, blocks.load(b, first, count, y), factor, x));
+        Source factor = new Source.Block(blocks.uniform(scale));
+        map(blocks, Recipe.MULTIPLY_ADD, out, new Source.Vector(b), factor, new Source.Vector(a));
     }
 
     public void powers(Span out, FieldElement start, FieldElement ratio) {
@@ -117,17 +125,40 @@ public record ElementWise(Field field) {
         return operation == Operation.MULTIPLY ? field.one() : field.zero();
     }
 
-    /** Runs the body on each block of a, which it gets and changes as x, and writes the results to out. */
-    private static void map(Blocks blocks, Span out, Span a, Body body) {
+    /** What cannot run in place goes through blocks. */
+    private static void map(Blocks blocks, Recipe recipe, Span out, Source... sources) {
+        List<Source> operands = new ArrayList<>(List.of(sources));
+        operands.addFirst(new Source.Vector(out));
         blocks.inParallel(out.length(), 1, (from, to) -> {
-            Rows x = blocks.allocate();
-            Rows y = blocks.allocate();
-            for (long first = from; first < to; first += blocks.capacity) {
-                int count = (int) Math.min(blocks.capacity, to - first);
-                body.run(first, count, blocks.load(a, first, count, x), y);
-                blocks.store(out, first, count, x);
+            List<Rows> scratch = new ArrayList<>();
+            for (long first = from, count; first < to; first += count) {
+                count = blocks.runInPlace(recipe, first, to, operands);
+                if (count == 0) {
+                    count = Math.min(blocks.capacity, to - first);
+                    blocks.store(
+                            out, first, (int) count, onCopies(blocks, recipe, first, (int) count, sources, scratch));
+                }
             }
         });
+    }
+
+    /** Returns the results. Each vector among the sources gets a block of the scratch, which grows as needed. */
+    private static Rows onCopies(
+            Blocks blocks, Recipe recipe, long first, int count, Source[] sources, List<Rows> scratch) {
+        Rows[] rows = new Rows[sources.length];
+        for (int i = 0, used = 0; i < sources.length; i++) {
+            rows[i] = switch (sources[i]) {
+                case Source.Block(Rows block) -> block;
+                case Source.Vector(Span span) -> {
+                    if (used == scratch.size()) {
+                        scratch.add(blocks.allocate());
+                    }
+                    yield blocks.loadCyclic(span, first, count, scratch.get(used++));
+                }
+            };
+        }
+        blocks.run(recipe, count, scratch.getFirst(), rows[0], rows[1], rows[rows.length - 1]);
+        return scratch.getFirst();
     }
 
     private ElementWise ofCoefficients() {

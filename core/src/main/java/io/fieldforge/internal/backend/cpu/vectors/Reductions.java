@@ -7,6 +7,7 @@ import io.fieldforge.internal.backend.FieldOps.Operation;
 import io.fieldforge.internal.backend.cpu.Elements;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
+import java.util.List;
 
 /** {@link FieldOps#reduceParts}. A part is a run of its row. */
 public final class Reductions {
@@ -53,9 +54,18 @@ public final class Reductions {
         for (long first = from; first < to; first += tile.height) {
             int count = (int) Math.min(tile.height, to - first);
             terms(first * rowLength, count * rowLength, tile.rows(), y);
-            tile.transposeIn(0, count, rowLength);
-            blocks.run(joining, (rowLength - 1) * tile.height, tile.line(1), tile.line(1), tile.line(0));
-            blocks.store(out, first, count, tile.line(rowLength - 1));
+            if (blocks.granule == 1) {
+                // With no lanes to fill, or lanes that gather anyway, the rows can stay as they lie.
+                y.setAll(count, tile.rows().every(rowLength), y.step());
+                for (int k = 1; k < rowLength; k++) {
+                    blocks.run(joining, count, y, y, tile.rows().from(k).every(rowLength));
+                }
+                blocks.store(out, first, count, y);
+            } else {
+                tile.transposeIn(0, count, rowLength);
+                blocks.run(joining, (rowLength - 1) * tile.height, tile.line(1), tile.line(1), tile.line(0));
+                blocks.store(out, first, count, tile.line(rowLength - 1));
+            }
         }
     }
 
@@ -64,6 +74,9 @@ public final class Reductions {
         int width = Math.clamp(Long.highestOneBit(2 * length - 1), blocks.granule, blocks.capacity);
         for (long done = 0; done == 0 || done < length; done += width) {
             int count = (int) Math.min(width, length - done);
+            if (done > 0 && count == width && accumulatesInPlace(start + done, width, totals)) {
+                continue;
+            }
             Rows terms = terms(start + done, count, done == 0 ? totals : x, y);
             blocks.fill(terms, count, width, neutral);
             blocks.run(joining, done == 0 ? 0 : width, totals, totals, terms);
@@ -74,6 +87,20 @@ public final class Reductions {
         Rows last = blocks.unpack(totals, 0, width);
         blocks.field.fold(joining, width, last);
         return last;
+    }
+
+    /** The count is a power of two, so machine code takes all of it or none. */
+    private boolean accumulatesInPlace(long first, int count, Rows totals) {
+        Source running = new Source.Block(totals);
+        Source x = new Source.Vector(a);
+        return operation == Operation.MULTIPLY_ADD
+                ? blocks.runInPlace(
+                                Recipe.MULTIPLY_ADD,
+                                first,
+                                first + count,
+                                List.of(running, x, new Source.Vector(b), running))
+                        > 0
+                : blocks.runInPlace(joining, first, first + count, List.of(running, running, x)) > 0;
     }
 
     private Rows terms(long first, int count, Rows x, Rows y) {

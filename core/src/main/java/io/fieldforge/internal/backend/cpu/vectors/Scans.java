@@ -80,10 +80,11 @@ public final class Scans {
         });
     }
 
+    /** Columns do not meet, so a row is taken in the order of its memory, whichever way the scan goes. */
     private void byRows(Strip strip) {
         Rows running = blocks.allocate();
         Rows x = blocks.allocate();
-        Rows spare = blocks.allocate();
+
         Rows factor = blocks.uniform(scan.factor());
         if (carries != null && strip.total >= scan.columns()) {
             blocks.load(carries, strip.total - scan.columns(), strip.width, running);
@@ -92,9 +93,15 @@ public final class Scans {
         }
         for (long j = strip.start; j < strip.end; j += scan.columns()) {
             int count = (int) Math.min(strip.width, strip.end - j);
-            load(j, count, x, spare);
-            advance(count, running, running, factor, x);
-            store(j, count, running, spare);
+            if (isBackward() && count < strip.width) {
+                // The last row lacks its first columns.
+                blocks.packing.copy(count, Line.of(x), new Line(running, strip.width - count, 1));
+                blocks.packing.copy(count, Line.of(running), Line.of(x));
+            }
+            advance(count, running, running, factor, blocks.load(a, place(j, count), count, x));
+            if (carries != null) {
+                blocks.store(out, place(j, count), count, running);
+            }
         }
         if (carries == null) {
             blocks.store(out, strip.total, strip.width, running);
@@ -199,12 +206,10 @@ public final class Scans {
     }
 
     private void store(long j, int count, Rows block, Rows spare) {
-        if (carries != null) {
-            if (isBackward()) {
-                blocks.packing.copy(count, Line.of(spare), new Line(block, count - 1, -1));
-            }
-            blocks.store(out, place(j, count), count, isBackward() ? spare : block);
+        if (isBackward()) {
+            blocks.packing.copy(count, Line.of(spare), new Line(block, count - 1, -1));
         }
+        blocks.store(out, place(j, count), count, isBackward() ? spare : block);
     }
 
     private long place(long j, int count) {

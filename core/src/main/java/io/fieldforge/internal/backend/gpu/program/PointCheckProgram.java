@@ -36,8 +36,8 @@ public record PointCheckProgram(Curve curve) implements EngineProgram {
                 PointMarker.SIGN_SET,
                 PointMarker.SIGN_CLEAR,
                 PointMarker.EXPLICIT,
-                PointMarker.EXPLICIT,
-                PointMarker.INFINITY);
+                PointMarker.UNFLAGGED,
+                PointMarker.UNFLAGGED);
         trial.record("decompression", points, out -> {
             trial.stream().copy(out, points);
             trial.record(

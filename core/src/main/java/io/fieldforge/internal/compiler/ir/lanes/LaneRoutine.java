@@ -3,6 +3,7 @@ package io.fieldforge.internal.compiler.ir.lanes;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.compiler.ir.routine.RowsInMemory;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -63,10 +64,23 @@ public final class LaneRoutine extends Routine {
             single().run(count, a, b, c, d);
             return;
         }
-        loop(a, b, c, d).run(grouped, a, b, c, d);
+        loop(digit(a.step(), 0) | digit(b.step(), 1) | digit(c.step(), 2) | digit(d.step(), 3))
+                .run(grouped, a, b, c, d);
         if (grouped < count) {
             single().run(count - grouped, a.from(grouped), b.from(grouped), c.from(grouped), d.from(grouped));
         }
+    }
+
+    @Override
+    public int runInMemory(int count, List<RowsInMemory> given) {
+        if (count < group || !isWorthPrinting(count)) {
+            return single().runInMemory(count, given);
+        }
+        int digits = 0;
+        for (int i = 0; i < given.size(); i++) {
+            digits |= digit(given.get(i).step(), i);
+        }
+        return loop(digits).runInMemory(count, given);
     }
 
     private boolean isWorthPrinting(int rows) {
@@ -95,8 +109,8 @@ public final class LaneRoutine extends Routine {
         return known;
     }
 
-    private Routine loop(Rows a, Rows b, Rows c, Rows d) {
-        int key = (digit(a, 0) | digit(b, 1) | digit(c, 2) | digit(d, 3)) & (loops.length() - 1);
+    private Routine loop(int digits) {
+        int key = digits & (loops.length() - 1);
         Routine loop = loops.get(key);
         if (loop == null) {
             loop = print.apply(IntStream.range(0, operands)
@@ -108,7 +122,7 @@ public final class LaneRoutine extends Routine {
         return loop;
     }
 
-    private static int digit(Rows operand, int position) {
-        return Motion.of(operand).ordinal() << (MOTION_BITS * position);
+    private static int digit(int step, int position) {
+        return Motion.of(step).ordinal() << (MOTION_BITS * position);
     }
 }

@@ -1,7 +1,5 @@
 package io.fieldforge.internal.compiler.ir.lanes;
 
-import io.fieldforge.internal.compiler.ir.routine.Rows;
-
 /** How an operand's rows follow each other, which decides how their words get into lanes. */
 public enum Motion {
     /** A word apart, so that a vector is read as it lies. */
@@ -11,8 +9,8 @@ public enum Motion {
     /** Any other step. */
     STRIDED;
 
-    static Motion of(Rows operand) {
-        return switch (operand.step()) {
+    static Motion of(int step) {
+        return switch (step) {
             case 0 -> FIXED;
             case 1 -> UNIT;
             default -> STRIDED;

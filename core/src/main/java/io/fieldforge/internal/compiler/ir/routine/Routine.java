@@ -1,6 +1,7 @@
 package io.fieldforge.internal.compiler.ir.routine;
 
 import io.fieldforge.internal.compiler.ir.formula.Layout;
+import java.util.List;
 
 /**
  * Runs a formula on each of some rows, as its {@link Layout} says. The result is as if the rows were taken one after another, so a
@@ -9,6 +10,14 @@ import io.fieldforge.internal.compiler.ir.formula.Layout;
 public abstract class Routine {
     /** The operands that the layout lacks are ignored. */
     public abstract void run(int count, Rows a, Rows b, Rows c, Rows d);
+
+    /**
+     * Runs the first of so many rows where they lie, and returns how many. Only machine code can, and it leaves what does not fill its lanes.
+     * No row may touch what another writes.
+     */
+    public int runInMemory(int count, List<RowsInMemory> operands) {
+        return 0;
+    }
 
     public final void run(int count, Rows a, Rows b, Rows c) {
         run(count, a, b, c, a);

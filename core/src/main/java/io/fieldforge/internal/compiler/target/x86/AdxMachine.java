@@ -83,6 +83,7 @@ final class AdxMachine extends NativeMachine {
         subroutines.forEach((op, label) -> {
             code.bind(label);
             operations.print(Node.Op.valueOf(op.name()));
+            code.ret();
         });
         operations.printConstants();
         return code.toBytes();

@@ -40,6 +40,8 @@ final class AdxOperations {
     static final Register TARGET = RDI;
     static final List<Register> SOURCES = List.of(RSI, RCX, R14, R15);
 
+    static final Register COUNTER = RDX;
+
     private static final Register LOW = RAX;
     private static final Register HIGH = RBX;
 
@@ -69,6 +71,11 @@ final class AdxOperations {
         return radix.holds(3) && totalWords(radix) <= TOTAL.size() - 2;
     }
 
+    /** Whether the operation leaves the registers of its addresses as they are, and {@link #COUNTER} too. */
+    static boolean keepsAddresses(Node.@Nullable Op op) {
+        return op == Node.Op.ADD || op == Node.Op.SUBTRACT;
+    }
+
     /** Prints one operation, or a copy for null. */
     void print(Node.@Nullable Op op) {
         switch (op) {
@@ -83,7 +90,6 @@ final class AdxOperations {
             case SUM_OF_PRODUCTS -> sumOfProducts(SOURCES);
             case NEGATE -> throw new IllegalArgumentException("a schedule has no negation");
         }
-        code.ret();
     }
 
     void printConstants() {
@@ -190,14 +196,18 @@ final class AdxOperations {
         }
     }
 
-    /** Stores a number under 2p, less p if that leaves it positive. Without a spare bit, it has one more word. */
+    /** Stores a number under 2p, less p if that leaves it positive. Meanwhile it waits in spare registers, or else in the target. Without a spare bit, it has one more word. */
     private void storeReduced(List<Register> number) {
-        store(number);
+        List<Register> spare = new ArrayList<>(List.of(Register.values()));
+        spare.removeAll(List.of(RSP, TARGET, COUNTER, SOURCES.get(0), SOURCES.get(1)));
+        spare.removeAll(number.subList(0, words + 1));
+        IntFunction<Operand> copy = spare.size() >= words ? spare::get : TARGET::word;
+        chain(Op.STORE, Op.STORE, number, copy);
         chain(Op.SUB, Op.SBB, number, this::constant);
         if (!radix.holds(2)) {
             code.emit(Op.SBB, number.get(words), zero());
         }
-        chain(Op.CMOVB, Op.CMOVB, number, TARGET::word);
+        chain(Op.CMOVB, Op.CMOVB, number, copy);
         store(number);
     }
 

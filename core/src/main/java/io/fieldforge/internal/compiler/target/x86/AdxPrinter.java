@@ -28,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Prints a formula as a function that loops over rows, with MULX and ADX. By the System V convention, its arguments are the address of each
@@ -84,9 +85,36 @@ public final class AdxPrinter {
         for (int i = 0; i < ARGUMENTS.size(); i++) {
             code.emit(Op.STORE, ARGUMENTS.get(i), argument(i));
         }
+        AdxOperations operations = new AdxOperations(code, radix);
+        Schedule.Instruction first = schedule.instructions().isEmpty()
+                ? null
+                : schedule.instructions().getFirst();
+        if (first != null && schedule.instructions().size() == 1 && AdxOperations.keepsAddresses(first.op())) {
+            loopInRegisters(first, operations);
+        } else {
+            loopOfCalls(operands);
+        }
+        code.addConstant(RSP, frameWords * Long.BYTES);
+        PRESERVED.reversed().forEach(code::pop);
+        code.ret();
+
+        subroutines.forEach((op, label) -> {
+            code.bind(label);
+            operations.print(op.orElse(null));
+            code.ret();
+        });
+        operations.printConstants();
+        code.data(constants, schedule.constantWords(radix));
+        return code.toBytes();
+    }
+
+    private void loopOfCalls(int operands) {
         Assembler.Label row = new Assembler.Label();
         code.bind(row);
-        schedule.instructions().forEach(this::call);
+        for (Schedule.Instruction instruction : schedule.instructions()) {
+            forEachAddress(instruction, this::locate);
+            code.call(subroutines.computeIfAbsent(Optional.ofNullable(instruction.op()), _ -> new Assembler.Label()));
+        }
         for (int operand = 0; operand < operands; operand++) {
             code.emit(Op.LOAD, RAX, argument(operand));
             code.emit(Op.ADD, RAX, argument(OPERANDS + 1 + operand));
@@ -94,26 +122,29 @@ public final class AdxPrinter {
         }
         code.decrement(argument(OPERANDS));
         code.jumpUnlessZero(row);
-        code.addConstant(RSP, frameWords * Long.BYTES);
-        PRESERVED.reversed().forEach(code::pop);
-        code.ret();
-
-        AdxOperations operations = new AdxOperations(code, radix);
-        subroutines.forEach((op, label) -> {
-            code.bind(label);
-            operations.print(op.orElse(null));
-        });
-        operations.printConstants();
-        code.data(constants, schedule.constantWords(radix));
-        return code.toBytes();
     }
 
-    private void call(Schedule.Instruction instruction) {
-        locate(AdxOperations.TARGET, instruction.target());
+    /** A lone sum is over sooner than its addresses could pass through the stack. */
+    private void loopInRegisters(Schedule.Instruction instruction, AdxOperations operations) {
+        Assembler.Label row = new Assembler.Label();
+        forEachAddress(instruction, this::locate);
+        code.emit(Op.LOAD, AdxOperations.COUNTER, argument(OPERANDS));
+        code.bind(row);
+        operations.print(instruction.op());
+        forEachAddress(instruction, (address, place) -> {
+            if (place.operand() != Schedule.SCRATCH && place.operand() != Schedule.CONSTANTS) {
+                code.emit(Op.ADD, address, argument(OPERANDS + 1 + place.operand()));
+            }
+        });
+        code.decrement(AdxOperations.COUNTER);
+        code.jumpUnlessZero(row);
+    }
+
+    private static void forEachAddress(Schedule.Instruction instruction, BiConsumer<Register, Layout.Place> action) {
+        action.accept(AdxOperations.TARGET, instruction.target());
         for (int i = 0; i < instruction.sources().size(); i++) {
-            locate(AdxOperations.SOURCES.get(i), instruction.sources().get(i));
+            action.accept(AdxOperations.SOURCES.get(i), instruction.sources().get(i));
         }
-        code.call(subroutines.computeIfAbsent(Optional.ofNullable(instruction.op()), _ -> new Assembler.Label()));
     }
 
     private void locate(Register address, Layout.Place place) {

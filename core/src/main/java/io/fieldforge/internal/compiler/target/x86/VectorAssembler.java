@@ -98,6 +98,11 @@ record VectorAssembler(Assembler code, VectorUnit unit) {
         code.bytes(part == 0 ? 0x88 : 0xdd);
     }
 
+    /** Each half of a lane becomes the half of the source that the order numbers there. */
+    void permuteHalves(Operand.Vector target, Operand.Vector order, Operand source) {
+        emit(Opcode.onHalves(2, 0x36), target, order, source, unit.bytes());
+    }
+
     /** Spares the code that follows the cost of half-used registers. */
     void zeroUpper() {
         code.bytes(0xc5, 0xf8, 0x77);

@@ -8,6 +8,7 @@ import io.fieldforge.internal.compiler.ir.lanes.Motion;
 import io.fieldforge.internal.compiler.ir.limb.Radix;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.target.InstructionSet;
+import io.fieldforge.internal.compiler.target.MoveLoop;
 import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.internal.compiler.target.pages.ExecutableMemory;
 import java.util.List;
@@ -84,7 +85,14 @@ public enum X86 implements InstructionSet {
         }
         ShufflePrinter printer = new ShufflePrinter(bitsOfLanes);
         return ExecutableMemory.load(printer.function())
-                .map(code -> new Shuffle.SquareLoop(code, printer.bitsOfRows()));
+                .map(code -> new Shuffle.SquareLoop(new MoveLoop(code), printer.bitsOfRows()));
+    }
+
+    @Override
+    public Optional<MoveLoop> printSelection() {
+        return includes(AVX2)
+                ? ExecutableMemory.load(SelectionPrinter.function()).map(MoveLoop::new)
+                : Optional.empty();
     }
 
     private boolean includes(X86 level) {

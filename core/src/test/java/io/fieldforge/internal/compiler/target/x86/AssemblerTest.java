@@ -101,6 +101,7 @@ class AssemblerTest {
                     (op, name) -> expect(() -> vectors.apply(op, a, b, c), "%s %s,%s%s", name, two, kind, c.number()));
             shifts.forEach((op, name) -> expect(() -> vectors.apply(op, a, b, 52), "%s %s,0x34", name, two));
             expect(() -> vectors.apply(LaneOp.SWAP_HALVES, a, b, 0), "vpshufd %s,0xb1", two);
+            expect(() -> vectors.permuteHalves(a, b, c), "vpermd %s,%s%s", two, kind, c.number());
             for (int offset : new int[] {0, 8, 64, 128, 127 * 64, 128 * 64}) {
                 Operand.Memory memory = new Operand.Memory(Register.values()[i % 16], offset);
                 String address = "[%s+0x%x]".formatted(name(memory.base()), offset);
