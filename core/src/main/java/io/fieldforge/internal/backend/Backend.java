@@ -1,5 +1,6 @@
 package io.fieldforge.internal.backend;
 
+import io.fieldforge.algebra.Field;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,11 @@ public abstract class Backend implements AutoCloseable {
 
     /** The fewest such threads that keep its multipliers busy. Up to here, more work takes no longer. */
     public abstract int saturation();
+
+    /** Whether a formula over this extension is quicker as one over its coefficients. */
+    public boolean prefersCoefficients(Field extension) {
+        return false;
+    }
 
     public final MemoryBudget budget() {
         return budget;

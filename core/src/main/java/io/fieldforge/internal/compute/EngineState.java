@@ -72,6 +72,10 @@ public final class EngineState {
     }
 
     /** The most host threads that one call takes. */
+    Backend backend() {
+        return backend;
+    }
+
     int threads() {
         return threads;
     }

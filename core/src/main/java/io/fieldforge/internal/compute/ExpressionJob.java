@@ -5,6 +5,7 @@ import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.internal.backend.Backend;
 import io.fieldforge.internal.backend.FormulaJob;
 import io.fieldforge.internal.compiler.ir.expression.Parser;
 import io.fieldforge.internal.compiler.ir.expression.Translation;
@@ -73,10 +74,15 @@ public final class ExpressionJob {
         if (domain != null) {
             note(new Translation.DomainPoint(), "the domain's point '", Parser.DOMAIN_POINT, domain.field());
         }
+        Backend backend = first.getValue().region.allocation().engine().backend();
         translation = translator.translate(
                 roots,
                 new Translation.Signature(
-                        field, Set.copyOf(columns.keySet()), Set.copyOf(parameters.keySet()), inPrimeField));
+                        field,
+                        Set.copyOf(columns.keySet()),
+                        Set.copyOf(parameters.keySet()),
+                        inPrimeField,
+                        !inPrimeField.isEmpty() || (field.degree() > 1 && backend.prefersCoefficients(field))));
         workingBytes = translation.field().byteLength(Encoding.MONTGOMERY);
         if (domain != null || translation.inputs().contains(new Translation.Part(new Translation.DomainPoint(), 0))) {
             if (domain().size() != rows) {
@@ -198,7 +204,7 @@ public final class ExpressionJob {
             case Translation.Constant(FieldElement constant) -> constant;
             case Translation.RootPower(long exponent) -> domain().root().pow(Math.floorMod(exponent, rows));
         };
-        return inPrimeField.isEmpty() ? value : value.coefficients().get(part.coefficient());
+        return translation.field().equals(field) ? value : value.coefficients().get(part.coefficient());
     }
 
     private Domain domain() {

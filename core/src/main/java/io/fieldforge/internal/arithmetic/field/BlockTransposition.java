@@ -2,24 +2,44 @@ package io.fieldforge.internal.arithmetic.field;
 
 import io.fieldforge.internal.compiler.target.Shuffle;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Transposes a matrix between two blocks: as much as a direct {@link Shuffle} takes, and the thin edges a line at a time. */
 final class BlockTransposition {
     /** Fewer elements do not fill the registers of a shuffle. */
     private static final int MIN_SHUFFLED = 64;
 
+    private static final Map<Shape, Shuffle> SHUFFLES = new ConcurrentHashMap<>();
+
+    /** It is quicker to look up than a shuffle's axes are. */
+    private record Shape(int itemBytes, int height, int width, int targetStride, int sourceStride) {
+        Shuffle shuffle() {
+            return Shuffle.of(
+                    itemBytes,
+                    List.of(new Shuffle.Axis(height, 1, sourceStride), new Shuffle.Axis(width, targetStride, 1)));
+        }
+    }
+
     private BlockTransposition() {}
+
+    /** The shuffle of a whole matrix, if its sides are powers of two and it moves each unit only once. */
+    static @Nullable Shuffle direct(int itemBytes, int height, int width, int targetStride, int sourceStride) {
+        if (height * width < MIN_SHUFFLED || Integer.bitCount(height * width) != 1) {
+            return null;
+        }
+        Shuffle shuffle = SHUFFLES.computeIfAbsent(
+                new Shape(itemBytes, height, width, targetStride, sourceStride), Shape::shuffle);
+        return shuffle.isDirect() ? shuffle : null;
+    }
 
     static void run(Packing packing, int height, int width, Packing.Line target, Packing.Line source) {
         int top = Integer.highestOneBit(height);
         int left = Integer.highestOneBit(width);
         int itemBytes = packing.arithmetic().words() * Long.BYTES / packing.perRow();
-        Shuffle corner = top * left < MIN_SHUFFLED
-                ? null
-                : Shuffle.of(
-                        itemBytes,
-                        List.of(new Shuffle.Axis(top, 1, source.stride()), new Shuffle.Axis(left, target.stride(), 1)));
-        if (corner != null && corner.isDirect()) {
+        Shuffle corner = direct(itemBytes, top, left, target.stride(), source.stride());
+        if (corner != null) {
             corner.copy(
                     Packing.memoryOf(target.block()), target.first(), Packing.memoryOf(source.block()), source.first());
             run(packing, top, width - left, target.shifted(left * target.stride()), source.shifted(left));

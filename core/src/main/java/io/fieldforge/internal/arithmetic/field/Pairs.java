@@ -8,6 +8,7 @@ import io.fieldforge.internal.compiler.ir.lanes.LaneProgram;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compiler.target.CodeLevel;
+import io.fieldforge.internal.compiler.target.Shuffle;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -58,6 +59,30 @@ public final class Pairs extends RowArithmetic implements Packing {
     @Override
     public void store(MemorySegment memory, long first, int count, Rows block) {
         copyHalves(Packing.memoryOf(block), 0, memory, first, count);
+    }
+
+    /** Takes {@code count} rows of a vector's memory, from element {@code first} on, to a line for each column. The stage has room for them all. */
+    public void loadColumns(MemorySegment memory, long first, int count, Line columns, Line stage) {
+        int width = stage.stride();
+        Shuffle shuffle = BlockTransposition.direct(Integer.BYTES, count, width, columns.stride(), width);
+        if (shuffle != null) {
+            shuffle.copy(Packing.memoryOf(columns.block()), columns.first(), memory, first);
+        } else {
+            load(memory, first, count * width, stage.block(), stage.first());
+            transpose(count, width, columns, stage);
+        }
+    }
+
+    /** Undoes {@link #loadColumns}. The stage starts its block. */
+    public void storeColumns(MemorySegment memory, long first, int count, Line columns, Line stage) {
+        int width = stage.stride();
+        Shuffle shuffle = BlockTransposition.direct(Integer.BYTES, width, count, width, columns.stride());
+        if (shuffle != null) {
+            shuffle.copy(memory, first, Packing.memoryOf(columns.block()), columns.first());
+        } else {
+            transpose(width, count, stage, columns);
+            store(memory, first, count * width, stage.block());
+        }
     }
 
     @Override

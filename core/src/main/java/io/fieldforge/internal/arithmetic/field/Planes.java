@@ -63,14 +63,12 @@ public final class Planes extends RowArithmetic implements Packing {
 
     @Override
     public void load(MemorySegment memory, long first, int count, Rows block, int at) {
-        pairs.load(memory, first * degree, count * degree, interleaved(block).block(), 0);
-        pairs.transpose(count, degree, new Line(block, at, 2 * PLANE_WORDS), interleaved(block));
+        pairs.loadColumns(memory, first * degree, count, new Line(block, at, 2 * PLANE_WORDS), interleaved(block));
     }
 
     @Override
     public void store(MemorySegment memory, long first, int count, Rows block) {
-        pairs.transpose(degree, count, interleaved(block), new Line(block, 0, 2 * PLANE_WORDS));
-        pairs.store(memory, first * degree, count * degree, interleaved(block).block());
+        pairs.storeColumns(memory, first * degree, count, new Line(block, 0, 2 * PLANE_WORDS), interleaved(block));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend.cpu;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.internal.arithmetic.field.Pairs;
 import io.fieldforge.internal.backend.Backend;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.FieldOps;
@@ -15,6 +16,7 @@ import io.fieldforge.internal.backend.cpu.hashes.CpuHashOps;
 import io.fieldforge.internal.backend.cpu.integers.CpuIntegerOps;
 import io.fieldforge.internal.backend.cpu.moves.CpuMoves;
 import io.fieldforge.internal.compiler.target.pages.PagePool;
+import io.fieldforge.internal.values.HostField;
 import io.fieldforge.spi.Workers;
 
 /** Runs each operation at once, on the engine's threads. */
@@ -77,6 +79,12 @@ public final class CpuBackend extends Backend {
     @Override
     public int saturation() {
         return parallelism();
+    }
+
+    /** Only the prime field's own formulas take two elements to a lane. */
+    @Override
+    public boolean prefersCoefficients(Field extension) {
+        return HostField.of(extension.primeField()).arithmetic().packing() instanceof Pairs;
     }
 
     @Override

@@ -179,6 +179,19 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
+        if (field.degree() > 1 && scan.operation() == Operation.ADD) {
+            // Each coefficient is a column of its own, and needs no plane.
+            int bytes = a.itemBytes() / field.degree();
+            Field prime = field.primeField();
+            new CpuFieldOps(stream, prime)
+                    .scanBlocks(
+                            new Scan(Operation.ADD, prime.one(), scan.columns() * field.degree(), scan.direction()),
+                            out.split(bytes),
+                            a.split(bytes),
+                            blockRows,
+                            carries == null ? null : carries.split(bytes));
+            return;
+        }
         stream.step("scan_blocks", () -> new Scans(field, scan, out, a, carries).run(blockRows));
     }
 

@@ -11,6 +11,9 @@ import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,15 @@ public final class HostMemory implements MemoryQueue {
 
     private static final long CACHE_LINE_BYTES = 64;
 
+    /** A shorter array is made as quickly as it is found. */
+    private static final int MIN_REUSED_BYTES = 1 << 14;
+
+    private static final int MAX_IDLE_ARRAYS = 4;
+
     private final PagePool pool;
+
+    /** The last arrays that were freed. A new one would have to be cleared, and would not be in the cache. */
+    private final Deque<MemorySegment> idle = new ArrayDeque<>();
 
     /** Not a record: two blocks are never equal. */
     private static final class Block implements Buffer {
@@ -57,7 +68,7 @@ public final class HostMemory implements MemoryQueue {
     public Buffer allocate(long bytes) {
         try {
             if (bytes <= HEAP_BYTES) {
-                return new Block(MemorySegment.ofArray(new byte[(int) bytes]), null);
+                return new Block(bytes < MIN_REUSED_BYTES ? newArray(bytes) : reuseArray(bytes), null);
             }
             Arena arena = Arena.ofShared();
             Optional<MemorySegment> pages =
@@ -70,9 +81,11 @@ public final class HostMemory implements MemoryQueue {
 
     @Override
     public void free(Buffer buffer) {
-        Arena arena = ((Block) buffer).arena;
-        if (arena != null) {
-            arena.close();
+        Block block = (Block) buffer;
+        if (block.arena != null) {
+            block.arena.close();
+        } else if (block.bytes() >= MIN_REUSED_BYTES) {
+            keepArray(block.memory);
         }
     }
 
@@ -100,5 +113,29 @@ public final class HostMemory implements MemoryQueue {
     public void finish() {}
 
     @Override
-    public void close() {}
+    public synchronized void close() {
+        idle.clear();
+    }
+
+    private synchronized MemorySegment reuseArray(long bytes) {
+        for (Iterator<MemorySegment> arrays = idle.iterator(); arrays.hasNext(); ) {
+            MemorySegment array = arrays.next();
+            if (array.byteSize() == bytes) {
+                arrays.remove();
+                return array;
+            }
+        }
+        return newArray(bytes);
+    }
+
+    private synchronized void keepArray(MemorySegment array) {
+        idle.addFirst(array);
+        if (idle.size() > MAX_IDLE_ARRAYS) {
+            idle.removeLast();
+        }
+    }
+
+    private static MemorySegment newArray(long bytes) {
+        return MemorySegment.ofArray(new byte[(int) bytes]);
+    }
 }

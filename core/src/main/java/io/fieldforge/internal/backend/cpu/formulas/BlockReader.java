@@ -58,6 +58,9 @@ interface BlockReader {
         /** With more elements than this for each that is needed, a copy of each alone is quicker. */
         private static final int MAX_WASTE = 8;
 
+        /** A cache line of elements between the planes keeps them out of one set of the cache. */
+        private static final int GAP = 16;
+
         private final Packing packing;
         private final long rows;
         private final int blockRows;
@@ -111,8 +114,7 @@ interface BlockReader {
             if (together > 0) {
                 Rows all = copy != null ? copy : packing.block(blockRows * stride);
                 copy = all;
-                packing.load(sources.get(lowest), first * stride, together * stride, all, 0);
-                separate(all, together, firstSlotRow);
+                separate(first, together, all, firstSlotRow);
             }
             for (int i = 0; i < slots.size() && together < count; i++) {
                 packing.loadEvery(
@@ -126,22 +128,29 @@ interface BlockReader {
         }
 
         /** Pairs are transposed in registers, all columns at once, which is quicker than picking out even one. */
-        private void separate(Rows all, int count, int firstSlotRow) {
+        private void separate(long first, int count, Rows all, int firstSlotRow) {
             int stride = columns.getFirst().stride();
-            if (packing instanceof Pairs && Integer.bitCount(stride) == 1) {
-                Rows planes = transposed != null ? transposed : packing.block(blockRows * stride);
+            if (packing instanceof Pairs pairs && Integer.bitCount(stride) == 1) {
+                int planeLength = blockRows + GAP;
+                Rows planes = transposed != null ? transposed : packing.block(planeLength * stride);
                 transposed = planes;
-                packing.transpose(count, stride, new Line(planes, 0, blockRows), new Line(all, 0, stride));
+                pairs.loadColumns(
+                        sources.get(lowest),
+                        first * stride,
+                        count,
+                        new Line(planes, 0, planeLength),
+                        new Line(all, 0, stride));
                 for (int i = 0; i < slots.size(); i++) {
                     packing.load(
                             Packing.memoryOf(planes),
-                            (long) distance(i) * blockRows,
+                            (long) distance(i) * planeLength,
                             count,
                             slots.get(i),
                             firstSlotRow);
                 }
                 return;
             }
+            packing.load(sources.get(lowest), first * stride, count * stride, all, 0);
             for (int i = 0; i < slots.size(); i++) {
                 packing.copy(count, new Line(slots.get(i), firstSlotRow, 1), new Line(all, distance(i), stride));
             }

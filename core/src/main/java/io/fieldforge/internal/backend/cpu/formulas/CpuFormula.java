@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.arithmetic.field.Packing;
 import io.fieldforge.internal.arithmetic.field.Packing.Line;
+import io.fieldforge.internal.arithmetic.field.Pairs;
 import io.fieldforge.internal.arithmetic.field.Recipe;
 import io.fieldforge.internal.arithmetic.field.RowArithmetic;
 import io.fieldforge.internal.backend.FormulaJob;
@@ -201,10 +202,7 @@ public final class CpuFormula {
             passes.forEach(pass -> pass.run(packing.rowsFor(count), scratch));
             int slot = varying.size();
             for (MemorySegment target : targets) {
-                if (width > 1) {
-                    interleave(count, interleaved, scratch, slot);
-                }
-                packing.store(target, first * width, count * width, width > 1 ? interleaved : scratch[slot]);
+                store(target, first, count, scratch, slot, interleaved);
                 slot += width;
             }
             if (printed && count == blockRows && sumCount > 0) {
@@ -220,15 +218,23 @@ public final class CpuFormula {
         }
     }
 
-    /** Joins the coefficients of a result, which have the slots from {@code first} on. */
-    private void interleave(int count, Rows target, Rows[] scratch, int first) {
+    /** The coefficients of a result have the slots from {@code slot} on, and are joined on their way to the target. */
+    private void store(MemorySegment target, long first, int count, Rows[] scratch, int slot, Rows interleaved) {
         int width = job.targetWidth();
-        if (printed) {
-            packing.transpose(width, count, new Line(target, 0, width), new Line(scratch[first], 0, slotStride()));
-            return;
-        }
-        for (int k = 0; k < width; k++) {
-            packing.copy(count, new Line(target, k, width), Line.of(scratch[first + k]));
+        if (width == 1) {
+            packing.store(target, first, count, scratch[slot]);
+        } else if (printed && packing instanceof Pairs pairs) {
+            pairs.storeColumns(
+                    target,
+                    first * width,
+                    count,
+                    new Line(scratch[slot], 0, slotStride()),
+                    new Line(interleaved, 0, width));
+        } else {
+            for (int k = 0; k < width; k++) {
+                packing.copy(count, new Line(interleaved, k, width), Line.of(scratch[slot + k]));
+            }
+            packing.store(target, first * width, count * width, interleaved);
         }
     }
 

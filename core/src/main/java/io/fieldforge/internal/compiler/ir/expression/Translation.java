@@ -60,10 +60,16 @@ public final class Translation {
      * The names that have values, and their field.
      *
      * @param inPrimeField the columns, the parameters and the domain's point that are only in the prime field of an extension
+     * @param byCoefficients whether the formula is to be over the prime field, as it must be if any input is only in that
      */
-    public record Signature(Field field, Set<String> columns, Set<String> parameters, Set<Input> inPrimeField) {}
+    public record Signature(
+            Field field,
+            Set<String> columns,
+            Set<String> parameters,
+            Set<Input> inPrimeField,
+            boolean byCoefficients) {}
 
-    /** The formula, split, and what its inputs stand for. Its field is the prime field if some inputs are only in that. */
+    /** The formula, split, and what its inputs stand for. Its field is the signature's, or that one's prime field. */
     public record Result(Field field, List<Part> inputs, Hoisting hoisting) {}
 
     /** A formula, and what its inputs stand for. */
@@ -91,8 +97,8 @@ public final class Translation {
     static Result of(List<Tree> roots, Signature signature) {
         Field field = signature.field;
         Whole whole = whole(roots, field, signature.columns, signature.parameters);
-        boolean mixed = !signature.inPrimeField.isEmpty();
-        Predicate<Input> isSingle = input -> !mixed
+        boolean lowers = signature.byCoefficients;
+        Predicate<Input> isSingle = input -> !lowers
                 || signature.inPrimeField.contains(
                         switch (input) {
                             case Column column -> new Column(column.name, 0);
@@ -104,9 +110,9 @@ public final class Translation {
                         .mapToObj(k -> new Part(input, k)))
                 .toList();
         Formula formula =
-                mixed ? whole.formula.lowered(index -> isSingle.test(whole.inputs.get(index))) : whole.formula;
+                lowers ? whole.formula.lowered(index -> isSingle.test(whole.inputs.get(index))) : whole.formula;
         return new Result(
-                mixed ? field.primeField() : field,
+                lowers ? field.primeField() : field,
                 parts,
                 Hoisting.of(formula, index -> parts.get(index).input instanceof Uniform));
     }
