@@ -238,6 +238,9 @@ public final class Evaluation {
     /** A value for a name that no expression has is ignored, but for one column, if nothing else says how many rows there are. */
     private ExpressionJob job() {
         Set<String> names = translator.names(roots);
+        if (names.containsAll(columns.keySet()) && names.containsAll(parameters.keySet())) {
+            return new ExpressionJob(roots, translator, new ExpressionJob.Bindings(columns, parameters, domain, field));
+        }
         SequencedMap<String, ExpressionJob.Column> usedColumns = new LinkedHashMap<>(columns);
         Map<String, FieldElement> usedParameters = new HashMap<>(parameters);
         usedColumns.keySet().retainAll(names);

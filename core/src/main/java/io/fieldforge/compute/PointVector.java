@@ -6,7 +6,6 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
-import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.algebra.Point;
@@ -90,13 +89,7 @@ public final class PointVector extends DeviceVector<PointVector> {
 
     /** Returns the negation of each point. */
     public PointVector neg() {
-        Field field = curve.baseField();
-        int bytes = field.byteLength(Encoding.MONTGOMERY);
-        return map((call, out, in) -> {
-            Span signs = call.temporary().allocate(2, bytes);
-            call.stream().field(field).powers(signs, field.one(), field.element(-1));
-            call.stream().field(field).combine(FieldOps.Operation.MULTIPLY, out.split(bytes), in.split(bytes), signs);
-        });
+        return map((call, out, in) -> ops(call).negate(out, in));
     }
 
     /**

@@ -417,8 +417,9 @@ public final class Polynomial implements AutoCloseable {
 
     static FieldVector derivativeOf(FieldVector coefficients) {
         FieldVector upper = coefficients.slice(Math.min(1, coefficients.length()), coefficients.length());
-        FieldElement one = upper.field().one();
-        return upper.scope().powers(one, one, upper.length()).prefixSums().mulInPlace(upper);
+        FieldElement one = upper.field().primeField().one();
+        FieldVector exponents = upper.scope().powers(one, one, upper.length()).prefixSums();
+        return upper.field().degree() == 1 ? exponents.mulInPlace(upper) : upper.mul(exponents);
     }
 
     private static Polynomial owning(FieldVector vector) {

@@ -46,6 +46,9 @@ public abstract class PointOps {
     /** Adds or subtracts. b repeats if it is shorter than a. */
     public abstract void combine(FieldOps.Operation operation, Span out, Span a, Span b);
 
+    /** Each point's opposite. */
+    public abstract void negate(Span out, Span points);
+
     /** Each scalar serves {@code run} points in a row. Points and scalars each repeat if they are too few for out. */
     public abstract void scale(Span out, Span points, Span scalars, long run);
 

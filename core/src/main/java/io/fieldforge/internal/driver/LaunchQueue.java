@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.List;
 
 /** A queue that also runs kernels. */
@@ -17,11 +17,11 @@ public interface LaunchQueue extends MemoryQueue {
     void launch(Program.Function function, long groups, int groupSize, List<Object> arguments);
 
     /** The bytes of an argument that is passed by value. */
-    static MemorySegment value(Arena arena, Object argument) {
+    static MemorySegment value(SegmentAllocator memory, Object argument) {
         return switch (argument) {
-            case Integer number -> arena.allocateFrom(JAVA_INT, number);
-            case Long number -> arena.allocateFrom(JAVA_LONG, number);
-            case byte[] bytes -> arena.allocateFrom(JAVA_BYTE, bytes);
+            case Integer number -> memory.allocateFrom(JAVA_INT, number);
+            case Long number -> memory.allocateFrom(JAVA_LONG, number);
+            case byte[] bytes -> memory.allocateFrom(JAVA_BYTE, bytes);
             default -> throw new IllegalArgumentException("not a kernel argument: " + argument.getClass());
         };
     }

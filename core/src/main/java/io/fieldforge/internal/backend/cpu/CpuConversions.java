@@ -10,7 +10,9 @@ import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.IntegerForm;
 import io.fieldforge.spi.Memory;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** Brings integers into a prime field and back. {@link FieldOps} says what each method does. */
 record CpuConversions(PrimeArithmetic prime) {
@@ -96,26 +98,44 @@ record CpuConversions(PrimeArithmetic prime) {
         });
     }
 
+    /** Each part of the elements has counters of its own, and is at least as long as they are. */
     long countValues(Span counts, Span a) {
+        long share =
+                Math.max(Math.max(counts.length(), Loops.grain(prime, 1)), Math.ceilDiv(a.length(), Workers.threads()));
         long[] totals = new long[(int) counts.length()];
-        long firstBad = withIntegers(a, (first, count, x, bad) -> {
-            long[] words = x.words();
-            synchronized (totals) {
-                for (int row = 0, at = x.at(); row < count; row++, at += x.step()) {
-                    long bin = words[at];
-                    for (int word = 1; word < x.step(); word++) {
-                        bin = words[at + word] == 0 ? bin : -1;
-                    }
-                    if (bin >= 0 && bin < totals.length) {
-                        totals[(int) bin]++;
-                    } else {
-                        bad.report(first + row);
-                    }
+        Loops.FirstIndex bad = new Loops.FirstIndex();
+        Workers.forRange(a.length(), share, (from, to) -> {
+            long[] own = to - from == a.length() ? totals : new long[totals.length];
+            long outside = Workers.withThreads(1, () -> countInto(own, a.slice(from, to - from)));
+            if (outside >= 0) {
+                bad.report(from + outside);
+            }
+            if (to - from < a.length()) {
+                synchronized (totals) {
+                    Arrays.setAll(totals, bin -> totals[bin] + own[bin]);
                 }
             }
         });
         Memory.copy(MemorySegment.ofArray(totals), HostMemory.of(counts));
-        return firstBad;
+        return bad.get();
+    }
+
+    /** For one thread. */
+    private long countInto(long[] totals, Span a) {
+        return withIntegers(a, (first, count, x, bad) -> {
+            long[] words = x.words();
+            for (int row = 0, at = x.at(); row < count; row++, at += x.step()) {
+                long bin = words[at];
+                for (int word = 1; word < x.step(); word++) {
+                    bin = words[at + word] == 0 ? bin : -1;
+                }
+                if (bin >= 0 && bin < totals.length) {
+                    totals[(int) bin]++;
+                } else {
+                    bad.report(first + row);
+                }
+            }
+        });
     }
 
     long decode(Span values, IntegerForm form) {

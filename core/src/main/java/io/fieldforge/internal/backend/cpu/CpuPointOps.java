@@ -28,6 +28,7 @@ import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.PointChecks;
 import io.fieldforge.internal.values.PointCompletion;
+import io.fieldforge.spi.Workers;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -81,6 +82,23 @@ final class CpuPointOps extends PointOps {
                             count,
                             AffineSums.ofPairs(model, count, elements(a).get(first, count), right));
         });
+    }
+
+    @Override
+    public void negate(Span out, Span points) {
+        stream.step(
+                "negate_points",
+                () -> Workers.forRange(out.length(), Loops.GRAIN, (from, to) -> {
+                    int rows = (int) Math.min(Loops.blockRows(f), to - from);
+                    Rows block = model.points(rows);
+                    Rows ys = block.skip(f.words());
+                    for (long first = from; first < to; first += rows) {
+                        int count = (int) Math.min(rows, to - first);
+                        elements(points).load(first, count, block);
+                        f.negate(count, ys, ys);
+                        elements(out).store(first, count, block);
+                    }
+                }));
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.fieldforge.internal.driver.Buffer;
 import io.fieldforge.internal.driver.MemoryQueue;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -28,6 +29,9 @@ public final class HostMemory implements MemoryQueue {
     private static final int MIN_REUSED_BYTES = 1 << 14;
 
     private static final int MAX_IDLE_ARRAYS = 4;
+
+    /** Bytes to copy, clear or compare that are worth waking a thread for. */
+    public static final long GRAIN_BYTES = 1 << 19;
 
     private final PagePool pool;
 
@@ -91,22 +95,23 @@ public final class HostMemory implements MemoryQueue {
 
     @Override
     public void upload(Span target, MemorySegment source) {
-        Memory.copy(source, of(target));
+        copy(source, of(target), source);
     }
 
     @Override
     public void download(MemorySegment target, Span source) {
-        Memory.copy(of(source), target);
+        copy(of(source), target, target);
     }
 
     @Override
     public void copy(Span target, Span source) {
-        Memory.copy(of(source), of(target));
+        copy(of(source), of(target), of(target));
     }
 
     @Override
     public void zero(Span target) {
-        Memory.zero(of(target), 0, target.bytes());
+        MemorySegment memory = of(target);
+        Workers.forRange(target.bytes(), GRAIN_BYTES, (from, to) -> Memory.zero(memory, from, to - from));
     }
 
     @Override
@@ -115,6 +120,19 @@ public final class HostMemory implements MemoryQueue {
     @Override
     public synchronized void close() {
         idle.clear();
+    }
+
+    /** One core gets only a part of the memory's bandwidth. The caller's segment may be confined to its thread. */
+    private static void copy(MemorySegment source, MemorySegment target, MemorySegment callers) {
+        if (Workers.threads() == 1 || source.byteSize() <= GRAIN_BYTES) {
+            Memory.copy(source, target);
+            return;
+        }
+        Workers.forRange(
+                callers,
+                source.byteSize(),
+                GRAIN_BYTES,
+                (from, to) -> Memory.copy(source, from, target, from, to - from));
     }
 
     private synchronized MemorySegment reuseArray(long bytes) {

@@ -28,7 +28,7 @@ public final class Loops {
             lowest.accumulateAndGet(index, Math::min);
         }
 
-        boolean isBefore(long index) {
+        public boolean isBefore(long index) {
             return lowest.get() < index;
         }
 

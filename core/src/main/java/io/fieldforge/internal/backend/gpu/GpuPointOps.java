@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.internal.arithmetic.curve.CurveModel;
 import io.fieldforge.internal.arithmetic.curve.JacobianBlock;
@@ -83,6 +84,22 @@ final class GpuPointOps extends PointOps {
                         light,
                         out.length(),
                         new PointsProgram.AddPoints(sums, a, b, out.length(), b.length(), operation)));
+    }
+
+    /** The products by 1 and −1 hide behind the memory's time. */
+    @Override
+    public void negate(Span out, Span points) {
+        Field field = curve.baseField();
+        try (Workspace temporary = stream.workspace()) {
+            Span signs = temporary.allocate(2, coordinateBytes);
+            stream.field(field).powers(signs, field.one(), field.element(-1));
+            stream.field(field)
+                    .combine(
+                            FieldOps.Operation.MULTIPLY,
+                            out.split(coordinateBytes),
+                            points.split(coordinateBytes),
+                            signs);
+        }
     }
 
     @Override

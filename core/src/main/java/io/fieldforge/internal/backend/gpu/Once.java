@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 
 /** Makes each value once: one thread does it while those that need the same key wait. A failure is not remembered. */
@@ -20,6 +21,10 @@ final class Once<K, V> {
     }
 
     V get(K key, Function<K, V> make) {
+        CompletableFuture<V> known = values.get(key);
+        if (known != null && known.state() == Future.State.SUCCESS) {
+            return known.resultNow();
+        }
         CompletableFuture<V> mine = new CompletableFuture<>();
         CompletableFuture<V> theirs = values.putIfAbsent(key, mine);
         if (theirs != null) {

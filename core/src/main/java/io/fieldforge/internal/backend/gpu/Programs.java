@@ -47,6 +47,9 @@ final class Programs implements AutoCloseable {
     private final FaultRecord reputation;
     private final Once<EngineProgram, Built> built = new Once<>();
     private final Once<EngineProgram, Optional<String>> verdicts = new Once<>();
+    /** Every launch asks for its program, so those that have passed are found in one step. */
+    private final Map<EngineProgram, Built> passed = new ConcurrentHashMap<>();
+
     private final Background background = new Background();
     private final Set<EngineProgram> prepared = ConcurrentHashMap.newKeySet();
     private final Map<EngineProgram, Integer> uses = new ConcurrentHashMap<>();
@@ -96,12 +99,17 @@ final class Programs implements AutoCloseable {
     }
 
     Built checked(EngineProgram program) {
+        Built known = passed.get(program);
+        if (known != null) {
+            return known;
+        }
         Built made = unchecked(program);
 
         verdicts.get(program, _ -> admit(made.build, () -> firstWrongResult(program)))
                 .ifPresent(failure -> {
                     throw new DeviceException(failure);
                 });
+        passed.put(program, made);
         return made;
     }
 

@@ -11,6 +11,7 @@ import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SegmentAllocator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -96,12 +97,14 @@ final class CudaQueue implements LaunchQueue {
     public void launch(Program.Function function, long groups, int groupSize, List<Object> arguments) {
         CudaProgram.Entry entry = (CudaProgram.Entry) function;
         try (Arena arena = Arena.ofConfined()) {
+            // One block serves all arguments, as a block for each would add half to the time of a launch.
+            SegmentAllocator block = SegmentAllocator.slicingAllocator(arena.allocate(bytesOf(arguments), Long.BYTES));
             int sharedBytes = 0;
             List<MemorySegment> values = new ArrayList<>();
             for (Object argument : arguments) {
                 sharedBytes += argument instanceof Local local ? local.bytes() : 0;
                 values.add(LaunchQueue.value(
-                        arena,
+                        block,
                         switch (argument) {
                             case DeviceMemory memory -> memory.address;
                             case Local _ -> 0L;
@@ -112,7 +115,7 @@ final class CudaQueue implements LaunchQueue {
             allowShared(entry, sharedBytes);
             long[] addresses = new long[values.size()];
             Arrays.setAll(addresses, i -> values.get(i).address());
-            MemorySegment pointers = arena.allocateFrom(JAVA_LONG, addresses);
+            MemorySegment pointers = block.allocateFrom(JAVA_LONG, addresses);
             context.check(
                     "cuLaunchKernel",
                     entry.handle(),
@@ -137,6 +140,15 @@ final class CudaQueue implements LaunchQueue {
     @Override
     public void close() {
         context.recycle(stream);
+    }
+
+    /** Each argument takes a pointer, a value of a word or of its own length, and at most a word of padding. */
+    private static long bytesOf(List<Object> arguments) {
+        long bytes = 3L * Long.BYTES * arguments.size();
+        for (Object argument : arguments) {
+            bytes += argument instanceof byte[] value ? value.length : 0;
+        }
+        return bytes;
     }
 
     /** The driver would read past too few or too short arguments. Local memory may come last with no parameter. */

@@ -130,18 +130,40 @@ public final class CpuMoves implements Moves {
     @Override
     public long find(Search search, Span a, Span b) {
         MemorySegment items = HostMemory.of(a);
-        int size = a.itemBytes();
-        if (search == Search.FIRST_DIFFERENCE) {
-            return Math.floorDiv(items.mismatch(HostMemory.of(b)), size);
+        MemorySegment others = HostMemory.of(b);
+        long bytes = items.byteSize();
+        boolean backwards = search == Search.LAST_NON_ZERO;
+        Loops.FirstIndex found = new Loops.FirstIndex();
+        Workers.Range inRange = (from, to) -> {
+            for (long at = from; at < to && !found.isBefore(at); at += TILE_BYTES) {
+                long count = Math.min(TILE_BYTES, to - at);
+                long distance = backwards
+                        ? zerosAtEnd(items.asSlice(bytes - at - count, count))
+                        : MemorySegment.mismatch(items, at, at + count, others, at, at + count);
+                if (distance >= 0) {
+                    found.report(at + distance);
+                }
+            }
+        };
+        // Many searches end at once, and should wake no thread.
+        long head = Math.min(bytes, TILE_BYTES);
+        inRange.run(0, head);
+        if (found.get() < 0) {
+            Workers.forRange(bytes - head, HostMemory.GRAIN_BYTES, (from, to) -> inRange.run(head + from, head + to));
         }
-        long end = items.byteSize();
+        return found.get() < 0 ? -1 : (backwards ? bytes - 1 - found.get() : found.get()) / a.itemBytes();
+    }
+
+    /** How many zero bytes follow the last other one of at most a tile; −1 if there is no other. */
+    private static long zerosAtEnd(MemorySegment bytes) {
+        long end = bytes.byteSize();
         // Ever shorter pieces of zeros come off the end, until the last byte is not zero.
-        for (long piece = ZEROS.byteSize(); piece > 0; piece /= 2) {
-            while (end >= piece && MemorySegment.mismatch(items, end - piece, end, ZEROS, 0, piece) < 0) {
+        for (long piece = Long.highestOneBit(end); piece > 0; piece /= 2) {
+            if (end >= piece && MemorySegment.mismatch(bytes, end - piece, end, ZEROS, 0, piece) < 0) {
                 end -= piece;
             }
         }
-        return Math.floorDiv(end - 1, size);
+        return end == 0 ? -1 : bytes.byteSize() - end;
     }
 
     private void collect(String name, Span out, Span in, Sources sources) {

@@ -1,6 +1,7 @@
 package io.fieldforge.internal.compiler.ir.limb;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** How a number is cut into limbs, and the Montgomery constants that follow, with R = 2^(limbs·limbBits). */
@@ -59,6 +60,13 @@ public record Radix(BigInteger modulus, int limbBits, int limbs) {
     }
 
     public BigInteger join(long[] parts) {
+        if (limbBits == Long.SIZE) {
+            ByteBuffer bytes = ByteBuffer.allocate(limbs * Long.BYTES);
+            for (int i = limbs - 1; i >= 0; i--) {
+                bytes.putLong(parts[i]);
+            }
+            return new BigInteger(1, bytes.array());
+        }
         BigInteger value = BigInteger.ZERO;
         for (int i = limbs - 1; i >= 0; i--) {
             value = value.shiftLeft(limbBits).add(unsigned(parts[i]));
