@@ -36,6 +36,17 @@ public final class Memory {
         }
     }
 
+    /**
+     * The segment as an argument of machine code, whose caller keeps it from being freed meanwhile. Else each call would count itself in and out
+     * of the arena, and all threads would contend for that one counter.
+     */
+    public static MemorySegment unguarded(MemorySegment segment) {
+        if (!segment.scope().isAlive()) {
+            throw new IllegalStateException("the memory has been freed");
+        }
+        return segment.isNative() ? MemorySegment.ofAddress(segment.address()) : segment;
+    }
+
     /** Whether threads other than this one may touch the segment. */
     public static boolean isShared(MemorySegment segment) {
         return segment.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));

@@ -4,18 +4,11 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Spreads a loop over the host's cores. The caller takes pieces too, and waits only for those that others have begun.
@@ -29,14 +22,6 @@ public final class Workers {
     private static final ScopedValue<Integer> TEAM = ScopedValue.newInstance();
     private static final int PIECES_PER_THREAD = 8;
     private static final int ITEMS_PER_PIECE = 8;
-    /** While an engine is open, idle helpers wait this long for more work. */
-    private static final long PATIENCE_MILLIS = 60_000;
-
-    /** Otherwise they end almost at once, since a live thread keeps our class loader from being freed. */
-    private static final long BRIEF_MILLIS = 10;
-
-    private static final ThreadPoolExecutor HELPERS = newHelpers();
-    private static int openEngines;
 
     /** One piece of a loop. */
     public interface Range {
@@ -46,9 +31,8 @@ public final class Workers {
     private Workers() {}
 
     /** Counts an engine in, by +1, or out, by −1. */
-    public static synchronized void countEngines(int change) {
-        openEngines += change;
-        HELPERS.setKeepAliveTime(openEngines > 0 ? PATIENCE_MILLIS : BRIEF_MILLIS, TimeUnit.MILLISECONDS);
+    public static void countEngines(int change) {
+        Helpers.countEngines(change);
     }
 
     /** The size of the current thread's team. */
@@ -103,46 +87,8 @@ public final class Workers {
             LongStream.range(0, count).forEach(task);
             return;
         }
-        AtomicLong next = new AtomicLong();
-        AtomicLong unfinished = new AtomicLong(count);
-        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        Semaphore done = new Semaphore(0);
-        Runnable drain = () -> {
-            for (long piece = next.getAndIncrement(); piece < count; piece = next.getAndIncrement()) {
-                try {
-                    if (failure.get() == null) {
-                        task.accept(piece);
-                    }
-                } catch (RuntimeException | Error e) {
-                    failure.compareAndSet(null, e);
-                }
-                if (unfinished.decrementAndGet() == 0) {
-                    done.release();
-                }
-            }
-        };
-        for (long helper = 1; helper < Math.min(count, threads); helper++) {
-            HELPERS.execute(() -> ScopedValue.where(TEAM, threads).run(drain));
-        }
-        drain.run();
-        done.acquireUninterruptibly();
-        switch (failure.get()) {
-            case RuntimeException e -> throw e;
-            case Error e -> throw e;
-            case null, default -> {}
-        }
-    }
-
-    private static ThreadPoolExecutor newHelpers() {
-        int count = Math.max(1, Math.max(DEFAULT_THREADS, Runtime.getRuntime().availableProcessors()) - 1);
-        ThreadPoolExecutor helpers = new ThreadPoolExecutor(
-                count,
-                count,
-                BRIEF_MILLIS,
-                TimeUnit.MILLISECONDS,
-                new LinkedBlockingQueue<>(),
-                Thread.ofPlatform().name("fieldforge-", 1).daemon().factory());
-        helpers.allowCoreThreadTimeOut(true);
-        return helpers;
+        ScopedValue.Carrier team = ScopedValue.where(TEAM, threads);
+        Helpers.run(
+                new SharedLoop(count, (int) Math.min(count, threads) - 1, piece -> team.run(() -> task.accept(piece))));
     }
 }

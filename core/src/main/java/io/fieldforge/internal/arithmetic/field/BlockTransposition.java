@@ -1,9 +1,8 @@
 package io.fieldforge.internal.arithmetic.field;
 
 import io.fieldforge.internal.compiler.target.Shuffle;
+import io.fieldforge.spi.Memo;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Transposes a matrix between two blocks: as much as a direct {@link Shuffle} takes, and the thin edges a line at a time. */
@@ -11,7 +10,7 @@ final class BlockTransposition {
     /** Fewer elements do not fill the registers of a shuffle. */
     private static final int MIN_SHUFFLED = 64;
 
-    private static final Map<Shape, Shuffle> SHUFFLES = new ConcurrentHashMap<>();
+    private static final Memo<Shape, Shuffle> SHUFFLES = new Memo<>(Shape::shuffle);
 
     /** It is quicker to look up than a shuffle's axes are. */
     private record Shape(int itemBytes, int height, int width, int targetStride, int sourceStride) {
@@ -29,8 +28,7 @@ final class BlockTransposition {
         if (height * width < MIN_SHUFFLED || Integer.bitCount(height * width) != 1) {
             return null;
         }
-        Shuffle shuffle = SHUFFLES.computeIfAbsent(
-                new Shape(itemBytes, height, width, targetStride, sourceStride), Shape::shuffle);
+        Shuffle shuffle = SHUFFLES.get(new Shape(itemBytes, height, width, targetStride, sourceStride));
         return shuffle.isDirect() ? shuffle : null;
     }
 

@@ -6,10 +6,9 @@ import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.formula.Stages;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Memo;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.SequencedMap;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs formulas over one field on rows, and keeps the routines that it has printed. Results may lie on operands. Thread-safe. */
 public abstract sealed class RowArithmetic permits FieldArithmetic, Pairs, Planes {
@@ -18,7 +17,7 @@ public abstract sealed class RowArithmetic permits FieldArithmetic, Pairs, Plane
 
     private final FieldType type;
     private final int words;
-    private final Map<Recipe, Routine> routines = new ConcurrentHashMap<>();
+    private final Memo<Recipe, Routine> routines = new Memo<>(recipe -> recipe.printFor(this));
     private final SequencedMap<Stages.Stage, Routine> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     RowArithmetic(FieldType type) {
@@ -46,8 +45,7 @@ public abstract sealed class RowArithmetic permits FieldArithmetic, Pairs, Plane
     }
 
     public final Routine routine(Recipe recipe) {
-        Routine known = routines.get(recipe);
-        return known != null ? known : routines.computeIfAbsent(recipe, _ -> recipe.printFor(this));
+        return routines.get(recipe);
     }
 
     /** The routine of a caller's own formula. */

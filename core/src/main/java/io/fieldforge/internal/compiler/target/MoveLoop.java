@@ -3,6 +3,7 @@ package io.fieldforge.internal.compiler.target;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.fieldforge.spi.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -20,7 +21,12 @@ public record MoveLoop(MemorySegment function) {
     void run(MemorySegment target, MemorySegment source, long[] first, long[] second, long turns) {
         try {
             CALL.invokeExact(
-                    function, target, source, MemorySegment.ofArray(first), MemorySegment.ofArray(second), turns);
+                    function,
+                    Memory.unguarded(target),
+                    Memory.unguarded(source),
+                    MemorySegment.ofArray(first),
+                    MemorySegment.ofArray(second),
+                    turns);
         } catch (Error e) {
             throw e;
         } catch (Throwable e) {

@@ -2,6 +2,7 @@ package io.fieldforge.internal.compiler.target;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import io.fieldforge.spi.Memo;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -32,8 +33,8 @@ public final class Shuffle {
     private static final int LONG_RUN = 16;
 
     private static final Map<List<Integer>, Optional<SquareLoop>> LOOPS = new ConcurrentHashMap<>();
-    private static final int MAX_RECENT = 256;
-    private static final Map<Shape, Shuffle> RECENT = new ConcurrentHashMap<>();
+    private static final Memo<Shape, Shuffle> RECENT =
+            new Memo<>(256, shape -> new Shuffle(shape.itemBytes, shape.axes));
     private static final ThreadLocal<int[][]> STAGES = ThreadLocal.withInitial(() -> new int[2][0]);
 
     private final int itemBytes;
@@ -94,10 +95,7 @@ public final class Shuffle {
 
     /** An item's size is a multiple of 4 bytes. Planning takes as long as copying many thousand items, so recent plans are kept. */
     public static Shuffle of(int itemBytes, List<Axis> axes) {
-        if (RECENT.size() > MAX_RECENT) {
-            RECENT.clear();
-        }
-        return RECENT.computeIfAbsent(new Shape(itemBytes, axes), _ -> new Shuffle(itemBytes, axes));
+        return RECENT.get(new Shape(itemBytes, axes));
     }
 
     /** Whether each unit is moved only once. */

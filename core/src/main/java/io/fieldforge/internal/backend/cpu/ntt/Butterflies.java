@@ -7,11 +7,10 @@ import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.formula.Term;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.spi.Memo;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
@@ -43,7 +42,7 @@ public final class Butterflies {
             .toList();
 
     /** By the number of stages, and the distance between a row's elements. */
-    private static final Map<List<Integer>, Recipe> FUSED = new ConcurrentHashMap<>();
+    private static final Memo<List<Integer>, Recipe> FUSED = new Memo<>(key -> fused(key.getFirst(), key.getLast()));
 
     private Butterflies() {}
 
@@ -71,7 +70,7 @@ public final class Butterflies {
             return;
         }
         int distance = half >> (stages - 1);
-        Routine routine = f.routine(FUSED.computeIfAbsent(List.of(stages, distance), _ -> fused(stages, distance)));
+        Routine routine = f.routine(FUSED.get(List.of(stages, distance)));
         Rows first = twiddles.from(blocks);
         Rows second = twiddles.from(2 * blocks).every(2);
         Rows third = twiddles.from(4 * blocks).every(4);

@@ -7,6 +7,7 @@ import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.ir.routine.Routine;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compiler.ir.routine.RowsInMemory;
+import io.fieldforge.spi.Memory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -90,8 +91,8 @@ final class NativeRoutine extends Routine {
         for (int i = 0; i < extents.length; i++) {
             RowsInMemory operand = operands.get(extents[i] == 0 ? 0 : i);
             steps[i] = (long) operand.step() * Long.BYTES;
-            memory[i] =
-                    operand.memory().asSlice(first * steps[i], (rows - 1) * steps[i] + (long) extents[i] * Long.BYTES);
+            memory[i] = Memory.unguarded(
+                    operand.memory().asSlice(first * steps[i], (rows - 1) * steps[i] + (long) extents[i] * Long.BYTES));
         }
         try {
             CALL_IN_MEMORY.invokeExact(
