@@ -8,8 +8,7 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.internal.backend.MsmJob;
-import io.fieldforge.internal.backend.MsmPlan;
-import io.fieldforge.internal.backend.PointOps;
+import io.fieldforge.internal.backend.MsmTables;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
@@ -34,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Bases extends EngineServices.Tabulated<Bases> implements AutoCloseable {
-    /** A digit refers to its base in 31 bits. */
-    private static final long MAX_ADDRESSED_POINTS = Integer.MAX_VALUE;
-
     /** With fewer, summing up the buckets of two parts costs what the overlap saves. */
     private static final int MIN_OVERLAPPED_TERMS_PER_THREAD = 64;
 
@@ -45,40 +41,53 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
 
     private static final long MAX_CACHED_BYTES = 128 << 20;
 
-    /** From the first base to the end of the table's last copy. */
-    private final PointVector points;
+    private final Whole whole;
+
+    /** From the first of these bases to the end of the table's last copy. */
+    private final Region items;
+
+    /** Where these bases start among those of {@link #whole}. */
+    private final long first;
 
     private final long length;
-    private final MsmJob.Table table;
+    private final boolean isView;
 
-    private final @Nullable Demand demand;
-
-    /** Which of the bases of a table on demand these are. */
-    private record Demand(TableOnDemand table, long first, boolean isOwner) {}
+    /** What bases have in common with their views. */
+    private record Whole(
+            Curve curve,
+            MsmJob.Table table,
+            @Nullable TableOnDemand onDemand,
+            @Nullable RestoredPoints restored) {
+        void close() {
+            if (onDemand != null) {
+                onDemand.close();
+            }
+            if (restored != null) {
+                restored.close();
+            }
+        }
+    }
 
     Bases(PointVector points) {
-        this(points, points.length(), MsmJob.Table.NONE, null);
+        this(points, null);
     }
 
-    private Bases(PointVector points, long length, MsmJob.Table table, @Nullable Demand demand) {
-        this.points = points;
+    /** The points must be shared if they have a table on demand. */
+    Bases(PointVector points, @Nullable TableOnDemand onDemand) {
+        this(new Whole(points.curve(), MsmJob.Table.NONE, onDemand, null), points.region(), 0, points.length(), false);
+    }
+
+    private Bases(Whole whole, Region items, long first, long length, boolean isView) {
+        this.whole = whole;
+        this.items = items;
+        this.first = first;
         this.length = length;
-        this.table = table;
-        this.demand = demand;
-    }
-
-    /** For shared points, with a {@link TableOnDemand}. */
-    static Bases tabulatedOnDemand(PointVector points, Engine engine) {
-        return new Bases(
-                points,
-                points.length(),
-                MsmJob.Table.NONE,
-                new Demand(new TableOnDemand(new Bases(points), engine), 0, true));
+        this.isView = isView;
     }
 
     /** Returns the curve of the points. */
     public Curve curve() {
-        return points.curve();
+        return whole.curve;
     }
 
     /** Returns the number of points. */
@@ -88,7 +97,10 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
 
     /** Returns the points, as a shared vector. */
     public PointVector points() {
-        return points.slice(0, length);
+        Region own = items.view(items.span().slice(0, length));
+        return whole.restored == null
+                ? new PointVector(curve(), own)
+                : whole.restored.get().slice(first, first + length);
     }
 
     /**
@@ -99,11 +111,7 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
      */
     public Bases slice(long from, long to) {
         Operands.requireRange(from, to, length);
-        return new Bases(
-                points.slice(from, points.length()),
-                to - from,
-                table,
-                demand == null ? null : new Demand(demand.table, demand.first + from, false));
+        return new Bases(whole, items.view(items.span().from(from)), first + from, to - from, true);
     }
 
     /**
@@ -139,29 +147,36 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
             throw new InvalidInputException("the budget must not be negative, and an MSM must have terms; got %s and %s"
                     .formatted(budgetBytes, termsPerMsm));
         }
-        return points.region().query(call -> {
-            Span source = call.read(points().region());
-            PointOps ops = call.stream().curve(curve());
-            long room = Math.min(budgetBytes, call.stream().backend().budget().largestBuffer()) / source.itemBytes();
-            long copies = Math.min(room, MAX_ADDRESSED_POINTS) / Math.max(1, length);
-            MsmJob.Table chosen = MsmPlan.chooseTable(
-                    termsPerMsm, curve().scalarField().bits() - 1, copies, length, ops.bucketCost());
-            PointVector multiples = call.scope().newPoints(curve(), chosen.allCopies() * length, (_, out) -> {
-                if (cache == null || chosen.copies() == 1 || out.bytes() > MAX_CACHED_BYTES) {
-                    ops.tabulate(out, source, chosen);
-                    return;
-                }
-                String digest = HexFormat.of()
-                        .formatHex(DiskCache.sha256()
-                                .digest(call.stream().download(source).toArray(JAVA_BYTE)));
-                byte[] table =
-                        cache.get(List.of("Montgomery table", curve().toString(), chosen.toString(), digest), () -> {
-                            ops.tabulate(out, source, chosen);
-                            return call.stream().download(out).toArray(JAVA_BYTE);
-                        });
-                call.stream().upload(out, MemorySegment.ofArray(table));
-            });
-            return new Bases(multiples.share(), length, chosen, null);
+        Region points = points().region();
+        return items.query(call -> {
+            Span source = call.read(points);
+            MsmTables tables = new MsmTables(call.stream().curve(curve()));
+            MsmJob.Table chosen = tables.choose(
+                    length,
+                    termsPerMsm,
+                    Math.min(budgetBytes, call.stream().backend().budget().largestBuffer()));
+            Region multiples =
+                    call.result(chosen.allCopies() * length, chosen.form().bytes(curve()), out -> {
+                        if (cache == null || chosen.copies() == 1 || out.bytes() > MAX_CACHED_BYTES) {
+                            tables.tabulate(out, source, chosen);
+                            return;
+                        }
+                        String digest = HexFormat.of()
+                                .formatHex(DiskCache.sha256()
+                                        .digest(call.stream().download(source).toArray(JAVA_BYTE)));
+                        byte[] table = cache.get(
+                                List.of("Montgomery table", curve().toString(), chosen.toString(), digest), () -> {
+                                    tables.tabulate(out, source, chosen);
+                                    return call.stream().download(out).toArray(JAVA_BYTE);
+                                });
+                        call.stream().upload(out, MemorySegment.ofArray(table));
+                    });
+            multiples.share();
+            RestoredPoints restored = chosen.form() == MsmJob.Form.AFFINE
+                    ? null
+                    : new RestoredPoints(
+                            curve(), multiples.view(multiples.span().slice(0, length)));
+            return new Bases(new Whole(curve(), chosen, null, restored), multiples, 0, length, false);
         });
     }
 
@@ -174,7 +189,7 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
      */
     public Point msm(FieldVector scalars) {
         Operands.requireSameLength(length, scalars.length());
-        Region host = scalars.region().scope() == null ? points.region() : scalars.region();
+        Region host = scalars.region().scope() == null ? items : scalars.region();
         return host.query(call -> call.stream().curve(curve()).msm(job(call, scalars, 1, length)));
     }
 
@@ -188,10 +203,10 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
         PrimeField field = curve().scalarField();
         int each = field.byteLength(encoding);
         Operands.requireSameLength(length, Operands.count(scalars, each, "elements of " + field));
-        Engine engine = points.withScope(own -> own.scope().engine());
+        Engine engine = items.query(call -> call.scope().engine());
         try (Scope early = engine.scope();
                 Scope late = engine.scope()) {
-            long threads = points.region().query(call -> call.stream().backend().parallelism());
+            long threads = items.query(call -> call.stream().backend().parallelism());
             if (!EngineServices.of(engine).traits().hasStreams()
                     || length < MIN_OVERLAPPED_TERMS_PER_THREAD * threads) {
                 return msm(early.vector(field, scalars, encoding));
@@ -234,7 +249,7 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     public PointVector msmBatch(FieldVector scalars, long terms) {
         long groups = Operands.rows(length, terms);
         long rows = Operands.rows(scalars.length(), length) * groups;
-        if (groups > 1 && length > MAX_ADDRESSED_POINTS) {
+        if (groups > 1 && length > MsmTables.MAX_ADDRESSED_POINTS) {
             throw new InvalidInputException(
                     "a batch takes at most 2^31 - 1 separate bases, not " + length + "; use slices");
         }
@@ -251,10 +266,10 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     /** Frees the points, once the MSMs queued on them are done. Closing a view frees nothing. */
     @Override
     public void close() {
-        if (demand != null && demand.isOwner) {
-            demand.table.close();
+        if (!isView) {
+            whole.close();
         }
-        points.close();
+        items.close();
     }
 
     @Override
@@ -264,12 +279,12 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
 
     private MsmJob job(Call call, FieldVector scalars, long rows, long terms) {
         Operands.requireOver(curve().scalarField(), scalars);
-        if (demand != null && terms == length) {
-            return demand.table.serving(demand.first, length).job(call, scalars, rows, terms);
+        if (whole.onDemand != null && terms == length) {
+            return whole.onDemand.serving(first, length).job(call, scalars, rows, terms);
         }
         return new MsmJob(
-                call.read(points.region()),
-                table,
+                call.read(items),
+                whole.table,
                 terms == 0 ? 1 : length / terms,
                 0,
                 call.read(scalars.region()),

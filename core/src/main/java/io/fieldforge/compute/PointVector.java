@@ -210,7 +210,8 @@ public final class PointVector extends DeviceVector<PointVector> {
     public Bases shareAsBases() {
         Engine engine = withScope(own -> own.scope().engine());
         share();
-        return TableOnDemand.repays(engine, length()) ? Bases.tabulatedOnDemand(this, engine) : new Bases(this);
+        return new Bases(
+                this, TableOnDemand.repays(engine, length()) ? new TableOnDemand(new Bases(this), engine) : null);
     }
 
     /**

@@ -9,7 +9,7 @@
 DEVICE uint slice_length(uint entries, uint slices) { return max((entries + slices - 1) / slices, (uint)MIN_SLICE); }
 
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), SPAN(const POINT_affine, bases), SPAN(const uint, sorted),
+msm_accumulate(SPAN(bucket, buckets), SPAN(bucket, spills), SPAN(uint, spill_keys), SPAN(const base, bases), SPAN(const uint, sorted),
                SPAN(const uint, starts), uint bucket_count, uint slices, uint is_shortened) {
   THREAD_OF(slice, slices);
   uint entries = AT(starts, bucket_count), length = slice_length(entries, slices);
@@ -18,21 +18,21 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
   if (position >= end) return;
 
   uint key = bucket_at(&AT(starts, 0), 0, bucket_count, position), boundary = AT(starts, key + 1);
-  GLOBAL xyzz* target = &AT(buckets, key);
+  GLOBAL bucket* target = &AT(buckets, key);
   if (AT(starts, key) < position) {
     AT(spill_keys, slice) = key;
     target = &AT(spills, slice);
   }
-  xyzz sum = xyzz_zero();
+  bucket sum = bucket_zero();
   NO_UNROLL for (; position < end; position++) {
     if (position == boundary) {
       *target = sum;
-      sum.zz = FIELD_ZERO;
+      sum = bucket_restart(sum);
       key = bucket_at(&AT(starts, 0), key + 1, bucket_count, position);
       boundary = AT(starts, key + 1);
       target = &AT(buckets, key);
     }
-    sum = xyzz_add_mixed(sum, point_of(&AT(bases, 0), is_shortened ? position + 1 : AT(sorted, position)));
+    sum = bucket_add_base(sum, &AT(bases, 0), is_shortened ? position + 1 : AT(sorted, position));
   }
   *target = sum;
 }
@@ -41,7 +41,7 @@ msm_accumulate(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(uint, spill_keys), 
 // The first spill goes to its bucket at the level where it has all the others. A team looks at every `stride`-th slice, and
 // stands in for such a spill if that is among the last `stride` slices.
 KERNEL void GROUP_LIMITS(128, MIN_GROUPS)
-msm_merge(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(const uint, spill_keys), SPAN(const uint, starts), uint bucket_count, uint slices,
+msm_merge(SPAN(bucket, buckets), SPAN(bucket, spills), SPAN(const uint, spill_keys), SPAN(const uint, starts), uint bucket_count, uint slices,
           uint stride, uint team) {
   TEAM_OF(probe, (slices + stride - 1) / stride, team);
   uint key = AT(spill_keys, probe * stride);
@@ -51,10 +51,10 @@ msm_merge(SPAN(xyzz, buckets), SPAN(xyzz, spills), SPAN(const uint, spill_keys),
   uint rank = (probe * stride - first) / stride * stride;
   if (rank % (FAN_IN * stride) || (stride > 1 && rank + stride >= count)) return;
   bool is_last = count <= FAN_IN * stride;
-  GLOBAL xyzz* target = is_last ? &AT(buckets, key) : &AT(spills, first + rank);
-  xyzz sum = *target;
+  GLOBAL bucket* target = is_last ? &AT(buckets, key) : &AT(spills, first + rank);
+  bucket sum = *target;
   NO_UNROLL for (uint k = is_last ? 0 : stride; k < FAN_IN * stride && rank + k < count; k += stride) {
-    sum = xyzz_add_by(team, sum, AT(spills, first + rank + k));
+    sum = bucket_add_by(team, sum, AT(spills, first + rank + k));
   }
   meet(team);
   *target = sum;

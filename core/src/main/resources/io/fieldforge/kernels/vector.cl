@@ -129,9 +129,14 @@ KERNEL void scan_runs(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, 
     BARRIER_GLOBAL();
     // Only the last total takes in what lies past the end, and nothing reads that.
     for (uint own = 0; own < STAGED; own++) {
-      if (operation == OPERATION_MULTIPLY_ADD) running = FIELD_mul(running, factor);
-      running = apply(operation, running, staged[thread * (STAGED + 1) + own]);
-      staged[thread * (STAGED + 1) + own] = running;
+      FIELD next = staged[thread * (STAGED + 1) + own];
+      // A total starts from its first element, which saves a short block a good part of its products.
+      if (has_carries || done + own > 0) {
+        if (operation == OPERATION_MULTIPLY_ADD) running = FIELD_mul(running, factor);
+        next = apply(operation, running, next);
+      }
+      running = next;
+      if (has_carries) staged[thread * (STAGED + 1) + own] = running;
     }
     BARRIER_LOCAL();
     if (has_carries) FOR_EACH_STAGED(if (j < count) AT(out, i) = staged[owner * (STAGED + 1) + own]);

@@ -2,6 +2,7 @@ package io.fieldforge.compute;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.fieldforge.Naive;
@@ -227,6 +228,18 @@ class ExtensionTest extends OnEveryDevice {
         assertEquals(
                 wide.add(narrow.mul(b.getLast())).toList(),
                 wide.copy().addScaledInPlace(narrow, b.getLast()).toList());
+        assertEquals(wide.div(narrow).toList(), wide.copy().divInPlace(narrow).toList());
+        assertEquals(
+                IntStream.range(0, 16)
+                        .mapToObj(i -> b.get(i).mul(a.get(i % 4)).add(a.get(i % 2)))
+                        .toList(),
+                wide.mulRows(narrow.slice(0, 4))
+                        .addRowsInPlace(narrow.slice(0, 2))
+                        .toList());
+        assertThrows(
+                ArithmeticException.class,
+                () -> wide.divInPlace(narrow.slice(0, 15).pad(16)));
+        assertEquals(b, wide.toList());
         assertRefused("expected an operand over", () -> narrow.addInPlace(wide));
         assertRefused("expected an operand over", () -> wide.add(scope.zeros(SmallFields.KOALA_BEAR, 16)));
     }

@@ -84,6 +84,24 @@ class IntegerVectorTest extends OnEveryDevice {
     }
 
     @Test
+    void intsNextToAMultipleOfTheDivisorDivideRightly() {
+        for (int divisor : new int[] {1, 3, 46_341, (1 << 30) + 1, Integer.MAX_VALUE - 1, Integer.MAX_VALUE}) {
+            int top = Integer.MAX_VALUE / divisor * divisor;
+            int[] ints = {Integer.MIN_VALUE, Integer.MAX_VALUE, top, top - 1, -top, -top - 1, 1 - top, 0, -1};
+            assertArrayEquals(
+                    IntStream.of(ints).mapToLong(x -> Math.floorDiv(x, divisor)).toArray(),
+                    scope.integers(ints)
+                            .floorDiv(scope.integers(new int[] {divisor}))
+                            .toLongs());
+            assertArrayEquals(
+                    IntStream.of(ints).mapToLong(x -> Math.floorMod(x, divisor)).toArray(),
+                    scope.integers(ints)
+                            .floorMod(scope.integers(new int[] {divisor}))
+                            .toLongs());
+        }
+    }
+
+    @Test
     void whatCouldOverflowIsRefused() {
         IntegerVector large = scope.integers(1L << 62, 1L << 62);
         IntegerVector root = scope.integers(1L << 31, 1L << 31);

@@ -15,6 +15,7 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.QuadraticField;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.internal.backend.cpu.ntt.Butterflies;
 import io.fieldforge.reference.NaivePolynomials;
 import io.fieldforge.spi.Background;
 import java.math.BigInteger;
@@ -132,6 +133,22 @@ class NttTest extends OnEveryDevice {
             Background.awaitAll();
             assertTrue(scope.tidyAll(() ->
                     half.paddedNtt(half.length(), domain, Ordering.NATURAL).contentEquals(expected)));
+        }
+    }
+
+    @Test
+    void theFusedStagesOfABusyProcessMatchTheReference() {
+        Butterflies.assumeManyTransforms(true);
+        try {
+            for (int logSize = 1; logSize <= 13; logSize++) {
+                PrimeField field = logSize % 3 == 0 ? Bn254.FR : Bls12381.FR;
+                check(
+                        Domain.of(field, 1 << logSize).coset(field.generator()),
+                        logSize < 9 ? 9 : 1,
+                        Ordering.values()[logSize % 4]);
+            }
+        } finally {
+            Butterflies.assumeManyTransforms(false);
         }
     }
 

@@ -40,8 +40,8 @@ class TableOnDemandTest extends OnEveryDevice {
             Point expected = CURVE.generator().mul(scalars.innerProduct(logs.slice(3, TERMS)));
             long empty = own.memoryInUse();
             long gained;
-            try (Bases bases = Bases.tabulatedOnDemand(
-                    work.multiples(CURVE.generator(), logs).share(), own)) {
+            PointVector points = work.multiples(CURVE.generator(), logs).share();
+            try (Bases bases = new Bases(points, new TableOnDemand(new Bases(points), own))) {
                 long plain = own.memoryInUse();
                 for (int use = 0; use < USES; use++) {
                     try (Bases view = bases.slice(1, TERMS).slice(2, TERMS - 1)) {

@@ -3,6 +3,7 @@ package io.fieldforge.hot;
 import io.fieldforge.checks.cases.Case;
 import io.fieldforge.checks.cases.Workload;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.internal.backend.cpu.ntt.Butterflies;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class Mix {
         List<Workload> chosen =
                 Stream.of(arguments).skip(4).map(Workloads::named).toList();
         int shares = chosen.stream().mapToInt(Workload::share).sum();
+        Butterflies.assumeManyTransforms(random.nextBoolean());
         AtomicLong wrong = new AtomicLong();
         List<Runnable> cases = new ArrayList<>();
         try (Engine engine = Engine.open(arguments[0])) {

@@ -134,11 +134,15 @@ public abstract class FieldOps {
         }
     }
 
+    /** The rows that one thread of a scan takes. Blocks of whole runs start on a line of the cache. */
+    protected long blockRows(Scan scan, long rows, int itemBytes) {
+        int run = DeviceStream.SERIAL_RUN;
+        return Math.max(1, Math.ceilDiv(rows, stream.parts(scan.columns(), rows) * run) * run);
+    }
+
     public final void scan(Scan scan, Span out, Span a) {
         long rows = Math.ceilDiv(a.length(), scan.columns());
-        // Blocks of whole runs start on a line of the cache.
-        int run = DeviceStream.SERIAL_RUN;
-        long blockRows = Math.max(1, Math.ceilDiv(rows, stream.parts(scan.columns(), rows) * run) * run);
+        long blockRows = blockRows(scan, rows, a.itemBytes());
         long blocks = Math.ceilDiv(rows, blockRows);
         if (blocks <= 1) {
             // The first block reads no carry.

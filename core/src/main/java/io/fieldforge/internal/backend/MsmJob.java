@@ -1,5 +1,7 @@
 package io.fieldforge.internal.backend;
 
+import io.fieldforge.algebra.Curve;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.internal.driver.Span;
 import java.util.List;
 
@@ -13,11 +15,28 @@ public record MsmJob(Span bases, Table table, long groups, long firstGroup, Span
      * Copy t holds each base times 2^(t·spacing), and starts t·stride points after the first. If the table {@code holdsDigits},
      * all copies follow again times 2, times 3, and so on up to 2^(spacing − 1), so that an MSM is a plain sum.
      */
-    public record Table(int copies, int spacing, long stride, boolean holdsDigits) {
-        public static final Table NONE = new Table(1, 0, 0, false);
+    public record Table(int copies, int spacing, long stride, boolean holdsDigits, Form form) {
+        public static final Table NONE = new Table(1, 0, 0, false, Form.AFFINE);
 
         public long allCopies() {
             return holdsDigits ? (long) copies << (spacing - 1) : copies;
+        }
+    }
+
+    /** How each base is stored. */
+    public enum Form {
+        AFFINE(2),
+        /** As a point of the curve's twisted Edwards form, which takes fewer products to add. */
+        EDWARDS(3);
+
+        private final int coordinates;
+
+        Form(int coordinates) {
+            this.coordinates = coordinates;
+        }
+
+        public int bytes(Curve curve) {
+            return coordinates * curve.baseField().byteLength(Encoding.MONTGOMERY);
         }
     }
 

@@ -49,12 +49,13 @@ public record MsmPlan(int windowBits, int windows, int bucketSets, int buckets) 
     }
 
     /** The table of at most {@code maxCopies} copies that serves MSMs of {@code terms} best. */
-    public static MsmJob.Table chooseTable(long terms, int bits, long maxCopies, long stride, double bucketCost) {
-
+    public static MsmJob.Table chooseTable(
+            long terms, int bits, long maxCopies, long stride, MsmJob.Form form, double bucketCost) {
         return IntStream.rangeClosed(1, bits + 1)
                 .boxed()
                 .flatMap(spacing -> Stream.of(false, true)
-                        .map(digits -> new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride, digits)))
+                        .map(digits ->
+                                new MsmJob.Table(Math.ceilDiv(bits + 1, spacing), spacing, stride, digits, form)))
                 .filter(table ->
                         !table.holdsDigits() || (table.copies() > 1 && table.spacing() <= MAX_TABULATED_DIGIT_BITS))
                 .filter(table -> table.allCopies() <= Math.max(1, maxCopies))

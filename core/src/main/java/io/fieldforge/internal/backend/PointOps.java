@@ -13,6 +13,7 @@ import io.fieldforge.internal.values.PointChecks;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,6 +31,13 @@ public abstract class PointOps {
     protected final DeviceStream stream;
     protected final Curve curve;
     protected final HostCurve host;
+
+    /** The ways between affine points and {@link MsmJob.Form#EDWARDS}. */
+    public interface EdwardsMap {
+        void convert(Span out, Span points);
+
+        void restore(Span out, Span bases);
+    }
 
     protected PointOps(DeviceStream stream, Curve curve) {
         this.stream = stream;
@@ -65,7 +73,7 @@ public abstract class PointOps {
     public abstract void fft(Span out, Span in, int logSize, Span twiddles);
 
     /** What it takes to sum one bucket up, in additions to a bucket. */
-    public abstract double bucketCost();
+    public abstract double bucketCost(MsmJob.Form form);
 
     /** The device memory that one piece takes at most. */
     protected abstract long workspaceBytes(MsmJob job, MsmPlan plan);
@@ -85,6 +93,11 @@ public abstract class PointOps {
     protected abstract void msmPiece(Span out, MsmJob job);
 
     protected abstract Point msmPiece(MsmJob job);
+
+    /** Empty unless the curve has an Edwards form, and this back end adds in it. */
+    public Optional<EdwardsMap> edwards() {
+        return Optional.empty();
+    }
 
     /** As {@link #fft} in place, of at least two points, with every result times the one scalar of {@code factor}. */
     public void scaledFft(Span work, int logSize, Span twiddles, Span factor) {
@@ -168,23 +181,6 @@ public abstract class PointOps {
         return rows;
     }
 
-    /** Writes the copies of a table of the given points. */
-    public final void tabulate(Span out, Span points, MsmJob.Table table) {
-        long length = points.length();
-        long block = table.copies() * length;
-        stream.copy(out.slice(0, length), points);
-        for (long from = length; from < block; from += length) {
-            shift(out.slice(from, length), out.slice(from - length, length), table.spacing());
-        }
-        for (long from = block; from < out.length(); from += block) {
-            combine(
-                    FieldOps.Operation.ADD,
-                    out.slice(from, block),
-                    out.slice(from - block, block),
-                    out.slice(0, block));
-        }
-    }
-
     /** The plans to choose from. */
     protected static Stream<MsmPlan> plans(MsmJob job, int bits) {
         OptionalInt forced = ForcedPlan.current().windowBits();
@@ -194,11 +190,13 @@ public abstract class PointOps {
     }
 
     protected final MsmPlan plan(MsmJob job, int bits) {
-        return MsmPlan.cheapest(plans(job, bits), job.terms(), bucketCost());
+        return MsmPlan.cheapest(
+                plans(job, bits), job.terms(), bucketCost(job.table().form()));
     }
 
     protected final boolean canSplit(MsmJob job) {
         return job.table().copies() == 1
+                && job.table().form() == MsmJob.Form.AFFINE
                 && Math.max(job.rows(), job.groups()) * job.terms() <= mostSplitTerms()
                 && host.model().endomorphism() != null;
     }

@@ -77,7 +77,7 @@ class PlannersTest {
     @Test
     void aPlanNeverReadsPastItsTable() {
         for (int maxCopies = 0; maxCopies < 40; maxCopies++) {
-            MsmJob.Table table = MsmPlan.chooseTable(4096, 254, maxCopies, 4096, 3);
+            MsmJob.Table table = MsmPlan.chooseTable(4096, 254, maxCopies, 4096, MsmJob.Form.AFFINE, 3);
             assertTrue(table.copies() <= Math.max(1, maxCopies));
             for (long terms = 1; terms < 1 << 24; terms *= 7) {
                 MsmPlan plan = MsmPlan.choose(terms, 254, table, 3);

@@ -42,6 +42,7 @@ final class BlockCases {
     static void all(Case one, Field field, int rows, int rowLength) {
         BlockCases cases = new BlockCases(one, field, rows, rowLength);
         cases.scans();
+        cases.rowByRow();
         cases.inverses();
         cases.polynomials();
         cases.layouts();
@@ -63,6 +64,15 @@ final class BlockCases {
                 "row sums",
                 forEachRow(row -> Stream.of(row.stream().reduce(naive::add).orElseThrow())),
                 vector.rowSums(rowLength));
+    }
+
+    /** The addend is a part of the vector that it changes. */
+    private void rowByRow() {
+        FieldVector scaled = vector.mulRows(vector.slice(0, rowLength));
+        one.expect(
+                "rows times the first, plus the first of those",
+                forEachRow(row -> IntStream.range(0, rowLength).mapToObj(i -> naive.mul(naive.add(row.get(i), values.get(i)), values.get(i)))),
+                scaled.addRowsInPlace(scaled.slice(0, rowLength)));
     }
 
     /** The last item of each row is zero. An inverse is known by its product. */
@@ -116,6 +126,7 @@ final class BlockCases {
                 "repeated",
                 forEachRow(_ -> row(0).stream()),
                 vector.slice(0, rowLength).repeat(rows));
+        one.expect("each row twice", forEachRow(row -> Stream.concat(row.stream(), row.stream())), vector.repeatRows(rowLength, 2));
         one.expect(
                 "columns",
                 forEachRow(

@@ -259,6 +259,24 @@ final class FieldCases {
                 "values", expected, one.scope().vector(base, ints).mul(constant).ntt(coset));
     }
 
+    /** An extension's vector with one of its prime field, which is not lifted for it. */
+    static void mixedProducts(Case one, Field field, int length) {
+        NaiveField naive = Integers.reference(field);
+        BigInteger modulus = field.primeField().modulus();
+        List<BigInteger> wide = one.integers(field.primeField(), length * field.degree());
+        List<BigInteger> narrow = one.integers(field.primeField(), length).stream().map(BigInteger.ONE::max).toList();
+        List<BigInteger> products = IntStream.range(0, wide.size())
+                .mapToObj(i -> wide.get(i).multiply(narrow.get(i / field.degree())).mod(modulus))
+                .toList();
+        FieldVector factors = one.vector(field.primeField(), narrow);
+        one.expect("products", products, one.vector(field, wide).mul(factors));
+        one.expect("quotients", wide, one.vector(field, products).divInPlace(factors));
+        one.expect(
+                "inner product",
+                products.stream().gather(Gatherers.windowFixed(field.degree())).reduce(naive.of(0), naive::add),
+                Integers.of(List.of(factors.innerProduct(one.vector(field, wide)))));
+    }
+
     static void sumcheck(Case one, PrimeField field, int variables, VariableOrder order) {
         NaivePolynomials naive = new NaivePolynomials(field.modulus());
 

@@ -27,6 +27,9 @@ public final class PointCases {
     private static final int CYCLE = 64;
     private static final int ROUNDS = 8;
 
+    /** With room for so many, a GPU keeps a table in Edwards form if the curve has one. */
+    private static final long TABLE_COPIES = 18;
+
     private final Curve curve;
     private final PrimeField field;
     private final NaivePolynomials scalars;
@@ -98,6 +101,8 @@ public final class PointCases {
         PointVector points = one.scope().multiples(curve.generator(), one.vector(field, chosen));
         Encoding compressed = curve.compressedEncoding();
         expect(one, "decompressed", chosen, one.scope().points(curve, points.toBytes(compressed), compressed));
+        Encoding plain = one.pick(List.of(Encoding.BIG_ENDIAN, Encoding.LITTLE_ENDIAN, Encoding.MONTGOMERY));
+        expect(one, "unchecked", chosen, one.scope().uncheckedPoints(curve, one.holding(points.toBytes(plain)), plain));
         byte[] bytes = points.toBytes(Encoding.BIG_ENDIAN);
         bytes[bytes.length - 1] ^= 1;
         one.expectRefusalAt(
@@ -137,7 +142,8 @@ public final class PointCases {
                                 Stream.iterate(curve.infinity(), curve.generator()::add)
                                         .limit(terms)
                                         .toList());
-                Bases table = bases.precomputed(4L * terms * curve.byteLength(Encoding.MONTGOMERY))) {
+                Bases table = bases.precomputed(TABLE_COPIES * terms * curve.byteLength(Encoding.MONTGOMERY))) {
+            one.expect("the points of a table", true, table.points().contentEquals(bases.points()));
             expect(
                     one,
                     "uniform and skewed",

@@ -88,6 +88,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                                 one,
                                 one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)),
                                 one.size(5, 11) - 1)),
+                new Workload("mixed-products", 10, one -> FieldCases.mixedProducts(one, one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)), one.size(8, 100, 1100))),
                 new Workload(
                         "sumcheck",
                         20,
@@ -134,6 +135,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload("points", 100, one -> points.apply(one).points(one)),
                 new Workload("point-vectors", 50, one -> points.apply(one).vectors(one, one.size(4))),
                 new Workload("msm", 15, one -> points.apply(one).msmOfRepeatedBases(one, one.size(10, 60, 400))),
+                new Workload("point-decoding", 3, one -> points.apply(one).decoding(one, 1 + one.size(8))),
                 new Workload("multiples", 1, one -> g1.multiples(one, 1024 + one.size(40))),
                 new Workload("point-fft", 3, one -> g1.fft(one, one.size(5) - 1)),
                 new Workload("convolution", 2, one -> g1.convolution(one, 1 << (one.size(6) - 1), 1)),

@@ -201,7 +201,7 @@ final class CpuPointOps extends PointOps {
     }
 
     @Override
-    public double bucketCost() {
+    public double bucketCost(MsmJob.Form form) {
         return MsmSchedule.BUCKET_COST;
     }
 

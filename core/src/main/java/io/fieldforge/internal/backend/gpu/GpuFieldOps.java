@@ -21,6 +21,12 @@ final class GpuFieldOps extends FieldOps {
     /** Elements that share one inversion, or one exponentiation, at least. */
     private static final int SHARED_RUN = 16;
 
+    /** The small levels of a scan wait for one thread's steps, so their blocks are short. */
+    private static final int MIN_STAGED_ROWS = 8;
+
+    /** With longer blocks, a long scan has too few waves of threads to keep the device full to the end. */
+    private static final int MAX_STAGED_BLOCK_BYTES = 1 << 10;
+
     private final GpuStream gpu;
     private final VectorProgram vector;
     private final ConvertProgram convert;
@@ -167,9 +173,19 @@ final class GpuFieldOps extends FieldOps {
     }
 
     @Override
+    protected long blockRows(Scan scan, long rows, int itemBytes) {
+        if (!isStaged(scan, itemBytes)) {
+            return super.blockRows(scan, rows, itemBytes);
+        }
+        int step = Math.max(MIN_STAGED_ROWS, vector.staged());
+        long steps = Math.ceilDiv(rows, step * Math.max(1, gpu.strided(rows, step)));
+        return (long) step * Math.clamp(steps, 1, MAX_STAGED_BLOCK_BYTES / (step * itemBytes));
+    }
+
+    @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         long runs = Math.ceilDiv(a.length(), blockRows * scan.columns()) * scan.columns();
-        if (scan.columns() == 1 && a.itemBytes() <= VectorProgram.MAX_STAGED_BYTES) {
+        if (isStaged(scan, a.itemBytes())) {
             gpu.launch(
                     vector,
                     runs,
@@ -182,5 +198,9 @@ final class GpuFieldOps extends FieldOps {
                 runs,
                 new VectorProgram.ScanBlocks(
                         out, a, carries == null ? a : carries, carries != null, runs, a.length(), blockRows, scan));
+    }
+
+    private static boolean isStaged(Scan scan, int itemBytes) {
+        return scan.columns() == 1 && itemBytes <= VectorProgram.MAX_STAGED_BYTES;
     }
 }

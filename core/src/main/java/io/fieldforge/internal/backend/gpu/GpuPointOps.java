@@ -18,6 +18,7 @@ import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
 import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
 import io.fieldforge.internal.backend.gpu.msm.DigitSort;
+import io.fieldforge.internal.backend.gpu.msm.EdwardsProgram;
 import io.fieldforge.internal.backend.gpu.msm.GpuMsm;
 import io.fieldforge.internal.backend.gpu.msm.MsmShape;
 import io.fieldforge.internal.backend.gpu.ntt.PointFftProgram;
@@ -25,12 +26,14 @@ import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.PointCheckProgram;
 import io.fieldforge.internal.backend.gpu.program.PointsProgram;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.compiler.target.kernel.EdwardsForm;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.PointChecks;
 import io.fieldforge.internal.values.PointCodec;
 import io.fieldforge.spi.Workers;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -190,7 +193,7 @@ final class GpuPointOps extends PointOps {
 
     @Override
     protected int mostSplitTerms() {
-        return MsmShape.addsAffinely(curve) ? MAX_SPLIT_TERMS : MAX_SPLIT_TERMS / 2;
+        return MsmShape.addsAffinely(curve, MsmJob.Form.AFFINE) ? MAX_SPLIT_TERMS : MAX_SPLIT_TERMS / 2;
     }
 
     @Override
@@ -199,8 +202,34 @@ final class GpuPointOps extends PointOps {
     }
 
     @Override
-    public double bucketCost() {
-        return MsmShape.addsAffinely(curve) ? AFFINE_BUCKET_COST : BUCKET_COST;
+    public double bucketCost(MsmJob.Form form) {
+        return MsmShape.addsAffinely(curve, form) ? AFFINE_BUCKET_COST : BUCKET_COST;
+    }
+
+    @Override
+    public Optional<EdwardsMap> edwards() {
+        EdwardsProgram program = new EdwardsProgram(curve);
+        return EdwardsForm.of(curve).map(_ -> new EdwardsMap() {
+            @Override
+            public void convert(Span out, Span points) {
+                gpu.inParts(
+                        out.length(),
+                        curve.baseField(),
+                        productsOfScaling(),
+                        (first, count) -> gpu.launch(
+                                program,
+                                count,
+                                new EdwardsProgram.ToEdwards(out.from(first), points.from(first), count)));
+            }
+
+            @Override
+            public void restore(Span out, Span bases) {
+                produce(
+                        out,
+                        work -> gpu.launch(
+                                program, out.length(), new EdwardsProgram.FromEdwards(work, bases, out.length())));
+            }
+        });
     }
 
     @Override
@@ -212,7 +241,7 @@ final class GpuPointOps extends PointOps {
 
     @Override
     protected void splitTerms(Span halves, Span scalars, Span pairs, Span bases) {
-        BucketsProgram program = new BucketsProgram(curve);
+        BucketsProgram program = new BucketsProgram(curve, MsmJob.Form.AFFINE);
         gpu.launch(program, 2 * bases.length(), new BucketsProgram.MsmSplitBases(pairs, bases, (int) bases.length()));
         gpu.launch(
                 program, scalars.length(), new BucketsProgram.MsmSplitScalars(halves, scalars, (int) scalars.length()));
@@ -253,8 +282,9 @@ final class GpuPointOps extends PointOps {
     private record BucketSets(GpuMsm msm, MsmPlan plan, Span sets) {}
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
-        prepare(Preparation.ofEveryMsm(curve));
-        if (whole.scalars().length() >= MIN_CHAINED_TERMS && MsmShape.addsAffinely(curve)) {
+        MsmJob.Form form = whole.table().form();
+        prepare(Preparation.ofEveryMsm(curve, form));
+        if (whole.scalars().length() >= MIN_CHAINED_TERMS && MsmShape.addsAffinely(curve, form)) {
             prepare(List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP)));
         }
         MsmJob job = whole;

@@ -3,6 +3,7 @@ package io.fieldforge.internal.backend.gpu;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
 import io.fieldforge.internal.backend.gpu.msm.SortProgram;
@@ -34,7 +35,7 @@ public final class Preparation {
 
     public static List<EngineProgram> ofMsm(Curve curve) {
         return Stream.concat(
-                        ofEveryMsm(curve).stream(),
+                        ofEveryMsm(curve, MsmJob.Form.AFFINE).stream(),
                         Stream.of(
                                 new PointCheckProgram(curve),
                                 new ConvertProgram(curve.baseField().primeField())))
@@ -49,8 +50,11 @@ public final class Preparation {
     }
 
     /** The check of the sums needs the points' program too. */
-    static List<EngineProgram> ofEveryMsm(Curve curve) {
+    static List<EngineProgram> ofEveryMsm(Curve curve, MsmJob.Form form) {
         return List.of(
-                new BucketsProgram(curve), new SumsProgram(curve), new SortProgram(curve), new PointsProgram(curve));
+                new BucketsProgram(curve, form),
+                new SumsProgram(curve, form),
+                new SortProgram(curve),
+                new PointsProgram(curve));
     }
 }

@@ -26,7 +26,7 @@ public final class Butterflies {
     private static final int MAX_FUSED_STAGES = 3;
 
     /** These take about a third of a second. */
-    static final long WIDE_BUTTERFLIES_BEFORE_FUSING = 1 << 25;
+    private static final long WIDE_BUTTERFLIES_BEFORE_FUSING = 1 << 25;
 
     private static final AtomicLong WIDE_BUTTERFLIES = new AtomicLong();
 
@@ -45,6 +45,11 @@ public final class Butterflies {
     private static final Memo<List<Integer>, Recipe> FUSED = new Memo<>(key -> fused(key.getFirst(), key.getLast()));
 
     private Butterflies() {}
+
+    /** For checks, whose transforms are short: makes the process count as one that has done many, or none. */
+    public static void assumeManyTransforms(boolean many) {
+        WIDE_BUTTERFLIES.set(many ? WIDE_BUTTERFLIES_BEFORE_FUSING : 0);
+    }
 
     /**
      * How many stages should share a pass over so many values, which lanes keep in registers meanwhile. In a wide field, two save a fifth of a

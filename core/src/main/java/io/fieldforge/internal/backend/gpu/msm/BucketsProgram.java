@@ -3,16 +3,16 @@ package io.fieldforge.internal.backend.gpu.msm;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.internal.backend.ForcedPlan;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
 import io.fieldforge.internal.backend.gpu.program.Occupancy;
 import io.fieldforge.internal.backend.gpu.program.ProgramSource;
 import io.fieldforge.internal.backend.gpu.program.Trial;
-import io.fieldforge.internal.compiler.target.kernel.TeamPrinter;
 import io.fieldforge.internal.driver.Span;
 
 /** msm_buckets.cl. */
-public record BucketsProgram(Curve curve) implements EngineProgram {
+public record BucketsProgram(Curve curve, MsmJob.Form form) implements EngineProgram {
     /** The spills that one thread merges at each level. */
     public static final int FAN_IN = 4;
 
@@ -41,12 +41,11 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
 
     @Override
     public SourceBuilder source() {
-        return ProgramSource.over(curve)
+        ProgramSource source = ProgramSource.over(curve)
                 .define("MIN_GROUPS", groupsPerUnit())
-                .define("TEAM", TeamPrinter.TEAM)
                 .define("FAN_IN", FAN_IN)
-                .define("MIN_SLICE", MIN_SLICE)
-                .files("team", "msm_list", "xyzz", "msm_buckets");
+                .define("MIN_SLICE", MIN_SLICE);
+        return BucketSource.of(source, curve, form, "msm_buckets");
     }
 
     @Override
@@ -58,7 +57,7 @@ public record BucketsProgram(Curve curve) implements EngineProgram {
     public void exercise(Trial trial) {
         ForcedPlan plain = ForcedPlan.NONE.withChainLength(1);
         trial.recordMsm(
-                "an MSM of long scalars", curve, trial.elements(curve.scalarField(), 4), plain.withWindowBits(2));
-        trial.recordShortMsm("an MSM with full buckets", curve, 60, plain.withWindowBits(1));
+                "an MSM of long scalars", curve, form, trial.elements(curve.scalarField(), 4), plain.withWindowBits(2));
+        trial.recordShortMsm("an MSM with full buckets", curve, form, 60, plain.withWindowBits(1));
     }
 }

@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.internal.backend.ForcedPlan;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
@@ -62,7 +63,7 @@ public record ChainsProgram(Curve curve, int groupSize) implements EngineProgram
         ForcedPlan plan = ForcedPlan.NONE.withWindowBits(3).withChainLength(4);
         Span ones = trial.upload(
                 curve.scalarField(), Collections.nCopies(45, curve.scalarField().one()));
-        trial.recordMsm("affine additions in one bucket", curve, ones, plan);
-        trial.recordShortMsm("affine additions across buckets", curve, 60, plan);
+        trial.recordMsm("affine additions in one bucket", curve, MsmJob.Form.AFFINE, ones, plan);
+        trial.recordShortMsm("affine additions across buckets", curve, MsmJob.Form.AFFINE, 60, plan);
     }
 }

@@ -32,8 +32,8 @@ public final class GpuMsm {
         this.curve = curve;
         this.job = job;
         this.plan = plan;
-        program = new BucketsProgram(curve);
-        summing = new SumsProgram(curve);
+        program = new BucketsProgram(curve, job.table().form());
+        summing = new SumsProgram(curve, job.table().form());
         shape = new MsmShape(curve, job, plan, stream.backend().saturation(), program.groupsPerUnit());
         bucketCount = shape.bucketCount();
     }

@@ -36,8 +36,8 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
     /** A team takes a third of one thread's time, so it still wins where its threads must take turns. */
     private static final int MAX_TURNS_OF_TEAMS = 2;
 
-    public static boolean addsAffinely(Curve curve) {
-        return curve.byteLength(Encoding.MONTGOMERY) >= MIN_AFFINE_POINT_BYTES;
+    public static boolean addsAffinely(Curve curve, MsmJob.Form form) {
+        return form == MsmJob.Form.AFFINE && curve.byteLength(Encoding.MONTGOMERY) >= MIN_AFFINE_POINT_BYTES;
     }
 
     int coordinateBytes() {
@@ -75,11 +75,12 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
     /** How the list is cut for affine addition, if it is. */
     Optional<Chains> chains() {
         OptionalInt forced = ForcedPlan.current().chainLength();
-        if (forced.isPresent()) {
+        MsmJob.Form form = job.table().form();
+        if (forced.isPresent() && form == MsmJob.Form.AFFINE) {
             return Optional.of(Chains.withLength(forced.getAsInt(), entries(), resident()))
                     .filter(_ -> forced.getAsInt() >= ChainsProgram.MIN_LENGTH);
         }
-        return addsAffinely(curve) ? Chains.choose(entries(), bucketCount(), resident()) : Optional.empty();
+        return addsAffinely(curve, form) ? Chains.choose(entries(), bucketCount(), resident()) : Optional.empty();
     }
 
     /** The threads that share each of that many point operations. The kernels of an extension field have only the form for teams. */

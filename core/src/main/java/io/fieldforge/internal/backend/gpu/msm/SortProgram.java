@@ -3,6 +3,7 @@ package io.fieldforge.internal.backend.gpu.msm;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.internal.backend.ForcedPlan;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.program.Arguments;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
@@ -76,10 +77,12 @@ public record SortProgram(Curve curve) implements EngineProgram {
 
     @Override
     public void exercise(Trial trial) {
-        trial.recordShortMsm("an MSM sorted in one round", curve, 9, ForcedPlan.NONE.withWindowBits(3));
+        trial.recordShortMsm(
+                "an MSM sorted in one round", curve, MsmJob.Form.AFFINE, 9, ForcedPlan.NONE.withWindowBits(3));
         trial.recordShortMsm(
                 "an MSM sorted in two rounds",
                 curve,
+                MsmJob.Form.AFFINE,
                 9,
                 ForcedPlan.NONE.withWindowBits(12).sortingTwice());
     }

@@ -3,16 +3,16 @@ package io.fieldforge.internal.backend.gpu.msm;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.codegen.SourceBuilder;
 import io.fieldforge.internal.backend.ForcedPlan;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
 import io.fieldforge.internal.backend.gpu.program.Occupancy;
 import io.fieldforge.internal.backend.gpu.program.ProgramSource;
 import io.fieldforge.internal.backend.gpu.program.Trial;
-import io.fieldforge.internal.compiler.target.kernel.TeamPrinter;
 import io.fieldforge.internal.driver.Span;
 
 /** msm_sums.cl. */
-public record SumsProgram(Curve curve) implements EngineProgram {
+public record SumsProgram(Curve curve, MsmJob.Form form) implements EngineProgram {
 
     public record MsmSumRuns(Span weighted, Span totals, Span buckets, int runs, int logRun, boolean needsTotals)
             implements Launch<SumsProgram> {}
@@ -26,10 +26,8 @@ public record SumsProgram(Curve curve) implements EngineProgram {
 
     @Override
     public SourceBuilder source() {
-        return ProgramSource.over(curve)
-                .define("MIN_GROUPS", groupsPerUnit())
-                .define("TEAM", TeamPrinter.TEAM)
-                .files("team", "xyzz", "msm_sums");
+        return BucketSource.of(
+                ProgramSource.over(curve).define("MIN_GROUPS", groupsPerUnit()), curve, form, "msm_sums");
     }
 
     @Override
@@ -40,8 +38,8 @@ public record SumsProgram(Curve curve) implements EngineProgram {
     @Override
     public void exercise(Trial trial) {
         ForcedPlan plain = ForcedPlan.NONE.withChainLength(1);
-        trial.recordShortMsm("an MSM with long runs of buckets", curve, 9, plain.withWindowBits(5));
-        trial.recordShortMsms("a batch of MSMs", curve, 2, plain.withWindowBits(2));
-        trial.recordShortMsms("a large batch of MSMs", curve, 6, plain.withWindowBits(2));
+        trial.recordShortMsm("an MSM with long runs of buckets", curve, form, 9, plain.withWindowBits(5));
+        trial.recordShortMsms("a batch of MSMs", curve, form, 2, plain.withWindowBits(2));
+        trial.recordShortMsms("a large batch of MSMs", curve, form, 6, plain.withWindowBits(2));
     }
 }

@@ -128,13 +128,13 @@ public final class Trial implements AutoCloseable {
     }
 
     /** Records an MSM of {@code terms} under a plan, with scalars of 16 bits and both signs. */
-    public void recordShortMsm(String name, Curve curve, int terms, ForcedPlan plan) {
-        recordMsm(name, curve, shortScalars(curve, terms), plan);
+    public void recordShortMsm(String name, Curve curve, MsmJob.Form form, int terms, ForcedPlan plan) {
+        recordMsm(name, curve, form, shortScalars(curve, terms), plan);
     }
 
     /** As {@link #recordShortMsm}, for rows of three terms. */
-    public void recordShortMsms(String name, Curve curve, int rows, ForcedPlan plan) {
-        MsmJob job = new MsmJob(points(curve, 3), MsmJob.Table.NONE, 1, 0, shortScalars(curve, 3 * rows), rows, 3);
+    public void recordShortMsms(String name, Curve curve, MsmJob.Form form, int rows, ForcedPlan plan) {
+        MsmJob job = job(curve, form, shortScalars(curve, 3 * rows), rows);
         record(
                 name,
                 points(curve, rows),
@@ -151,8 +151,28 @@ public final class Trial implements AutoCloseable {
                 random.longs(count, -1 << 15, 1 << 15).mapToObj(field::element).toList());
     }
 
-    public void recordMsm(String name, Curve curve, Span scalars, ForcedPlan plan) {
-        MsmJob job = MsmJob.single(points(curve, (int) scalars.length()), scalars);
+    /** The points in a form, or as they are on a back end that does not add in it. */
+    public Span inForm(MsmJob.Form form, Curve curve, Span points) {
+        if (keptForm(form, curve) == MsmJob.Form.AFFINE) {
+            return points;
+        }
+        Span bases = temporary.allocate(points.length(), form.bytes(curve));
+        stream.curve(curve).edwards().orElseThrow().convert(bases, points);
+        return bases;
+    }
+
+    private MsmJob.Form keptForm(MsmJob.Form wanted, Curve curve) {
+        return stream.curve(curve).edwards().isPresent() ? wanted : MsmJob.Form.AFFINE;
+    }
+
+    private MsmJob job(Curve curve, MsmJob.Form form, Span scalars, int rows) {
+        int terms = (int) scalars.length() / rows;
+        MsmJob.Table oneCopy = new MsmJob.Table(1, 0, 0, false, keptForm(form, curve));
+        return new MsmJob(inForm(form, curve, points(curve, terms)), oneCopy, 1, 0, scalars, rows, terms);
+    }
+
+    public void recordMsm(String name, Curve curve, MsmJob.Form form, Span scalars, ForcedPlan plan) {
+        MsmJob job = job(curve, form, scalars, 1);
         record(name, plan.run(() -> stream.curve(curve).msm(job)));
     }
 

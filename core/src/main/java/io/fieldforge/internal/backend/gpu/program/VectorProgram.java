@@ -64,12 +64,17 @@ public record VectorProgram(Field field) implements EngineProgram {
             FieldOps.Scan scan)
             implements Launch<VectorProgram> {}
 
+    /** The elements that a thread of a scan takes through local memory at a time. */
+    public int staged() {
+        return Integer.highestOneBit(Math.max(1, STAGED_BYTES / field.byteLength(Encoding.MONTGOMERY)));
+    }
+
     @Override
     public SourceBuilder source() {
         int bytes = field.byteLength(Encoding.MONTGOMERY);
         return ProgramSource.over(field)
                 .define("MAX_GROUP_SIZE", bytes <= MAX_STAGED_BYTES ? groupSize() : 1)
-                .define("STAGED", Integer.highestOneBit(Math.max(1, STAGED_BYTES / bytes)))
+                .define("STAGED", staged())
                 .define(FieldOps.Operation.class)
                 .define(FieldOps.Direction.class)
                 .files("vector");

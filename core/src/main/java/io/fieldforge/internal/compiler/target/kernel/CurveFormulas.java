@@ -1,6 +1,7 @@
 package io.fieldforge.internal.compiler.target.kernel;
 
 import io.fieldforge.algebra.Curve;
+import io.fieldforge.internal.compiler.ir.formula.EdwardsLaw;
 import io.fieldforge.internal.compiler.ir.formula.FieldType;
 import io.fieldforge.internal.compiler.ir.formula.Formula;
 import io.fieldforge.internal.compiler.ir.formula.GroupLaw;
@@ -16,6 +17,8 @@ public final class CurveFormulas {
     private static final FormulaPrinter HOT = FormulaPrinter.over("FIELD");
     private static final FormulaPrinter COLD = HOT.withCalledProducts();
 
+    private static final String EDWARDS_BASE = "q.half_difference, q.half_sum, q.dxy";
+
     private final FieldType type;
     private final boolean hasA;
     private final Map<String, String> holes = new HashMap<>();
@@ -30,6 +33,15 @@ public final class CurveFormulas {
         CurveFormulas formulas = new CurveFormulas(curve);
         formulas.addAffine();
         formulas.addProjective();
+        return formulas.holes;
+    }
+
+    /** The same for a curve that has an {@link EdwardsForm}. */
+    public static Map<String, String> inEdwardsForm(Curve curve) {
+        CurveFormulas formulas = new CurveFormulas(curve);
+        EdwardsLaw law = EdwardsForm.of(curve).orElseThrow();
+        formulas.addEdwardsMaps(law);
+        formulas.addEdwardsSums(law);
         return formulas.holes;
     }
 
@@ -100,6 +112,44 @@ public final class CurveFormulas {
                 xyzz,
                 in -> GroupLaw.addOnSameZ(GroupLaw.Xyzz.of(in), in.get(4), in.get(5))
                         .coordinates());
+    }
+
+    private void addEdwardsMaps(EdwardsLaw law) {
+        put("edwardsFromAffine", COLD, "p.x, p.y", "x, y, z", in -> law.image(GroupLaw.Affine.of(in, 0)));
+        put(
+                "edwardsBase",
+                COLD,
+                "x, y, inverse",
+                EDWARDS_BASE,
+                in -> law.base(in.get(0).mul(in.get(2)), in.get(1).mul(in.get(2)))
+                        .coordinates());
+        put(
+                "edwardsToJacobian",
+                COLD,
+                "p.x, p.y, p.z",
+                "r.x, r.y, r.z",
+                in -> law.preimage(in.get(0), in.get(1), in.get(2)).coordinates());
+    }
+
+    private void addEdwardsSums(EdwardsLaw law) {
+        String p = "p.x, p.y, p.z, p.t";
+        put(
+                "edwardsAddBase",
+                HOT,
+                p + ", " + EDWARDS_BASE,
+                p,
+                in -> EdwardsLaw.add(
+                                EdwardsLaw.Extended.of(in, 0), new EdwardsLaw.Base(in.get(4), in.get(5), in.get(6)))
+                        .coordinates());
+        UnaryOperator<List<Term>> twice =
+                in -> EdwardsLaw.twice(EdwardsLaw.Extended.of(in, 0)).coordinates();
+        put("edwardsTwice", HOT, p, p, twice);
+        putForTeam("edwardsTwiceTogether", p, p, twice);
+        String both = p + ", q.x, q.y, q.z, q.t";
+        UnaryOperator<List<Term>> add = in -> law.add(EdwardsLaw.Extended.of(in, 0), EdwardsLaw.Extended.of(in, 4))
+                .coordinates();
+        put("edwardsAdd", HOT, both, p, add);
+        putForTeam("edwardsAddTogether", both, p, add);
     }
 
     /** A zero takes its products with it. */

@@ -1,9 +1,11 @@
 package io.fieldforge.internal.backend.gpu.program;
 
+import io.fieldforge.algebra.Bls12377;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.internal.arithmetic.digest.ByteFunction;
+import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.formulas.DataflowProgram;
 import io.fieldforge.internal.backend.gpu.formulas.FormulaProgram;
 import io.fieldforge.internal.backend.gpu.hashes.DigestProgram;
@@ -13,6 +15,7 @@ import io.fieldforge.internal.backend.gpu.integers.MatmulProgram;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
 import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
+import io.fieldforge.internal.backend.gpu.msm.EdwardsProgram;
 import io.fieldforge.internal.backend.gpu.msm.SortProgram;
 import io.fieldforge.internal.backend.gpu.msm.SumsProgram;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
@@ -66,8 +69,11 @@ public final class SamplePrograms {
                 new DigestProgram(ByteFunction.SHA_256),
                 new SortProgram(curve),
                 new ChainsProgram(curve, EngineProgram.HEAVY_GROUP),
-                new BucketsProgram(curve),
-                new SumsProgram(curve),
+                new BucketsProgram(curve, MsmJob.Form.AFFINE),
+                new SumsProgram(curve, MsmJob.Form.AFFINE),
+                new EdwardsProgram(Bls12377.G1),
+                new BucketsProgram(Bls12377.G1, MsmJob.Form.EDWARDS),
+                new SumsProgram(Bls12377.G1, MsmJob.Form.EDWARDS),
                 new PointsProgram(curve),
                 new PointCheckProgram(curve),
                 new PointFftProgram(curve));
