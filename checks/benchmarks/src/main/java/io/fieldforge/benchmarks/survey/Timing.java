@@ -37,8 +37,9 @@ record Timing(double firstNanos, double bestNanos, Object result, boolean isStea
             for (int runs = 1; runs < MIN_RUNS || System.nanoTime() < end; runs++) {
                 best = Math.min(best, run(scope, row, false).nanos);
             }
-        compiling = JIT.getTotalCompilationTime() - compiling;
-        } while (Background.awaitAll() || (compiling > period.toMillis() / 4 && extensions++ < MAX_EXTENSIONS && best < period.toNanos()));
+            compiling = JIT.getTotalCompilationTime() - compiling;
+        } while (Background.awaitAll()
+                || (compiling > period.toMillis() / 4 && extensions++ < MAX_EXTENSIONS && best < period.toNanos()));
         Run last = run(scope, row, true);
         return new Timing(first.nanos, Math.min(best, last.nanos), first.result, first.result.equals(last.result));
     }

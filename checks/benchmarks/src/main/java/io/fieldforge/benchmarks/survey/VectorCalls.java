@@ -60,7 +60,10 @@ final class VectorCalls {
         s.add("mul/mixed", s.each(1.0 / s.field.degree(), 2 + 1.0 / s.field.degree()), () -> a.mul(base));
         s.add("div/mixed", s.each(4.0 / s.field.degree(), 2 + 4.0 / s.field.degree()), () -> a.div(base));
         s.add("add/mixed", s.each(0, 2 + 1.0 / s.field.degree()), () -> a.add(base));
-        s.add("innerProduct/mixed", s.each(1.0 / s.field.degree(), 1 + 1.0 / s.field.degree()), () -> a.innerProduct(base));
+        s.add(
+                "innerProduct/mixed",
+                s.each(1.0 / s.field.degree(), 1 + 1.0 / s.field.degree()),
+                () -> a.innerProduct(base));
         s.addInPlace(
                 "addScaledInPlace/mixed",
                 s.each(1.0 / s.field.degree(), 2 + 1.0 / s.field.degree()),

@@ -71,7 +71,8 @@ final class BlockCases {
         FieldVector scaled = vector.mulRows(vector.slice(0, rowLength));
         one.expect(
                 "rows times the first, plus the first of those",
-                forEachRow(row -> IntStream.range(0, rowLength).mapToObj(i -> naive.mul(naive.add(row.get(i), values.get(i)), values.get(i)))),
+                forEachRow(row -> IntStream.range(0, rowLength)
+                        .mapToObj(i -> naive.mul(naive.add(row.get(i), values.get(i)), values.get(i)))),
                 scaled.addRowsInPlace(scaled.slice(0, rowLength)));
     }
 
@@ -126,7 +127,10 @@ final class BlockCases {
                 "repeated",
                 forEachRow(_ -> row(0).stream()),
                 vector.slice(0, rowLength).repeat(rows));
-        one.expect("each row twice", forEachRow(row -> Stream.concat(row.stream(), row.stream())), vector.repeatRows(rowLength, 2));
+        one.expect(
+                "each row twice",
+                forEachRow(row -> Stream.concat(row.stream(), row.stream())),
+                vector.repeatRows(rowLength, 2));
         one.expect(
                 "columns",
                 forEachRow(

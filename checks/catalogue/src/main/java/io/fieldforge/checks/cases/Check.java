@@ -74,11 +74,10 @@ record Check(String name, Consumer<Case> body) {
                         }),
                         on(varied, "poly", (one, field) -> FieldCases.polynomials(one, field, 1100, 130)),
                         on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)),
-                        Stream.of(new Check(
-                                "mixed fields", one -> {
-FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);
-FieldCases.mixedProducts(one, SmallFields.KOALA_BEAR_4, LENGTH);
-})),
+                        Stream.of(new Check("mixed fields", one -> {
+                            FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);
+                            FieldCases.mixedProducts(one, SmallFields.KOALA_BEAR_4, LENGTH);
+                        })),
                         on(
                                 List.of(Bls12381.FR, Bn254.FR),
                                 "sumcheck, with a planted false claim,",

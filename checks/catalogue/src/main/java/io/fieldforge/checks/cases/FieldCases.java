@@ -264,9 +264,12 @@ final class FieldCases {
         NaiveField naive = Integers.reference(field);
         BigInteger modulus = field.primeField().modulus();
         List<BigInteger> wide = one.integers(field.primeField(), length * field.degree());
-        List<BigInteger> narrow = one.integers(field.primeField(), length).stream().map(BigInteger.ONE::max).toList();
+        List<BigInteger> narrow = one.integers(field.primeField(), length).stream()
+                .map(BigInteger.ONE::max)
+                .toList();
         List<BigInteger> products = IntStream.range(0, wide.size())
-                .mapToObj(i -> wide.get(i).multiply(narrow.get(i / field.degree())).mod(modulus))
+                .mapToObj(i ->
+                        wide.get(i).multiply(narrow.get(i / field.degree())).mod(modulus))
                 .toList();
         FieldVector factors = one.vector(field.primeField(), narrow);
         one.expect("products", products, one.vector(field, wide).mul(factors));

@@ -88,7 +88,13 @@ public record Workload(String name, int share, Consumer<Case> body) {
                                 one,
                                 one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)),
                                 one.size(5, 11) - 1)),
-                new Workload("mixed-products", 10, one -> FieldCases.mixedProducts(one, one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)), one.size(8, 100, 1100))),
+                new Workload(
+                        "mixed-products",
+                        10,
+                        one -> FieldCases.mixedProducts(
+                                one,
+                                one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)),
+                                one.size(8, 100, 1100))),
                 new Workload(
                         "sumcheck",
                         20,

@@ -26,7 +26,7 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
     private static final int MIN_WAVES = 3;
 
     /** A single wave has this many warps for each scheduler. A third would be served last, and finish alone. */
-    private static final int EVEN_WARPS = 2;
+    static final int EVEN_WARPS = 2;
 
     private static final int MAX_LOG_RUN = 7;
 

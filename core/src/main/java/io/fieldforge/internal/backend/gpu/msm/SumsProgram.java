@@ -6,7 +6,6 @@ import io.fieldforge.internal.backend.ForcedPlan;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.Launch;
-import io.fieldforge.internal.backend.gpu.program.Occupancy;
 import io.fieldforge.internal.backend.gpu.program.ProgramSource;
 import io.fieldforge.internal.backend.gpu.program.Trial;
 import io.fieldforge.internal.driver.Span;
@@ -30,9 +29,10 @@ public record SumsProgram(Curve curve, MsmJob.Form form) implements EngineProgra
                 ProgramSource.over(curve).define("MIN_GROUPS", groupsPerUnit()), curve, form, "msm_sums");
     }
 
+    /** The runs are cut for so few threads, and a full addition is quicker with the registers that this leaves. */
     @Override
     public int groupsPerUnit() {
-        return Occupancy.ofPointFormulas(curve);
+        return MsmShape.EVEN_WARPS;
     }
 
     @Override
