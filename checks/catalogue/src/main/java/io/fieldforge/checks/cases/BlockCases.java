@@ -7,6 +7,7 @@ import io.fieldforge.poly.Polynomial;
 import io.fieldforge.reference.NaiveField;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Gatherers;
@@ -129,7 +130,7 @@ final class BlockCases {
                 vector.slice(0, rowLength).repeat(rows));
         one.expect(
                 "each row twice",
-                forEachRow(row -> Stream.concat(row.stream(), row.stream())),
+                forEachRow(row -> Collections.nCopies(2, row).stream().flatMap(List::stream)),
                 vector.repeatRows(rowLength, 2));
         one.expect(
                 "columns",
