@@ -95,7 +95,10 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
         return length;
     }
 
-    /** Returns the points, as a shared vector. */
+    /**
+     * Returns the points, as a shared vector. If a table keeps them in another form, as a GPU's of BLS12-377's G1 does, the first call
+     * takes memory for them until these bases are closed.
+     */
     public PointVector points() {
         Region own = items.view(items.span().slice(0, length));
         return whole.restored == null
