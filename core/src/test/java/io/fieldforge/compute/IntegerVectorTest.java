@@ -141,9 +141,9 @@ class IntegerVectorTest extends OnEveryDevice {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1", "2500,3", "40001,5", "3,2500", "1,70001"})
-    void rowsAreSummedAndSearched(int rows, int rowLength) {
-        long[] a = draw(rows * rowLength, 31);
+    @CsvSource({"1,1,31", "2500,3,31", "40001,5,31", "3,2500,31", "1,70001,31", "2500,3,40", "3,2500,40"})
+    void rowsAreSummedAndSearched(int rows, int rowLength, int bits) {
+        long[] a = draw(rows * rowLength, bits);
         IntFunction<LongStream> row = i -> Arrays.stream(a, i * rowLength, (i + 1) * rowLength);
         IntegerVector vector = scope.integers(a);
         assertArrayEquals(

@@ -79,10 +79,13 @@ class LongVectorsTest extends OnEveryDevice {
                         .index());
     }
 
-    @Test
-    void aLargeSparseMatrixKeepsEveryEntry() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, ROWS})
+    void aLargeSparseMatrixKeepsEveryEntry(int rowsInUse) {
         int entries = 70_000;
-        int[] rows = random.ints(entries, 0, ROWS).toArray();
+        int[] rows = random.ints(entries, 0, rowsInUse)
+                .map(row -> (row + ROWS / 2) % ROWS)
+                .toArray();
         int[] columns = random.ints(entries, 0, 99).toArray();
         int[] values = random.ints(entries, -99, 99).toArray();
         int[] x = random.ints(99, -99, 99).toArray();

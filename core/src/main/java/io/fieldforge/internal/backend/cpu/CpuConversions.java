@@ -61,8 +61,8 @@ record CpuConversions(PrimeArithmetic prime) {
 
     private void fromAnyIntegers(Span out, Span integers, Signedness signedness) {
         Elements target = Elements.of(prime, out);
-        Loops.inBlocks(prime, out.length(), (first, count, x, _) -> {
-            long[] values = new Integers(integers.slice(first, count)).load(0, count, new long[count]);
+        Loops.inBlocks(prime, out.length(), (first, count, x, spare) -> {
+            long[] values = new Integers(integers.slice(first, count)).load(0, count, spare.words());
             if (signedness == Signedness.SIGNED) {
                 prime.setSigned(count, x, values, 0);
             } else {
@@ -83,7 +83,6 @@ record CpuConversions(PrimeArithmetic prime) {
         }
         return withIntegers(a, (first, count, x, bad) -> {
             long[] values = new long[count];
-
             for (int row = count - 1; row >= 0; row--) {
                 boolean negative = prime.makeSmall(x, row);
                 long magnitude = x.words()[x.start(row)];

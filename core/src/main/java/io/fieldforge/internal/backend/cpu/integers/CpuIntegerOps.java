@@ -122,8 +122,11 @@ public final class CpuIntegerOps extends IntegerOps {
                         used = 0;
                     }
                     int count = (int) Math.min(BLOCK - used, end - at);
-                    long more = fold(reduction, x, used, used + count);
-                    total = reduction == Reduction.SUM ? total + more : Math.max(total, more);
+                    total = reduction == Reduction.SUM
+                            ? total + sum(x, used, used + count)
+                            : Math.max(
+                                    total,
+                                    integers.extremes(x, used, used + count).max());
                     used += count;
                     at += count;
                 }
@@ -191,16 +194,10 @@ public final class CpuIntegerOps extends IntegerOps {
         }
     }
 
-    private static long fold(Reduction reduction, long[] x, int from, int to) {
-        long total = x[from];
-        if (reduction == Reduction.SUM) {
-            for (int i = from + 1; i < to; i++) {
-                total += x[i];
-            }
-        } else {
-            for (int i = from + 1; i < to; i++) {
-                total = Math.max(total, x[i]);
-            }
+    private static long sum(long[] x, int from, int to) {
+        long total = 0;
+        for (int i = from; i < to; i++) {
+            total += x[i];
         }
         return total;
     }

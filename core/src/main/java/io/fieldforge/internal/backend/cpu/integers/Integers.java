@@ -82,25 +82,35 @@ public final class Integers {
         store(first, count, wide);
     }
 
-    /** Of at most a block. Narrow items are compared as they are, which is several times as quick. */
+    /** Of at most a block. */
     IntegerOps.Extremes extremes(long first, int count) {
-        if (!isNarrow) {
-            return extremes(load(first, count, wide), count);
+        if (isNarrow) {
+            MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, narrow, 0, count);
+        } else {
+            load(first, count, wide);
         }
-        MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, first * Integer.BYTES, narrow, 0, count);
+        return extremes(wide, 0, count);
+    }
+
+    /** Of a part of the block that was last loaded, to that array. Narrow items are compared as they are, which is several times as quick. */
+    IntegerOps.Extremes extremes(long[] loaded, int from, int to) {
+        return isNarrow ? ofInts(narrow, from, to) : ofLongs(loaded, from, to);
+    }
+
+    private static IntegerOps.Extremes ofInts(int[] x, int from, int to) {
         int least = Integer.MAX_VALUE;
         int greatest = Integer.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
-            least = Math.min(least, narrow[i]);
-            greatest = Math.max(greatest, narrow[i]);
+        for (int i = from; i < to; i++) {
+            least = Math.min(least, x[i]);
+            greatest = Math.max(greatest, x[i]);
         }
         return new IntegerOps.Extremes(least, greatest);
     }
 
-    private static IntegerOps.Extremes extremes(long[] x, int count) {
+    private static IntegerOps.Extremes ofLongs(long[] x, int from, int to) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             least = Math.min(least, x[i]);
             greatest = Math.max(greatest, x[i]);
         }
