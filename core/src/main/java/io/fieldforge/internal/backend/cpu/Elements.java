@@ -1,7 +1,5 @@
 package io.fieldforge.internal.backend.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
@@ -44,11 +42,11 @@ public record Elements(PrimeArithmetic prime, MemorySegment memory, long length,
 
     /** Reads a little of some items. Unlike copies, these reads do not wait for each other, so the items reach the cache together. */
     public void prefetch(long[] indices, int from, int to) {
-        long itemBytes = (long) coefficients * prime.bytes();
+        long itemInts = (long) coefficients * prime.bytes() / Integer.BYTES;
         int seen = 0;
         for (int i = from; i < to; i++) {
-            seen += memory.get(JAVA_BYTE, indices[i] * itemBytes)
-                    + memory.get(JAVA_BYTE, (indices[i] + 1) * itemBytes - 1);
+            seen += (byte) Reads.intAt(memory, indices[i] * itemInts)
+                    + (byte) Reads.intAt(memory, (indices[i] + 1) * itemInts - 1);
         }
         // The JIT would drop reads that nothing depends on. No sum of so few bytes is this.
         if (seen == Integer.MIN_VALUE) {

@@ -1,7 +1,5 @@
 package io.fieldforge.internal.backend.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
 import io.fieldforge.internal.arithmetic.field.FieldArithmetic;
 import io.fieldforge.internal.backend.FieldOps;
 import io.fieldforge.internal.backend.cpu.moves.ItemCollector;
@@ -40,7 +38,7 @@ record SparseProduct(FieldArithmetic f, Span rowStarts, Span columns, Elements v
         long low = 0;
         for (long high = rowStarts.length() - 1; low < high; ) {
             long middle = (low + high) / 2;
-            if (starts.getAtIndex(JAVA_LONG_UNALIGNED, middle) + middle < work) {
+            if (Reads.longAt(starts, middle) + middle < work) {
                 low = middle + 1;
             } else {
                 high = middle;

@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend.cpu.integers;
 
 import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.cpu.HostMemory;
+import io.fieldforge.internal.backend.cpu.Reads;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
@@ -118,8 +119,6 @@ public final class Integers {
     }
 
     long get(long index) {
-        return isNarrow
-                ? memory.getAtIndex(ValueLayout.JAVA_INT_UNALIGNED, index)
-                : memory.getAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, index);
+        return isNarrow ? Reads.intAt(memory, index) : Reads.longAt(memory, index);
     }
 }

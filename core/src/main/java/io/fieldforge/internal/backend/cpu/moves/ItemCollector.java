@@ -1,8 +1,6 @@
 package io.fieldforge.internal.backend.cpu.moves;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-
+import io.fieldforge.internal.backend.cpu.Reads;
 import io.fieldforge.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -61,7 +59,7 @@ public abstract sealed class ItemCollector {
         @Override
         void takeWords(int count, int at, int stride, MemorySegment source, long first, long step) {
             for (int i = 0; i < count; i++) {
-                held[at + i * stride] = source.get(JAVA_INT_UNALIGNED, (first + i * step) * Integer.BYTES);
+                held[at + i * stride] = Reads.intAt(source, first + i * step);
             }
         }
 
@@ -74,8 +72,7 @@ public abstract sealed class ItemCollector {
         public void take(long[] indices, MemorySegment source) {
             for (int word = 0; word < words; word++) {
                 for (int i = 0; i < indices.length; i++) {
-                    held[i * words + word] =
-                            source.get(JAVA_INT_UNALIGNED, (indices[i] * words + word) * Integer.BYTES);
+                    held[i * words + word] = Reads.intAt(source, indices[i] * words + word);
                 }
             }
         }
@@ -96,7 +93,7 @@ public abstract sealed class ItemCollector {
         @Override
         void takeWords(int count, int at, int stride, MemorySegment source, long first, long step) {
             for (int i = 0; i < count; i++) {
-                held[at + i * stride] = source.get(JAVA_LONG_UNALIGNED, (first + i * step) * Long.BYTES);
+                held[at + i * stride] = Reads.longAt(source, first + i * step);
             }
         }
 
@@ -109,7 +106,7 @@ public abstract sealed class ItemCollector {
         public void take(long[] indices, MemorySegment source) {
             for (int word = 0; word < words; word++) {
                 for (int i = 0; i < indices.length; i++) {
-                    held[i * words + word] = source.get(JAVA_LONG_UNALIGNED, (indices[i] * words + word) * Long.BYTES);
+                    held[i * words + word] = Reads.longAt(source, indices[i] * words + word);
                 }
             }
         }
