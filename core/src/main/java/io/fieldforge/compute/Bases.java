@@ -9,12 +9,14 @@ import io.fieldforge.algebra.Point;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.MsmTables;
+import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.DiskCache;
 import io.fieldforge.spi.EngineServices;
+import io.fieldforge.spi.Lazy;
 import io.fieldforge.spi.Task;
 import java.lang.foreign.MemorySegment;
 import java.util.HexFormat;
@@ -52,18 +54,18 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     private final long length;
     private final boolean isView;
 
-    /** What bases have in common with their views. */
+    /** What bases have in common with their views. The points are {@code restored} where the table has them in Edwards form alone. */
     private record Whole(
             Curve curve,
             MsmJob.Table table,
             @Nullable TableOnDemand onDemand,
-            @Nullable RestoredPoints restored) {
+            @Nullable Lazy<PointVector> restored) {
         void close() {
             if (onDemand != null) {
                 onDemand.close();
             }
             if (restored != null) {
-                restored.close();
+                restored.close(PointVector::close);
             }
         }
     }
@@ -100,9 +102,10 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
      * takes memory for them until these bases are closed.
      */
     public PointVector points() {
-        Region own = items.view(items.span().slice(0, length));
+        // This throws if these bases are closed, even where the points come from elsewhere.
+        Span own = items.span().slice(0, length);
         return whole.restored == null
-                ? new PointVector(curve(), own)
+                ? new PointVector(curve(), items.view(own))
                 : whole.restored.get().slice(first, first + length);
     }
 
@@ -175,10 +178,9 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
                         call.stream().upload(out, MemorySegment.ofArray(table));
                     });
             multiples.share();
-            RestoredPoints restored = chosen.form() == MsmJob.Form.AFFINE
+            Lazy<PointVector> restored = chosen.form() == MsmJob.Form.AFFINE
                     ? null
-                    : new RestoredPoints(
-                            curve(), multiples.view(multiples.span().slice(0, length)));
+                    : restoring(curve(), multiples.view(multiples.span().slice(0, length)));
             return new Bases(new Whole(curve(), chosen, null, restored), multiples, 0, length, false);
         });
     }
@@ -278,6 +280,15 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     @Override
     public String toString() {
         return length + " bases of " + curve();
+    }
+
+    private static Lazy<PointVector> restoring(Curve curve, Region firstCopy) {
+        return new Lazy<>(() -> firstCopy.query(call -> {
+            PointOps.EdwardsMap map = call.stream().curve(curve).edwards().orElseThrow();
+            return call.scope()
+                    .newPoints(curve, firstCopy.length(), (_, out) -> map.restore(out, call.read(firstCopy)))
+                    .share();
+        }));
     }
 
     private MsmJob job(Call call, FieldVector scalars, long rows, long terms) {
