@@ -4,8 +4,11 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Products of coefficient vectors. Each method leaves its temporaries to the caller's {@link Scope#tidy}. */
 final class Multiplication {
@@ -13,6 +16,13 @@ final class Multiplication {
     private static final int SCHOOLBOOK_LENGTH = 32;
     /** Karatsuba's three halves run as one batch up to this size, and one after another above it, to bound memory. */
     private static final long MAX_BATCH = 1 << 20;
+
+    /** A shorter product is not worth the calls that cutting it into pieces takes. */
+    private static final long MIN_CUT = 1 << 12;
+    /** The passes through memory around a piece's transform cost about as much as this many of its stages. */
+    private static final int STAGES_OF_PASSES = 6;
+    /** Wrapping a vector halves the transforms, which pays for the pass over it only up to so many of their lengths. */
+    private static final int MAX_WRAPS = 16;
 
     private Multiplication() {}
 
@@ -27,16 +37,47 @@ final class Multiplication {
         if (b.length() <= SCHOOLBOOK_LENGTH) {
             return schoolbook(a, b, 1);
         }
-        if (hasDomainFor(a.field(), length)) {
-            return byTransform(a, a.length(), b, b.length(), domainSize(length)).slice(0, length);
-        }
-        // Rows of a, each as long as b; their products overlap by half.
         long n = b.length();
-        long rows = Math.ceilDiv(a.length(), n);
-        FieldVector products = rowProducts(a.pad(rows * n), b.repeat(rows), n);
-        FieldVector sum = products.columns(2 * n, 0, n).pad((rows + 1) * n);
-        sum.slice(n, sum.length()).addInPlace(products.columns(2 * n, n, 2 * n));
-        return sum.slice(0, length);
+        if (!hasDomainFor(a.field(), 2 * n - 1)) {
+            long rows = Math.ceilDiv(a.length(), n);
+            return overlapped(rowProducts(a.pad(rows * n), b.repeat(rows), n), 2 * n, n)
+                    .slice(0, length);
+        }
+        long size = length <= MIN_CUT && hasDomainFor(a.field(), length)
+                ? domainSize(length)
+                : quickestTransform(a.field(), a.length(), n);
+        return (size >= length ? byTransform(a, a.length(), b, n, size) : inPieces(a, b, size)).slice(0, length);
+    }
+
+    /** Cuts the longer factor into pieces whose products fill a transform of that size. This takes time n·log m, where one transform takes n·log n. */
+    private static FieldVector inPieces(FieldVector longer, FieldVector shorter, long size) {
+        long step = size - shorter.length() + 1;
+        Spectra spectra = new Spectra(longer.field(), size);
+        FieldVector products = longer.scope()
+                .tidy(() -> spectra.of(longer.pad(Math.ceilDiv(longer.length(), step) * step), step)
+                        .mulRows(spectra.of(shorter, shorter.length())));
+        return overlapped(spectra.invertInPlace(products), size, step);
+    }
+
+    /** The sum of some rows, each a step higher than the one before. A row is at most two steps long. */
+    private static FieldVector overlapped(FieldVector rows, long rowLength, long step) {
+        FieldVector sum = rows.columns(rowLength, 0, step).pad((rows.length() / rowLength + 1) * step);
+        sum.slice(step, sum.length()).addInPlace(rows.columns(rowLength, step, 2 * step));
+        return sum;
+    }
+
+    /** Each piece takes two transforms, and the shorter factor one. */
+    private static long quickestTransform(Field field, long longer, long shorter) {
+        ToLongFunction<Long> cost = size -> (2 * Math.ceilDiv(longer, size - shorter + 1) + 1)
+                * size
+                * (Long.numberOfTrailingZeros(size) + STAGES_OF_PASSES);
+        long whole = domainSize(longer + shorter - 1);
+        return Stream.iterate(
+                        domainSize(2 * shorter - 1),
+                        size -> size <= whole && hasDomainFor(field, size),
+                        size -> 2 * size)
+                .min(Comparator.comparingLong(cost))
+                .orElseThrow();
     }
 
     /** The product of each row of n coefficients of a with that of b, as rows of 2n. */
@@ -59,7 +100,7 @@ final class Multiplication {
 
     /** The first {@code count} coefficients of c − a·b, for when all the others are zero. So all three can be taken modulo X^size − 1. */
     static FieldVector smallDifference(FieldVector c, FieldVector a, FieldVector b, long count) {
-        if (!suitsTransform(a, b, count)) {
+        if (!suitsTransform(a, count) || !suitsTransform(b, count) || c.length() > MAX_WRAPS * count) {
             return c.slice(0, count)
                     .sub(product(a.slice(0, Math.min(count, a.length())), b).slice(0, count));
         }
@@ -116,9 +157,9 @@ final class Multiplication {
         return spectra.invertInPlace(values);
     }
 
-    /** Whether a transform of at least that length exists, and is the quicker way to these factors' product. */
-    static boolean suitsTransform(FieldVector a, FieldVector b, long length) {
-        return Math.min(a.length(), b.length()) > SCHOOLBOOK_LENGTH && hasDomainFor(a.field(), length);
+    /** Whether a transform of at least that length exists, and is the quicker way to a product with this factor. */
+    static boolean suitsTransform(FieldVector factor, long length) {
+        return factor.length() > SCHOOLBOOK_LENGTH && hasDomainFor(factor.field(), length);
     }
 
     static boolean hasDomainFor(Field field, long length) {

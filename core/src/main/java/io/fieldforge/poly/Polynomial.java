@@ -37,6 +37,8 @@ public final class Polynomial implements AutoCloseable {
     private static final int MIN_TREE = 1 << 11;
 
     private static final int MIN_TREE_ON_GPU = 1 << 15;
+    /** A longer polynomial needs fewer points to gain from a tree, but never fewer than these. */
+    private static final int MIN_TREE_POINTS = 1 << 7;
 
     private final Field field;
     private final VectorHolder storage = new VectorHolder();
@@ -335,10 +337,9 @@ public final class Polynomial implements AutoCloseable {
     /** Returns the value at each point, in the points' scope. A long polynomial at many points takes time n·log² n. */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
-        int least = EngineServices.of(scope.engine()).traits().needsLargeBatches() ? MIN_TREE_ON_GPU : MIN_TREE;
-        return scope.tidy(() -> Math.min(points.length(), coefficients.length()) < least
-                ? PolynomialRows.of(coefficients.in(scope), 1).evaluate(points)
-                : ProductTree.evaluateInPieces(coefficients.in(scope), points));
+        return scope.tidy(() -> suitsTree(points)
+                ? ProductTree.evaluateInPieces(coefficients.in(scope), points)
+                : PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
     }
 
     /**
@@ -397,6 +398,13 @@ public final class Polynomial implements AutoCloseable {
         } catch (IllegalStateException _) {
             return "closed polynomial over " + field;
         }
+    }
+
+    private boolean suitsTree(FieldVector points) {
+        boolean isOnGpu = EngineServices.of(points.scope().engine()).traits().needsLargeBatches();
+        long least = isOnGpu ? MIN_TREE_ON_GPU : MIN_TREE;
+        return coefficients.length() >= least
+                && points.length() >= Math.max(MIN_TREE_POINTS, least * least / coefficients.length());
     }
 
     private String terms() {

@@ -56,7 +56,7 @@ final class ProductTree {
     FieldVector evaluate(FieldVector f) {
         Scope scope = f.scope();
         long length = Math.max(size, f.length());
-        FieldVector rows = scope.tidy(() -> PowerSeries.quotient(
+        FieldVector rows = scope.tidy(() -> PowerSeries.divideInPlace(
                         f.pad(length).reverse(), vanishing.reverse(), f.field().one())
                 .slice(length - size, length)
                 .reverse());

@@ -11,6 +11,7 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.reference.NaivePolynomials;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.IntUnaryOperator;
@@ -28,7 +29,7 @@ class LongVectorsTest extends OnEveryDevice {
     private static final int LONG = 700_001;
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 5, 8, 31})
+    @ValueSource(ints = {1, 2, 3, 5, 7, 8, 9, 31, 100})
     void shortRowsMoveAsTheirIndicesSay(int width) {
         for (Field field : OF_EACH_SIZE) {
             // What lies around the view must not be read into a result.
@@ -45,6 +46,42 @@ class LongVectorsTest extends OnEveryDevice {
                     i -> i % wider < 1 || i % wider > width ? -1 : i / wider * width + i % wider - 1);
             assertTakes(rows, rows.transpose(ROWS, width), length, i -> i % ROWS * width + i / ROWS);
             assertTakes(rows, rows.transpose(width, ROWS), length, i -> i % width * ROWS + i / width);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4, 32, 64})
+    void shortRowsReverseTheirBits(int width) {
+        int length = 9000 / width * width;
+        for (Field field : OF_EACH_SIZE) {
+            FieldVector rows = scope.random(field, length + 9L, width).slice(3, 3 + length);
+            List<Integer> order = NaivePolynomials.bitReverse(
+                    IntStream.range(0, width).boxed().toList());
+            assertTakes(rows, rows.bitReverse(width), length, i -> i - i % width + order.get(i % width));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 17, 64, 65, 257, 1000})
+    void eachRowHasItsSumAndItsValue(int width) {
+        int count = 141;
+        for (Field field : OF_EACH_SIZE) {
+            FieldVector rows =
+                    scope.random(field, (long) count * width + 1, width).slice(1, (long) count * width + 1);
+            FieldVector points = scope.random(field, count, 0);
+            List<FieldElement> sums = rows.rowSums(width).toList();
+            List<FieldElement> values =
+                    PolynomialRows.of(rows, count).evaluate(points).toList();
+            List<FieldElement> items = rows.toList();
+            for (int i = 0; i < count; i++) {
+                List<FieldElement> row = items.subList(i * width, (i + 1) * width);
+                FieldElement x = points.get(i);
+                assertEquals(row.stream().reduce(field.zero(), FieldElement::add), sums.get(i));
+                assertEquals(
+                        row.reversed().stream()
+                                .reduce(field.zero(), (sum, next) -> sum.mul(x).add(next)),
+                        values.get(i));
+            }
         }
     }
 

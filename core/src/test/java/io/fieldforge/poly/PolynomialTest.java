@@ -70,6 +70,54 @@ class PolynomialTest extends OnEveryDevice {
     }
 
     @ParameterizedTest
+    @CsvSource({"1024,3", "1031,4", "1501,5", "4099,6", "5000,33", "9001,300"})
+    void aLongPolynomialMeetsAShortOne(int first, int second) {
+        for (PrimeField field : List.of(Secp256k1.FP, SmallFields.BABY_BEAR)) {
+            NaivePolynomials naive = Naive.polynomials(field);
+            List<BigInteger> a = naive.random(first, random);
+            List<BigInteger> b = naive.random(second, random);
+            Polynomial f = Polynomial.of(vector(field, a));
+            Polynomial g = Polynomial.of(vector(field, b));
+            assertIs(naive.multiply(a, b), g.mul(f));
+            assertIs(naive.quotient(a, b), f.divide(g).quotient());
+        }
+    }
+
+    /** Each length makes several blocks of the quotient on any device. The remainder is planted, so a wrong quotient cannot give it. */
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4, 5, 40, 700})
+    void aVeryLongProductDividesBack(int degree) {
+        Field field = SmallFields.KOALA_BEAR;
+        FieldElement x = field.random(random);
+        Polynomial quotient = Polynomial.wrap(scope.random(field, (5 << 19) + 7, 1));
+        Polynomial divisor = Polynomial.wrap(scope.random(field, degree + 1, 2));
+        Polynomial remainder = Polynomial.wrap(scope.random(field, degree, 3));
+        Polynomial product = quotient.mul(divisor);
+        assertEquals(quotient.evaluate(x).mul(divisor.evaluate(x)), product.evaluate(x));
+        assertEquals(
+                new Polynomial.Division(quotient, remainder),
+                product.add(remainder).divide(divisor));
+    }
+
+    @Test
+    void aSparseDivisorDividesInAnExtension() {
+        Field field = SmallFields.KOALA_BEAR_4;
+        Polynomial f = Polynomial.wrap(scope.random(field, 3001, 1));
+        FieldElement c = field.random(random);
+        Polynomial binomial = Polynomial.of(field, List.of(c.neg(), field.zero(), field.zero(), field.one()));
+        assertEquals(f.divideByBinomial(3, c), f.divide(binomial));
+    }
+
+    @Test
+    void aLongPolynomialTakesATreeForFewPoints() {
+        FieldVector coefficients = scope.random(SmallFields.BABY_BEAR, 40_000, 1);
+        FieldVector xs = scope.random(SmallFields.BABY_BEAR, 131, 2);
+        assertTrue(Polynomial.wrap(coefficients)
+                .evaluate(xs)
+                .contentEquals(PolynomialRows.of(coefficients, 1).evaluate(xs)));
+    }
+
+    @ParameterizedTest
     @CsvSource({"1,1", "2,5", "3,3", "64,64", "65,20", "100,300"})
     void aProductTreeEvaluatesAndInterpolates(int count, int length) {
         for (PrimeField field : FIELDS) {

@@ -1,7 +1,9 @@
 package io.fieldforge.internal.backend;
 
 import io.fieldforge.algebra.Domain;
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -38,16 +40,16 @@ public record Transform(Domain domain, Way way, Order in, Order out) {
                 new Transform(Domain.ofRoot(root.getFirst(), domain.size()).coset(shift.getFirst()), way, in, out));
     }
 
-    /** The root that the butterflies take their twiddles from. */
+    /** The root that the butterflies take their twiddles from. Here and in the scale, a short power is quicker than an inversion. */
     public FieldElement root() {
-        return isInverse() ? domain.root().inverse() : domain.root();
+        return isInverse() ? domain.root().pow(domain.size() - 1) : domain.root();
     }
 
     /** Coefficient i is multiplied by scale·ratioⁱ: before the butterflies, or in an inverse transform after them. */
     public FieldElement scale() {
-        return isInverse()
-                ? domain.field().element(domain.size()).inverse()
-                : domain.field().one();
+        Field field = domain.field();
+        BigInteger half = field.primeField().modulus().shiftRight(1).add(BigInteger.ONE);
+        return isInverse() ? field.element(half).pow(domain.logSize()) : field.one();
     }
 
     public FieldElement ratio() {

@@ -5,6 +5,7 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.poly.Polynomial;
 import io.fieldforge.reference.NaiveField;
+import io.fieldforge.reference.NaivePolynomials;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,21 +51,28 @@ final class BlockCases {
     }
 
     private void scans() {
-        List<BigInteger> factor = values.getLast();
-        List<List<BigInteger>> sums = new ArrayList<>(values);
-        for (int i = sums.size() - 1 - rowLength; i >= 0; i--) {
-            sums.set(i, naive.add(sums.get(i), naive.mul(factor, sums.get(i + rowLength))));
-        }
         List<List<BigInteger>> products = values.stream()
                 .gather(Gatherers.scan(() -> naive.of(1), naive::mul))
                 .toList();
-        one.expect("suffix sums", joined(sums.stream()), vector.suffixSums(vector.get(values.size() - 1L), rowLength));
+        one.expect(
+                "suffix sums",
+                suffixSums(values.getLast()),
+                vector.suffixSums(vector.get(values.size() - 1L), rowLength));
+        one.expect("plain suffix sums", suffixSums(naive.of(1)), vector.suffixSums(field.one(), rowLength));
         one.expect("prefix products", joined(products.stream()), vector.prefixProducts());
         one.expect("product", products.getLast(), Integers.of(List.of(vector.product())));
         one.expect(
                 "row sums",
                 forEachRow(row -> Stream.of(row.stream().reduce(naive::add).orElseThrow())),
                 vector.rowSums(rowLength));
+    }
+
+    private List<BigInteger> suffixSums(List<BigInteger> factor) {
+        List<List<BigInteger>> sums = new ArrayList<>(values);
+        for (int i = sums.size() - 1 - rowLength; i >= 0; i--) {
+            sums.set(i, naive.add(sums.get(i), naive.mul(factor, sums.get(i + rowLength))));
+        }
+        return joined(sums.stream());
     }
 
     /** The addend is a part of the vector that it changes. */
@@ -141,6 +149,11 @@ final class BlockCases {
                 "transposed",
                 joined(IntStream.range(0, values.size()).mapToObj(i -> values.get(i % rows * rowLength + i / rows))),
                 vector.transpose(rows, rowLength));
+        int start = Integer.highestOneBit(rowLength);
+        one.expect(
+                "the start of each row, in bit-reversed order",
+                forEachRow(row -> NaivePolynomials.bitReverse(row.subList(0, start)).stream()),
+                vector.columns(rowLength, 0, start).bitReverse(start));
         one.expect(
                 "length without zeros",
                 (long) rows,

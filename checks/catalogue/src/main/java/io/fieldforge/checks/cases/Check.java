@@ -72,7 +72,11 @@ record Check(String name, Consumer<Case> body) {
                             ExpressionCases.expressions(one, field, 200, LENGTH);
                             ExpressionCases.lookups(one, field, LENGTH, 3 * LENGTH);
                         }),
-                        on(varied, "poly", (one, field) -> FieldCases.polynomials(one, field, 1100, 130)),
+                        on(varied, "poly", (one, field) -> {
+                            FieldCases.polynomials(one, field, 1100, 130);
+                            FieldCases.polynomials(one, field, 1100, 3);
+                            FieldCases.polynomials(one, field, 4500, 35);
+                        }),
                         on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)),
                         Stream.of(new Check("mixed fields", one -> {
                             FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);

@@ -72,6 +72,11 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "polynomials",
                         20,
                         one -> FieldCases.polynomials(one, one.pick(primes), one.size(80), one.size(40))),
+                new Workload(
+                        "long-by-short",
+                        2,
+                        one -> FieldCases.polynomials(
+                                one, one.pick(primes), 1000 + one.size(100, 20_000), one.size(6, 50))),
                 new Workload("blocks", 2, one -> {
                     int rowLength = one.size(4, 40, 600);
                     BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);

@@ -10,7 +10,7 @@ final class BlockTransposition {
     /** Fewer elements do not fill the registers of a shuffle. */
     private static final int MIN_SHUFFLED = 64;
 
-    private static final Memo<Shape, Shuffle> SHUFFLES = new Memo<>(Shape::shuffle);
+    private static final Memo<Shape, Shuffle> SHUFFLES = new Memo<>(1024, Shape::shuffle);
 
     /** It is quicker to look up than a shuffle's axes are. */
     private record Shape(int itemBytes, int height, int width, int targetStride, int sourceStride) {
@@ -23,9 +23,9 @@ final class BlockTransposition {
 
     private BlockTransposition() {}
 
-    /** The shuffle of a whole matrix, if its sides are powers of two and it moves each unit only once. */
+    /** The direct shuffle of a whole matrix, if it has one. Its longer side must be a power of two, or each new length would need a new plan. */
     static @Nullable Shuffle direct(int itemBytes, int height, int width, int targetStride, int sourceStride) {
-        if (height * width < MIN_SHUFFLED || Integer.bitCount(height * width) != 1) {
+        if (height * width < MIN_SHUFFLED || Integer.bitCount(Math.max(height, width)) != 1) {
             return null;
         }
         Shuffle shuffle = SHUFFLES.get(new Shape(itemBytes, height, width, targetStride, sourceStride));
@@ -33,8 +33,9 @@ final class BlockTransposition {
     }
 
     static void run(Packing packing, int height, int width, Packing.Line target, Packing.Line source) {
-        int top = Integer.highestOneBit(height);
-        int left = Integer.highestOneBit(width);
+        int longer = Integer.highestOneBit(Math.max(height, width));
+        int top = Math.min(height, longer);
+        int left = Math.min(width, longer);
         int itemBytes = packing.arithmetic().words() * Long.BYTES / packing.perRow();
         Shuffle corner = direct(itemBytes, top, left, target.stride(), source.stride());
         if (corner != null) {

@@ -107,7 +107,12 @@ public final class Pairs extends RowArithmetic implements Packing {
                 into[word] = lowerHalves(outOf[at] >>> shift, outOf[at + stride / 2] >>> shift);
             }
         }
-        for (int i = 2 * wholeWords; i < count; i++) {
+        int done = 2 * wholeWords;
+        for (; target.stride() == 1 && to % 2 == 0 && done + 1 < count; done += 2) {
+            into[(to + done) / 2] =
+                    lowerHalves(half(outOf, from + done * stride), half(outOf, from + (done + 1) * stride));
+        }
+        for (int i = done; i < count; i++) {
             setHalf(into, to + i * target.stride(), half(outOf, from + i * stride));
         }
     }

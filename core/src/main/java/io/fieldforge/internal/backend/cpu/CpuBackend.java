@@ -15,6 +15,7 @@ import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.cpu.hashes.CpuHashOps;
 import io.fieldforge.internal.backend.cpu.integers.CpuIntegerOps;
 import io.fieldforge.internal.backend.cpu.moves.CpuMoves;
+import io.fieldforge.internal.backend.cpu.ntt.PassPlans;
 import io.fieldforge.internal.compiler.target.pages.PagePool;
 import io.fieldforge.internal.values.HostField;
 import io.fieldforge.spi.Workers;
@@ -27,6 +28,7 @@ public final class CpuBackend extends Backend {
     private static final int IDLE_SHARE = 8;
 
     private final PagePool pages;
+    private final PassPlans plans = new PassPlans();
 
     public CpuBackend(long budget) {
         super(new MemoryBudget(budget, Long.MAX_VALUE, budget));
@@ -53,7 +55,7 @@ public final class CpuBackend extends Backend {
 
             @Override
             public PolynomialOps polynomials(Field field) {
-                return new CpuPolynomialOps(this, field);
+                return new CpuPolynomialOps(this, field, plans);
             }
 
             @Override

@@ -17,6 +17,7 @@ import io.fieldforge.internal.backend.cpu.vectors.ElementWise;
 import io.fieldforge.internal.backend.cpu.vectors.Inverses;
 import io.fieldforge.internal.backend.cpu.vectors.Reductions;
 import io.fieldforge.internal.backend.cpu.vectors.Scans;
+import io.fieldforge.internal.backend.cpu.vectors.SparseProduct;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
@@ -163,8 +164,7 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
-        SparseProduct product = new SparseProduct(f, rowStarts, columns, elements(values), x);
-        stream.step("sparse_product", () -> product.run(elements(out)));
+        stream.step("sparse_product", () -> new SparseProduct(field, rowStarts, columns, values, x).run(out));
     }
 
     @Override
@@ -179,7 +179,16 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
-        if (field.degree() > 1 && scan.operation() == Operation.ADD) {
+        if (scan.operation() == Operation.MULTIPLY_ADD && scan.factor().isOne()) {
+            scanBlocks(
+                    new Scan(Operation.ADD, scan.factor(), scan.columns(), scan.direction()),
+                    out,
+                    a,
+                    blockRows,
+                    carries);
+            return;
+        }
+        if (field.degree() > 1 && scan.operation() == Operation.ADD && scan.direction() == Direction.FORWARD) {
             // Each coefficient is a column of its own, and needs no plane.
             int bytes = a.itemBytes() / field.degree();
             Field prime = field.primeField();
@@ -193,9 +202,5 @@ final class CpuFieldOps extends FieldOps {
             return;
         }
         stream.step("scan_blocks", () -> new Scans(field, scan, out, a, carries).run(blockRows));
-    }
-
-    private Elements elements(Span span) {
-        return Elements.of(f, span);
     }
 }

@@ -11,6 +11,7 @@ import io.fieldforge.internal.backend.Transform;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.cpu.ntt.Butterflies;
 import io.fieldforge.internal.backend.cpu.ntt.NttTiles;
+import io.fieldforge.internal.backend.cpu.ntt.PassPlans;
 import io.fieldforge.internal.backend.cpu.vectors.Horner;
 import io.fieldforge.internal.backend.cpu.vectors.Schoolbook;
 import io.fieldforge.internal.driver.Span;
@@ -34,9 +35,11 @@ final class CpuPolynomialOps extends PolynomialOps {
     private static final int VECTOR_COLUMN_BITS = 6;
 
     private final FieldArithmetic f;
+    private final PassPlans plans;
 
-    CpuPolynomialOps(DeviceStream stream, Field field) {
+    CpuPolynomialOps(DeviceStream stream, Field field, PassPlans plans) {
         super(stream, field);
+        this.plans = plans;
         f = HostField.of(field).arithmetic();
     }
 
@@ -55,8 +58,9 @@ final class CpuPolynomialOps extends PolynomialOps {
                 f.packing() instanceof Pairs ? TILE_WORDS_OF_PAIRS : TILE_WORDS);
         int logTile =
                 Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(perRow * words / f.words(), 2 * length - 1)));
+        // A small tile is square, since a third pass would have still fewer columns.
         return Butterflies.areVectorised(f) && logTile > VECTOR_COLUMN_BITS + 2
-                ? new NttPass.Tiling(logTile, logTile - VECTOR_COLUMN_BITS)
+                ? new NttPass.Tiling(logTile, Math.max(logTile - VECTOR_COLUMN_BITS, Math.ceilDiv(logTile, 2)))
                 : NttPass.Tiling.fewestPasses(logSize, logTile, batch.itemBytes());
     }
 
@@ -67,7 +71,7 @@ final class CpuPolynomialOps extends PolynomialOps {
 
     @Override
     protected PreparedPass prepare(NttPass pass, int paddingBits, Span twiddles, Scaling before, Scaling after) {
-        NttTiles tiles = new NttTiles(field, pass, paddingBits, twiddles, before, after);
+        NttTiles tiles = plans.of(new PassPlans.Request(field, pass, paddingBits, twiddles, before, after));
         return (out, in) -> stream.step(
                 "ntt_pass",
                 () -> Workers.forRange(pass.tiles(out.length()), 1, (from, to) -> tiles.transform(from, to, out, in)));
@@ -75,7 +79,7 @@ final class CpuPolynomialOps extends PolynomialOps {
 
     @Override
     protected void evaluateParts(Span out, Span coefficients, long length, long step, Span points, long parts) {
-        stream.step("evaluate_parts", () -> new Horner(field, coefficients, length, points).run(out, step, parts));
+        stream.step("evaluate_parts", () -> new Horner(field, coefficients, length, step, points).run(out, parts));
     }
 
     /** Lanes need each coefficient in a vector of its own. */

@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * Thread-safe.
  *
  * <p>Everything is counted in units of 32 bits, so that an item's size is just one more axis. There are three methods. Long runs that
- * lie alike on both sides are copied whole. Where both sides have runs of eight, squares of 8 by 8 are reordered in vector registers.
+ * lie alike on both sides are copied whole. Where both sides have runs of eight, squares of 8 by 8 are reordered in vector registers,
+ * and may overlap.
  * Otherwise the runs of the source are collected in an array, and reordered into another, from which the runs of the target leave.
  */
 public final class Shuffle {
@@ -89,6 +90,8 @@ public final class Shuffle {
         method = length(common) >= LONG_RUN
                 ? new Runs(inUnits, common)
                 : Squares.of(inUnits)
+                        .or(() -> Squares.overlapping(itemBytes / Integer.BYTES, axes))
+                        .map(Method.class::cast)
                         .orElseGet(
                                 () -> length(common) >= LONG_RUN / 2 ? new Runs(inUnits, common) : new Staged(inUnits));
     }
@@ -98,7 +101,7 @@ public final class Shuffle {
         return RECENT.get(new Shape(itemBytes, axes));
     }
 
-    /** Whether each unit is moved only once. */
+    /** Whether units go straight from the source to the target. */
     public boolean isDirect() {
         return !(method instanceof Staged);
     }
@@ -123,7 +126,7 @@ public final class Shuffle {
     }
 
     private record Squares(SquareLoop loop, long[] rows, long[] squares) implements Method {
-        static Optional<Method> of(List<Axis> axes) {
+        static Optional<Squares> of(List<Axis> axes) {
             List<Axis> bits = axes.stream().filter(axis -> axis.count == 2).toList();
             List<Axis> loaded =
                     run(bits, Axis::source).stream().limit(SIDE_BITS).toList();
@@ -146,6 +149,30 @@ public final class Shuffle {
                         return new Squares(
                                 loop, offsets(rows, Integer.BYTES), offsets(without(axes, square), Integer.BYTES));
                     });
+        }
+
+        /** Covers odd sides with blocks of a power of two. The last block along an axis reaches back into the one before, and copies some items again. */
+        static Optional<Squares> overlapping(int unitsOfItem, List<Axis> axes) {
+            List<Axis> block = axes.stream()
+                    .map(axis -> new Axis(
+                            Integer.highestOneBit(Math.min(axis.count, 1 << SIDE_BITS)), axis.target, axis.source))
+                    .toList();
+            Optional<Squares> cover = of(inUnits(unitsOfItem, block));
+            for (int k = 0; k < axes.size(); k++) {
+                Axis axis = axes.get(k);
+                int side = block.get(k).count;
+                cover = cover.map(known -> known.along(axis, side, unitsOfItem * Integer.BYTES));
+            }
+            return cover;
+        }
+
+        private Squares along(Axis axis, int side, int itemBytes) {
+            long[] all = new long[squares.length * Math.ceilDiv(axis.count, side)];
+            Arrays.setAll(all, i -> {
+                long digit = Math.min(i / squares.length * side, axis.count - side);
+                return squares[i % squares.length] + digit * (i % 2 == 0 ? axis.target : axis.source) * itemBytes;
+            });
+            return new Squares(loop, rows, all);
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.backend.cpu.Loops;
+import io.fieldforge.internal.backend.cpu.Reads;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.internal.driver.Span;
@@ -23,9 +24,6 @@ public final class CpuMoves implements Moves {
 
     /** Fewer items do not repay the planning of a shuffle. */
     private static final int MIN_SHUFFLED = 1 << 12;
-
-    /** A shorter row does not fill the registers of a shuffle. */
-    private static final int MIN_LOG_SHUFFLED_ROW = 6;
 
     private static final MemorySegment ZEROS = MemorySegment.ofArray(new byte[TILE_BYTES]);
 
@@ -52,30 +50,34 @@ public final class CpuMoves implements Moves {
     @Override
     public void bitReverse(Span out, Span in, int logRow) {
         int sideBits = logTileSide(out);
-        if (!isWorthShuffling(out) || logRow < MIN_LOG_SHUFFLED_ROW) {
-            collect("bit_reverse", out, in, (first, count) -> {
+        // An index is its top bits, its middle and its low bits. Those with one middle make a tile, whose rows are runs
+        // on both sides. Short rows have no middle, and a tile takes several.
+        int middleBits = Math.max(0, logRow - 2 * sideBits);
+        int logGroup = Math.max(logRow, 2 * sideBits);
+        long whole = isWorthShuffling(out) ? out.length() >> logGroup << logGroup : 0;
+        if (whole < out.length()) {
+            collect("bit_reverse", out.from(whole), in.from(whole), (first, count) -> {
                 long[] sources = new long[count];
                 Arrays.setAll(sources, i -> ((first + i) >> logRow << logRow) | Bits.reverse(first + i, logRow));
                 return sources;
             });
+        }
+        if (whole == 0) {
             return;
         }
-        // An index is its top bits, its middle and its low bits. Those with one middle make a tile, whose rows are runs
-        // on both sides.
-        int middleBits = Math.max(0, logRow - 2 * sideBits);
         Shuffle shuffle = Shuffle.of(
                 out.itemBytes(),
-                IntStream.range(0, logRow)
+                IntStream.range(0, logGroup)
                         .filter(bit -> bit < sideBits || bit >= sideBits + middleBits)
-                        .mapToObj(bit -> new Shuffle.Axis(2, 1L << (logRow - 1 - bit), 1L << bit))
+                        .mapToObj(bit -> new Shuffle.Axis(2, 1L << (bit < logRow ? logRow - 1 - bit : bit), 1L << bit))
                         .toList());
         MemorySegment target = HostMemory.of(out);
         MemorySegment source = HostMemory.of(in);
         stream.step(
                 "bit_reverse",
-                () -> Workers.forRange(out.length() >> (logRow - middleBits), TILE_GRAIN, (from, to) -> {
+                () -> Workers.forRange(whole >> (logGroup - middleBits), TILE_GRAIN, (from, to) -> {
                     for (long tile = from; tile < to; tile++) {
-                        long row = tile >> middleBits << logRow;
+                        long row = tile >> middleBits << logGroup;
                         long middle = tile & ((1L << middleBits) - 1);
                         shuffle.copy(
                                 target,
@@ -137,9 +139,9 @@ public final class CpuMoves implements Moves {
         Workers.Range inRange = (from, to) -> {
             for (long at = from; at < to && !found.isBefore(at); at += TILE_BYTES) {
                 long count = Math.min(TILE_BYTES, to - at);
-                long distance = backwards
-                        ? zerosAtEnd(items.asSlice(bytes - at - count, count))
-                        : MemorySegment.mismatch(items, at, at + count, others, at, at + count);
+                MemorySegment tile = items.asSlice(backwards ? bytes - at - count : at, count);
+                MemorySegment other = backwards ? ZEROS.asSlice(0, count) : others.asSlice(at, count);
+                long distance = Reads.areEqual(tile, other) ? -1 : backwards ? zerosAtEnd(tile) : tile.mismatch(other);
                 if (distance >= 0) {
                     found.report(at + distance);
                 }

@@ -59,8 +59,7 @@ public final class NttTiles {
     /** How much of a tile, from its start, can be other than zero before the butterflies. */
     private final int nonZero;
 
-    /** The rows of the input may be shorter than those of the output, as if zeros followed. */
-    public NttTiles(
+    NttTiles(
             Field field,
             NttPass pass,
             int paddingBits,

@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend.cpu.vectors;
 
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.internal.arithmetic.field.Packing.Line;
 import io.fieldforge.internal.arithmetic.field.Recipe;
 import io.fieldforge.internal.backend.PolynomialOps;
 import io.fieldforge.internal.backend.cpu.Elements;
@@ -12,6 +13,12 @@ import io.fieldforge.internal.values.HostField;
 /** {@link PolynomialOps#evaluateParts}. Lanes take many points if there are many, and otherwise many coefficients. */
 public final class Horner {
     private static final int BLOCK_SCALE = 2;
+    /** A tile gains more from the rows that it has room for than it loses in the cache. */
+    private static final int TILE_SCALE = 4;
+    /** The coefficients of each row that a tile takes at a time. More would leave room for too few rows. */
+    private static final int TILE_WIDTH = 64;
+    /** So many coefficients fill the lanes well on their own, and hide the work that each point then takes. */
+    private static final int LONG_ROW = 1 << 13;
 
     /** The fewest points or coefficients that are taken side by side. */
     private static final int MIN_WIDTH = 32;
@@ -20,23 +27,28 @@ public final class Horner {
     private final Blocks blocks;
     private final Span coefficients;
     private final long length;
+    private final long step;
     private final Span points;
 
-    public Horner(Field field, Span coefficients, long length, Span points) {
+    public Horner(Field field, Span coefficients, long length, long step, Span points) {
         this.field = field;
-        blocks = new Blocks(field, Math.max(coefficients.length(), points.length()), BLOCK_SCALE);
+        blocks = new Blocks(
+                field, Math.max(coefficients.length(), points.length()), step == 0 ? BLOCK_SCALE : TILE_SCALE);
         this.coefficients = coefficients;
         this.length = length;
+        this.step = step;
         this.points = points;
     }
 
-    public void run(Span out, long step, long parts) {
+    public void run(Span out, long parts) {
         long share = Math.ceilDiv(length, parts);
-        boolean hasManyPoints = parts == 1 && points.length() >= MIN_WIDTH;
-        blocks.inParallel(out.length(), share, (from, to) -> {
-            if (hasManyPoints && step == 0 && to - from >= MIN_WIDTH) {
+        boolean hasManyPoints = parts == 1 && points.length() >= MIN_WIDTH && length < LONG_ROW;
+        // Where points go side by side, a task needs enough of them to repay each coefficient's call.
+        blocks.inParallel(out.length(), hasManyPoints ? Math.min(share, TILE_WIDTH) : share, (from, to) -> {
+            boolean takesPoints = hasManyPoints && (to - from >= MIN_WIDTH || length <= TILE_WIDTH);
+            if (takesPoints && step == 0) {
                 oneAtMany(out, from, to);
-            } else if (hasManyPoints && step == length && Tile.fits(blocks, length)) {
+            } else if (takesPoints && step == length) {
                 eachAtItsOwn(out, from, to);
             } else {
                 Rows sums = blocks.allocate();
@@ -73,16 +85,23 @@ public final class Horner {
     }
 
     private void eachAtItsOwn(Span out, long from, long to) {
-        Tile tile = new Tile(blocks, (int) length);
+        Tile tile = new Tile(blocks, (int) Math.min(length, TILE_WIDTH));
         Rows x = blocks.allocate();
+        Rows values = blocks.allocate();
         for (long first = from; first < to; first += tile.height) {
             int count = (int) Math.min(tile.height, to - first);
             blocks.load(points, first, count, x);
-            tile.load(coefficients, first, count, (int) length);
-            for (int k = (int) length - 2; k >= 0; k--) {
-                blocks.run(Recipe.MULTIPLY_ADD, count, tile.line(k), tile.line(k + 1), x, tile.line(k));
+            for (long end = length; end > 0; end -= TILE_WIDTH) {
+                int width = (int) Math.min(end, TILE_WIDTH);
+                tile.loadColumns(coefficients, first, count, length, end - width, width);
+                if (end == length) {
+                    blocks.packing.copy(count, Line.of(values), Line.of(tile.line(--width)));
+                }
+                while (width > 0) {
+                    blocks.run(Recipe.MULTIPLY_ADD, count, values, values, x, tile.line(--width));
+                }
             }
-            blocks.store(out, first, count, tile.line(0));
+            blocks.store(out, first, count, values);
         }
     }
 

@@ -11,7 +11,9 @@ import java.util.List;
 
 /** {@link FieldOps#reduceParts}. A part is a run of its row. */
 public final class Reductions {
-    private static final int BLOCK_SCALE = 2;
+    private static final int BLOCK_SCALE = 4;
+    /** The rows that fill a square of a transposition in registers. */
+    private static final int MIN_ROWS = 8;
 
     private final Blocks blocks;
     private final Operation operation;
@@ -31,7 +33,8 @@ public final class Reductions {
 
     public void run(Span out, long rowLength, long parts) {
         long share = Math.ceilDiv(rowLength, parts);
-        if (parts == 1 && out.length() > 1 && Tile.fits(blocks, rowLength)) {
+        long leastRows = blocks.granule == 1 ? 1 : Math.max(MIN_ROWS, blocks.granule);
+        if (parts == 1 && out.length() > 1 && rowLength > 0 && rowLength <= blocks.capacity / leastRows) {
             blocks.inParallel(out.length(), share, (from, to) -> shortRows(out, from, to, (int) rowLength));
             return;
         }
@@ -54,19 +57,36 @@ public final class Reductions {
         for (long first = from; first < to; first += tile.height) {
             int count = (int) Math.min(tile.height, to - first);
             terms(first * rowLength, count * rowLength, tile.rows(), y);
-            if (blocks.granule == 1) {
-                // With no lanes to fill, or lanes that gather anyway, the rows can stay as they lie.
-                y.setAll(count, tile.rows().every(rowLength), y.step());
-                for (int k = 1; k < rowLength; k++) {
-                    blocks.run(joining, count, y, y, tile.rows().from(k).every(rowLength));
-                }
-                blocks.store(out, first, count, y);
-            } else {
-                tile.transposeIn(0, count, rowLength);
-                blocks.run(joining, (rowLength - 1) * tile.height, tile.line(1), tile.line(1), tile.line(0));
-                blocks.store(out, first, count, tile.line(rowLength - 1));
-            }
+            blocks.store(
+                    out,
+                    first,
+                    count,
+                    blocks.granule == 1
+                            ? foldInPlace(tile.rows(), count, rowLength, y)
+                            : foldLines(tile, count, rowLength));
         }
+    }
+
+    /** By halving, so that no line waits for the one before. */
+    private Rows foldLines(Tile tile, int count, int rowLength) {
+        tile.transposeIn(0, count, rowLength);
+        for (int left = rowLength; left > 1; left -= left / 2) {
+            blocks.run(joining, left / 2 * tile.height, tile.line(0), tile.line(0), tile.line(left - left / 2));
+        }
+        return tile.line(0);
+    }
+
+    /** With no lanes to fill, or lanes that gather anyway, the rows can stay as they lie. They go singly or together, whichever takes fewer calls. */
+    private Rows foldInPlace(Rows rows, int count, int rowLength, Rows totals) {
+        boolean singly = count * Integer.numberOfTrailingZeros(Integer.highestOneBit(rowLength)) < rowLength;
+        for (int row = 0; singly && row < count; row++) {
+            blocks.field.fold(joining, rowLength, rows.from(row * rowLength));
+        }
+        totals.setAll(count, rows.every(rowLength), totals.step());
+        for (int k = 1; !singly && k < rowLength; k++) {
+            blocks.run(joining, count, totals, totals, rows.from(k).every(rowLength));
+        }
+        return totals;
     }
 
     /** Each place of a block keeps a total of its own. Those are then joined by halving, and the last few singly. */

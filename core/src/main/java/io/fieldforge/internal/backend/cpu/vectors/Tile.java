@@ -1,8 +1,10 @@
 package io.fieldforge.internal.backend.cpu.vectors;
 
 import io.fieldforge.internal.arithmetic.field.Packing.Line;
+import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Some short rows of a vector, transposed: line j has element j of each. A formula then takes a whole line in lanes, where a row alone
@@ -48,6 +50,19 @@ final class Tile {
     void load(Span span, long firstRow, int count, int rowLength) {
         blocks.load(span, firstRow * rowLength, count * rowLength, rows);
         transposeIn(0, count, rowLength);
+    }
+
+    /** As {@link #load}, of {@code width} elements of each row, from that column on. */
+    void loadColumns(Span span, long firstRow, int count, long rowLength, long column, int width) {
+        if (width == rowLength) {
+            load(span, firstRow, count, width);
+            return;
+        }
+        MemorySegment memory = HostMemory.of(span);
+        for (int row = 0; row < count; row++) {
+            blocks.packing.load(memory, (firstRow + row) * rowLength + column, width, rows, row * width);
+        }
+        transposeIn(0, count, width);
     }
 
     void store(Span span, long firstRow, int count, int rowLength) {
