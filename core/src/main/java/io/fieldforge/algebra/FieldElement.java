@@ -15,7 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An element of a {@link Field}. Operands from different fields throw {@link InvalidInputException}. */
@@ -126,10 +125,10 @@ public final class FieldElement implements Serializable {
             return List.of(this);
         }
         int each = words.length / field.degree();
-        Rows parts = new Rows(words, 0, each);
-        return IntStream.range(0, field.degree())
-                .mapToObj(i -> new FieldElement(field.primeField(), parts.get(i, each)))
-                .toList();
+        FieldElement[] parts = new FieldElement[field.degree()];
+        Arrays.setAll(
+                parts, i -> new FieldElement(field.primeField(), Arrays.copyOfRange(words, i * each, (i + 1) * each)));
+        return List.of(parts);
     }
 
     /**

@@ -4,25 +4,29 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.internal.arithmetic.digest.ByteFunction;
+import io.fieldforge.internal.arithmetic.field.PrimeArithmetic;
 import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.HostField;
 import io.fieldforge.internal.values.IntegerForm;
-import java.io.ByteArrayOutputStream;
-import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.regex.Pattern;
-import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /** A tree of a hash of bytes. {@link Merkle#of(ByteHash)} says which bytes an element is. */
 record SerializingHash(ByteFunction function) implements TreeHash {
     private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{" + 2 * ByteFunction.DIGEST_BYTES + "}");
+    private static final int DIGEST_WORDS = ByteFunction.DIGEST_BYTES / Long.BYTES;
+    private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED;
 
     @Override
     public int digestBytes() {
@@ -59,23 +63,29 @@ record SerializingHash(ByteFunction function) implements TreeHash {
     }
 
     @Override
-    public List<Digest> hashRows(List<List<FieldElement>> rows) {
-        return rows.stream()
-                .map(row -> {
-                    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                    row.forEach(element -> bytes.writeBytes(serialized(element)));
-                    return hash(bytes.toByteArray());
-                })
-                .toList();
+    public Rows hashRows(PrimeField field, int count, int width, Rows elements) {
+        PrimeArithmetic arithmetic = HostField.of(field).arithmetic().prime();
+        if (!staysInMontgomeryForm(field)) {
+            arithmetic.toIntegers(count * width, elements, elements);
+        }
+        return hashEach(
+                count,
+                width * arithmetic.bytes(),
+                (message, row) -> arithmetic.store(message, 0, width, elements.from(row * width)));
     }
 
     @Override
-    public List<Digest> compress(List<Digest> pairs) {
-        return pairs.stream()
-                .map(digest -> ((Digest.Bytes) digest).hex())
-                .gather(Gatherers.windowFixed(2))
-                .map(pair -> hash(HexFormat.of().parseHex(String.join("", pair))))
-                .toList();
+    public Rows compress(int count, Rows pairs) {
+        return hashEach(
+                count,
+                2 * digestBytes(),
+                (message, row) ->
+                        MemorySegment.copy(pairs.words(), pairs.start(2 * row), message, WORD, 0, 2 * DIGEST_WORDS));
+    }
+
+    @Override
+    public void copyWords(Digest digest, Rows target) {
+        copyWords(HexFormat.of().parseHex(((Digest.Bytes) digest).hex()), target);
     }
 
     @Override
@@ -83,14 +93,19 @@ record SerializingHash(ByteFunction function) implements TreeHash {
         return digest instanceof Digest.Bytes(String hex) && DIGEST.matcher(hex).matches();
     }
 
-    private Digest hash(byte[] message) {
-        return new Digest.Bytes(HexFormat.of().formatHex(function.hash(message)));
+    /** The writer fills a message from its number. */
+    private Rows hashEach(int count, int messageBytes, ObjIntConsumer<MemorySegment> writer) {
+        Rows digests = Rows.allocate(count, DIGEST_WORDS);
+        byte[] message = new byte[messageBytes];
+        for (int row = 0; row < count; row++) {
+            writer.accept(MemorySegment.ofArray(message), row);
+            copyWords(function.hash(message), digests.from(row));
+        }
+        return digests;
     }
 
-    private static byte[] serialized(FieldElement element) {
-        PrimeField field = element.field().primeField();
-        byte[] bytes = element.toBytes(staysInMontgomeryForm(field) ? Encoding.MONTGOMERY : Encoding.LITTLE_ENDIAN);
-        return Arrays.copyOf(bytes, field.byteLength(Encoding.MONTGOMERY));
+    private static void copyWords(byte[] digest, Rows target) {
+        MemorySegment.copy(MemorySegment.ofArray(digest), WORD, 0, target.words(), target.at(), DIGEST_WORDS);
     }
 
     private static boolean staysInMontgomeryForm(PrimeField field) {

@@ -13,9 +13,8 @@ import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.ElementList;
 import io.fieldforge.internal.values.HostField;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,35 +39,25 @@ final class Sponge {
         return field;
     }
 
-    /** The rows must be equally long. */
-    List<List<FieldElement>> absorb(Permutation.Mode mode, List<List<FieldElement>> rows) {
-        HostField host = HostField.of(field);
+    /** Takes {@code count} rows of that many elements each, and returns the outputs of one after another. */
+    Rows absorb(Permutation.Mode mode, int count, int width, Rows elements) {
         Permutation own = permutation();
         Packing packing = own.packing();
         Rows block = Objects.requireNonNullElseGet(idle.getAndSet(null), own::newBlock);
-        List<List<FieldElement>> results = new ArrayList<>();
-        for (int first = 0; first < rows.size(); first += own.blockRows()) {
-            List<List<FieldElement>> part = rows.subList(first, Math.min(rows.size(), first + own.blockRows()));
-            own.absorb(mode, block, part.size(), part.getFirst().size(), (column, count, slots) -> {
-                for (int row = 0; row < part.size(); row++) {
-                    Rows elements = host.arithmetic().rows(count);
-                    for (int i = 0; i < count; i++) {
-                        elements.set(i, host.words(part.get(row).get((int) column + i)));
-                    }
-                    packing.copy(count, slots.shifted(row), packing.unpacked(elements));
+        Rows results = HostField.of(field).arithmetic().rows(count * mode.outputs());
+        for (int first = 0; first < count; first += own.blockRows()) {
+            int rows = Math.min(own.blockRows(), count - first);
+            Rows part = elements.from(first * width);
+            own.absorb(mode, block, rows, width, (column, columns, slots) -> {
+                for (int i = 0; i < columns; i++) {
+                    packing.copy(rows, slots.row(i), column(part.from((int) column + i), width));
                 }
             });
-            for (int row = 0; row < part.size(); row++) {
-                List<FieldElement> result = new ArrayList<>();
-                Rows elements = host.arithmetic().rows(mode.outputs());
+            for (int i = 0; i < mode.outputs(); i++) {
                 packing.copy(
-                        mode.outputs(),
-                        packing.unpacked(elements),
-                        own.slots(block, 0).shifted(row));
-                for (int i = 0; i < mode.outputs(); i++) {
-                    result.add(host.element(elements.get(i, elements.step())));
-                }
-                results.add(Collections.unmodifiableList(result));
+                        rows,
+                        column(results.from(first * mode.outputs() + i), mode.outputs()),
+                        own.slots(block, 0).row(i));
             }
         }
         idle.set(block);
@@ -80,7 +69,10 @@ final class Sponge {
         if (row.size() != mode.rate()) {
             throw new InvalidInputException("expected " + mode.rate() + " elements, but got " + row.size());
         }
-        return absorb(mode, List.of(row)).getFirst();
+        HostField host = HostField.of(field);
+        Rows elements = host.arithmetic().rows(row.size());
+        ElementList.copyWords(host, row, elements);
+        return new ElementList(host, List.of(absorb(mode, 1, row.size(), elements)), mode.outputs());
     }
 
     /** Each row of the mode's rate, into a new vector of the same scope. */
@@ -104,6 +96,11 @@ final class Sponge {
 
     void absorb(Call call, Permutation.Mode mode, Span out, long outStep, HashOps.Table in) {
         call.stream().hashes().absorb(field, permutation(), mode, out, outStep, in);
+    }
+
+    /** Of the field's own rows, which hold a matrix of that width. */
+    private Packing.Line column(Rows top, int width) {
+        return new Packing.Line(top, 0, width * permutation().packing().perRow());
     }
 
     /** Two threads may each make one, which does no harm. */

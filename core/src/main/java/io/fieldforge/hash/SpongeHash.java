@@ -6,10 +6,12 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.internal.arithmetic.field.Permutation;
 import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.FieldTransfer;
 import io.fieldforge.internal.driver.Span;
-import java.util.ArrayList;
+import io.fieldforge.internal.values.ElementList;
+import io.fieldforge.internal.values.HostField;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
@@ -58,30 +60,33 @@ record SpongeHash(LongFunction<Use> leaves, Use nodes) implements TreeHash {
     }
 
     @Override
-    public List<Digest> hashRows(List<List<FieldElement>> rows) {
-        Use use = leaves.apply(rows.getFirst().size());
-        return digests(use.sponge.absorb(use.mode, rows));
+    public Rows hashRows(PrimeField field, int count, int width, Rows elements) {
+        Use use = leaves.apply(width);
+        return use.sponge.absorb(use.mode, count, width, elements).every(length());
     }
 
     @Override
-    public List<Digest> compress(List<Digest> pairs) {
-        List<List<FieldElement>> rows = new ArrayList<>();
-        for (int i = 0; i < pairs.size(); i += 2) {
-            rows.add(new ArrayList<>(((Digest.Elements) pairs.get(i)).values()));
-            rows.getLast().addAll(((Digest.Elements) pairs.get(i + 1)).values());
-        }
-        return digests(nodes.sponge.absorb(nodes.mode, rows));
+    public Rows compress(int count, Rows pairs) {
+        return nodes.sponge
+                .absorb(nodes.mode, count, 2 * length(), asElements(pairs))
+                .every(length());
+    }
+
+    @Override
+    public void copyWords(Digest digest, Rows target) {
+        ElementList.copyWords(
+                HostField.of(nodes.sponge.field()), ((Digest.Elements) digest).values(), asElements(target));
     }
 
     @Override
     public boolean gives(Digest digest) {
         return digest instanceof Digest.Elements(List<FieldElement> values)
                 && values.size() == length()
-                && values.stream().allMatch(value -> takes(value.field()));
+                && ElementList.areAllIn(nodes.sponge.field(), values);
     }
 
-    private static List<Digest> digests(List<List<FieldElement>> rows) {
-        return rows.stream().<Digest>map(Digest.Elements::new).toList();
+    private Rows asElements(Rows digests) {
+        return new Rows(digests.words(), digests.at(), digests.step() / length());
     }
 
     private int length() {

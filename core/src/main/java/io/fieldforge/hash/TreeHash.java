@@ -1,9 +1,9 @@
 package io.fieldforge.hash;
 
 import io.fieldforge.algebra.Field;
-import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.internal.backend.HashOps;
+import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.driver.Span;
 import java.util.List;
@@ -22,11 +22,14 @@ interface TreeHash {
 
     List<Digest> download(Call call, Span digests);
 
-    /** On the host. The rows are equally long. */
-    List<Digest> hashRows(List<List<FieldElement>> rows);
+    /** On the host, where a digest is a row of words. The elements are {@code count} rows of that width, one after another, and may be spoilt. */
+    Rows hashRows(PrimeField field, int count, int width, Rows elements);
 
-    /** On the host. Each is a digest that this {@link #gives}. */
-    List<Digest> compress(List<Digest> pairs);
+    /** On the host. Takes twice that many digests. */
+    Rows compress(int count, Rows pairs);
+
+    /** Writes a digest that this {@link #gives} to the first row. */
+    void copyWords(Digest digest, Rows target);
 
     /** Whether this has the kind and the length of this hash's digests. */
     boolean gives(Digest digest);

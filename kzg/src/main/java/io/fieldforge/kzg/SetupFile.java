@@ -8,7 +8,6 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Pairing;
 import io.fieldforge.json.JsonReader;
-import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +22,7 @@ import java.util.Map;
 /** The sections of a setup file, parsed but not checked. A section that the file lacks is empty. */
 record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     private static final int MAX_WORD = 512;
+    private static final int BUFFER_CHARS = 1 << 14;
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final Map<String, String> EARLY_KEYS =
             Map.of("setup_G1", "g1_monomial", "setup_G1_lagrange", "g1_lagrange", "setup_G2", "g2_monomial");
@@ -30,9 +30,9 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
             JsonReader.limits(8, MAX_WORD), "this is deeper than any setup, or has a value longer than any point");
 
     static SetupFile read(InputStream stream, Pairing pairing) throws IOException {
-        Words words = new Words(new BufferedReader(new InputStreamReader(stream, UTF_8)));
+        Words words = new Words(new InputStreamReader(stream, UTF_8));
         return words.peek() == '{'
-                ? JSON.read(words.reader, words.line, json -> readJson(json, words.line, pairing))
+                ? JSON.read(words.rest(), words.line, json -> readJson(json, words.line, pairing))
                 : readText(words, pairing);
     }
 
@@ -90,13 +90,17 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     private static byte[] point(String word, Curve curve, int line) {
         int digits = 2 * curve.byteLength(curve.compressedEncoding());
         String hex = word.regionMatches(true, 0, "0x", 0, 2) ? word.substring(2) : word;
-        if (hex.length() != digits || !hex.chars().allMatch(HexFormat::isHexDigit)) {
-            throw atLine(
-                    line,
-                    "expected a point of " + curve + " as " + digits + " hex digits, but found "
-                            + (word.isEmpty() ? "the end of the file" : hex.length() + " characters"));
+        try {
+            if (hex.length() == digits) {
+                return HexFormat.of().parseHex(hex);
+            }
+        } catch (IllegalArgumentException _) {
+            throw atLine(line, "a point of " + curve + " has a character that is no hex digit");
         }
-        return HexFormat.of().parseHex(hex);
+        throw atLine(
+                line,
+                "expected a point of " + curve + " as " + digits + " hex digits, but found "
+                        + (word.isEmpty() ? "the end of the file" : hex.length() + " characters"));
     }
 
     private static InvalidInputException atLine(int line, String cause) {
@@ -106,25 +110,34 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
     /** The words of a text, of bounded length, with blanks and # comments between them. */
     private static final class Words {
         private final PushbackReader reader;
-        private final char[] word = new char[MAX_WORD];
+        private final char[] buffer = new char[BUFFER_CHARS];
+        /** The characters that are not yet taken lie from the one up to the other. */
+        private int at;
+
+        private int end;
         private int line = 1;
 
         Words(Reader reader) {
-            this.reader = new PushbackReader(reader, MAX_WORD);
+            this.reader = new PushbackReader(reader, BUFFER_CHARS);
         }
 
         /** The first character of the next word, or −1 at the end. */
         int peek() throws IOException {
-            boolean comment = false;
-            for (int c = reader.read(); c >= 0; c = reader.read()) {
+            for (boolean comment = false; has(1); at++) {
+                char c = buffer[at];
                 comment = c != '\n' && (comment || c == '#');
                 line += c == '\n' ? 1 : 0;
-                if (!comment && !Character.isWhitespace(c) && c != BYTE_ORDER_MARK) {
-                    reader.unread(c);
+                if (!comment && !isBlank(c) && c != BYTE_ORDER_MARK) {
                     return c;
                 }
             }
             return -1;
+        }
+
+        /** Hands the remaining text to another parser. */
+        Reader rest() throws IOException {
+            reader.unread(buffer, at, end - at);
+            return reader;
         }
 
         int count() throws IOException {
@@ -145,17 +158,34 @@ record SetupFile(byte[] g1Monomial, byte[] g1Lagrange, byte[] g2Monomial) {
 
         private String next() throws IOException {
             peek();
-            int end = 0;
-            int filled = 0;
-            for (int more = 0; more >= 0 && end == filled && filled < MAX_WORD; ) {
-                more = reader.read(word, filled, MAX_WORD - filled);
-                filled += Math.max(0, more);
-                while (end < filled && !Character.isWhitespace(word[end])) {
-                    end++;
-                }
+            int limit = has(MAX_WORD) ? at + MAX_WORD : end;
+            int stop = at;
+            while (stop < limit && !isBlank(buffer[stop])) {
+                stop++;
             }
-            reader.unread(word, end, filled - end);
-            return new String(word, 0, end);
+            String word = new String(buffer, at, stop - at);
+            at = stop;
+            return word;
+        }
+
+        /** The JDK's test alone would take a third of the parsing's time. */
+        private static boolean isBlank(char c) {
+            return (c <= ' ' || c > '~') && Character.isWhitespace(c);
+        }
+
+        /** Whether that many more characters come, which are then in the buffer. */
+        private boolean has(int count) throws IOException {
+            while (end - at < count) {
+                System.arraycopy(buffer, at, buffer, 0, end - at);
+                end -= at;
+                at = 0;
+                int more = reader.read(buffer, end, buffer.length - end);
+                if (more < 0) {
+                    return false;
+                }
+                end += more;
+            }
+            return true;
         }
     }
 }

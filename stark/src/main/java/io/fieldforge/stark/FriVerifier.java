@@ -6,7 +6,6 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.hash.Challenger;
 import io.fieldforge.hash.Matrix;
 import io.fieldforge.hash.Merkle;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,6 +26,7 @@ final class FriVerifier {
     private final Challenger challenger;
     private final int logHeight;
     private final List<Integer> logArities;
+    private final FieldElement half;
 
     FriVerifier(Fri fri, List<Fri.Claim> claims, FriProof proof, Challenger challenger) {
         this.fri = fri;
@@ -39,6 +39,7 @@ final class FriVerifier {
         claims.forEach(claim -> claim.matrices().forEach(matrix -> heights.add(logHeightOf(matrix))));
         logHeight = heights.last();
         logArities = parameters.logArities(heights);
+        half = extension.element(2).inverse();
     }
 
     static long[] shifted(long[] indices, int bits) {
@@ -124,18 +125,15 @@ final class FriVerifier {
 
     private boolean foldsToTheEnd(long[] queries, FieldElement alpha, List<FieldElement> betas) {
         FieldElement root = Domain.of(fri.field(), 1L << logHeight).root();
+        List<List<Quotient>> quotients = quotientsOfEachMatrix(alpha);
         List<Walk> walks = IntStream.range(0, queries.length)
-                .mapToObj(query -> new Walk(query, queries[query], root, alpha))
+                .mapToObj(query -> new Walk(query, queries[query], root, alpha, quotients))
                 .toList();
         int height = logHeight;
         for (int round = 0; round < betas.size(); round++) {
             FriProof.Folding folding = proof.foldings().get(round);
             height -= folding.logArity();
-            Fold fold = new Fold(
-                    folding,
-                    betas.get(round),
-                    height,
-                    Domain.of(fri.field(), 1L << folding.logArity()).root());
+            Fold fold = new Fold(folding, betas.get(round), height, rootsOf(folding.logArity()));
             List<Merkle.Query> rows = walks.stream()
                     .map(walk -> new Merkle.Query(List.of(walk.fold(fold))))
                     .toList();
@@ -156,6 +154,34 @@ final class FriVerifier {
                                         .equals(walk.value));
     }
 
+    /** The columns of one height are weighted by successive powers of α, a matrix after another and a point after another. */
+    private List<List<Quotient>> quotientsOfEachMatrix(FieldElement alpha) {
+        Map<Integer, FieldElement> weights = new HashMap<>();
+        List<List<Quotient>> all = new ArrayList<>();
+        for (Fri.Claim claim : claims) {
+            for (Fri.Evaluations matrix : claim.matrices()) {
+                int height = logHeightOf(matrix);
+                all.add(new ArrayList<>());
+                for (int i = 0; i < matrix.points().size(); i++) {
+                    FieldElement weight = weights.getOrDefault(height, extension.one());
+                    FieldElement value = Combination.of(matrix.values().get(i), alpha);
+                    all.getLast().add(new Quotient(height, matrix.points().get(i), value, weight));
+                    weights.put(height, weight.mul(alpha.pow(matrix.shape().width())));
+                }
+            }
+        }
+        return all;
+    }
+
+    /** Place k of a group has the point of place 0 times a root of unity to the bit reversal of k. */
+    private List<Root> rootsOf(int logArity) {
+        Domain group = Domain.of(fri.field(), 1L << logArity);
+        return LongStream.range(0, group.size())
+                .mapToObj(place -> group.element(reversed(place, logArity)))
+                .map(root -> new Root(root, root.inverse()))
+                .toList();
+    }
+
     private int logHeightOf(Fri.Evaluations matrix) {
         return Long.numberOfTrailingZeros(matrix.shape().height()) + parameters.logBlowup();
     }
@@ -164,28 +190,32 @@ final class FriVerifier {
         return bits == 0 ? 0 : Long.reverse(index) >>> (Long.SIZE - bits);
     }
 
-    /** A folding with its challenge, the log of the height that it leaves, and the root of unity of its arity. */
-    private record Fold(FriProof.Folding folding, FieldElement beta, int logHeight, FieldElement root) {}
+    /** A matrix's combined columns f, opened at a point: weight·(value − f(x))/(point − x). */
+    private record Quotient(int logHeight, FieldElement point, FieldElement value, FieldElement weight) {}
+
+    private record Root(FieldElement value, FieldElement inverse) {}
+
+    /** A folding with its challenge, the log of the height that it leaves, and the root of unity of each place in a group. */
+    private record Fold(FriProof.Folding folding, FieldElement beta, int logHeight, List<Root> roots) {}
 
     /** One query on its way down: its index, its value, and the inverse of its point in the subgroup. */
     private final class Walk {
         private final int query;
         private final Map<Integer, FieldElement> quotients = new HashMap<>();
-        private final FieldElement half =
-                extension.element(fri.field().modulus().add(BigInteger.ONE).shiftRight(1));
+
         private long index;
         private FieldElement value;
         private FieldElement inverse;
 
-        Walk(int query, long index, FieldElement root, FieldElement alpha) {
+        Walk(int query, long index, FieldElement root, FieldElement alpha, List<List<Quotient>> ofEachMatrix) {
             this.query = query;
             this.index = index;
             FieldElement point = root.pow(reversed(index, logHeight));
-            Map<Integer, FieldElement> weights = new HashMap<>();
-            for (int i = 0; i < claims.size(); i++) {
-                Iterator<List<FieldElement>> rows =
-                        proof.inputOpenings().get(i).queries().get(query).rows().iterator();
-                claims.get(i).matrices().forEach(matrix -> addQuotients(matrix, rows.next(), point, alpha, weights));
+            Iterator<List<Quotient>> matrices = ofEachMatrix.iterator();
+            for (Merkle.Opening opening : proof.inputOpenings()) {
+                for (List<FieldElement> row : opening.queries().get(query).rows()) {
+                    addQuotients(matrices.next(), Combination.of(row, alpha), point);
+                }
             }
             value = Objects.requireNonNull(quotients.get(logHeight));
             inverse = point.inverse();
@@ -204,15 +234,13 @@ final class FriVerifier {
             int position = (int) (index % (1 << logArity));
             List<FieldElement> group = new ArrayList<>(fold.folding.neighbours().get(query));
             group.add(position, value);
-            List<FieldElement> row = group.stream()
-                    .flatMap(element -> element.coefficients().stream())
-                    .toList();
-            // Place k of the group has the point of place 0 times the root to the bit reversal of k.
-            inverse = inverse.mul(fold.root.pow(reversed(position, logArity)));
+            List<FieldElement> row = new ArrayList<>();
+            group.forEach(element -> row.addAll(element.coefficients()));
+            inverse = inverse.mul(fold.roots.get(position).value);
             FieldElement beta = fold.beta;
             for (int bits = logArity - 1; bits >= 0; bits--, beta = beta.square(), inverse = inverse.square()) {
                 for (int pair = 0; pair < 1 << bits; pair++) {
-                    FieldElement own = pair == 0 ? inverse : inverse.div(fold.root.pow(reversed(pair, logArity - 1)));
+                    FieldElement own = inverse.mul(fold.roots.get(2 * pair).inverse);
                     FieldElement odd =
                             group.get(2 * pair).sub(group.get(2 * pair + 1)).mul(extension.lift(own));
                     group.set(
@@ -229,23 +257,13 @@ final class FriVerifier {
             return row;
         }
 
-        private void addQuotients(
-                Fri.Evaluations matrix,
-                List<FieldElement> row,
-                FieldElement point,
-                FieldElement alpha,
-                Map<Integer, FieldElement> weights) {
-            int height = logHeightOf(matrix);
+        private void addQuotients(List<Quotient> ofMatrix, FieldElement atX, FieldElement point) {
+            int height = ofMatrix.getFirst().logHeight;
             FieldElement x = extension.lift(
                     point.pow(1L << (logHeight - height)).mul(fri.field().generator()));
-            FieldElement atX = Combination.of(row, alpha);
-            for (int i = 0; i < matrix.points().size(); i++) {
-                FieldElement weight = weights.getOrDefault(height, extension.one());
-                FieldElement quotient = Combination.of(matrix.values().get(i), alpha)
-                        .sub(atX)
-                        .div(matrix.points().get(i).sub(x));
-                quotients.merge(height, quotient.mul(weight), FieldElement::add);
-                weights.put(height, weight.mul(alpha.pow(row.size())));
+            for (Quotient each : ofMatrix) {
+                quotients.merge(
+                        height, each.value.sub(atX).div(each.point.sub(x)).mul(each.weight), FieldElement::add);
             }
         }
     }

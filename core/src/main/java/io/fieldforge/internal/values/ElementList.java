@@ -1,5 +1,6 @@
 package io.fieldforge.internal.values;
 
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import java.util.AbstractList;
@@ -31,12 +32,38 @@ public final class ElementList extends AbstractList<FieldElement> implements Ran
         return elements instanceof ElementList ? elements : List.copyOf(elements);
     }
 
+    public static boolean areAllIn(Field field, List<FieldElement> elements) {
+        if (elements instanceof ElementList list) {
+            return list.isEmpty() || list.getFirst().field().equals(field);
+        }
+        for (FieldElement element : elements) {
+            if (!element.field().equals(field)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Writes elements to the first rows. Throws if one is in another field. */
+    public static void copyWords(HostField host, List<FieldElement> elements, Rows target) {
+        int done = 0;
+        if (elements instanceof ElementList list && list.host == host) {
+            for (int more; done < list.size; done += more) {
+                Rows rest = list.rowsFrom(done);
+                more = Math.min(list.size - done, (rest.words().length - rest.at()) / rest.step());
+                target.from(done).setAll(more, rest, rest.step());
+            }
+            return;
+        }
+        for (FieldElement element : elements) {
+            target.set(done++, host.words(element));
+        }
+    }
+
     @Override
     public FieldElement get(int index) {
-        int position = first + Objects.checkIndex(index, size);
-        int width = pieces.getFirst().step();
-        int pieceLength = pieces.getFirst().words().length / width;
-        return host.element(pieces.get(position / pieceLength).get(position % pieceLength, width));
+        Rows rows = rowsFrom(Objects.checkIndex(index, size));
+        return host.element(rows.get(0, rows.step()));
     }
 
     @Override
@@ -47,5 +74,11 @@ public final class ElementList extends AbstractList<FieldElement> implements Ran
     @Override
     public List<FieldElement> subList(int from, int to) {
         return new ElementList(host, pieces, first + Objects.checkFromToIndex(from, to, size), to - from);
+    }
+
+    /** They end with their piece. */
+    private Rows rowsFrom(int index) {
+        int pieceLength = pieces.getFirst().words().length / pieces.getFirst().step();
+        return pieces.get((first + index) / pieceLength).from((first + index) % pieceLength);
     }
 }

@@ -20,7 +20,7 @@ public sealed interface Packing permits Packing.Singles, Pairs, Planes {
         }
 
         /** The neighbouring elements from that one of the line on. */
-        Line row(int index) {
+        public Line row(int index) {
             return new Line(block, first + index * stride, 1);
         }
     }
