@@ -15,6 +15,7 @@ import io.fieldforge.internal.compute.FieldTransfer;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.internal.values.IntegerForm;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -30,6 +31,9 @@ import java.util.function.UnaryOperator;
  * }
  */
 public final class FieldVector extends DeviceVector<FieldVector> {
+    /** The bits in each of the {@link #toDigits digits}. */
+    public static final int DIGIT_BITS = Character.SIZE;
+
     private static final long MAX_COUNTED = (1L << Integer.SIZE) - 1;
 
     private final Field field;
@@ -120,6 +124,33 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         region().inspect(call -> new FieldTransfer(call, field)
                 .toIntegers(MemorySegment.ofArray(ints), Integer.BYTES, call.read(region())));
         return ints;
+    }
+
+    /**
+     * Returns what {@link #toLongs} does, but leaves the integers on the device.
+     *
+     * @throws ArithmeticException with the index of the first that does not fit
+     */
+    public IntegerVector toIntegers() {
+        return new IntegerVector(region().call(call -> call.result(
+                length(), Long.BYTES, out -> new FieldTransfer(call, field).toIntegers(out, call.read(region())))));
+    }
+
+    /**
+     * Returns the digits of each coefficient's integer under p, lowest first, with {@value #DIGIT_BITS} bits in each. A coefficient has
+     * two digits in a field of up to 32 bits, and else four for each 64 bits of p, rounded up.
+     */
+    public IntegerVector toDigits() {
+        return new IntegerVector(region().call(call -> {
+            Span own = call.read(coefficients().region());
+            return call.result(own.bytes() * Byte.SIZE / DIGIT_BITS, Integer.BYTES, out -> {
+                if (length() > 0) {
+                    Span plain = call.temporary().like(own);
+                    call.stream().field(field.primeField()).encode(plain, own, IntegerForm.LITTLE_ENDIAN);
+                    call.stream().integers().splitWords(out, plain.split(Integer.BYTES));
+                }
+            });
+        }));
     }
 
     /**

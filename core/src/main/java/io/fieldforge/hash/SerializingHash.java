@@ -19,6 +19,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -97,9 +98,10 @@ record SerializingHash(ByteFunction function) implements TreeHash {
     private Rows hashEach(int count, int messageBytes, ObjIntConsumer<MemorySegment> writer) {
         Rows digests = Rows.allocate(count, DIGEST_WORDS);
         byte[] message = new byte[messageBytes];
+        UnaryOperator<byte[]> hash = function.forOneThread();
         for (int row = 0; row < count; row++) {
             writer.accept(MemorySegment.ofArray(message), row);
-            copyWords(function.hash(message), digests.from(row));
+            copyWords(hash.apply(message), digests.from(row));
         }
         return digests;
     }

@@ -92,9 +92,12 @@ final class Multiplication {
                 return schoolbook(a, b, rows).columns(2 * n - 1, 0, 2 * n);
             }
             if (hasDomainFor(a.field(), 2 * n - 1)) {
-                return byTransform(a, n, b, n, domainSize(2 * n - 1)).columns(domainSize(2 * n - 1), 0, 2 * n);
+                long size = domainSize(2 * n - 1);
+                FieldVector products = byTransform(a, n, b, n, size);
+                return size == 2 * n ? products : products.columns(size, 0, 2 * n);
             }
-            return karatsuba(a, b, n);
+            Kronecker kronecker = new Kronecker(a.field());
+            return kronecker.suits(a.scope().engine(), n) ? kronecker.rowProducts(a, b, n) : karatsuba(a, b, n);
         });
     }
 

@@ -217,7 +217,7 @@ public final class Polynomial implements AutoCloseable {
         return map(a -> a.mul(scalar));
     }
 
-    /** Returns this · other: by schoolbook, by NTT, or by Karatsuba's method in a field with too few roots of unity. */
+    /** Returns this · other: in time n·log m for degrees n ≥ m, even in a field with few roots of unity. */
     public Polynomial mul(Polynomial other) {
         return with(other, Multiplication::product);
     }

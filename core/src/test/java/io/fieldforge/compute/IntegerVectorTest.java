@@ -12,10 +12,12 @@ import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
+import io.fieldforge.algebra.Secp256k1;
 import io.fieldforge.algebra.SmallFields;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.function.LongBinaryOperator;
@@ -27,6 +29,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IntegerVectorTest extends OnEveryDevice {
+    @Test
+    void elementsGiveTheirDigitsAndTheirIntegers() {
+        Map<Field, Integer> counts =
+                Map.of(SmallFields.MERSENNE_31, 2, SmallFields.GOLDILOCKS_2, 4, Secp256k1.FP, 16, Bls12381.FP, 24);
+        counts.forEach((field, count) -> {
+            FieldVector elements = scope.random(field, 40, 1)
+                    .concat(scope.vector(field, 0, -1, 1 << 15))
+                    .slice(1, 43);
+            long[] digits = elements.coefficients().toList().stream()
+                    .map(FieldElement::toBigInteger)
+                    .flatMapToLong(value -> IntStream.range(0, count)
+                            .mapToLong(i -> value.shiftRight(16 * i).longValue() & 0xffff))
+                    .toArray();
+            assertArrayEquals(digits, elements.toDigits().toLongs());
+            assertEquals(0, elements.slice(0, 0).toDigits().length());
+        });
+        long[] integers = {0, -1, Long.MAX_VALUE, Long.MIN_VALUE};
+        FieldVector elements = scope.vector(Secp256k1.FP, integers);
+        assertArrayEquals(integers, elements.toIntegers().toLongs());
+        assertThrows(ArithmeticException.class, () -> elements.add(elements).toIntegers());
+    }
+
     @ParameterizedTest
     @CsvSource({"0,8,8", "1,8,8", "1031,15,15", "70001,31,31", "300,40,20", "300,8,54"})
     void entriesCombineAsLongsDo(int length, int leftBits, int rightBits) {

@@ -239,6 +239,24 @@ class HashesTest extends OnEveryDevice {
     }
 
     /** A sponge without padding cannot tell these rows apart, so the verifier's width must. */
+    /** The check on the host hashes each opened row by itself. */
+    @ParameterizedTest
+    @CsvSource({"64, 13", "512, 3", "64, 1100", "2, 70000"})
+    void aTreeOfBytesTakesRowsAndColumnsAlike(int height, int width) {
+        Merkle merkle = Merkle.of(ByteHash.SHA_256);
+        long[] all = LongStream.range(0, height).toArray();
+        for (PrimeField field : List.of(SmallFields.BABY_BEAR, SmallFields.GOLDILOCKS)) {
+            FieldVector columns = scope.random(field, (long) height * width, 1);
+            Matrix matrix = Matrix.ofColumns(columns, width);
+            MerkleTree tree = merkle.commit(matrix);
+            assertTrue(merkle.verify(tree.cap(), List.of(matrix.shape()), all, tree.open(all)));
+            assertEquals(
+                    tree.cap(),
+                    merkle.commit(Matrix.ofRows(columns.transpose(width, height), width))
+                            .cap());
+        }
+    }
+
     @Test
     void theVerifierFixesTheWidth() {
         Merkle merkle = Merkle.of(Poseidon2.BABY_BEAR_16);

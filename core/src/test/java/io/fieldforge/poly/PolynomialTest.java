@@ -8,14 +8,17 @@ import io.fieldforge.InvalidInputException;
 import io.fieldforge.Naive;
 import io.fieldforge.OnEveryDevice;
 import io.fieldforge.algebra.Bls12381;
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.PrimeField;
 import io.fieldforge.algebra.Secp256k1;
 import io.fieldforge.algebra.SmallFields;
+import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
+import io.fieldforge.compute.Scope;
 import io.fieldforge.reference.NaivePolynomials;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -97,6 +100,36 @@ class PolynomialTest extends OnEveryDevice {
         assertEquals(
                 new Polynomial.Division(quotient, remainder),
                 product.add(remainder).divide(divisor));
+    }
+
+    /** Every coefficient is −1, whose digits make the largest sums, so each coefficient of the square counts its terms. */
+    @Test
+    void aFieldWithFewRootsMultipliesExactly() {
+        int length = 2400;
+
+        for (Field field : List.of(SmallFields.MERSENNE_31, Secp256k1.FP, Bn254.FP2, Bls12381.FP)) {
+            Polynomial same = Polynomial.wrap(scope.vector(field, -1).repeat(length));
+            long[] counts = LongStream.range(1, 2 * length)
+                    .map(i -> Math.min(i, 2 * length - i))
+                    .toArray();
+            assertEquals(Polynomial.wrap(scope.vector(field, counts)), same.mul(same));
+            Polynomial f = Polynomial.wrap(scope.random(field, 2 * length + 1, 1));
+            Polynomial g = Polynomial.wrap(scope.random(field, length, 2));
+            FieldElement x = field.random(random);
+            assertEquals(f.evaluate(x).mul(g.evaluate(x)), f.mul(g).evaluate(x));
+        }
+    }
+
+    @Test
+    void aProductWhoseDigitsDoNotFitInMemoryIsSplit() {
+        Field field = SmallFields.MERSENNE_31;
+        try (Engine small =
+                        Engine.builder().device("cpu").memoryBudget(16 << 20).open();
+                Scope own = small.scope()) {
+            Polynomial f = Polynomial.wrap(own.random(field, 70_001, 1));
+            FieldElement x = field.random(random);
+            assertEquals(f.evaluate(x).square(), f.mul(f).evaluate(x));
+        }
     }
 
     @Test

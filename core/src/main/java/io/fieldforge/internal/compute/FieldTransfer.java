@@ -141,16 +141,21 @@ public final class FieldTransfer {
 
     /** To an array of ints or of longs. */
     public void toIntegers(MemorySegment values, int bytesEach, Span in) {
+        Span integers = call.temporary().allocate(in.length(), bytesEach);
+        toIntegers(integers, in);
+        stream.download(values, integers);
+    }
+
+    /** To integers on the device. */
+    public void toIntegers(Span integers, Span in) {
         if (field.degree() > 1) {
             throw new IllegalStateException("the elements of " + field + " are not integers");
         }
-        Span integers = call.temporary().allocate(in.length(), bytesEach);
         long bad = prime.toIntegers(integers, in);
         if (bad >= 0) {
             throw new ArithmeticException("the element at index " + bad + " does not fit in "
-                    + (bytesEach == Long.BYTES ? "a long" : "an int"));
+                    + (integers.itemBytes() == Long.BYTES ? "a long" : "an int"));
         }
-        stream.download(values, integers);
     }
 
     /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */

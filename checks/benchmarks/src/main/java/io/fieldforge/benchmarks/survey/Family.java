@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.algebra.Secp256k1;
 import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Scope;
@@ -41,6 +42,9 @@ record Family(String name, String subject, Field field, int logLarge, List<Size>
             add.accept("polynomial", PolynomialCalls::univariate);
             add.accept("evaluation", PolynomialCalls::evaluations);
             add.accept("multilinear", PolynomialCalls::multilinear);
+        }
+        for (Field field : List.of(Secp256k1.FP, SmallFields.MERSENNE_31)) {
+            all.add(new Family("polynomial", field.name(), field, logElements - 4, ALL, PolynomialCalls::withFewRoots));
         }
         all.add(new Family("integers", Bn254.FR.name(), Bn254.FR, logElements, ALL, IntegerCalls::all));
         for (Curve curve : List.of(Bn254.G1, Bls12381.G1, Bls12381.G2)) {

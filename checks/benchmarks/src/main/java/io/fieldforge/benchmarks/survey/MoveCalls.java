@@ -48,6 +48,12 @@ final class MoveCalls {
         s.add("transpose", s.each(0, 2), () -> batch.transpose(height, batch.length() / height));
         s.add("transpose/thin", s.each(0, 2), () -> batch.transpose(batch.length() / 4, 4));
         s.add("bitReverse", s.each(0, 2), () -> s.rows == 1 ? batch.bitReverse() : batch.bitReverse(s.rowLength));
+        FieldVector odd = batch.slice(0, batch.length() / VectorCalls.ODD_ROW * VectorCalls.ODD_ROW);
+        s.add(
+                "transpose/odd",
+                s.each(0, 2),
+                () -> odd.transpose(odd.length() / VectorCalls.ODD_ROW, VectorCalls.ODD_ROW));
+        s.add("bitReverse/8", s.each(0, 2), () -> batch.bitReverse(8));
         s.add("gather", s.each(0, 1).plus(scattered(s)), () -> a.gather(indices));
         s.add("firstDifference", s.each(0, 2), () -> a.firstDifference(same));
         s.add("contentEquals", s.each(0, 2), () -> a.contentEquals(same));
@@ -94,11 +100,14 @@ final class MoveCalls {
             buffer.copyTo(target);
             return buffer.toBytes();
         });
+        // A digit takes twice its bytes.
+        s.add("toDigits", s.each(1.0 / s.field.degree(), 3), a::toDigits);
         if (s.field.degree() == 1) {
             FieldVector small =
                     s.scope.vector(s.field, IntStream.of(ints).map(i -> i / 2).toArray());
             s.add("toLongs", converted.plus(s.transfer(2 * Long.BYTES)), small::toLongs);
             s.add("toInts", converted.plus(s.transfer(2 * Integer.BYTES)), small::toInts);
+            s.add("toIntegers", s.each(1, 1 + (double) Long.BYTES / size), small::toIntegers);
         }
     }
 }

@@ -24,6 +24,10 @@ final class PolynomialCalls {
     private static final int TREE_SHARE = 32;
 
     private static final int SHORT_FACTOR = 8;
+    /** Too long for the schoolbook method. Pieces of three times its length fill transforms of four times. */
+    private static final int MIDDLING_FACTOR = 100;
+    /** Too many for Horner's rule. The work is then a division by their vanishing polynomial. */
+    private static final int SOME_POINTS = 500;
 
     private PolynomialCalls() {}
 
@@ -91,10 +95,27 @@ final class PolynomialCalls {
                 w,
                 v -> Polynomial.wrap(v).addProductInPlace(half, half));
         s.add("divide", ntt.times(8), () -> f.divide(half));
+        Polynomial quadratic = Polynomial.wrap(batch.slice(0, 3));
+        Polynomial middling = Polynomial.wrap(batch.slice(0, Math.min(MIDDLING_FACTOR, s.length / 2)));
+        Cost inPieces = s.each(Sample.log2(4L * MIDDLING_FACTOR) / 2 / field.degree(), 2)
+                .times(8.0 / 3)
+                .plus(s.each(4.0 / 3, 3));
+        s.add("Polynomial.mul/middling", inPieces, () -> f.mul(middling));
+        s.add("divide/middling", inPieces.times(2), () -> f.divide(middling));
+        // As for a linear divisor, a scan in parallel takes each product twice.
+        s.add("divide/quadratic", s.each(4, 3), () -> f.divide(quadratic));
         s.add("divideByLinear", s.each(2, 3), () -> f.divideByLinear(c));
         s.add("divideByBinomial", s.each(2, 3), () -> f.divideByBinomial(5, c));
         s.add("divideByVanishing", s.each(1, 2), () -> f.divideByVanishing(Domain.of(field, domain.size() / 4)));
         s.add("derivative", s.each(1, 2), f::derivative);
+    }
+
+    /** An exact product of integers has twice the bits and some more, so it is set against three products in a field with enough roots. */
+    static void withFewRoots(Sample s) {
+        Polynomial f = Polynomial.wrap(s.vector(s.field, 1));
+        double stages = Sample.log2(2 * s.length);
+        Cost ntt = s.each(stages / 2, 2 * Math.ceil(stages / 10)).times(2);
+        s.add("Polynomial.mul/few-roots", ntt.times(3 * 3), () -> f.mul(f));
     }
 
     static void evaluations(Sample s) {
@@ -128,6 +149,11 @@ final class PolynomialCalls {
         Cost tree = s.each(6 * levels * levels / 4 / field.degree(), 6 * 4 * levels)
                 .times((double) points / (double) s.length);
         s.add("Polynomial.evaluate/many", tree, () -> Polynomial.wrap(ys).evaluate(xs));
+        FieldVector some = xs.slice(0, Math.min(points, SOME_POINTS));
+        s.add(
+                "Polynomial.evaluate/some",
+                s.each(2 * Sample.log2(4L * SOME_POINTS) / field.degree() + 2, 8),
+                () -> f.evaluate(some));
         s.add("interpolate", tree.times(1.5), () -> Polynomial.interpolate(xs, ys));
         s.add(
                 "coefficients",

@@ -14,6 +14,9 @@ import java.util.function.Supplier;
 /** Arithmetic on vectors of elements. */
 final class VectorCalls {
     private static final int COUNTERS = 1 << 16;
+    /** A width that traces have, and vector registers do not. */
+    static final int ODD_ROW = 13;
+
     private static final Expression GATE = Expression.parse("a * b + c * a[1] + x");
     private static final Expression SCALED = Expression.parameter("c").mul(Expression.column("a"));
 
@@ -85,6 +88,8 @@ final class VectorCalls {
         s.add("innerProduct", s.each(1, 2), () -> a.innerProduct(b));
         s.add("rowSums", s.each(0, 1), () -> batch.rowSums(s.rowLength));
         s.add("rowSums/4", s.each(0, 1.25), () -> batch.rowSums(4));
+        FieldVector odd = batch.slice(0, batch.length() / ODD_ROW * ODD_ROW);
+        s.add("rowSums/odd", s.each(0, 1), () -> odd.rowSums(ODD_ROW));
         // A scan in parallel reads its input twice, and takes two products for each element.
         s.add("prefixSums", s.each(0, 3), a::prefixSums);
         s.add("prefixProducts", s.each(2, 3), a::prefixProducts);

@@ -77,6 +77,10 @@ record Check(String name, Consumer<Case> body) {
                             FieldCases.polynomials(one, field, 1100, 3);
                             FieldCases.polynomials(one, field, 4500, 35);
                         }),
+                        on(
+                                List.of(Secp256k1.FP, SmallFields.MERSENNE_31),
+                                "poly with few roots",
+                                (one, field) -> FieldCases.polynomials(one, field, 1100, 520)),
                         on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)),
                         Stream.of(new Check("mixed fields", one -> {
                             FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);

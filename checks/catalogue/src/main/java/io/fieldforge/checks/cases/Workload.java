@@ -77,6 +77,11 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         2,
                         one -> FieldCases.polynomials(
                                 one, one.pick(primes), 1000 + one.size(100, 20_000), one.size(6, 50))),
+                new Workload(
+                        "few-roots",
+                        1,
+                        one -> FieldCases.polynomials(
+                                one, SmallFields.MERSENNE_31, 300 + one.size(500), 250 + one.size(50))),
                 new Workload("blocks", 2, one -> {
                     int rowLength = one.size(4, 40, 600);
                     BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);
@@ -134,7 +139,11 @@ public record Workload(String name, int share, Consumer<Case> body) {
                             1 << (one.size(3) - 1),
                             one.size(12));
                     HashCases.opening(
-                            one, Merkle.of(one.pick(List.of(ByteHash.values()))), one.pick(NARROW), 4, one.size(12));
+                            one,
+                            Merkle.of(one.pick(List.of(ByteHash.values()))),
+                            one.pick(NARROW),
+                            one.pick(List.of(4, 4, 64)),
+                            one.size(12));
                 }),
                 new Workload("machines", 2, one -> HashCases.machine(one, SmallFields.KOALA_BEAR, 1 << one.size(11))),
                 new Workload("stark", 3, one -> HashCases.stark(one, SmallFields.KOALA_BEAR, 1 << one.size(12))));

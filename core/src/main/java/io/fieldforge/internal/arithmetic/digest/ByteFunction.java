@@ -2,6 +2,7 @@ package io.fieldforge.internal.arithmetic.digest;
 
 import io.fieldforge.spi.DiskCache;
 import java.math.BigInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A hash of bytes. */
@@ -12,7 +13,12 @@ public enum ByteFunction {
     public static final int DIGEST_BYTES = 32;
 
     public byte[] hash(byte[] message) {
-        return this == KECCAK_256 ? Keccak.hash(message) : DiskCache.sha256().digest(message);
+        return forOneThread().apply(message);
+    }
+
+    /** For many messages, since finding the JDK's SHA-256 takes as long as hashing a short one. */
+    public UnaryOperator<byte[]> forOneThread() {
+        return this == KECCAK_256 ? Keccak::hash : DiskCache.sha256()::digest;
     }
 
     /** SHA-256's constants: the first 32 bits after the point of the square or cube roots of the first primes. */

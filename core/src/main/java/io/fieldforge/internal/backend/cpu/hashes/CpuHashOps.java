@@ -8,13 +8,22 @@ import io.fieldforge.internal.arithmetic.field.Permutation;
 import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.HashOps;
 import io.fieldforge.internal.backend.cpu.HostMemory;
+import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.UnaryOperator;
 
 public record CpuHashOps(DeviceStream stream) implements HashOps {
     /** Messages that are worth waking a thread for. */
     private static final int DIGEST_GRAIN = 256;
+    /** So many rows of a matrix that is stored by columns use up the cache lines that they are read from. */
+    private static final int TILE_ROWS = 32;
+
+    private static final int TILE_BYTES = 256 << 10;
+    /** A shuffle's plan grows with its size. */
+    private static final int SHUFFLED_COLUMNS = 1 << 10;
 
     @Override
     public void absorb(
@@ -31,32 +40,45 @@ public record CpuHashOps(DeviceStream stream) implements HashOps {
 
     @Override
     public void digest(ByteFunction function, Span out, long outStep, Table in, long bytes) {
-        MemorySegment source = HostMemory.of(in.items());
+
         MemorySegment target = HostMemory.of(out);
         int size = in.items().itemBytes();
-        int run = in.columnStep() == 1 ? (int) bytes : size;
+        int rowBytes = Math.toIntExact(in.columns() * size);
         stream.step(
                 "digest_rows",
                 () -> Workers.forRange(in.rows(), DIGEST_GRAIN, (from, to) -> {
+                    int height = (int) Math.min(Math.max(1, Math.min(TILE_ROWS, TILE_BYTES / rowBytes)), to - from);
+                    byte[] tile = new byte[height * rowBytes];
                     byte[] message = new byte[Math.toIntExact(bytes)];
-                    for (long row = from; row < to; row++) {
-                        for (int at = 0; at < bytes; at += run) {
+                    UnaryOperator<byte[]> hash = function.forOneThread();
+                    for (long first = from; first < to; first += height) {
+                        int count = (int) Math.min(height, to - first);
+                        load(in.slice(first, count), MemorySegment.ofArray(tile));
+                        for (int row = 0; row < count; row++) {
+                            System.arraycopy(tile, row * rowBytes, message, 0, message.length);
                             MemorySegment.copy(
-                                    source,
+                                    hash.apply(message),
+                                    0,
+                                    target,
                                     JAVA_BYTE,
-                                    (row * in.rowStep() + at / size * in.columnStep()) * size,
-                                    message,
-                                    at,
-                                    run);
+                                    (first + row) * outStep * out.itemBytes(),
+                                    out.itemBytes());
                         }
-                        MemorySegment.copy(
-                                function.hash(message),
-                                0,
-                                target,
-                                JAVA_BYTE,
-                                row * outStep * out.itemBytes(),
-                                out.itemBytes());
                     }
                 }));
+    }
+
+    /** Brings the items of each row together. */
+    private static void load(Table table, MemorySegment target) {
+        MemorySegment source = HostMemory.of(table.items());
+        for (long first = 0; first < table.columns(); first += SHUFFLED_COLUMNS) {
+            int width = (int) Math.min(SHUFFLED_COLUMNS, table.columns() - first);
+            Shuffle.of(
+                            table.items().itemBytes(),
+                            List.of(
+                                    new Shuffle.Axis((int) table.rows(), table.columns(), table.rowStep()),
+                                    new Shuffle.Axis(width, 1, table.columnStep())))
+                    .copy(target, first, source, first * table.columnStep());
+        }
     }
 }

@@ -1,11 +1,15 @@
 package io.fieldforge.internal.backend.cpu.integers;
 
 import io.fieldforge.internal.backend.DeviceStream;
+import io.fieldforge.internal.backend.FieldOps.Operation;
 import io.fieldforge.internal.backend.IntegerOps;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.Workspace;
+import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Workers;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.LongUnaryOperator;
@@ -62,6 +66,23 @@ public final class CpuIntegerOps extends IntegerOps {
                     x[i] = entries.get(x[i]);
                 }
                 results.store(first, count, x);
+            }
+        });
+    }
+
+    @Override
+    public void splitWords(Span out, Span words) {
+        inRanges("split_words", words.length(), 1, (from, to) -> {
+            Integers source = new Integers(words);
+            long[] x = new long[(int) Math.min(BLOCK, to - from)];
+            for (long first = from; first < to; first += BLOCK) {
+                int count = (int) Math.min(BLOCK, to - first);
+                source.load(first, count, x);
+                for (int i = 0; i < count; i++) {
+                    x[i] = (x[i] & 0xffffL) | ((x[i] & 0xffff_0000L) << Character.SIZE);
+                }
+                MemorySegment.copy(
+                        x, 0, HostMemory.of(out), ValueLayout.JAVA_LONG_UNALIGNED, first * Long.BYTES, count);
             }
         });
     }
