@@ -159,7 +159,7 @@ public final class IntegerVector extends DeviceVector<IntegerVector> {
 
     /**
      * Reads this vector as matrices with a row for each weight, and returns the weighted sum of the rows of each. That fixes some variables of a
-     * multilinear polynomial, at one product for each entry, and never holds the entries as elements.
+     * multilinear polynomial, at one product for each entry at most, and never holds the entries as elements.
      *
      * @param weights elements of a prime field
      * @param rowLength the number of entries in each row
@@ -169,6 +169,10 @@ public final class IntegerVector extends DeviceVector<IntegerVector> {
         Field field = weights.field();
         Operands.requireSame(field.primeField(), field);
         long matrices = Operands.rows(Operands.rows(length(), rowLength), weights.length());
+        DigitCombination byDigits = new DigitCombination(this, weights, rowLength);
+        if (byDigits.pays()) {
+            return byDigits.run();
+        }
         return scope().newVector(
                         field,
                         matrices * rowLength,

@@ -191,7 +191,17 @@ class IntegerVectorTest extends OnEveryDevice {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,1,1,8", "3,700,1,15", "2,5,300,63", "1,300,3,63", "1,100,20,31"})
+    @CsvSource({
+        "1,1,1,8",
+        "3,700,1,15",
+        "2,5,300,63",
+        "1,300,3,63",
+        "1,100,20,31",
+        "3,70,30,15",
+        "60,70,1,31",
+        "1,200,40,39",
+        "1,200,40,40"
+    })
     void rowsCombineWithWeightsInAnyPrimeField(int matrices, int rows, int rowLength, int bits) {
         long[] a = draw(matrices * rows * rowLength, bits);
         a[0] = -1L << bits;

@@ -11,6 +11,7 @@ final class IntegerCalls {
     private static final double NARROW_PRODUCT = 1.0 / 128;
 
     private static final int SIDE = 64;
+    private static final int DIGITS = 16;
 
     private IntegerCalls() {}
 
@@ -49,9 +50,11 @@ final class IntegerCalls {
                 "matmul",
                 s.each(NARROW_PRODUCT * (double) side, 0).plus(passes(s, 4)),
                 () -> matrix.matmul(square, matrix.length() / side, side, side));
+        // An entry meets each digit of its weight, and a column then takes a product in the field for each digit.
         s.add(
                 "combineRows",
-                s.each(1, 0).plus(passes(s, 1)),
+                s.each(Math.min(1, DIGITS * (NARROW_PRODUCT + 1.0 / (double) side)), 0)
+                        .plus(passes(s, 1)),
                 () -> matrix.combineRows(weights, matrix.length() / side));
     }
 

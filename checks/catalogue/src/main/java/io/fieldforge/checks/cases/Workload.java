@@ -90,6 +90,8 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "tensors",
                         10,
                         one -> TensorCases.integers(one, one.size(4, 40), one.size(8, 300), 1 + one.size(15, 40))),
+                new Workload(
+                        "tall-tensors", 1, one -> TensorCases.integers(one, 64 + one.size(30), 64 + one.size(30), 16)),
                 new Workload("interpolation", 10, one -> FieldCases.interpolation(one, one.pick(primes), one.size(70))),
                 new Workload(
                         "mixed-fields",
