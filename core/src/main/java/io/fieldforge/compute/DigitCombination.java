@@ -20,7 +20,7 @@ record DigitCombination(IntegerVector entries, FieldVector weights, long rowLeng
     boolean pays() {
         if (EngineServices.of(entries.scope().engine()).traits().needsLargeBatches()
                 || entries.length() < Math.max(MIN_ENTRIES, MIN_COLUMNS * weights.length())
-                || weights.length() < MIN_ROWS_PER_DIGIT * digits()) {
+                || weights.length() < (long) MIN_ROWS_PER_DIGIT * digits()) {
             return false;
         }
         long most = (Long.MAX_VALUE >> FieldVector.DIGIT_BITS) / weights.length();
@@ -43,7 +43,7 @@ record DigitCombination(IntegerVector entries, FieldVector weights, long rowLeng
         });
     }
 
-    private long digits() {
+    private int digits() {
         return weights.field().byteLength(Encoding.MONTGOMERY) * Byte.SIZE / FieldVector.DIGIT_BITS;
     }
 }

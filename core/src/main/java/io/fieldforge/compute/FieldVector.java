@@ -15,7 +15,6 @@ import io.fieldforge.internal.compute.FieldTransfer;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
 import io.fieldforge.internal.driver.Span;
-import io.fieldforge.internal.values.IntegerForm;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -141,16 +140,9 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * two digits in a field of up to 32 bits, and else four for each 64 bits of p, rounded up.
      */
     public IntegerVector toDigits() {
-        return new IntegerVector(region().call(call -> {
-            Span own = call.read(coefficients().region());
-            return call.result(own.bytes() * Byte.SIZE / DIGIT_BITS, Integer.BYTES, out -> {
-                if (length() > 0) {
-                    Span plain = call.temporary().like(own);
-                    call.stream().field(field.primeField()).encode(plain, own, IntegerForm.LITTLE_ENDIAN);
-                    call.stream().integers().splitWords(out, plain.split(Integer.BYTES));
-                }
-            });
-        }));
+        long digits = length() * field.byteLength(Encoding.MONTGOMERY) * Byte.SIZE / DIGIT_BITS;
+        return new IntegerVector(region().call(call -> call.result(
+                digits, Integer.BYTES, out -> new FieldTransfer(call, field).toDigits(out, call.read(region())))));
     }
 
     /**
@@ -404,17 +396,17 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     /** Returns the vector whose element i is the sum of elements 0 to i, inclusive. */
     public FieldVector prefixSums() {
-        return map(scanning(Operation.ADD));
+        return map(new Scanning(field).prefixes(Operation.ADD));
     }
 
     /** Returns the vector whose element i is the product of elements 0 to i, inclusive. */
     public FieldVector prefixProducts() {
-        return map(scanning(Operation.MULTIPLY));
+        return map(new Scanning(field).prefixes(Operation.MULTIPLY));
     }
 
     /** Returns the vector whose element i is the sum of the elements before i. It starts with 0. */
     public FieldVector exclusivePrefixSums() {
-        return map(scanningAfter(field.zero(), Operation.ADD));
+        return map(new Scanning(field).exclusivePrefixes(Operation.ADD));
     }
 
     /**
@@ -422,7 +414,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * product of a permutation argument does.
      */
     public FieldVector exclusivePrefixProducts() {
-        return map(scanningAfter(field.one(), Operation.MULTIPLY));
+        return map(new Scanning(field).exclusivePrefixes(Operation.MULTIPLY));
     }
 
     /**
@@ -434,15 +426,7 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      * @throws InvalidInputException if the step is under 1
      */
     public FieldVector suffixSums(FieldElement factor, long step) {
-        if (step < 1) {
-            throw new InvalidInputException("the step must be at least 1, not " + step);
-        }
-        FieldOps.Scan scan = new FieldOps.Scan(
-                Operation.MULTIPLY_ADD,
-                Operands.requireIn(field, factor),
-                Math.clamp(length(), 1, step),
-                FieldOps.Direction.BACKWARD);
-        return map((call, out, in) -> ops(call).scan(scan, out, in));
+        return map(new Scanning(field).suffixSums(factor, step));
     }
 
     /**
@@ -691,20 +675,6 @@ public final class FieldVector extends DeviceVector<FieldVector> {
             ops(call).reduce(operation, total, call.read(region()), operand(call, total, other));
             return new FieldTransfer(call, field).toList(total).getFirst();
         });
-    }
-
-    private Work scanning(Operation operation) {
-        return (call, out, in) ->
-                ops(call).scan(new FieldOps.Scan(operation, field.one(), 1, FieldOps.Direction.FORWARD), out, in);
-    }
-
-    private Work scanningAfter(FieldElement first, Operation operation) {
-        return (call, out, in) -> {
-            if (out.length() > 0) {
-                ops(call).powers(out.slice(0, 1), first, first);
-                scanning(operation).run(call, out.from(1), in.slice(0, in.length() - 1));
-            }
-        };
     }
 
     private Work nttOf(Transform transform) {

@@ -36,7 +36,7 @@ public final class SparseMatrix implements AutoCloseable {
         LongStream.Builder runs = LongStream.builder();
         long[] firstRuns = new long[rowStarts.length];
         for (int row = 0; row < rows; row++) {
-            long count = Math.max(1, Math.ceilDiv(rowStarts[row + 1] - rowStarts[row], MAX_RUN));
+            long count = Math.ceilDiv(rowStarts[row + 1] - rowStarts[row], MAX_RUN);
             for (long run = 0; run < count; run++) {
                 runs.add(rowStarts[row] + run * MAX_RUN);
             }

@@ -8,7 +8,6 @@ import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.compute.VectorHolder;
-import io.fieldforge.spi.EngineServices;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -32,13 +31,6 @@ public final class Polynomial implements AutoCloseable {
 
     /** Work on host values of up to so many products is over before vectors could be set up. */
     private static final int MAX_HOST_PRODUCTS = 1 << 11;
-
-    /** With this many points and coefficients, a product tree overtakes Horner's rule. On a GPU it waits for its many launches. */
-    private static final int MIN_TREE = 1 << 11;
-
-    private static final int MIN_TREE_ON_GPU = 1 << 15;
-    /** A longer polynomial needs fewer points to gain from a tree, but never fewer than these. */
-    private static final int MIN_TREE_POINTS = 1 << 7;
 
     private final Field field;
     private final VectorHolder storage = new VectorHolder();
@@ -311,35 +303,39 @@ public final class Polynomial implements AutoCloseable {
         return map(Polynomial::derivativeOf);
     }
 
-    /** Returns the value at a point. */
+    /** Returns the value at a point. One of the two may be over the prime field of the other, and the value is then in the extension. */
     public FieldElement evaluate(FieldElement point) {
-        Coefficients.requireIn(field, point);
         if (coefficients instanceof Coefficients.OnHost host) {
+            Field wider = ValuesAtPoints.widerOf(field, point.field());
+            FieldElement x = wider.lift(point);
             return host.trimmed().reversed().stream()
-                    .reduce(field.zero(), (sum, next) -> sum.mul(point).add(next));
+                    .reduce(wider.zero(), (sum, next) -> sum.mul(x).add(wider.lift(next)));
         }
         return evaluate(List.of(point)).getFirst();
     }
 
-    /** Returns the value at each point. */
+    /** Returns the value at each point, as {@link #evaluate(FieldElement)} does. The points must be in one field. */
     public List<FieldElement> evaluate(List<FieldElement> points) {
+        Field ofPoints = points.isEmpty() ? field : points.getFirst().field();
+
         if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
             return coefficients.length() * points.size() <= MAX_HOST_PRODUCTS
                     ? points.stream().map(this::evaluate).toList()
                     : Coefficients.onHost(
-                            scope -> evaluate(scope.vector(field, points)).toList());
+                            scope -> evaluate(scope.vector(ofPoints, points)).toList());
         }
-        try (FieldVector values = own.scope().tidy(() -> evaluate(own.scope().vector(field, points)))) {
+        try (FieldVector values = own.scope().tidy(() -> evaluate(own.scope().vector(ofPoints, points)))) {
             return values.toList();
         }
     }
 
-    /** Returns the value at each point, in the points' scope. A long polynomial at many points takes time n·log² n. */
+    /**
+     * Returns the value at each point, as {@link #evaluate(FieldElement)} does, in the points' scope. A long polynomial at many points takes time
+     * n·log² n.
+     */
     public FieldVector evaluate(FieldVector points) {
         Scope scope = points.scope();
-        return scope.tidy(() -> suitsTree(points)
-                ? ProductTree.evaluateInPieces(coefficients.in(scope), points)
-                : PolynomialRows.of(coefficients.in(scope), 1).evaluate(points));
+        return scope.tidy(() -> ValuesAtPoints.values(coefficients.in(scope), points));
     }
 
     /**
@@ -398,13 +394,6 @@ public final class Polynomial implements AutoCloseable {
         } catch (IllegalStateException _) {
             return "closed polynomial over " + field;
         }
-    }
-
-    private boolean suitsTree(FieldVector points) {
-        boolean isOnGpu = EngineServices.of(points.scope().engine()).traits().needsLargeBatches();
-        long least = isOnGpu ? MIN_TREE_ON_GPU : MIN_TREE;
-        return coefficients.length() >= least
-                && points.length() >= Math.max(MIN_TREE_POINTS, least * least / coefficients.length());
     }
 
     private String terms() {

@@ -141,6 +141,29 @@ class PolynomialTest extends OnEveryDevice {
         assertEquals(f.divideByBinomial(3, c), f.divide(binomial));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5, 70_001})
+    void aPolynomialAndItsPointsMayBeInAFieldAndItsExtension(int length) {
+        Field wide = SmallFields.KOALA_BEAR_4;
+        for (List<Field> fields : List.of(List.of(wide.primeField(), wide), List.of(wide, wide.primeField()))) {
+            FieldVector coefficients = scope.random(fields.getFirst(), length, 1);
+            List<FieldElement> terms = coefficients.toList();
+            FieldVector points = scope.random(fields.getLast(), 3, 2);
+            List<FieldElement> values = points.toList().stream()
+                    .map(x -> terms.reversed().stream()
+                            .reduce(
+                                    wide.zero(),
+                                    (sum, next) -> sum.mul(wide.lift(x)).add(wide.lift(next))))
+                    .toList();
+            for (Polynomial f : List.of(Polynomial.wrap(coefficients), Polynomial.of(fields.getFirst(), terms))) {
+                assertEquals(values, f.evaluate(points).toList());
+                assertEquals(values, f.evaluate(points.toList()));
+                assertEquals(values.getFirst(), f.evaluate(points.get(0)));
+                assertRefused("no value at a point of babybear", () -> f.evaluate(SmallFields.BABY_BEAR.one()));
+            }
+        }
+    }
+
     @Test
     void aLongPolynomialTakesATreeForFewPoints() {
         FieldVector coefficients = scope.random(SmallFields.BABY_BEAR, 40_000, 1);

@@ -62,6 +62,8 @@ class SetupTest {
                 text.replace("\n", "\r\n"),
                 text.replace("\n", " "),
                 text.strip(),
+                "# " + "long ".repeat(3260) + "\n" + text,
+                " ".repeat(16_380) + json,
                 "\ufeff" + text.toUpperCase(Locale.ROOT),
                 text(LAGRANGE, G2, List.of()),
                 text(MONOMIAL, G2, List.of()),
@@ -81,6 +83,7 @@ class SetupTest {
         KzgOnEveryDevice.assertRefused(
                 "not the powers", () -> load(text(LAGRANGE, List.of(G2.get(0), G2.get(1), G2.get(1)), MONOMIAL)));
         KzgOnEveryDevice.assertRefused("line 12", () -> load(text(LAGRANGE, G2, MONOMIAL.subList(0, 2))));
+        KzgOnEveryDevice.assertRefused("line 3: a point", () -> load("4\n3\n" + "g".repeat(96)));
         KzgOnEveryDevice.assertRefused("at most", () -> load("999999999\n65\n"));
     }
 

@@ -158,6 +158,15 @@ public final class FieldTransfer {
         }
     }
 
+    /** To the 16-bit digits of each coefficient, on the device. */
+    public void toDigits(Span digits, Span in) {
+        if (in.length() > 0) {
+            Span integers = call.temporary().like(coefficients(in));
+            prime.encode(integers, coefficients(in), IntegerForm.LITTLE_ENDIAN);
+            stream.integers().splitWords(digits, integers.split(Integer.BYTES));
+        }
+    }
+
     /** Converts uploaded words in place, and returns the first element that is past the modulus, or −1. */
     long decode(Span elements, IntegerForm form) {
         return Math.floorDiv(prime.decode(coefficients(elements), form), coefficientsPerItem(elements));

@@ -125,6 +125,11 @@ final class PolynomialCalls {
         Polynomial f = Polynomial.wrap(a);
         FieldElement c = s.element(4);
         s.add("Polynomial.evaluate", s.each(1, 1), () -> f.evaluate(c));
+        Polynomial narrow = Polynomial.wrap(s.vector(field.primeField(), 3));
+        s.add(
+                "Polynomial.evaluate/mixed",
+                s.each(1.0 / field.degree(), 1.0 / field.degree()),
+                () -> narrow.evaluate(c));
         s.add("Polynomial.evaluate/list", s.each(4, 1), () -> f.evaluate(Collections.nCopies(4, c)));
         s.add(
                 "Polynomial.evaluate/short",

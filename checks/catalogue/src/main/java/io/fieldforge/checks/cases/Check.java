@@ -72,16 +72,7 @@ record Check(String name, Consumer<Case> body) {
                             ExpressionCases.expressions(one, field, 200, LENGTH);
                             ExpressionCases.lookups(one, field, LENGTH, 3 * LENGTH);
                         }),
-                        on(varied, "poly", (one, field) -> {
-                            FieldCases.polynomials(one, field, 1100, 130);
-                            FieldCases.polynomials(one, field, 1100, 3);
-                            FieldCases.polynomials(one, field, 4500, 35);
-                        }),
-                        on(
-                                List.of(Secp256k1.FP, SmallFields.MERSENNE_31),
-                                "poly with few roots",
-                                (one, field) -> FieldCases.polynomials(one, field, 1100, 520)),
-                        on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)),
+                        polynomials(varied),
                         Stream.of(new Check("mixed fields", one -> {
                             FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);
                             FieldCases.mixedProducts(one, SmallFields.KOALA_BEAR_4, LENGTH);
@@ -113,6 +104,21 @@ record Check(String name, Consumer<Case> body) {
                                 .filter(check -> planted.contains(check.name))
                                 .map(Check::withPlantedError))
                 .toList();
+    }
+
+    private static Stream<Check> polynomials(List<PrimeField> varied) {
+        return Stream.of(
+                        on(varied, "poly", (one, field) -> {
+                            FieldCases.polynomials(one, field, 1100, 130);
+                            FieldCases.polynomials(one, field, 1100, 3);
+                            FieldCases.polynomials(one, field, 4500, 35);
+                        }),
+                        on(
+                                List.of(Secp256k1.FP, SmallFields.MERSENNE_31),
+                                "poly with few roots",
+                                (one, field) -> FieldCases.polynomials(one, field, 1100, 520)),
+                        on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)))
+                .flatMap(Function.identity());
     }
 
     private static Stream<Check> points(Device device) {

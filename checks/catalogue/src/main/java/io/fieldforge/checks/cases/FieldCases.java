@@ -273,6 +273,15 @@ final class FieldCases {
                 .toList();
         FieldVector factors = one.vector(field.primeField(), narrow);
         one.expect("products", products, one.vector(field, wide).mul(factors));
+        List<BigInteger> point = wide.subList(0, field.degree());
+        one.expect(
+                "value of the factors' polynomial",
+                narrow.reversed().stream()
+                        .map(value -> Stream.concat(
+                                        Stream.of(value), naive.of(0).stream().skip(1))
+                                .toList())
+                        .reduce(naive.of(0), (sum, next) -> naive.add(naive.mul(sum, point), next)),
+                Polynomial.wrap(factors).evaluate(one.vector(field, point)));
         one.expect("quotients", wide, one.vector(field, products).divInPlace(factors));
         one.expect(
                 "inner product",

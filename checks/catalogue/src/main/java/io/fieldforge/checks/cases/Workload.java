@@ -24,18 +24,19 @@ import java.util.stream.Stream;
  */
 public record Workload(String name, int share, Consumer<Case> body) {
     private static final List<PrimeField> NARROW = List.of(SmallFields.BABY_BEAR, SmallFields.KOALA_BEAR);
+    private static final List<PrimeField> PRIMES =
+            List.of(Bls12381.FR, Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
 
     /** The points are those of BLS12-381. */
     public static List<Workload> all(PointCases g1, PointCases g2) {
-        return Stream.of(onFields(), onHashes(), onPoints(g1, g2))
+        return Stream.of(onFields(), onPolynomials(), onHashes(), onPoints(g1, g2))
                 .flatMap(List::stream)
                 .toList();
     }
 
     private static List<Workload> onFields() {
-        List<PrimeField> primes = List.of(Bls12381.FR, Bn254.FR, SmallFields.GOLDILOCKS, SmallFields.BABY_BEAR);
         List<Field> fields = Stream.<Field>concat(
-                        primes.stream(), Stream.of(Bls12381.FP, Bls12381.FP2, Secp256k1.FP, SmallFields.BABY_BEAR_4))
+                        PRIMES.stream(), Stream.of(Bls12381.FP, Bls12381.FP2, Secp256k1.FP, SmallFields.BABY_BEAR_4))
                 .toList();
         List<Field> ofExpressions = List.of(
                 Bls12381.FR,
@@ -53,7 +54,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         100,
                         one -> FieldCases.moves(one, one.pick(fields).primeField(), one.size(6), one.size(8))),
                 new Workload("ntt", 60, one -> {
-                    PrimeField field = one.pick(primes);
+                    PrimeField field = one.pick(PRIMES);
                     FieldCases.ntt(
                             one,
                             Domain.of(field, 1L << (one.size(5, 7, 11) - 1))
@@ -68,20 +69,6 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         2,
                         one -> FieldCases.moves(
                                 one, one.pick(fields).primeField(), 64 + one.size(8), 64 + one.size(8))),
-                new Workload(
-                        "polynomials",
-                        20,
-                        one -> FieldCases.polynomials(one, one.pick(primes), one.size(80), one.size(40))),
-                new Workload(
-                        "long-by-short",
-                        2,
-                        one -> FieldCases.polynomials(
-                                one, one.pick(primes), 1000 + one.size(100, 20_000), one.size(6, 50))),
-                new Workload(
-                        "few-roots",
-                        1,
-                        one -> FieldCases.polynomials(
-                                one, SmallFields.MERSENNE_31, 300 + one.size(500), 250 + one.size(50))),
                 new Workload("blocks", 2, one -> {
                     int rowLength = one.size(4, 40, 600);
                     BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);
@@ -92,7 +79,6 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         one -> TensorCases.integers(one, one.size(4, 40), one.size(8, 300), 1 + one.size(15, 40))),
                 new Workload(
                         "tall-tensors", 1, one -> TensorCases.integers(one, 64 + one.size(30), 64 + one.size(30), 16)),
-                new Workload("interpolation", 10, one -> FieldCases.interpolation(one, one.pick(primes), one.size(70))),
                 new Workload(
                         "mixed-fields",
                         20,
@@ -108,6 +94,11 @@ public record Workload(String name, int share, Consumer<Case> body) {
                                 one.pick(List.of(SmallFields.KOALA_BEAR_4, SmallFields.GOLDILOCKS_2)),
                                 one.size(8, 100, 1100))),
                 new Workload(
+                        "long-mixed-products",
+                        1,
+                        one -> FieldCases.mixedProducts(
+                                one, SmallFields.KOALA_BEAR_4, one.pick(List.of(3000, 3000, 3000, 66_000)))),
+                new Workload(
                         "sumcheck",
                         20,
                         one -> FieldCases.sumcheck(
@@ -122,6 +113,26 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         30,
                         one -> ExpressionCases.lookups(
                                 one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))));
+    }
+
+    private static List<Workload> onPolynomials() {
+        return List.of(
+                new Workload(
+                        "polynomials",
+                        20,
+                        one -> FieldCases.polynomials(one, one.pick(PRIMES), one.size(80), one.size(40))),
+                new Workload(
+                        "long-by-short",
+                        2,
+                        one -> FieldCases.polynomials(
+                                one, one.pick(PRIMES), 1000 + one.size(100, 20_000), one.size(6, 50))),
+                new Workload(
+                        "few-roots",
+                        1,
+                        one -> FieldCases.polynomials(
+                                one, SmallFields.MERSENNE_31, 300 + one.size(500), 250 + one.size(50))),
+                new Workload(
+                        "interpolation", 10, one -> FieldCases.interpolation(one, one.pick(PRIMES), one.size(70))));
     }
 
     private static List<Workload> onHashes() {

@@ -180,16 +180,13 @@ final class CpuFieldOps extends FieldOps {
     @Override
     protected void scanBlocks(Scan scan, Span out, Span a, long blockRows, @Nullable Span carries) {
         if (scan.operation() == Operation.MULTIPLY_ADD && scan.factor().isOne()) {
-            scanBlocks(
-                    new Scan(Operation.ADD, scan.factor(), scan.columns(), scan.direction()),
-                    out,
-                    a,
-                    blockRows,
-                    carries);
+            Scan plain = new Scan(Operation.ADD, scan.factor(), scan.columns(), scan.direction());
+            scanBlocks(plain, out, a, blockRows, carries);
             return;
         }
         if (field.degree() > 1 && scan.operation() == Operation.ADD && scan.direction() == Direction.FORWARD) {
-            // Each coefficient is a column of its own, and needs no plane.
+            // Each coefficient is a column of its own, and needs no plane. Backwards, the carries would have them in
+            // reverse.
             int bytes = a.itemBytes() / field.degree();
             Field prime = field.primeField();
             new CpuFieldOps(stream, prime)

@@ -23,17 +23,6 @@ public final class Reads {
         return BYTES.cast(memory).get(JAVA_INT_UNALIGNED, index * Integer.BYTES);
     }
 
-    /** Of short segments of one size. The JDK's own comparison stops using vector instructions in a JVM that has seen several kinds. */
-    public static boolean areEqual(MemorySegment a, MemorySegment b) {
-        int words = (int) (a.byteSize() / Long.BYTES);
-        long differences = 0;
-        for (int i = 0; i < words; i++) {
-            differences |= longAt(a, i) ^ longAt(b, i);
-        }
-        long end = (long) words * Long.BYTES;
-        return differences == 0 && MemorySegment.mismatch(a, end, a.byteSize(), b, end, b.byteSize()) < 0;
-    }
-
     public static long longAt(MemorySegment memory, long index) {
         if (memory.getClass() == NATIVE) {
             return NATIVE.cast(memory).get(JAVA_LONG_UNALIGNED, index * Long.BYTES);

@@ -5,7 +5,6 @@ import io.fieldforge.internal.backend.DeviceStream;
 import io.fieldforge.internal.backend.Moves;
 import io.fieldforge.internal.backend.cpu.HostMemory;
 import io.fieldforge.internal.backend.cpu.Loops;
-import io.fieldforge.internal.backend.cpu.Reads;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
 import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.internal.driver.Span;
@@ -139,9 +138,9 @@ public final class CpuMoves implements Moves {
         Workers.Range inRange = (from, to) -> {
             for (long at = from; at < to && !found.isBefore(at); at += TILE_BYTES) {
                 long count = Math.min(TILE_BYTES, to - at);
-                MemorySegment tile = items.asSlice(backwards ? bytes - at - count : at, count);
-                MemorySegment other = backwards ? ZEROS.asSlice(0, count) : others.asSlice(at, count);
-                long distance = Reads.areEqual(tile, other) ? -1 : backwards ? zerosAtEnd(tile) : tile.mismatch(other);
+                long distance = backwards
+                        ? zerosAtEnd(items.asSlice(bytes - at - count, count))
+                        : MemorySegment.mismatch(items, at, at + count, others, at, at + count);
                 if (distance >= 0) {
                     found.report(at + distance);
                 }

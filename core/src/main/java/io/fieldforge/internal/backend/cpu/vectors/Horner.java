@@ -85,14 +85,15 @@ public final class Horner {
     }
 
     private void eachAtItsOwn(Span out, long from, long to) {
-        Tile tile = new Tile(blocks, (int) Math.min(length, TILE_WIDTH));
+        int lines = (int) Math.min(length, Math.min(TILE_WIDTH, Tile.mostLines(blocks)));
+        Tile tile = new Tile(blocks, lines);
         Rows x = blocks.allocate();
         Rows values = blocks.allocate();
         for (long first = from; first < to; first += tile.height) {
             int count = (int) Math.min(tile.height, to - first);
             blocks.load(points, first, count, x);
-            for (long end = length; end > 0; end -= TILE_WIDTH) {
-                int width = (int) Math.min(end, TILE_WIDTH);
+            for (long end = length; end > 0; end -= lines) {
+                int width = (int) Math.min(end, lines);
                 tile.loadColumns(coefficients, first, count, length, end - width, width);
                 if (end == length) {
                     blocks.packing.copy(count, Line.of(values), Line.of(tile.line(--width)));

@@ -78,14 +78,18 @@ public final class Reductions {
 
     /** With no lanes to fill, or lanes that gather anyway, the rows can stay as they lie. They go singly or together, whichever takes fewer calls. */
     private Rows foldInPlace(Rows rows, int count, int rowLength, Rows totals) {
-        boolean singly = count * Integer.numberOfTrailingZeros(Integer.highestOneBit(rowLength)) < rowLength;
-        for (int row = 0; singly && row < count; row++) {
-            blocks.field.fold(joining, rowLength, rows.from(row * rowLength));
+        Rows firsts = rows.every(rowLength);
+        int halvings = Integer.numberOfTrailingZeros(Integer.highestOneBit(rowLength));
+        if (count * halvings < rowLength) {
+            for (int row = 0; row < count; row++) {
+                blocks.field.fold(joining, rowLength, rows.from(row * rowLength));
+            }
+        } else {
+            for (int k = 1; k < rowLength; k++) {
+                blocks.run(joining, count, firsts, firsts, rows.from(k).every(rowLength));
+            }
         }
-        totals.setAll(count, rows.every(rowLength), totals.step());
-        for (int k = 1; !singly && k < rowLength; k++) {
-            blocks.run(joining, count, totals, totals, rows.from(k).every(rowLength));
-        }
+        totals.setAll(count, firsts, totals.step());
         return totals;
     }
 

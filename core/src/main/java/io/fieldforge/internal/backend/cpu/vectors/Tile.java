@@ -30,7 +30,12 @@ final class Tile {
     }
 
     static boolean fits(Blocks blocks, long lineCount) {
-        return lineCount > 0 && lineCount * Math.max(MIN_HEIGHT, blocks.granule) <= blocks.capacity;
+        return lineCount > 0 && lineCount <= mostLines(blocks);
+    }
+
+    /** Each line must fill the lanes. */
+    static int mostLines(Blocks blocks) {
+        return blocks.capacity / Math.max(MIN_HEIGHT, blocks.granule);
     }
 
     static int heightFor(Blocks blocks, int lineCount) {
