@@ -17,7 +17,6 @@ import io.fieldforge.internal.backend.cpu.vectors.ElementWise;
 import io.fieldforge.internal.backend.cpu.vectors.Inverses;
 import io.fieldforge.internal.backend.cpu.vectors.Reductions;
 import io.fieldforge.internal.backend.cpu.vectors.Scans;
-import io.fieldforge.internal.backend.cpu.vectors.SparseProduct;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.HostField;
@@ -164,7 +163,8 @@ final class CpuFieldOps extends FieldOps {
 
     @Override
     public void sparseProduct(Span out, Span rowStarts, Span columns, Span values, Span x) {
-        stream.step("sparse_product", () -> new SparseProduct(field, rowStarts, columns, values, x).run(out));
+        SparseProduct product = new SparseProduct(f, rowStarts, columns, elements(values), x);
+        stream.step("sparse_product", () -> product.run(elements(out)));
     }
 
     @Override
@@ -199,5 +199,9 @@ final class CpuFieldOps extends FieldOps {
             return;
         }
         stream.step("scan_blocks", () -> new Scans(field, scan, out, a, carries).run(blockRows));
+    }
+
+    private Elements elements(Span span) {
+        return Elements.of(f, span);
     }
 }
