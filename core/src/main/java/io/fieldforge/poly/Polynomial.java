@@ -209,7 +209,7 @@ public final class Polynomial implements AutoCloseable {
         return map(a -> a.mul(scalar));
     }
 
-    /** Returns this · other: in time n·log m for degrees n ≥ m, even in a field with few roots of unity. */
+    /** Returns this · other, in time n·log m for degrees n ≥ m, even in a field with few roots of unity. */
     public Polynomial mul(Polynomial other) {
         return with(other, Multiplication::product);
     }
@@ -317,6 +317,7 @@ public final class Polynomial implements AutoCloseable {
     /** Returns the value at each point, as {@link #evaluate(FieldElement)} does. The points must be in one field. */
     public List<FieldElement> evaluate(List<FieldElement> points) {
         Field ofPoints = points.isEmpty() ? field : points.getFirst().field();
+        points.forEach(point -> Coefficients.requireIn(ofPoints, point));
 
         if (!(coefficients instanceof Coefficients.OnDevice(FieldVector own))) {
             return coefficients.length() * points.size() <= MAX_HOST_PRODUCTS

@@ -159,6 +159,9 @@ class PolynomialTest extends OnEveryDevice {
                 assertEquals(values, f.evaluate(points).toList());
                 assertEquals(values, f.evaluate(points.toList()));
                 assertEquals(values.getFirst(), f.evaluate(points.get(0)));
+                assertThrows(
+                        InvalidInputException.class,
+                        () -> f.evaluate(List.of(wide.one(), wide.primeField().one())));
                 assertRefused("no value at a point of babybear", () -> f.evaluate(SmallFields.BABY_BEAR.one()));
             }
         }
