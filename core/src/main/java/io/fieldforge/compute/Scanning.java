@@ -18,7 +18,7 @@ record Scanning(Field field) {
 
     /** Each prefix ends before its own element, so the first is empty. */
     Work exclusivePrefixes(Operation operation) {
-        FieldElement identity = operation == Operation.MULTIPLY ? field.one() : field.zero();
+        FieldElement identity = operation.identity(field);
         return (call, out, in) -> {
             if (out.length() > 0) {
                 call.stream().field(field).powers(out.slice(0, 1), identity, identity);

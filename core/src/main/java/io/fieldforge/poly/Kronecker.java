@@ -76,11 +76,13 @@ final class Kronecker {
     }
 
     private FieldVector spread(FieldVector elements) {
-        return elements.scope()
-                .tidy(() -> elements.toDigits()
-                        .extendRows(digits, 2L * digits)
-                        .extendRows(2L * digits * field.degree(), slots())
-                        .toField(CARRIER));
+        return elements.scope().tidy(() -> {
+            IntegerVector padded = elements.toDigits().extendRows(digits, 2L * digits);
+            if (field.degree() > 1) {
+                padded = padded.extendRows(2L * digits * field.degree(), slots());
+            }
+            return padded.toField(CARRIER);
+        });
     }
 
     /** Puts 2^16, and an extension's generator, in the place of their variables. */

@@ -42,7 +42,7 @@ final class LongDivision {
     private static FieldVector quotient(FieldVector dividend, FieldVector divisor, FieldElement inverseOfTop) {
         long degree = divisor.length() - 1;
         if (degree <= ShortDivision.MAX_DEGREE && dividend.length() >= MIN_SCANNED) {
-            return ShortDivision.quotient(dividend, divisor.toList());
+            return ShortDivision.quotient(dividend, divisor.toList(), inverseOfTop);
         }
         // Reversed, the quotient is the start of a quotient of power series.
         FieldVector top = dividend.slice(degree, dividend.length()).reverse();

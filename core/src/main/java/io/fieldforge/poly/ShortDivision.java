@@ -1,5 +1,6 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Evaluation;
 import io.fieldforge.compute.Expression;
@@ -64,13 +65,13 @@ final class ShortDivision {
 
     private ShortDivision() {}
 
-    /** The divisor's top coefficient is not zero, and the dividend is at least as long. */
-    static FieldVector quotient(FieldVector dividend, List<FieldElement> divisor) {
+    /** The dividend is at least as long as the divisor. */
+    static FieldVector quotient(FieldVector dividend, List<FieldElement> divisor, FieldElement inverseOfTop) {
         int degree = divisor.size() - 1;
         List<List<FieldElement>> remainders = new ArrayList<>();
         List<List<FieldElement>> quotients = new ArrayList<>();
         for (int k = 0; k < degree; k++) {
-            List<FieldElement> both = dividedPower(degree + k, divisor);
+            List<FieldElement> both = dividedPower(degree + k, divisor, inverseOfTop);
             remainders.add(both.subList(0, degree));
             quotients.add(both.subList(degree, 2 * degree));
         }
@@ -103,14 +104,13 @@ final class ShortDivision {
     }
 
     /** The remainder of X^power, and then its quotient, in d coefficients each. */
-    private static List<FieldElement> dividedPower(int power, List<FieldElement> divisor) {
+    private static List<FieldElement> dividedPower(int power, List<FieldElement> divisor, FieldElement inverseOfTop) {
         int degree = divisor.size() - 1;
-        FieldElement top = divisor.getLast();
-        List<FieldElement> both =
-                new ArrayList<>(Collections.nCopies(2 * degree, top.field().zero()));
-        both.set(power, top.field().one());
+        Field field = inverseOfTop.field();
+        List<FieldElement> both = new ArrayList<>(Collections.nCopies(2 * degree, field.zero()));
+        both.set(power, field.one());
         for (int i = power - degree; i >= 0; i--) {
-            both.set(i + degree, both.get(i + degree).div(top));
+            both.set(i + degree, both.get(i + degree).mul(inverseOfTop));
             for (int j = 0; j < degree; j++) {
                 both.set(i + j, both.get(i + j).sub(both.get(i + degree).mul(divisor.get(j))));
             }

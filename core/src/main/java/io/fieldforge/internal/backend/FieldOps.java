@@ -19,7 +19,12 @@ public abstract class FieldOps {
         SUBTRACT,
         MULTIPLY,
         /** a + b·c: c is a second vector in a reduction, and a constant in a scan, where b is the running value. */
-        MULTIPLY_ADD
+        MULTIPLY_ADD;
+
+        /** What a reduction or a scan starts from. */
+        public FieldElement identity(Field field) {
+            return this == MULTIPLY ? field.one() : field.zero();
+        }
     }
 
     /**

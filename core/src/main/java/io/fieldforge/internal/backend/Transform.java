@@ -48,8 +48,11 @@ public record Transform(Domain domain, Way way, Order in, Order out) {
     /** Coefficient i is multiplied by scale·ratioⁱ: before the butterflies, or in an inverse transform after them. */
     public FieldElement scale() {
         Field field = domain.field();
+        if (!isInverse()) {
+            return field.one();
+        }
         BigInteger half = field.primeField().modulus().shiftRight(1).add(BigInteger.ONE);
-        return isInverse() ? field.element(half).pow(domain.logSize()) : field.one();
+        return field.element(half).pow(domain.logSize());
     }
 
     public FieldElement ratio() {

@@ -23,8 +23,7 @@ import java.util.stream.Stream;
  *
  * <p>Everything is counted in units of 32 bits, so that an item's size is just one more axis. There are three methods. Long runs that
  * lie alike on both sides are copied whole. Where both sides have runs of eight, squares of 8 by 8 are reordered in vector registers,
- * and may overlap.
- * Otherwise the runs of the source are collected in an array, and reordered into another, from which the runs of the target leave.
+ * and may overlap. Otherwise the runs of the source are collected in an array, and reordered into another, from which the runs of the target leave.
  */
 public final class Shuffle {
     /** log₂ of the units in a register. */

@@ -40,7 +40,6 @@ public record CpuHashOps(DeviceStream stream) implements HashOps {
 
     @Override
     public void digest(ByteFunction function, Span out, long outStep, Table in, long bytes) {
-
         MemorySegment target = HostMemory.of(out);
         int size = in.items().itemBytes();
         int rowBytes = Math.toIntExact(in.columns() * size);

@@ -121,10 +121,6 @@ public record ElementWise(Field field) {
         };
     }
 
-    static FieldElement identity(Field field, Operation operation) {
-        return operation == Operation.MULTIPLY ? field.one() : field.zero();
-    }
-
     /** What cannot run in place goes through blocks. */
     private static void map(Blocks blocks, Recipe recipe, Span out, Source... sources) {
         List<Source> operands = new ArrayList<>(List.of(sources));

@@ -26,7 +26,7 @@ public final class Reductions {
         blocks = new Blocks(field, a.length(), BLOCK_SCALE);
         this.operation = operation;
         joining = ElementWise.recipeOf(operation);
-        neutral = blocks.uniform(ElementWise.identity(field, operation));
+        neutral = blocks.uniform(operation.identity(field));
         this.a = a;
         this.b = b;
     }

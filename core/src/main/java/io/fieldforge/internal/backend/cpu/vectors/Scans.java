@@ -53,7 +53,7 @@ public final class Scans {
         this.out = out;
         this.a = a;
         this.carries = carries;
-        identity = ElementWise.identity(field, scan.operation());
+        identity = scan.operation().identity(field);
     }
 
     /** A task takes some columns of one block. */
