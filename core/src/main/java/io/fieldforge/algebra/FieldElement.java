@@ -182,7 +182,7 @@ public final class FieldElement implements Serializable {
 
     private FieldElement with(Recipe operation, FieldElement other) {
         long[] result = new long[words.length];
-        field.arithmetic().routine(operation).run(1, Rows.of(result), Rows.of(words), Rows.of(other.in(field).words));
+        field.arithmetic().routine(operation).runOnce(result, words, other.in(field).words);
         return new FieldElement(field, result);
     }
 

@@ -72,6 +72,11 @@ public final class LaneRoutine extends Routine {
     }
 
     @Override
+    public void runOnce(long[] a, long[] b, long[] c) {
+        single().runOnce(a, b, c);
+    }
+
+    @Override
     public int runInMemory(int count, List<RowsInMemory> given) {
         if (count < group || !isWorthPrinting(count)) {
             return single().runInMemory(count, given);

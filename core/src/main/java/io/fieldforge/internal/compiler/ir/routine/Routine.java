@@ -19,6 +19,11 @@ public abstract class Routine {
         return 0;
     }
 
+    /** One row, whose operands are whole arrays. Machine code takes those as they are, which halves the time of an operation on single elements. */
+    public void runOnce(long[] a, long[] b, long[] c) {
+        run(1, Rows.of(a), Rows.of(b), Rows.of(c));
+    }
+
     public final void run(int count, Rows a, Rows b, Rows c) {
         run(count, a, b, c, a);
     }

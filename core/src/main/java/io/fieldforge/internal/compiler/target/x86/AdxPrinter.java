@@ -30,10 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/**
- * Prints a formula as a function that loops over rows, with MULX and ADX. By the System V convention, its arguments are the address of each
- * of four operands, the number of rows, which is not zero, and the step of each operand in bytes.
- */
+/** Prints a formula as a function that loops over rows, with MULX and ADX. {@link NativeRoutine} lists its arguments. */
 public final class AdxPrinter {
     private static final int OPERANDS = 4;
     private static final List<Register> ARGUMENTS = List.of(RDI, RSI, RDX, RCX, R8, R9);
@@ -80,6 +77,7 @@ public final class AdxPrinter {
     }
 
     private byte[] function(int operands) {
+        NativeRoutine.printOffsets(code);
         PRESERVED.forEach(code::push);
         code.addConstant(RSP, -frameWords * Long.BYTES);
         for (int i = 0; i < ARGUMENTS.size(); i++) {

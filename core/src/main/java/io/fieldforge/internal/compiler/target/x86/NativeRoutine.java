@@ -1,5 +1,10 @@
 package io.fieldforge.internal.compiler.target.x86;
 
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RCX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RDI;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RDX;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RSI;
+import static io.fieldforge.internal.compiler.target.x86.Operand.Register.RSP;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -13,13 +18,23 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** Calls a printed function directly on Java's arrays, or on a vector's memory. The code checks nothing, so every bound is checked here. */
+/**
+ * Calls a printed function directly on Java's arrays, or on a vector's memory. The code checks nothing, so every bound is checked here.
+ *
+ * <p>By the System V convention, the function's arguments are the address of each of four operands; the turns of its loop, which are not zero; the
+ * step of each operand in bytes; and the offset of each from its address. Slices could carry those offsets, but whether HotSpot allocates a slice depends on
+ * what else the JVM has run, and that doubles the time of a short call.
+ */
 final class NativeRoutine extends Routine {
     /** The garbage collector waits for a call, so one does at most this many products of words or vector steps: about 0.3 ms. */
     private static final int MAX_WORK = 1 << 18;
+
+    private static final List<Operand.Register> ADDRESSES = List.of(RDI, RSI, RDX, RCX);
+
+    /** On entry, the stack has the return address and three steps before the offsets. */
+    private static final int FIRST_OFFSET_ON_STACK = 4;
 
     /** The JIT makes a handle quick only if it is a constant, so there is one for all functions. */
     private static final MethodHandle CALL = link();
@@ -45,6 +60,13 @@ final class NativeRoutine extends Routine {
         this.rowsPerCall = group * Math.max(1, MAX_WORK / Math.max(1, work));
     }
 
+    /** Prints the first instructions of such a function, which add each operand's offset to its address. */
+    static void printOffsets(Assembler code) {
+        for (int i = 0; i < ADDRESSES.size(); i++) {
+            code.emit(Assembler.Op.ADD, ADDRESSES.get(i), RSP.word(FIRST_OFFSET_ON_STACK + i));
+        }
+    }
+
     @Override
     public void run(int count, Rows a, Rows b, Rows c, Rows d) {
         if (Integer.numberOfTrailingZeros(count) < logGroup) {
@@ -52,26 +74,57 @@ final class NativeRoutine extends Routine {
         }
         for (int first = 0; first < count; ) {
             int rows = Math.min(rowsPerCall, count - first);
-            MemorySegment atA = checked(extents[0], a, first, rows);
-            MemorySegment atB = checked(extents[1], b, first, rows);
-            MemorySegment atC = checked(extents[2], c, first, rows);
-            MemorySegment atD = checked(extents[3], d, first, rows);
+            long atA = checkedOffset(extents[0], a, first, rows);
+            long atB = checkedOffset(extents[1], b, first, rows);
+            long atC = checkedOffset(extents[2], c, first, rows);
+            long atD = checkedOffset(extents[3], d, first, rows);
             try {
                 CALL.invokeExact(
                         function,
-                        atA,
-                        atB,
-                        atC,
-                        atD,
+                        MemorySegment.ofArray(a.words()),
+                        MemorySegment.ofArray(b.words()),
+                        MemorySegment.ofArray(c.words()),
+                        MemorySegment.ofArray(d.words()),
                         (long) (rows >> logGroup),
                         stepBytes(a),
                         stepBytes(b),
                         stepBytes(c),
-                        stepBytes(d));
+                        stepBytes(d),
+                        atA,
+                        atB,
+                        atC,
+                        atD);
             } catch (Throwable e) {
                 throw failure(e);
             }
             first += rows;
+        }
+    }
+
+    @Override
+    public void runOnce(long[] a, long[] b, long[] c) {
+        if (logGroup > 0 || a.length < extents[0] || b.length < extents[1] || c.length < extents[2] || extents[3] > 0) {
+            throw new IllegalArgumentException("the arrays are not one row of each operand");
+        }
+        MemorySegment atA = MemorySegment.ofArray(a);
+        try {
+            CALL.invokeExact(
+                    function,
+                    atA,
+                    MemorySegment.ofArray(b),
+                    MemorySegment.ofArray(c),
+                    atA,
+                    1L,
+                    0L,
+                    0L,
+                    0L,
+                    0L,
+                    0L,
+                    0L,
+                    0L,
+                    0L);
+        } catch (Throwable e) {
+            throw failure(e);
         }
     }
 
@@ -105,7 +158,11 @@ final class NativeRoutine extends Routine {
                     steps[0],
                     steps[1],
                     steps[2],
-                    steps[3]);
+                    steps[3],
+                    0L,
+                    0L,
+                    0L,
+                    0L);
         } catch (Throwable e) {
             throw failure(e);
         }
@@ -116,7 +173,7 @@ final class NativeRoutine extends Routine {
                 .downcallHandle(
                         FunctionDescriptor.ofVoid(
                                 ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
-                                JAVA_LONG),
+                                JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
                         Linker.Option.critical(true));
     }
 
@@ -124,14 +181,14 @@ final class NativeRoutine extends Routine {
         return cause instanceof Error error ? error : new LinkageError("a call of generated code failed", cause);
     }
 
-    /** The memory from a row on. If that row and the last lie within the array, so do all between them. */
-    private static MemorySegment checked(int extent, Rows operand, int first, int rows) {
-        long start = extent == 0 ? 0 : operand.at() + (long) first * operand.step();
-        if (extent > 0) {
-            Objects.checkFromIndexSize(start, extent, operand.words().length);
-            Objects.checkFromIndexSize(start + (rows - 1L) * operand.step(), extent, operand.words().length);
+    /** The bytes before a row. If that row and the last lie within the array, so do all between them. */
+    private static long checkedOffset(int extent, Rows operand, int first, int rows) {
+        long start = operand.at() + (long) first * operand.step();
+        long last = start + (rows - 1L) * operand.step();
+        if (extent > 0 && (start < 0 || last < 0 || Math.max(start, last) + extent > operand.words().length)) {
+            throw new IndexOutOfBoundsException("rows lie outside their array");
         }
-        return MemorySegment.ofArray(operand.words()).asSlice(start * Long.BYTES);
+        return start * Long.BYTES;
     }
 
     private static long stepBytes(Rows operand) {

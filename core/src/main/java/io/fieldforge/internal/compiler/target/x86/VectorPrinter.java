@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Prints a {@link LaneProgram} as a function with the arguments of {@link AdxPrinter}'s, but which counts groups of rows. The words of
+ * Prints a {@link LaneProgram} as the function of a {@link NativeRoutine}, which takes a group of rows in each turn. The words of
  * strided rows are brought side by side on the stack first.
  */
 public final class VectorPrinter {
@@ -85,6 +85,7 @@ public final class VectorPrinter {
     }
 
     Optional<byte[]> function() {
+        NativeRoutine.printOffsets(code);
         code.push(RBP);
         code.emit(Assembler.Op.LOAD, RBP, RSP);
         code.addConstant(RSP, -FRAME_BYTES);

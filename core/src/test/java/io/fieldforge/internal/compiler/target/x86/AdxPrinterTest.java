@@ -113,6 +113,8 @@ class AdxPrinterTest {
             assertThrows(IndexOutOfBoundsException.class, () -> sum.run(2, outside, two, two));
             assertThrows(IndexOutOfBoundsException.class, () -> sum.run(2, two, two, outside));
         }
+        assertThrows(IllegalArgumentException.class, () -> sum.runOnce(new long[5], new long[6], new long[6]));
+        assertThrows(IllegalArgumentException.class, () -> sum.runOnce(new long[6], new long[6], new long[5]));
     }
 
     @Test

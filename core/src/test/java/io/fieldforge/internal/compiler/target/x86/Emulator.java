@@ -48,16 +48,17 @@ final class Emulator extends Routine {
     public void run(int count, Rows a, Rows b, Rows c, Rows d) {
         memory = List.of(code, new long[STACK_BYTES / Long.BYTES], a.words(), b.words(), c.words(), d.words());
         registers.clear();
-        long top = (1L << BASE_BITS) + STACK_BYTES - 5 * Long.BYTES;
+        long top = (1L << BASE_BITS) + STACK_BYTES - 9 * Long.BYTES;
         List<Rows> operands = List.of(a, b, c, d);
         set("rsp", top);
         set("rbp", 17);
         set("rax", 19);
         set("r8", count / group);
         for (int i = 0; i < operands.size(); i++) {
+            set(List.of("rdi", "rsi", "rdx", "rcx").get(i), i + 2L << BASE_BITS);
             set(
-                    List.of("rdi", "rsi", "rdx", "rcx").get(i),
-                    (i + 2L << BASE_BITS) + (long) operands.get(i).at() * Long.BYTES);
+                    "[rsp+0x" + Integer.toHexString((4 + i) * Long.BYTES) + "]",
+                    (long) operands.get(i).at() * Long.BYTES);
             set(
                     i == 0 ? "r9" : "[rsp+0x" + Integer.toHexString(i * Long.BYTES) + "]",
                     (long) operands.get(i).step() * Long.BYTES);
