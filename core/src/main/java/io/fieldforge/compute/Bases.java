@@ -38,8 +38,8 @@ public final class Bases extends EngineServices.Tabulated<Bases> implements Auto
     /** With fewer, summing up the buckets of two parts costs what the overlap saves. */
     private static final int MIN_OVERLAPPED_TERMS_PER_THREAD = 64;
 
-    /** A term takes about seven times as long to add as to upload. */
-    private static final int SHARE_BEFORE_OVERLAP = 8;
+    /** A term takes four to seven times as long to add as to upload, by the host. Too long a first part costs less than too short a one. */
+    private static final int SHARE_BEFORE_OVERLAP = 5;
 
     private static final long MAX_CACHED_BYTES = 128 << 20;
 

@@ -99,11 +99,23 @@ public final class GpuStream extends DeviceStream implements Trial.Launcher {
         if (threads > 0) {
             Programs.Built built = backend.program(program);
             launch(
-                    built.build().program().function(Arguments.kernelName(launch)),
+                    kernelOf(built, launch.getClass()),
                     Math.ceilDiv(threads, built.groupSize()),
                     built.groupSize(),
                     Arguments.of(launch));
         }
+    }
+
+    /** For a kernel that takes groups of any size up to its {@link #maxGroupSize}. */
+    public <P extends EngineProgram> void launchGroups(P program, long groups, int groupSize, Launch<P> launch) {
+        launch(kernelOf(backend.program(program), launch.getClass()), groups, groupSize, Arguments.of(launch));
+    }
+
+    /** The most threads that a group of one kernel can have on this device. */
+    public <P extends EngineProgram> int maxGroupSize(P program, Class<? extends Launch<P>> kernel) {
+        return Math.min(
+                info().maxGroupSize(),
+                kernelOf(backend.program(program), kernel).maxGroupSize());
     }
 
     public GpuBackend gpu() {
@@ -151,5 +163,9 @@ public final class GpuStream extends DeviceStream implements Trial.Launcher {
     /** Threads for a loop over {@code count} items in which each should take at least {@code run}. */
     public long strided(long count, int run) {
         return Math.min(Math.ceilDiv(count, run), 4L * backend.parallelism());
+    }
+
+    private static Program.Function kernelOf(Programs.Built built, Class<?> launch) {
+        return built.build().program().function(Arguments.kernelName(launch));
     }
 }

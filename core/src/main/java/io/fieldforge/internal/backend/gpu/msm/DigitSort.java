@@ -3,46 +3,45 @@ package io.fieldforge.internal.backend.gpu.msm;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.fieldforge.algebra.Curve;
-import io.fieldforge.internal.backend.ForcedPlan;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.MsmPlan;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.GpuStream;
 import io.fieldforge.internal.driver.Buffer;
+import io.fieldforge.internal.driver.LaunchQueue;
 import io.fieldforge.internal.driver.Span;
 
 /** Reads the scalars of an MSM, and sorts their digits by bucket: see msm_sort.cl. */
 public final class DigitSort implements AutoCloseable {
-    /** Up to here, the launches of a second round cost more than global counters do. */
-    private static final int MAX_ENTRIES_OF_ONE_ROUND = 1 << 21;
 
     private final GpuStream stream;
     private final MsmJob job;
     private final SortProgram program;
     private final Workspace temporary;
-    private final Span magnitudes;
+    private final Span words;
     private final int bits;
 
     /**
      * What one round writes.
      *
-     * @param starts where each bin starts among the keys and values, and last of all their number
+     * @param list keys with their values, or in the last round the values alone
+     * @param starts where each bin starts in the list, and last of all its length
      * @param shift a key's bin is the key shifted right by this
      */
-    private record Target(Span keys, Span values, Span starts, int shift) {}
+    private record Target(Span list, Span starts, int shift) {}
 
     public DigitSort(GpuStream stream, Curve curve, MsmJob job, Workspace temporary) {
         this.temporary = temporary;
         this.stream = stream;
         this.job = job;
         program = new SortProgram(curve);
-        magnitudes = temporary.like(job.scalars()).split(Integer.BYTES);
+        words = temporary.like(job.scalars()).split(Integer.BYTES);
         int scalars = Math.toIntExact(job.scalars().length());
         Span longest = temporary.zeroed(1, Integer.BYTES);
         stream.launch(
                 program,
                 stream.strided(scalars, 1),
-                new SortProgram.MsmMagnitudes(longest.buffer(), magnitudes, job.scalars(), scalars));
+                new SortProgram.MsmSignedScalars(longest.buffer(), words, job.scalars(), scalars));
         bits = stream.download(longest).get(JAVA_INT_UNALIGNED, 0);
     }
 
@@ -52,38 +51,26 @@ public final class DigitSort implements AutoCloseable {
     }
 
     /** Writes the values, and where each bucket starts among them. */
-    void sort(Span sorted, Span starts, MsmPlan plan) {
+    void sort(Span sorted, Span starts, MsmPlan plan, SortPlan wanted) {
         SortProgram.DigitShape shape = shapeOf(plan);
-        Buffer digits = magnitudes.buffer();
-        // The first round reads no keys or values, but a kernel cannot be given null.
-        SortProgram.Source source = new SortProgram.Source(digits, shape, digits, digits, magnitudes, false);
-        boolean large = plan.buckets() > SortProgram.SLOTS && shape.entries() > MAX_ENTRIES_OF_ONE_ROUND;
+        SortPlan rounds = wanted.within(stream.maxGroupSize(program, SortProgram.MsmCount.class))
+                .within(stream.maxGroupSize(program, SortProgram.MsmPlace.class));
+        // The first round reads no list, but a kernel cannot be given null.
+        SortProgram.Source source = new SortProgram.Source(words.buffer(), shape, words.buffer(), words, false);
         try (Workspace brief = stream.workspace()) {
-            int bucketBits = Integer.numberOfTrailingZeros(plan.buckets());
-            int rounds = large || ForcedPlan.current().sortsTwice() ? mostRounds(plan) : 1;
-            for (int later = rounds - 1; later > 0; later--) {
-                int shift = Math.max(1, Math.ceilDiv(bucketBits * later, rounds));
-                Span keys = brief.allocate(shape.entries(), Integer.BYTES);
-                Span values = brief.like(keys);
+            for (int later = rounds.rounds() - 1; later > 0; later--) {
+                int shift = rounds.shift(later);
+                Span list = brief.allocate(shape.entries(), Long.BYTES);
                 Span bins = brief.allocate(Math.ceilDiv(starts.length() - 1, 1 << shift) + 1, Integer.BYTES);
-                round(source, new Target(keys, values, bins, shift));
+                round(rounds, source, new Target(list, bins, shift));
                 source = new SortProgram.Source(
-                        digits, shape, keys.buffer(), values.buffer(), bins.from(bins.length() - 1), true);
+                        words.buffer(), shape, list.buffer(), bins.from(bins.length() - 1), true);
             }
-            round(source, new Target(sorted, sorted, starts, 0));
+            round(rounds, source, new Target(sorted, starts, 0));
         }
     }
 
-    /** A round splits a bin into as many as a group has counters. With twice that, two rounds take 13.5 ms for 2^24 terms, and three 6.1. */
-    static int mostRounds(MsmPlan plan) {
-        return Math.max(
-                2,
-                Math.ceilDiv(
-                        Integer.numberOfTrailingZeros(plan.buckets()),
-                        Integer.numberOfTrailingZeros(SortProgram.SLOTS)));
-    }
-
-    /** Frees the magnitudes, and all else in the workspace that this was given. */
+    /** Frees the scalars' words, and all else in the workspace that this was given. */
     @Override
     public void close() {
         temporary.close();
@@ -103,18 +90,28 @@ public final class DigitSort implements AutoCloseable {
                 SortProgram.Divisor.of(job.groups()));
     }
 
-    private void round(SortProgram.Source source, Target target) {
-        int threads = Math.ceilDiv(source.shape().entries(), SortProgram.ITEMS);
+    private void round(SortPlan plan, SortProgram.Source source, Target target) {
+        int groups = plan.groups(source.shape());
         try (Workspace brief = stream.workspace()) {
             stream.zero(target.starts);
-            stream.launch(program, threads, new SortProgram.MsmCount(target.starts.buffer(), target.shift, source));
+            stream.launchGroups(
+                    program,
+                    groups,
+                    plan.groupSize(),
+                    new SortProgram.MsmCount(
+                            target.starts.buffer(), target.shift, source, new LaunchQueue.Local(plan.countingBytes())));
             prefixSums(target.starts, brief);
             Buffer cursors = brief.copyOf(target.starts).buffer();
-            stream.launch(
+            stream.launchGroups(
                     program,
-                    threads,
+                    groups,
+                    plan.groupSize(),
                     new SortProgram.MsmPlace(
-                            target.keys.buffer(), target.values.buffer(), cursors, target.shift, source));
+                            target.list.buffer(),
+                            cursors,
+                            target.shift,
+                            source,
+                            new LaunchQueue.Local(plan.placingBytes())));
         }
     }
 

@@ -18,6 +18,7 @@ public final class GpuMsm {
     private final BucketsProgram program;
     private final SumsProgram summing;
     private final MsmShape shape;
+    private final SortPlan sorting;
     private final int bucketCount;
 
     /**
@@ -35,11 +36,12 @@ public final class GpuMsm {
         program = new BucketsProgram(curve, job.table().form());
         summing = new SumsProgram(curve, job.table().form());
         shape = new MsmShape(curve, job, plan, stream.backend().saturation(), program.groupsPerUnit());
+        sorting = SortPlan.of(shape.entries(), plan.buckets(), stream.info());
         bucketCount = shape.bucketCount();
     }
 
     public long workspaceBytes() {
-        return shape.workspaceBytes();
+        return shape.workspaceBytes(sorting);
     }
 
     /** The weighted sum of each bucket set of each row. It closes the digits once they are sorted. */
@@ -53,7 +55,7 @@ public final class GpuMsm {
                     lists.allocate(bucketCount + 1L, Integer.BYTES),
                     false);
             try (digits) {
-                digits.sort(terms.sorted, terms.starts, plan);
+                digits.sort(terms.sorted, terms.starts, plan, sorting);
             }
             buckets = accumulate(
                     shape.chains().map(cut -> shorten(terms, cut, whole, lists)).orElse(terms), results);

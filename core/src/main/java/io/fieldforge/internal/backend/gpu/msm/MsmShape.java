@@ -58,9 +58,8 @@ public record MsmShape(Curve curve, MsmJob job, MsmPlan plan, int saturation, in
     }
 
     /** A bound: the steps free much of their memory before the next takes its own. */
-    long workspaceBytes() {
-        // Beside the sorted list, a round holds keys and values, and so may the round before it.
-        long sorting = job.scalars().bytes() + (DigitSort.mostRounds(plan) > 2 ? 5L : 3L) * Integer.BYTES * entries();
+    long workspaceBytes(SortPlan sort) {
+        long sorting = job.scalars().bytes() + (long) sort.bytesPerEntry() * entries();
         long affine = chains().map(cut -> (scratchLength(cut) + 2L * listLength()) * coordinateBytes()
                         + (long) Integer.BYTES * cut.count() * (cut.length(entries()) + 1))
                 .orElse(0L);

@@ -10,15 +10,18 @@ import io.fieldforge.internal.backend.gpu.program.Launch;
 import io.fieldforge.internal.backend.gpu.program.ProgramSource;
 import io.fieldforge.internal.backend.gpu.program.Trial;
 import io.fieldforge.internal.driver.Buffer;
+import io.fieldforge.internal.driver.LaunchQueue;
 import io.fieldforge.internal.driver.Span;
 
 /** msm_sort.cl, for the scalars of a curve. */
 public record SortProgram(Curve curve) implements EngineProgram {
-    /** The entries, or the counts, that one thread takes. */
-    public static final int ITEMS = 11;
+    /** The entries, or the counts, that one thread takes. More would not fit in its registers. */
+    static final int ITEMS = 22;
 
-    /** The counters of a group. With them, a tile takes 30 of the 32 KiB that OpenCL promises. */
-    public static final int SLOTS = 1024;
+    /** A group has so many counters for each thread. */
+    static final int SLOTS_PER_THREAD = 4;
+
+    static final int MAX_GROUP_SIZE = 1024;
 
     /** A number, and the multiplier and shift that divide by it (Granlund and Montgomery). */
     public record Divisor(int value, int multiplier, int shift) implements Arguments.Struct {
@@ -45,16 +48,16 @@ public record SortProgram(Curve curve) implements EngineProgram {
             Divisor groups)
             implements Arguments.Struct {}
 
-    /** What a round reads: the digits, or the keys and values of the round before, whose number is in {@code length}. */
-    public record Source(
-            Buffer magnitudes, DigitShape shape, Buffer keys, Buffer values, Span length, boolean isSecond) {}
+    /** What a round reads: the digits, or the list of the round before, whose number of items is in {@code length}. */
+    public record Source(Buffer words, DigitShape shape, Buffer list, Span length, boolean isLater) {}
 
-    public record MsmMagnitudes(Buffer longest, Span magnitudes, Span scalars, int count)
+    public record MsmSignedScalars(Buffer longest, Span words, Span scalars, int count)
             implements Launch<SortProgram> {}
 
-    public record MsmCount(Buffer counts, int shift, Source source) implements Launch<SortProgram> {}
+    public record MsmCount(Buffer counts, int shift, Source source, LaunchQueue.Local memory)
+            implements Launch<SortProgram> {}
 
-    public record MsmPlace(Buffer newKeys, Buffer newValues, Buffer cursors, int shift, Source source)
+    public record MsmPlace(Buffer newList, Buffer cursors, int shift, Source source, LaunchQueue.Local memory)
             implements Launch<SortProgram> {}
 
     public record ScanTiles(Span values, Span totals, int count) implements Launch<SortProgram> {}
@@ -70,8 +73,9 @@ public record SortProgram(Curve curve) implements EngineProgram {
     public SourceBuilder source() {
         return ProgramSource.over(curve.scalarField())
                 .define("ITEMS", ITEMS)
-                .define("SLOTS", SLOTS)
-                .define("MIN_GROUPS", 4)
+                .define("SLOTS_PER_THREAD", SLOTS_PER_THREAD)
+                .define("MAX_GROUP_SIZE", MAX_GROUP_SIZE)
+                .define("SCAN_GROUP_SIZE", groupSize())
                 .files("msm_sort");
     }
 

@@ -44,8 +44,8 @@ public final class Arguments {
 
     private Arguments() {}
 
-    public static String kernelName(Launch<?> launch) {
-        return SHAPES.get(launch.getClass()).name;
+    public static String kernelName(Class<?> launch) {
+        return SHAPES.get(launch).name;
     }
 
     public static List<Object> of(Launch<?> launch) {
