@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** The last rounds of sumcheck, on host values. Their few rows take less time there than a call of the device does. */
 final class HostRounds {
     /** About as many products as the host does during one round trip to a GPU. */
-    private static final int MAX_PRODUCTS = 1 << 7;
+    private static final int MAX_PRODUCTS = 1 << 8;
 
     private final SumOfProducts sum;
     private final VariableOrder order;

@@ -1,5 +1,6 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
@@ -13,7 +14,7 @@ final class PowerSeries {
     /** Shorter blocks would spend more on their calls than they save in their transforms. */
     private static final long MIN_BLOCK_FOR_EACH_THREAD = 1 << 12;
 
-    private static final long MIN_BLOCK_ON_GPU = 1 << 20;
+    private static final long MIN_BLOCK_BYTES_ON_GPU = 16 << 20;
     /** A block has this many times the divisor's degree, so that what it carries into the next costs little. */
     private static final int DIVISORS_IN_BLOCK = 8;
 
@@ -48,7 +49,9 @@ final class PowerSeries {
     private static long blockFor(FieldVector divisor) {
         boolean isOnGpu = EngineServices.of(divisor.scope().engine()).traits().needsLargeBatches();
         return Multiplication.domainSize(Math.max(
-                isOnGpu ? MIN_BLOCK_ON_GPU : MIN_BLOCK_FOR_EACH_THREAD * Workers.threads(),
+                isOnGpu
+                        ? MIN_BLOCK_BYTES_ON_GPU / divisor.field().byteLength(Encoding.MONTGOMERY)
+                        : MIN_BLOCK_FOR_EACH_THREAD * Workers.threads(),
                 DIVISORS_IN_BLOCK * (divisor.length() - 1)));
     }
 

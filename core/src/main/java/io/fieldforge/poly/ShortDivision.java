@@ -12,20 +12,70 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Divides by a polynomial of a low degree d, with 3·d products for each coefficient.
+ * Divides by a polynomial of a low degree d, with about 3·d products for each coefficient.
  *
  * <p>The dividend is cut into rows of d coefficients. Long division goes down the rows and carries a remainder into each, which gives that
- * row of the quotient. Each carry is a linear function of the one before, so Blelloch's scan finds them all in logarithmic depth. Vectors
- * here are transposed: a plane has one coefficient of every row. Temporaries are left to the caller's {@link Scope#tidy}.
+ * row of the quotient. Each carry is a linear function of the one before, so Blelloch's scan finds them all in logarithmic depth: it joins the rows
+ * of a block into one, finds the carry into each block, and takes that down the block. Vectors here are transposed: a plane has one coefficient
+ * of every block. Temporaries are left to the caller's {@link Scope#tidy}.
  */
 final class ShortDivision {
     /** Above this, transforms are quicker. */
     static final int MAX_DEGREE = 4;
 
-    /** For each degree, the planes of a + m·b, where m is a matrix. */
-    private static final List<List<Expression>> AFFINE_MAPS = IntStream.rangeClosed(0, MAX_DEGREE)
-            .mapToObj(ShortDivision::affineMap)
-            .toList();
+    /** Longer blocks would take fewer calls, but their formulas would be too long for the lanes of a wide field. */
+    private static final int BLOCK_ROWS = 4;
+
+    private static final String SHIFT = "shift";
+    private static final String RESULT = "result";
+    private static final List<Sweeps> SWEEPS =
+            IntStream.rangeClosed(1, MAX_DEGREE).mapToObj(Sweeps::of).toList();
+
+    /**
+     * What one block computes, for one degree.
+     *
+     * @param up the remainder of the block's own rows
+     * @param down for each row, the result of the carry into it
+     */
+    private record Sweeps(List<Expression> up, List<Expression> down) {
+        static Sweeps of(int degree) {
+            List<Expression> remainder = columns(rowName(BLOCK_ROWS - 1), degree);
+            for (int row = BLOCK_ROWS - 2; row >= 0; row--) {
+                remainder = carried(remainder, row);
+            }
+            List<Expression> results = new ArrayList<>();
+            List<Expression> carry = columns("carry", degree);
+            for (int row = BLOCK_ROWS - 1; row >= 0; row--) {
+                results.addAll(0, image(RESULT, carry));
+                carry = carried(carry, row);
+            }
+            return new Sweeps(remainder, List.copyOf(results));
+        }
+
+        /** What a row passes on, given what came into it. */
+        private static List<Expression> carried(List<Expression> carry, int row) {
+            List<Expression> shifted = image(SHIFT, carry);
+            List<Expression> own = columns(rowName(row), carry.size());
+            return IntStream.range(0, carry.size())
+                    .mapToObj(k -> own.get(k).add(shifted.get(k)))
+                    .toList();
+        }
+
+        private static List<Expression> image(String matrix, List<Expression> row) {
+            return IntStream.range(0, row.size())
+                    .mapToObj(j -> IntStream.range(0, row.size())
+                            .mapToObj(k -> Expression.parameter(matrix + j + k).mul(row.get(k)))
+                            .reduce(Expression::add)
+                            .orElseThrow())
+                    .toList();
+        }
+
+        private static List<Expression> columns(String name, int degree) {
+            return IntStream.range(0, degree)
+                    .mapToObj(k -> Expression.column(name + k))
+                    .toList();
+        }
+    }
 
     /** A square matrix on the host, which takes rows to rows. */
     private record LinearMap(List<List<FieldElement>> columns) {
@@ -37,20 +87,22 @@ final class ShortDivision {
             return new LinearMap(columns.stream().map(this::times).toList());
         }
 
-        /** Adds the image of each row of some planes to that row of others, and returns those. */
-        FieldVector addImages(FieldVector sums, FieldVector planes) {
-            long rows = planes.length() / degree();
-            Evaluation map = Evaluation.of(AFFINE_MAPS.get(degree()));
-            List<FieldVector> targets = new ArrayList<>();
+        LinearMap identity() {
+            Field field = columns.getFirst().getFirst().field();
+            return new LinearMap(IntStream.range(0, degree())
+                    .mapToObj(k -> IntStream.range(0, degree())
+                            .mapToObj(j -> j == k ? field.one() : field.zero())
+                            .toList())
+                    .toList());
+        }
+
+        Evaluation bind(Evaluation evaluation, String name) {
             for (int k = 0; k < degree(); k++) {
-                targets.add(sums.slice(k * rows, (k + 1) * rows));
-                map.with("a" + k, targets.getLast()).with("b" + k, planes.slice(k * rows, (k + 1) * rows));
                 for (int j = 0; j < degree(); j++) {
-                    map.with("m" + j + k, columns.get(k).get(j));
+                    evaluation.with(name + j + k, columns.get(k).get(j));
                 }
             }
-            map.evaluateInto(targets);
-            return sums;
+            return evaluation;
         }
 
         private List<FieldElement> times(List<FieldElement> row) {
@@ -75,32 +127,57 @@ final class ShortDivision {
             remainders.add(both.subList(0, degree));
             quotients.add(both.subList(degree, 2 * degree));
         }
-        long rows = Math.ceilDiv(dividend.length(), degree);
-        FieldVector carries = dividend.scope()
-                .tidy(() -> carries(dividend.pad(rows * degree).transpose(rows, degree), new LinearMap(remainders)));
-        return new LinearMap(quotients)
-                .addImages(dividend.scope().zeros(dividend.field(), carries.length()), carries)
-                .transpose(degree, rows)
+        int width = BLOCK_ROWS * degree;
+        long blocks = Math.ceilDiv(dividend.length(), width);
+        FieldVector whole = dividend.length() % width == 0 ? dividend : dividend.pad(blocks * width);
+        return dividend.scope()
+                .tidy(() -> scan(whole.transpose(blocks, width), new LinearMap(remainders), new LinearMap(quotients)))
+                .transpose(width, blocks)
                 .slice(0, dividend.length() - degree);
     }
 
-    /** For each row, the remainder of all the rows above it. The shift takes a remainder one row down. */
+    /**
+     * For each row of each block, the image of the remainder of all the rows above it.
+     *
+     * @param planes those of the blocks' first rows, then those of their second, and so on
+     * @param shift what takes a remainder one row down
+     */
+    private static FieldVector scan(FieldVector planes, LinearMap shift, LinearMap result) {
+        int degree = shift.degree();
+        Sweeps sweeps = SWEEPS.get(degree - 1);
+        Evaluation up = shift.bind(Evaluation.of(sweeps.up), SHIFT);
+        Evaluation down = result.bind(shift.bind(Evaluation.of(sweeps.down), SHIFT), RESULT);
+        long each = planes.length() / BLOCK_ROWS;
+        for (int row = 0; row < BLOCK_ROWS; row++) {
+            bind(up, rowName(row), planes.slice(row * each, (row + 1) * each), degree);
+            bind(down, rowName(row), planes.slice(row * each, (row + 1) * each), degree);
+        }
+        FieldVector intoBlocks = each == degree
+                ? planes.scope().zeros(planes.field(), degree)
+                : planes.scope()
+                        .tidy(() -> carries(up.evaluate(), shift.squared().squared()));
+        return bind(down, "carry", intoBlocks, degree).evaluate();
+    }
+
+    /** The remainder of all the rows above each, where a plane has one coefficient of every row. */
     private static FieldVector carries(FieldVector planes, LinearMap shift) {
         long rows = planes.length() / shift.degree();
-        if (rows == 1) {
-            return planes.scope().zeros(planes.field(), planes.length());
+        long padded = Math.ceilDiv(rows, BLOCK_ROWS) * BLOCK_ROWS;
+        if (padded > rows) {
+            return carries(planes.extendRows(rows, padded), shift).columns(padded, 0, rows);
         }
-        if (rows % 2 == 1) {
-            return carries(planes.extendRows(rows, rows + 1), shift).columns(rows + 1, 0, rows);
-        }
-        long half = planes.length() / 2;
-        FieldVector pairs = planes.transpose(half, 2);
-        FieldVector lower = pairs.slice(0, half);
-        FieldVector upper = pairs.slice(half, 2 * half);
-        FieldVector intoPairs = planes.scope().tidy(() -> carries(shift.addImages(lower, upper), shift.squared()));
-        lower.setInPlace(shift.addImages(upper, intoPairs));
-        upper.setInPlace(intoPairs);
-        return pairs.transpose(2, half);
+        long each = planes.length() / BLOCK_ROWS;
+        return scan(planes.transpose(each, BLOCK_ROWS), shift, shift.identity()).transpose(BLOCK_ROWS, each);
+    }
+
+    private static Evaluation bind(Evaluation evaluation, String name, FieldVector planes, int degree) {
+        long each = planes.length() / degree;
+        IntStream.range(0, degree).forEach(k -> evaluation.with(name + k, planes.slice(k * each, (k + 1) * each)));
+        return evaluation;
+    }
+
+    private static String rowName(int row) {
+        return "row" + row + "_";
     }
 
     /** The remainder of X^power, and then its quotient, in d coefficients each. */
@@ -116,13 +193,5 @@ final class ShortDivision {
             }
         }
         return both;
-    }
-
-    private static List<Expression> affineMap(int degree) {
-        return IntStream.range(0, degree)
-                .mapToObj(j -> IntStream.range(0, degree)
-                        .mapToObj(k -> Expression.parameter("m" + j + k).mul(Expression.column("b" + k)))
-                        .reduce(Expression.column("a" + j), Expression::add))
-                .toList();
     }
 }

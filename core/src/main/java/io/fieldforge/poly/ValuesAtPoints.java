@@ -1,26 +1,37 @@
 package io.fieldforge.poly;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
+import io.fieldforge.compute.Evaluation;
+import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.spi.EngineServices;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Chooses how to evaluate a vector of coefficients at some points. Temporaries are left to the caller's {@link Scope#tidy}. */
 final class ValuesAtPoints {
-    /** With this many points and coefficients, a product tree overtakes Horner's rule. On a GPU it waits for its many launches. */
+    /** With this many points and coefficients, a product tree overtakes Horner's rule. */
     private static final int MIN_TREE = 1 << 11;
 
-    private static final int MIN_TREE_ON_GPU = 1 << 15;
+    /** On a GPU a tree waits for its many launches. In that time, Horner's rule takes points and coefficients of so many bytes each, in any field. */
+    private static final int MIN_TREE_BYTES_ON_GPU = 1 << 18;
+
     /** A longer polynomial needs fewer points to gain from a tree, but never fewer than these. */
     private static final int MIN_TREE_POINTS = 1 << 7;
-    /** The powers of a point that are tabulated. They stay in the cache. */
-    private static final int POWERS = 1 << 12;
-    /** So many rows of coefficients repay that table. */
-    private static final int MIN_ROWS = 16;
+    /** A polynomial over a prime field is cut into so many parts for a point of an extension. */
+    private static final int PARTS = 16;
+
+    /** A shorter one does not repay the code that joins them. */
+    private static final int MIN_PARTED = 1 << 16;
+
+    private static final Expression JOINED = IntStream.range(1, PARTS)
+            .mapToObj(part -> Expression.parameter("power" + part).mul(Expression.column("part" + part)))
+            .reduce(Expression.column("part0"), Expression::add);
 
     private ValuesAtPoints() {}
 
@@ -43,39 +54,39 @@ final class ValuesAtPoints {
             return ProductTree.evaluateInPieces(over(wider, coefficients), xs);
         }
         if (wider.equals(coefficients.field())
-                || coefficients.length() < MIN_ROWS * POWERS
+                || coefficients.length() < MIN_PARTED
                 || xs.length() >= MIN_TREE_POINTS) {
             return PolynomialRows.of(over(wider, coefficients), 1).evaluate(xs);
         }
-        FieldVector rows = coefficients.pad(Math.ceilDiv(coefficients.length(), POWERS) * POWERS);
+        FieldVector whole = coefficients.length() % PARTS == 0
+                ? coefficients
+                : coefficients.pad(Math.ceilDiv(coefficients.length(), PARTS) * PARTS);
         FieldVector values = xs.copy();
         for (long i = 0; i < values.length(); i++) {
             FieldVector value = values.slice(i, i + 1);
             values.scope().tidy(() -> {
-                value.setInPlace(inExtension(rows, value.get(0)));
+                value.setInPlace(inExtension(whole, value));
             });
         }
         return values;
     }
 
-    /** Each row meets each coordinate of the point's powers in the prime field. Only the rows' values are then combined in the extension. */
-    private static FieldVector inExtension(FieldVector rows, FieldElement point) {
-        Scope scope = rows.scope();
-        Field field = point.field();
-        long count = rows.length() / POWERS;
-        FieldVector powers = scope.powers(field.one(), point, POWERS).coefficients();
-        FieldVector sums = scope.zeros(field, count);
-        for (int k = 0; k < field.degree(); k++) {
-            try (FieldVector terms = rows.mulRows(powers.columns(field.degree(), k, k + 1L))) {
-                sums.coefficients().addInPlace(terms.rowSums(POWERS).columns(1, -k, field.degree() - k));
-            }
+    /** The parts are weighted and added with products in the prime field. Only their sum is then evaluated in the extension. */
+    private static FieldVector inExtension(FieldVector coefficients, FieldVector point) {
+        long each = coefficients.length() / PARTS;
+        FieldElement step = point.get(0).pow(each);
+        FieldElement power = step.field().one();
+        Evaluation joining = Evaluation.of(List.of(JOINED));
+        for (int part = 0; part < PARTS; part++, power = power.mul(step)) {
+            joining.with("part" + part, coefficients.slice(part * each, (part + 1) * each))
+                    .with("power" + part, power);
         }
-        return PolynomialRows.of(sums, 1).evaluate(scope.vector(field, List.of(point.pow(POWERS))));
+        return PolynomialRows.of(joining.evaluate(), 1).evaluate(point);
     }
 
     private static boolean suitsTree(long length, FieldVector points) {
         boolean isOnGpu = EngineServices.of(points.scope().engine()).traits().needsLargeBatches();
-        long least = isOnGpu ? MIN_TREE_ON_GPU : MIN_TREE;
+        long least = isOnGpu ? MIN_TREE_BYTES_ON_GPU / points.field().byteLength(Encoding.MONTGOMERY) : MIN_TREE;
         return length >= least && points.length() >= Math.max(MIN_TREE_POINTS, least * least / length);
     }
 

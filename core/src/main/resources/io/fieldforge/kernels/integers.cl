@@ -23,6 +23,13 @@ KERNEL void look_up(SPAN(uint, out), SPAN(const uint, table), uint table_words, 
   SET_INTEGER(out, i, INTEGER_AT(table, INTEGER_AT(indices, i)));
 }
 
+KERNEL void split_words(SPAN(uint, out), SPAN(const uint, words), ulong count) {
+  THREAD_OF(i, count);
+  uint word = AT(words, i);
+  AT(out, 2 * i) = word & 0xffff;
+  AT(out, 2 * i + 1) = word >> 16;
+}
+
 // A row has at least as many entries as parts.
 KERNEL void reduce_integers(SPAN(uint, out), uint out_words, SPAN(const uint, a), uint a_words, ulong count, ulong row_length, ulong parts,
                             uint reduction) {

@@ -15,11 +15,14 @@ KERNEL void convolve(SPAN(FIELD, out), SPAN(const FIELD, a), SPAN(const FIELD, b
 KERNEL void evaluate_parts(SPAN(FIELD, out), SPAN(const FIELD, coefficients), SPAN(const FIELD, points), ulong count, ulong length,
                            ulong step, ulong parts) {
   THREAD_OF(thread, count);
-  ulong part = thread % parts, first = thread / parts * step + part;
-  FIELD point = AT(points, thread / parts);
+  // Neighbouring threads read neighbouring coefficients; or the same one, which takes less of the cache, where a warp of points shares it.
+  ulong values = count / parts;
+  bool shares = step == 0 && values >= 32;
+  ulong index = shares ? thread % values : thread / parts, part = shares ? thread / values : thread % parts, first = index * step + part;
+  FIELD point = AT(points, index);
   FIELD leap = FIELD_pow_wide(point, parts), value = FIELD_ZERO;
   for (ulong k = (length + parts - 1 - part) / parts; k > 0; k--) {
     value = FIELD_add(FIELD_mul(value, leap), AT(coefficients, first + (k - 1) * parts));
   }
-  AT(out, thread) = FIELD_mul_called(value, FIELD_pow_wide(point, part));
+  AT(out, index * parts + part) = FIELD_mul_called(value, FIELD_pow_wide(point, part));
 }

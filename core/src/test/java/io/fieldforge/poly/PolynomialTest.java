@@ -92,7 +92,8 @@ class PolynomialTest extends OnEveryDevice {
     void aVeryLongProductDividesBack(int degree) {
         Field field = SmallFields.KOALA_BEAR;
         FieldElement x = field.random(random);
-        Polynomial quotient = Polynomial.wrap(scope.random(field, (5 << 19) + 7, 1));
+        Polynomial quotient =
+                Polynomial.wrap(scope.random(field, (5L << (engine.device().isGpu() ? 21 : 19)) + 7, 1));
         Polynomial divisor = Polynomial.wrap(scope.random(field, degree + 1, 2));
         Polynomial remainder = Polynomial.wrap(scope.random(field, degree, 3));
         Polynomial product = quotient.mul(divisor);

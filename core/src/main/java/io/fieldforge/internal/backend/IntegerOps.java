@@ -1,7 +1,6 @@
 package io.fieldforge.internal.backend;
 
 import io.fieldforge.internal.driver.Span;
-import java.lang.foreign.MemorySegment;
 
 /** Arithmetic on signed integers. The items of each span have 32 or 64 bits, and the caller has made sure that every result fits. */
 public abstract class IntegerOps {
@@ -64,18 +63,7 @@ public abstract class IntegerOps {
     }
 
     /** Writes the lower half of each 32-bit word and then its upper half, as unsigned integers in 32 bits each. */
-    public void splitWords(Span out, Span words) {
-        try (Workspace temporary = stream.workspace()) {
-            Span operands = temporary.allocate(2, Integer.BYTES);
-            stream.upload(operands, MemorySegment.ofArray(new int[] {Character.SIZE, Character.MAX_VALUE}));
-            Span halves = temporary.like(out);
-            Span upper = temporary.like(words);
-            combine(Operation.SHIFT_RIGHT, upper, words, operands.slice(0, 1));
-            combine(Operation.AND, halves.slice(0, words.length()), words, operands.from(1));
-            combine(Operation.AND, halves.from(words.length()), upper, operands.from(1));
-            stream.moves().rearrange(out, halves, Moves.Layout.transposing(2, words.length()));
-        }
-    }
+    public abstract void splitWords(Span out, Span words);
 
     /** Copies integers to items of another width. */
     public final void convert(Span out, Span a) {

@@ -48,6 +48,11 @@ public final class GpuIntegerOps extends IntegerOps {
     }
 
     @Override
+    public void splitWords(Span out, Span words) {
+        gpu.launch(PROGRAM, words.length(), new IntegersProgram.SplitWords(out, words, words.length()));
+    }
+
+    @Override
     public Extremes extremes(Span a) {
         long threads = gpu.strided(a.length(), SEARCH_RUN);
         try (Workspace temporary = stream.workspace()) {

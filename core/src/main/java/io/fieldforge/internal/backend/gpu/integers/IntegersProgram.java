@@ -18,6 +18,8 @@ public record IntegersProgram() implements EngineProgram {
     public record LookUp(Span out, IntegerWords table, IntegerWords indices, long count)
             implements Launch<IntegersProgram> {}
 
+    public record SplitWords(Span out, Span words, long count) implements Launch<IntegersProgram> {}
+
     public record ReduceIntegers(
             IntegerWords out, IntegerWords a, long count, long rowLength, long parts, IntegerOps.Reduction reduction)
             implements Launch<IntegersProgram> {}
@@ -50,6 +52,7 @@ public record IntegersProgram() implements EngineProgram {
             trial.record("a row's " + reduction, longs.slice(0, 6), out -> ops.reduce(reduction, out, ints, 100));
         }
         trial.record("a table's entries", ints.slice(0, 3), out -> ops.lookUp(out, ints, trial.longs(599, 0, 7)));
+        trial.record("the halves of words", ints, out -> ops.splitWords(out, ints.slice(0, 300)));
         trial.record("the extremes", ops.extremes(longs));
     }
 }

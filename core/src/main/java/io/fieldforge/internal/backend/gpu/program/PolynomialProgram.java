@@ -26,5 +26,7 @@ public record PolynomialProgram(Field field) implements EngineProgram {
         Span a = trial.elements(field, 20);
         trial.record("a product", a.slice(0, 18), out -> ops.convolve(out, a.slice(0, 12), a.from(12), 2));
         trial.record("evaluation", a.slice(0, 3), out -> ops.evaluate(out, a, 6, 5, a.from(17)));
+        Span points = trial.elements(field, 33);
+        trial.record("one polynomial at many points", points, out -> ops.evaluate(out, a, 20, 0, points));
     }
 }
