@@ -14,6 +14,7 @@ import io.fieldforge.internal.compute.Call;
 import io.fieldforge.internal.compute.FieldTransfer;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.Region;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -98,7 +99,18 @@ public final class FieldVector extends DeviceVector<FieldVector> {
      */
     public void copyTo(MemorySegment target, Encoding encoding) {
         Operands.requireSameLength(length() * field.byteLength(encoding), target.byteSize());
-        region().inspect(call -> new FieldTransfer(call, field).download(target, call.read(region()), encoding));
+        copyTo(List.of(target), encoding);
+    }
+
+    /**
+     * Writes all elements to several segments, filling each in turn. That spares cutting one long array up.
+     *
+     * @throws InvalidInputException if a segment ends within an element, or together they have another size than the elements
+     */
+    public void copyTo(List<MemorySegment> targets, Encoding encoding) {
+        HostBytes bytes = Operands.ofElements(targets, field, encoding);
+        Operands.requireSameLength(length() * field.byteLength(encoding), bytes.size());
+        region().inspect(call -> new FieldTransfer(call, field).download(bytes, call.read(region()), encoding));
     }
 
     /**
@@ -295,7 +307,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
             MixedArithmetic.addScaledInPlace(this, other, factor);
             return this;
         }
-        return update((call, out) -> ops(call).addScaled(out, out, operand(call, out, other), factor));
+        return update(
+                (call, out) -> ops(call).addScaled(out, out, new Elementwise(call, field).operand(out, other), factor));
     }
 
     /**
@@ -331,7 +344,8 @@ public final class FieldVector extends DeviceVector<FieldVector> {
         Operands.requireSubfield(field, other.field);
         return derive(
                 Operands.times(length(), other.length()),
-                (call, out) -> ops(call).outer(out, call.read(region()), operand(call, out, other)));
+                (call, out) ->
+                        ops(call).outer(out, call.read(region()), new Elementwise(call, field).operand(out, other)));
     }
 
     /**
@@ -605,39 +619,21 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private Work combining(Operation operation, FieldVector other) {
         requireMatching(other);
-        return (call, out, in) -> combine(call, operation, out, in, other);
+        return (call, out, in) -> new Elementwise(call, field).combine(operation, out, in, other);
     }
 
     private Work combiningRows(Operation operation, FieldVector row) {
         Operands.requireSubfield(field, row.field);
         Operands.rows(length(), row.length());
-        return (call, out, in) -> combine(call, operation, out, in, row);
+        return (call, out, in) -> new Elementwise(call, field).combine(operation, out, in, row);
     }
 
-    private void combine(Call call, Operation operation, Span out, Span in, FieldVector other) {
-        if (operation == Operation.MULTIPLY && other.isBaseOf(field)) {
-            MixedArithmetic.multiply(call, other.field, out, in, call.read(other.region()));
-        } else {
-            ops(call).combine(operation, out, in, operand(call, out, other));
-        }
-    }
-
-    private boolean isBaseOf(Field other) {
+    boolean isBaseOf(Field other) {
         return other.degree() > 1 && field.equals(other.primeField());
     }
 
     private FieldVector lifted(Field extension, UnaryOperator<FieldVector> work) {
         return scope().tidy(() -> work.apply(lift(extension)));
-    }
-
-    /** Another vector's elements in this one's field, safe to read while {@code out} is written. */
-    private Span operand(Call call, Span out, FieldVector other) {
-        if (other.field.equals(field)) {
-            return call.readBeside(out, other.region());
-        }
-        Span lifted = call.temporary().allocate(other.length(), region().itemBytes());
-        new FieldTransfer(call, field).lift(lifted, call.read(other.region()));
-        return lifted;
     }
 
     private Work affine(FieldElement scale, FieldElement shift) {
@@ -648,31 +644,17 @@ public final class FieldVector extends DeviceVector<FieldVector> {
 
     private Work dividing(FieldVector other) {
         requireMatching(other);
-        return (call, out, in) -> {
-            if (other.isBaseOf(field)) {
-                Span divisors = call.read(other.region());
-                Span inverses = call.temporary().like(divisors);
-                other.invert(call, inverses, divisors);
-                MixedArithmetic.multiply(call, other.field, out, in, inverses);
-                return;
-            }
-            Span inverses = out.equals(in) ? call.temporary().like(in) : out;
-            invert(call, inverses, operand(call, inverses, other));
-            ops(call).combine(Operation.MULTIPLY, out, in, inverses);
-        };
+        return (call, out, in) -> new Elementwise(call, field).divide(out, in, other);
     }
 
     private void invert(Call call, Span out, Span in) {
-        long zero = ops(call).invert(out, in);
-        if (zero >= 0) {
-            throw new ArithmeticException("division by zero at index " + zero);
-        }
+        new Elementwise(call, field).invert(out, in);
     }
 
     private FieldElement reduce(Operation operation, FieldVector other) {
         return (region().scope() == null ? other : this).region().query(call -> {
             Span total = call.temporary().allocate(1, region().itemBytes());
-            ops(call).reduce(operation, total, call.read(region()), operand(call, total, other));
+            ops(call).reduce(operation, total, call.read(region()), new Elementwise(call, field).operand(total, other));
             return new FieldTransfer(call, field).toList(total).getFirst();
         });
     }

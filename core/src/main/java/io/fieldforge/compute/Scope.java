@@ -14,6 +14,7 @@ import io.fieldforge.internal.compute.FieldTransfer;
 import io.fieldforge.internal.compute.Operands;
 import io.fieldforge.internal.compute.PointTransfer;
 import io.fieldforge.internal.compute.ScopeState;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.PointChecks;
 import java.lang.foreign.MemorySegment;
@@ -88,8 +89,20 @@ public final class Scope extends ScopeState.Owner implements AutoCloseable {
      * @throws InvalidInputException with the index of the first that is past the modulus
      */
     public FieldVector vector(Field field, MemorySegment bytes, Encoding encoding) {
-        long length = Operands.count(bytes, field.byteLength(encoding), "elements of " + field);
-        return newVector(field, length, (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
+        return vector(field, List.of(bytes), encoding);
+    }
+
+    /**
+     * Returns one vector of the encoded elements of several segments, in their order. That spares joining them first.
+     *
+     * @throws InvalidInputException if a segment ends within an element; or with the index in the vector of the first that is past the modulus
+     */
+    public FieldVector vector(Field field, List<MemorySegment> segments, Encoding encoding) {
+        HostBytes bytes = Operands.ofElements(segments, field, encoding);
+        return newVector(
+                field,
+                bytes.size() / field.byteLength(encoding),
+                (call, out) -> new FieldTransfer(call, field).upload(out, bytes, encoding));
     }
 
     /** Uploads integers, which keep their 32 bits. */

@@ -60,13 +60,18 @@ public final class Workers {
 
     /** Returns the items in order. It is not cancelled, and of several failures it throws that of the lowest index. */
     public static <T> List<T> map(int count, IntFunction<T> item) {
+        return map(count, ITEMS_PER_PIECE, item);
+    }
+
+    /** The same, where {@code grain} items are worth waking a thread for. */
+    public static <T> List<T> map(int count, int grain, IntFunction<T> item) {
         List<Task<List<T>>> parts =
-                new ArrayList<>(Collections.nCopies(Math.ceilDiv(count, ITEMS_PER_PIECE), Task.now(List::of)));
+                new ArrayList<>(Collections.nCopies(Math.ceilDiv(count, grain), Task.now(List::of)));
         forEach(parts.size(), () -> false, part -> {
-            int first = (int) part * ITEMS_PER_PIECE;
+            int first = (int) part * grain;
             parts.set(
                     (int) part,
-                    Task.now(() -> IntStream.range(first, Math.min(count, first + ITEMS_PER_PIECE))
+                    Task.now(() -> IntStream.range(first, Math.min(count, first + grain))
                             .mapToObj(item)
                             .toList()));
         });

@@ -265,6 +265,41 @@ class FieldVectorTest extends OnEveryDevice {
     }
 
     @Test
+    void severalSegmentsAreReadAndWrittenAsOne() {
+        for (Field field : List.of(FR, Bn254.FP2)) {
+            try (Arena arena = Arena.ofConfined()) {
+                int each = field.byteLength(Encoding.EVM);
+                FieldVector a = scope.random(field, 150_001, 3);
+                List<MemorySegment> segments = List.of(
+                        MemorySegment.ofArray(new byte[0]),
+                        MemorySegment.ofArray(new byte[70_000 * each]),
+                        arena.allocate(each),
+                        MemorySegment.ofArray(new byte[0]),
+                        arena.allocate(80_000L * each));
+                a.copyTo(segments, Encoding.EVM);
+                ByteBuffer joined = ByteBuffer.allocate(150_001 * each);
+                segments.forEach(segment -> joined.put(segment.asByteBuffer()));
+                assertArrayEquals(a.toBytes(Encoding.EVM), joined.array());
+                assertTrue(scope.vector(field, segments, Encoding.EVM).contentEquals(a));
+
+                segments.getLast().asByteBuffer().put(0, (byte) -1);
+                assertEquals(
+                        OptionalLong.of(70_001),
+                        assertThrows(InvalidInputException.class, () -> scope.vector(field, segments, Encoding.EVM))
+                                .index());
+                List<MemorySegment> cutWithin = List.of(arena.allocate(each - 1L), arena.allocate(1));
+                assertThrows(InvalidInputException.class, () -> scope.vector(field, cutWithin, Encoding.EVM));
+                assertThrows(InvalidInputException.class, () -> a.slice(0, 1).copyTo(cutWithin, Encoding.EVM));
+                assertThrows(InvalidInputException.class, () -> a.copyTo(segments.subList(0, 4), Encoding.EVM));
+                assertEquals(
+                        0,
+                        scope.vector(field, List.<MemorySegment>of(), Encoding.EVM)
+                                .length());
+            }
+        }
+    }
+
+    @Test
     void aSparseMatrixTakesEntriesInAnyOrder() {
         int entries = 3000;
         // Row 0 is long, and the last row is empty.

@@ -2,6 +2,7 @@ package io.fieldforge.internal.backend;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Field;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.MemoryQueue;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Watch;
@@ -74,12 +75,20 @@ public abstract class DeviceStream implements AutoCloseable {
     }
 
     public final void upload(Span target, MemorySegment source) {
+        upload(target, HostBytes.of(source));
+    }
+
+    public final void upload(Span target, HostBytes source) {
         if (target.length() > 0) {
             step("upload", () -> queue.upload(target, source));
         }
     }
 
     public final void download(MemorySegment target, Span source) {
+        download(HostBytes.of(target), source);
+    }
+
+    public final void download(HostBytes target, Span source) {
         if (source.length() > 0) {
             step("download", () -> queue.download(target, source));
         }

@@ -1,7 +1,5 @@
 package io.fieldforge.internal.compute;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -13,6 +11,7 @@ import io.fieldforge.internal.backend.Signedness;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.GpuStream;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.ElementList;
@@ -48,16 +47,16 @@ public final class FieldTransfer {
         this.prime = stream.field(field.primeField());
     }
 
-    public void upload(Span out, MemorySegment bytes, Encoding encoding) {
+    public void upload(Span out, HostBytes bytes, Encoding encoding) {
         ElementCodec codec = new ElementCodec(field, encoding);
         if (codec.isPacked()) {
             stream.upload(out, bytes);
         } else {
             inPieces(out, (piece, first) -> {
                 byte[] words = new byte[(int) piece.bytes()];
-                Workers.forRange(bytes, piece.length(), GRAIN, (from, to) -> {
-                    byte[] part = bytes.asSlice((first + from) * codec.length(), (to - from) * codec.length())
-                            .toArray(JAVA_BYTE);
+                bytes.forRange(piece.length(), GRAIN, (from, to) -> {
+                    byte[] part = new byte[(int) (to - from) * codec.length()];
+                    bytes.slice((first + from) * codec.length(), part.length).readInto(MemorySegment.ofArray(part));
                     for (int i = 0; i < to - from; i++) {
                         codec.pack(part, i * codec.length(), words, (int) from + i);
                     }
@@ -75,7 +74,7 @@ public final class FieldTransfer {
         }
     }
 
-    public void download(MemorySegment bytes, Span in, Encoding encoding) {
+    public void download(HostBytes bytes, Span in, Encoding encoding) {
         ElementCodec codec = new ElementCodec(field, encoding);
         // The bus is idle between pieces, so packed elements, which take no array on the host, go in longer ones.
         long roomy = stream instanceof GpuStream && codec.isPacked()
@@ -84,18 +83,18 @@ public final class FieldTransfer {
                         stream.backend().budget().available() / SHARE_OF_LONG_PIECES)
                 : 0;
         inPieces(in, Math.max(pieceBytes(), roomy), (piece, first) -> {
-            MemorySegment target = bytes.asSlice(first * codec.length(), piece.length() * codec.length());
+            HostBytes target = bytes.slice(first * codec.length(), piece.length() * codec.length());
             if (codec.isPacked()) {
                 encode(target, piece, IntegerForm.of(encoding));
                 return;
             }
             byte[] words = words(piece, IntegerForm.of(encoding).repacked());
-            Workers.forRange(target, piece.length(), GRAIN, (from, to) -> {
+            target.forRange(piece.length(), GRAIN, (from, to) -> {
                 byte[] part = new byte[(int) (to - from) * codec.length()];
                 for (int i = 0; i < to - from; i++) {
                     codec.unpack(words, (int) from + i, part, i * codec.length());
                 }
-                MemorySegment.copy(part, 0, target, JAVA_BYTE, from * codec.length(), part.length);
+                target.slice(from * codec.length(), part.length).fillFrom(MemorySegment.ofArray(part));
             });
         });
     }
@@ -175,7 +174,7 @@ public final class FieldTransfer {
     /** The packed little-endian words of elements, or of points. */
     byte[] words(Span items, IntegerForm form) {
         byte[] words = new byte[Math.toIntExact(items.bytes())];
-        encode(MemorySegment.ofArray(words), items, form);
+        encode(HostBytes.of(MemorySegment.ofArray(words)), items, form);
         return words;
     }
 
@@ -195,7 +194,7 @@ public final class FieldTransfer {
         }
     }
 
-    private void encode(MemorySegment target, Span items, IntegerForm form) {
+    private void encode(HostBytes target, Span items, IntegerForm form) {
         if (form == IntegerForm.MONTGOMERY) {
             stream.download(target, items);
             return;

@@ -1,10 +1,13 @@
 package io.fieldforge.internal.compute;
 
 import io.fieldforge.InvalidInputException;
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
+import io.fieldforge.internal.driver.HostBytes;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** The checks that operands of all kinds share. */
 public final class Operands {
@@ -65,6 +68,13 @@ public final class Operands {
                     length + " items of " + each + " bytes do not fit in an array; use copyTo(segment)");
         }
         return new byte[(int) length * each];
+    }
+
+    /** Throws unless each segment has a whole number of elements. */
+    public static HostBytes ofElements(List<MemorySegment> segments, Field field, Encoding encoding) {
+        String what = "elements of " + field;
+        segments.forEach(segment -> count(segment, field.byteLength(encoding), what));
+        return HostBytes.of(segments);
     }
 
     public static long count(MemorySegment bytes, int each, String what) {

@@ -28,6 +28,8 @@ public final class PointTransfer {
     /** Points whose check is worth waking a thread for. */
     private static final int CHECK_GRAIN = 256;
 
+    private static final int PACKING_GRAIN = 1024;
+
     private final Call call;
     private final DeviceStream stream;
     private final Curve curve;
@@ -144,7 +146,7 @@ public final class PointTransfer {
         Workers.forRange(
                 bytes,
                 codes.length,
-                FieldTransfer.GRAIN,
+                PACKING_GRAIN,
                 (from, to) -> codec.pack(bytes, (int) from, (int) to, words, codes));
         stream.upload(markers, MemorySegment.ofArray(codes));
         return MemorySegment.ofArray(words);

@@ -1,7 +1,5 @@
 package io.fieldforge.internal.driver;
 
-import java.lang.foreign.MemorySegment;
-
 /** One ordered queue of work on a device's memory, for one thread at a time. Transfers are never empty. */
 public interface MemoryQueue extends AutoCloseable {
     Buffer allocate(long bytes);
@@ -10,10 +8,10 @@ public interface MemoryQueue extends AutoCloseable {
     void free(Buffer buffer);
 
     /** The source may be reused as soon as this returns. */
-    void upload(Span target, MemorySegment source);
+    void upload(Span target, HostBytes source);
 
     /** Waits for the result. */
-    void download(MemorySegment target, Span source);
+    void download(HostBytes target, Span source);
 
     /** The two must not overlap. */
     void copy(Span target, Span source);

@@ -18,8 +18,11 @@ import java.util.List;
 
 /** Converts points as {@link ElementCodec} converts elements. Thread-safe. */
 public final class PointCodec {
-    /** The points that are checked together. */
-    private static final int BLOCK = 64;
+    /** The most points that are checked together. */
+    private static final int MAX_BLOCK = 64;
+
+    /** So many fill the widest lanes, and are worth waking a thread for. */
+    private static final int MIN_BLOCK = 8;
 
     private final Curve curve;
     private final Encoding encoding;
@@ -121,11 +124,14 @@ public final class PointCodec {
         CurveModel model = HostCurve.of(curve).model();
         int count = bytes.length / length;
         Rows points = model.points(count);
+        int each =
+                Math.clamp((long) MIN_BLOCK * Math.ceilDiv(count, MIN_BLOCK * Workers.threads()), MIN_BLOCK, MAX_BLOCK);
         List<Boolean> verdicts = Workers.map(
-                Math.ceilDiv(count, BLOCK),
-                block -> decodeBlock(bytes, block * BLOCK, Math.min(BLOCK, count - block * BLOCK), points));
+                Math.ceilDiv(count, each),
+                1,
+                block -> decodeBlock(bytes, block * each, Math.min(each, count - block * each), points));
         if (verdicts.contains(false)) {
-            for (int i = verdicts.indexOf(false) * BLOCK; i < count; i++) {
+            for (int i = verdicts.indexOf(false) * each; i < count; i++) {
                 try {
                     points.set(i, decode(Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
                 } catch (InvalidInputException e) {

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Calls that move items and compute nothing: within a device, and between it and the host. */
 final class MoveCalls {
@@ -18,6 +19,8 @@ final class MoveCalls {
 
     /** Lists of host values are this many times shorter than vectors, to spare the heap. */
     private static final int LIST_SHARE = 16;
+
+    private static final int PART_LENGTH = 1000;
 
     private MoveCalls() {}
 
@@ -60,6 +63,13 @@ final class MoveCalls {
         s.add("trimmedLength", s.each(0, 1), zeros::trimmedLength);
     }
 
+    private static List<MemorySegment> inParts(MemorySegment whole, int elementBytes) {
+        long each = (long) PART_LENGTH * elementBytes;
+        return LongStream.iterate(0, from -> from < whole.byteSize(), from -> from + each)
+                .mapToObj(from -> whole.asSlice(from, Math.min(each, whole.byteSize() - from)))
+                .toList();
+    }
+
     static void transfers(Sample s) {
         FieldVector a = s.vector(s.field, 1);
         int size = s.field.byteLength(Encoding.BIG_ENDIAN);
@@ -81,6 +91,12 @@ final class MoveCalls {
                 "vector/segment",
                 converted.plus(s.transfer(size)),
                 () -> s.scope.vector(s.field, memory, Encoding.LITTLE_ENDIAN));
+        List<MemorySegment> parts = inParts(memory, size);
+        List<MemorySegment> targets = inParts(target, size);
+        s.add(
+                "vector/segments",
+                converted.plus(s.transfer(size)),
+                () -> s.scope.vector(s.field, parts, Encoding.LITTLE_ENDIAN));
         s.add("vector/ints", converted.plus(s.transfer(Integer.BYTES)), () -> s.scope.vector(s.field, ints));
         s.add("vector/longs", converted.plus(s.transfer(Long.BYTES)), () -> s.scope.vector(s.field, longs));
         s.add("unsignedVector", converted.plus(s.transfer(Long.BYTES)), () -> s.scope.unsignedVector(s.field, longs));
@@ -93,6 +109,10 @@ final class MoveCalls {
         s.add("toBytes", converted.plus(s.transfer(2 * size)), () -> a.toBytes(Encoding.BIG_ENDIAN));
         s.add("copyTo", converted.plus(s.transfer(size)), () -> {
             a.copyTo(target, Encoding.LITTLE_ENDIAN);
+            return target;
+        });
+        s.add("copyTo/segments", converted.plus(s.transfer(size)), () -> {
+            a.copyTo(targets, Encoding.LITTLE_ENDIAN);
             return target;
         });
         s.add("DeviceBuffer", s.transfer(4 * size), () -> {

@@ -72,6 +72,7 @@ record Check(String name, Consumer<Case> body) {
                             ExpressionCases.expressions(one, field, 200, LENGTH);
                             ExpressionCases.lookups(one, field, LENGTH, 3 * LENGTH);
                         }),
+                        Stream.of(new Check("segments", one -> FieldCases.segments(one, Bn254.FR, 60, 2 * LENGTH))),
                         polynomials(varied),
                         Stream.of(new Check("mixed fields", one -> {
                             FieldCases.mixedFields(one, SmallFields.KOALA_BEAR_4, 14);

@@ -1,5 +1,7 @@
 package io.fieldforge.checks.cases;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.fieldforge.algebra.Domain;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
@@ -21,6 +23,7 @@ import io.fieldforge.poly.VariableOrder;
 import io.fieldforge.reference.NaiveField;
 import io.fieldforge.reference.NaivePolynomials;
 import io.fieldforge.spi.Background;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -129,6 +132,27 @@ final class FieldCases {
                     List.of(naive.innerProduct(row, row), BigInteger.ZERO),
                     matrix.mul(x.slice(0, width)));
         }
+    }
+
+    /** A vector that comes from segments of several kinds of memory, and goes to others. */
+    static void segments(Case one, PrimeField field, int count, int maxLength) {
+        List<List<BigInteger>> parts = Stream.generate(() -> one.integers(field, one.size(maxLength) - 1))
+                .limit(count)
+                .toList();
+        List<byte[]> encoded = parts.stream()
+                .map(part -> Integers.bytes(field, part, Encoding.BIG_ENDIAN))
+                .toList();
+        FieldVector vector =
+                one.scope().vector(field, encoded.stream().map(one::holding).toList(), Encoding.BIG_ENDIAN);
+        one.expect("joined", parts.stream().flatMap(List::stream).toList(), vector);
+        List<MemorySegment> targets = encoded.stream()
+                .map(bytes -> one.holding(new byte[bytes.length]))
+                .toList();
+        vector.copyTo(targets, Encoding.BIG_ENDIAN);
+        one.expect(
+                "cut up",
+                encoded.toArray(),
+                targets.stream().map(target -> target.toArray(JAVA_BYTE)).toArray());
     }
 
     static void valuePastTheModulus(Case one, PrimeField field, int length) {

@@ -29,7 +29,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
 
     /** The points are those of BLS12-381. */
     public static List<Workload> all(PointCases g1, PointCases g2) {
-        return Stream.of(onFields(), onPolynomials(), onHashes(), onPoints(g1, g2))
+        return Stream.of(onFields(), onIntegers(), onPolynomials(), onHashes(), onPoints(g1, g2))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -53,6 +53,10 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "moves",
                         100,
                         one -> FieldCases.moves(one, one.pick(fields).primeField(), one.size(6), one.size(8))),
+                new Workload(
+                        "segments",
+                        30,
+                        one -> FieldCases.segments(one, one.pick(fields).primeField(), one.size(6), one.size(3, 20))),
                 new Workload("ntt", 60, one -> {
                     PrimeField field = one.pick(PRIMES);
                     FieldCases.ntt(
@@ -73,12 +77,6 @@ public record Workload(String name, int share, Consumer<Case> body) {
                     int rowLength = one.size(4, 40, 600);
                     BlockCases.all(one, one.pick(ofExpressions), one.size(1 + 9000 / rowLength), rowLength);
                 }),
-                new Workload(
-                        "tensors",
-                        10,
-                        one -> TensorCases.integers(one, one.size(4, 40), one.size(8, 300), 1 + one.size(15, 40))),
-                new Workload(
-                        "tall-tensors", 1, one -> TensorCases.integers(one, 64 + one.size(30), 64 + one.size(30), 16)),
                 new Workload(
                         "mixed-fields",
                         20,
@@ -113,6 +111,16 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         30,
                         one -> ExpressionCases.lookups(
                                 one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))));
+    }
+
+    private static List<Workload> onIntegers() {
+        return List.of(
+                new Workload(
+                        "tensors",
+                        10,
+                        one -> TensorCases.integers(one, one.size(4, 40), one.size(8, 300), 1 + one.size(15, 40))),
+                new Workload(
+                        "tall-tensors", 1, one -> TensorCases.integers(one, 64 + one.size(30), 64 + one.size(30), 16)));
     }
 
     private static List<Workload> onPolynomials() {

@@ -6,6 +6,7 @@ import io.fieldforge.DeviceException;
 import io.fieldforge.internal.compiler.target.CodeLevel;
 import io.fieldforge.internal.compiler.target.pages.PagePool;
 import io.fieldforge.internal.driver.Buffer;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.MemoryQueue;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.spi.Memory;
@@ -94,18 +95,20 @@ public final class HostMemory implements MemoryQueue {
     }
 
     @Override
-    public void upload(Span target, MemorySegment source) {
-        copy(source, of(target), source);
+    public void upload(Span target, HostBytes source) {
+        MemorySegment memory = of(target);
+        inParts(source, (from, to) -> source.slice(from, to - from).readInto(memory.asSlice(from)));
     }
 
     @Override
-    public void download(MemorySegment target, Span source) {
-        copy(of(source), target, target);
+    public void download(HostBytes target, Span source) {
+        MemorySegment memory = of(source);
+        inParts(target, (from, to) -> target.slice(from, to - from).fillFrom(memory.asSlice(from)));
     }
 
     @Override
     public void copy(Span target, Span source) {
-        copy(of(source), of(target), of(target));
+        upload(target, HostBytes.of(of(source)));
     }
 
     @Override
@@ -122,17 +125,13 @@ public final class HostMemory implements MemoryQueue {
         idle.clear();
     }
 
-    /** One core gets only a part of the memory's bandwidth. The caller's segment may be confined to its thread. */
-    private static void copy(MemorySegment source, MemorySegment target, MemorySegment callers) {
-        if (Workers.threads() == 1 || source.byteSize() <= GRAIN_BYTES) {
-            Memory.copy(source, target);
-            return;
+    /** One core gets only a part of the memory's bandwidth. */
+    private static void inParts(HostBytes bytes, Workers.Range copy) {
+        if (Workers.threads() == 1 || bytes.size() <= GRAIN_BYTES) {
+            copy.run(0, bytes.size());
+        } else {
+            bytes.forRange(bytes.size(), GRAIN_BYTES, copy);
         }
-        Workers.forRange(
-                callers,
-                source.byteSize(),
-                GRAIN_BYTES,
-                (from, to) -> Memory.copy(source, from, target, from, to - from));
     }
 
     private synchronized MemorySegment reuseArray(long bytes) {

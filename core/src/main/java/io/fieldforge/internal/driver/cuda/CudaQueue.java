@@ -5,10 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.driver.Buffer;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.LaunchQueue;
 import io.fieldforge.internal.driver.Program;
 import io.fieldforge.internal.driver.Span;
-import io.fieldforge.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SegmentAllocator;
@@ -54,27 +54,27 @@ final class CudaQueue implements LaunchQueue {
     }
 
     @Override
-    public void upload(Span target, MemorySegment source) {
-        if (source.byteSize() > INLINE_BYTES) {
+    public void upload(Span target, HostBytes source) {
+        if (source.size() > INLINE_BYTES) {
             staging.upload(stream, address(target), source);
             return;
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment copy = arena.allocate(source.byteSize());
-            Memory.copy(source, copy);
+            MemorySegment copy = arena.allocate(source.size());
+            source.readInto(copy);
             context.check("cuMemcpyHtoDAsync_v2", address(target), copy, copy.byteSize(), stream);
         }
     }
 
     @Override
-    public void download(MemorySegment target, Span source) {
+    public void download(HostBytes target, Span source) {
         if (source.bytes() <= INLINE_BYTES) {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment copy = arena.allocate(source.bytes());
                 // Into pageable memory, the copy returns only once it is done.
                 context.check("cuMemcpyDtoHAsync_v2", copy, address(source), source.bytes(), stream);
                 finish();
-                Memory.copy(copy, target);
+                target.fillFrom(copy);
             }
             return;
         }

@@ -3,7 +3,7 @@ package io.fieldforge.internal.driver.cuda;
 import static io.fieldforge.internal.driver.NativeLibrary.outLong;
 
 import io.fieldforge.DeviceException;
-import io.fieldforge.spi.Memory;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.Deque;
@@ -17,6 +17,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 final class PinnedStaging {
     private static final int SLOT_BYTES = 2 << 20;
+    /** A thread copies this much in about the time that it takes to wake another. */
+    private static final int MIN_BYTES_PER_THREAD = 512 << 10;
+
     private static final int MAX_SLOTS = 32;
     private static final int EVENT_DISABLE_TIMING = 2;
 
@@ -29,39 +32,40 @@ final class PinnedStaging {
     private record Slot(MemorySegment memory, long event) {}
 
     private interface Transfer {
-        void run(Slot slot, MemorySegment piece, long offset);
+        void run(Slot slot, HostBytes piece, long offset);
     }
 
     PinnedStaging(CudaContext context) {
         this.context = context;
     }
 
-    void upload(long stream, long address, MemorySegment source) {
+    void upload(long stream, long address, HostBytes source) {
         inPieces(source, (slot, piece, offset) -> {
-            Memory.copy(piece, slot.memory);
-            context.check("cuMemcpyHtoDAsync_v2", address + offset, slot.memory, piece.byteSize(), stream);
+            piece.readInto(slot.memory);
+            context.check("cuMemcpyHtoDAsync_v2", address + offset, slot.memory, piece.size(), stream);
             markUse(slot, stream);
         });
     }
 
-    void download(long stream, MemorySegment target, long address) {
+    void download(long stream, HostBytes target, long address) {
         inPieces(target, (slot, piece, offset) -> {
-            context.check("cuMemcpyDtoHAsync_v2", slot.memory, address + offset, piece.byteSize(), stream);
+            context.check("cuMemcpyDtoHAsync_v2", slot.memory, address + offset, piece.size(), stream);
             markUse(slot, stream);
             context.check("cuEventSynchronize", slot.event);
-            Memory.copy(slot.memory, 0, piece, 0, piece.byteSize());
+            piece.fillFrom(slot.memory);
         });
     }
 
-    private void inPieces(MemorySegment host, Transfer transfer) {
-        Workers.forRange(host, host.byteSize(), SLOT_BYTES, (from, to) -> {
+    private void inPieces(HostBytes host, Transfer transfer) {
+        long grain = Math.clamp(Math.ceilDiv(host.size(), Workers.threads()), MIN_BYTES_PER_THREAD, SLOT_BYTES);
+        host.forRange(host.size(), grain, (from, to) -> {
             for (long offset = from; offset < to; offset += SLOT_BYTES) {
                 permits.acquireUninterruptibly();
                 Slot slot = null;
                 try {
-                    slot = take(host.byteSize() > SLOT_BYTES);
+                    slot = take(host.size() > SLOT_BYTES);
                     context.check("cuEventSynchronize", slot.event);
-                    transfer.run(slot, host.asSlice(offset, Math.min(SLOT_BYTES, to - offset)), offset);
+                    transfer.run(slot, host.slice(offset, Math.min(SLOT_BYTES, to - offset)), offset);
                 } finally {
                     if (slot != null) {
                         idle.addLast(slot);

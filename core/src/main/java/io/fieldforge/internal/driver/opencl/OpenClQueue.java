@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.internal.driver.Buffer;
+import io.fieldforge.internal.driver.HostBytes;
 import io.fieldforge.internal.driver.LaunchQueue;
 import io.fieldforge.internal.driver.Program;
 import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.driver.opencl.OpenClProgram.Parameter;
-import io.fieldforge.spi.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -40,12 +40,12 @@ final class OpenClQueue implements LaunchQueue {
     }
 
     @Override
-    public void upload(Span target, MemorySegment source) {
+    public void upload(Span target, HostBytes source) {
         transfer(true, target, source);
     }
 
     @Override
-    public void download(MemorySegment target, Span source) {
+    public void download(HostBytes target, Span source) {
         transfer(false, source, target);
     }
 
@@ -150,14 +150,14 @@ final class OpenClQueue implements LaunchQueue {
     }
 
     /** Heap memory may move, so it goes through a native buffer. */
-    private synchronized void transfer(boolean toDevice, Span span, MemorySegment host) {
+    private synchronized void transfer(boolean toDevice, Span span, HostBytes host) {
         String function = toDevice ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer";
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staging = arena.allocate(Math.min(STAGING_BYTES, host.byteSize()));
-            for (long done = 0; done < host.byteSize(); done += STAGING_BYTES) {
-                MemorySegment piece = host.asSlice(done, Math.min(STAGING_BYTES, host.byteSize() - done));
+            MemorySegment staging = arena.allocate(Math.min(STAGING_BYTES, host.size()));
+            for (long done = 0; done < host.size(); done += STAGING_BYTES) {
+                HostBytes piece = host.slice(done, Math.min(STAGING_BYTES, host.size() - done));
                 if (toDevice) {
-                    Memory.copy(piece, staging);
+                    piece.readInto(staging);
                 }
                 cl.check(
                         function,
@@ -165,13 +165,13 @@ final class OpenClQueue implements LaunchQueue {
                         handle(span),
                         BLOCKING,
                         span.byteOffset() + done,
-                        piece.byteSize(),
+                        piece.size(),
                         staging,
                         0,
                         NONE,
                         NONE);
                 if (!toDevice) {
-                    Memory.copy(staging, 0, piece, 0, piece.byteSize());
+                    piece.fillFrom(staging);
                 }
             }
         }
