@@ -99,13 +99,15 @@ final class BlobProver implements AutoCloseable {
 
     List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs) {
         Fk20.prepare(engine, Bls12381.G1);
-        return withCoefficients(blobs, coefficients -> cellsAndProofs(blobs, coefficients));
+        return withCoefficients(
+                blobs,
+                coefficients ->
+                        withProofs(coefficients, extensionsOf(coefficients), extensions -> extend(blobs, extensions)));
     }
 
     List<byte[]> recover(List<PartialBlob> blobs) {
         try (Scope scope = engine.scope()) {
-            FieldVector coefficients = Recovery.coefficients(scope, blobs);
-            return extend(blobsOf(coefficients), extensionsOf(coefficients));
+            return fetchCells(cellsOf(Recovery.coefficients(scope, blobs)));
         }
     }
 
@@ -113,13 +115,14 @@ final class BlobProver implements AutoCloseable {
         Fk20.prepare(engine, Bls12381.G1);
         try (Scope scope = engine.scope()) {
             FieldVector coefficients = Recovery.coefficients(scope, blobs);
-            return cellsAndProofs(blobsOf(coefficients), coefficients);
+            return withProofs(coefficients, cellsOf(coefficients), BlobProver::fetchCells);
         }
     }
 
     @Override
     public void close() {
         scheme.close();
+        cellVerifier.close();
         fk20.close(Fk20::close);
     }
 
@@ -133,14 +136,15 @@ final class BlobProver implements AutoCloseable {
         return all.array();
     }
 
-    /** The cells come through a second scope, while the device works on the proofs. */
-    private List<CellsAndProofs> cellsAndProofs(List<byte[]> blobs, FieldVector coefficients) {
+    /** The values become cells in a second scope, while the device works on the proofs. */
+    private List<CellsAndProofs> withProofs(
+            FieldVector coefficients, FieldVector values, Function<FieldVector, List<byte[]>> toCells) {
         List<byte[]> cells;
         PointVector queued;
         try (Scope beside = engine.scope()) {
-            FieldVector extensions = extensionsOf(coefficients).moveTo(beside);
+            FieldVector moved = values.moveTo(beside);
             queued = queueProofs(coefficients);
-            cells = extend(blobs, extensions);
+            cells = toCells.apply(moved);
         }
         List<byte[]> proofs = fetchProofs(queued);
         return IntStream.range(0, cells.size())
@@ -163,10 +167,17 @@ final class BlobProver implements AutoCloseable {
         return split(proofs.toBytes(Encoding.ZCASH), CELLS_PER_EXT_BLOB * BYTES_PER_PROOF);
     }
 
-    private static List<byte[]> blobsOf(FieldVector coefficients) {
-        try (FieldVector values = coefficients.ntt(Domains.BLOB, Ordering.NATURAL_TO_REVERSED)) {
-            return split(values.toBytes(Encoding.BIG_ENDIAN), BYTES_PER_BLOB);
-        }
+    private static FieldVector cellsOf(FieldVector coefficients) {
+        return coefficients.paddedNtt(Domains.BLOB.size(), Domains.EXTENDED, Ordering.NATURAL_TO_REVERSED);
+    }
+
+    private static List<byte[]> fetchCells(FieldVector values) {
+        List<byte[]> cells = Workers.map(
+                (int) (values.length() / Domains.EXTENDED.size()),
+                Inputs.BLOBS_PER_THREAD,
+                _ -> new byte[2 * BYTES_PER_BLOB]);
+        values.copyTo(cells.stream().map(MemorySegment::ofArray).toList(), Encoding.BIG_ENDIAN);
+        return cells;
     }
 
     private static FieldVector extensionsOf(FieldVector coefficients) {
@@ -175,19 +186,13 @@ final class BlobProver implements AutoCloseable {
 
     /** The first 64 cells are the blob itself, and are copied before anything waits for the device. */
     private static List<byte[]> extend(List<byte[]> blobs, FieldVector extensions) {
-        List<byte[]> cells = Workers.map(blobs.size(), i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
-        byte[] buffer = new byte[Math.min(blobs.size(), Domains.BLOBS_PER_TRANSFER) * BYTES_PER_BLOB];
-        for (int from = 0; from < cells.size(); from += Domains.BLOBS_PER_TRANSFER) {
-            List<byte[]> part = cells.subList(from, Math.min(cells.size(), from + Domains.BLOBS_PER_TRANSFER));
-            extensions
-                    .slice(from * Domains.BLOB.size(), (from + part.size()) * Domains.BLOB.size())
-                    .copyTo(
-                            MemorySegment.ofArray(buffer).asSlice(0, (long) part.size() * BYTES_PER_BLOB),
-                            Encoding.BIG_ENDIAN);
-            Workers.map(
-                    part.size(),
-                    i -> ByteBuffer.wrap(part.get(i)).put(BYTES_PER_BLOB, buffer, i * BYTES_PER_BLOB, BYTES_PER_BLOB));
-        }
+        List<byte[]> cells = Workers.map(
+                blobs.size(), Inputs.BLOBS_PER_THREAD, i -> Arrays.copyOf(blobs.get(i), 2 * BYTES_PER_BLOB));
+        extensions.copyTo(
+                cells.stream()
+                        .map(all -> MemorySegment.ofArray(all).asSlice(BYTES_PER_BLOB))
+                        .toList(),
+                Encoding.BIG_ENDIAN);
         return cells;
     }
 

@@ -2,6 +2,7 @@ package io.fieldforge.kzg;
 
 import static io.fieldforge.kzg.Domains.FIELD;
 
+import io.fieldforge.InvalidInputException;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
@@ -12,8 +13,8 @@ import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.poly.Polynomial;
 import io.fieldforge.spi.Lazy;
+import io.fieldforge.spi.Workers;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Verifies well-sized batches of blobs. A proof π that C is y at z satisfies τ·π = C − y + z·π; a batch is the sum of those
@@ -46,22 +47,18 @@ final class BlobVerifier {
         if (count == 1) {
             return verifyBlob(blobs, commitments, proofs);
         }
-        List<FieldElement> challenges = IntStream.range(0, count)
-                .mapToObj(i -> Challenges.forBlob(blobs, i, commitments, i))
-                .toList();
+        List<FieldElement> challenges = Workers.map(count, 1, i -> Challenges.forBlob(blobs, i, commitments, i));
         try (Scope scope = engine.scope()) {
             FieldVector points = scope.vector(FIELD, challenges);
             FieldVector values = Polynomial.evaluateRows(Domains.coefficients(scope, List.of(blobs)), points);
 
             FieldVector weights = scope.powers(
                     FIELD.one(), Challenges.forOpenings(commitments, challenges, values.toList(), proofs), count);
-            PointVector others = points(scope, "commitments", commitments)
+            PointVector bases = points(scope, commitments, proofs)
                     .concat(scope.points(Bls12381.G1, List.of(Bls12381.G1.generator())));
-            PointVector proved = points(scope, "proofs", proofs);
-            FieldVector scalars =
-                    weights.concat(values.mul(weights).rowSums(count).neg()).concat(weights.mul(points));
-            return scheme.setup()
-                    .isShiftedBy(1, proved.msm(weights), others.concat(proved).msm(scalars));
+            FieldVector scalars = weights.concat(weights.mul(points))
+                    .concat(values.mul(weights).rowSums(count).neg());
+            return scheme.setup().isShiftedBy(1, bases.slice(count, 2L * count).msm(weights), bases.msm(scalars));
         }
     }
 
@@ -91,7 +88,14 @@ final class BlobVerifier {
         return values.get(0).div(FIELD.element(blob.length()));
     }
 
-    private static PointVector points(Scope scope, String what, byte[] bytes) {
-        return Inputs.named(what, () -> scope.points(Bls12381.G1, bytes, Encoding.ZCASH));
+    /** The commitments and then the proofs, from one pass. */
+    private static PointVector points(Scope scope, byte[] commitments, byte[] proofs) {
+        try {
+            return Inputs.points(scope, BlobProver.concat(List.of(commitments, proofs)));
+        } catch (InvalidInputException e) {
+            long place = e.index().orElseThrow(() -> e);
+            long count = commitments.length / EthereumKzg.BYTES_PER_COMMITMENT;
+            throw new InvalidInputException(place % count, (place < count ? "commitments: " : "proofs: ") + e.reason());
+        }
     }
 }

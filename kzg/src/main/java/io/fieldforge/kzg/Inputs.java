@@ -7,15 +7,26 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.algebra.Point;
+import io.fieldforge.compute.Engine;
+import io.fieldforge.compute.PointVector;
+import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.EngineServices;
 import io.fieldforge.spi.Workers;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Checks callers' bytes on the host, before they can share a batch with anyone else's. */
 final class Inputs {
     private static final byte[] MODULUS = Bls12381.FR.modulus().toByteArray();
+
+    /** Reading or copying so many blobs is worth waking a thread for. */
+    static final int BLOBS_PER_THREAD = 2;
+
+    /** A GPU takes 1.5 ms to decode and check points, however few. A core without IFMA needs two thirds of that for so many. */
+    private static final int POINTS_PER_THREAD = 16;
 
     private Inputs() {}
 
@@ -29,16 +40,30 @@ final class Inputs {
 
     static byte[] elements(String what, byte[] bytes, long count, int each) {
         sized(what, bytes, count, each);
-        for (int at = 0; at < bytes.length; at += BYTES_PER_FIELD_ELEMENT) {
+        int part = BLOBS_PER_THREAD * EthereumKzg.BYTES_PER_BLOB;
+        Workers.map(
+                        Math.ceilDiv(bytes.length, part),
+                        1,
+                        i -> firstPastModulus(bytes, i * part, Math.min(part, bytes.length - i * part)))
+                .forEach(found -> found.ifPresent(at -> {
+                    String cause =
+                            what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
+                    throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
+                }));
+        return bytes;
+    }
+
+    /** Where the first such element of a range starts. */
+    private static OptionalInt firstPastModulus(byte[] bytes, int from, int length) {
+        for (int at = from; at < from + length; at += BYTES_PER_FIELD_ELEMENT) {
             if (Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0
                     && Arrays.compareUnsigned(
                                     bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT)
                             >= 0) {
-                String cause = what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
-                throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
+                return OptionalInt.of(at);
             }
         }
-        return bytes;
+        return OptionalInt.empty();
     }
 
     /** A copy, so that a caller who changes the array cannot spoil a shared batch. */
@@ -64,9 +89,22 @@ final class Inputs {
         return named(what, () -> Bls12381.G1.fromBytes(bytes, Encoding.ZCASH));
     }
 
+    /** Compressed points, checked in full. */
+    static PointVector points(Scope scope, byte[] bytes) {
+        return areCheckedOnHost(scope.engine(), bytes)
+                ? scope.points(Bls12381.G1, Bls12381.G1.listFromBytes(bytes, Encoding.ZCASH))
+                : scope.points(Bls12381.G1, bytes, Encoding.ZCASH);
+    }
+
+    /** Whether {@link #points} are so few that the host would be done with them before the engine's GPU. */
+    static boolean areCheckedOnHost(Engine engine, byte[] bytes) {
+        return EngineServices.of(engine).traits().hasStreams()
+                && bytes.length / EthereumKzg.BYTES_PER_PROOF <= POINTS_PER_THREAD * Workers.threads();
+    }
+
     /** Checks each item, and names the index of the first that fails. */
     static <S, T> List<T> each(List<S> items, Function<S, T> check) {
-        return Workers.map(items.size(), i -> {
+        return Workers.map(items.size(), BLOBS_PER_THREAD, i -> {
             try {
                 return check.apply(items.get(i));
             } catch (InvalidInputException e) {

@@ -14,6 +14,8 @@ import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Encoding;
 import io.fieldforge.compute.DeviceGroup;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.spi.Workers;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,9 +31,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against c-kzg, and the faults that other libraries shipped. */
 class EthereumKzgTest extends KzgOnEveryDevice {
@@ -99,6 +104,74 @@ class EthereumKzgTest extends KzgOnEveryDevice {
             verdicts.add(expected);
         }
         assertEquals(Set.of("true", "false", "malformed"), verdicts);
+    }
+
+    /** With one thread, a GPU checks the points of the longer batches, and the host those of the shorter. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 20})
+    void aRefusedPointIsNamedWhereverItIsChecked(int count) {
+        byte[] outsideSubgroup = HexFormat.of().parseHex("80" + "00".repeat(47));
+        long[] same = new long[count];
+        long[] indices = LongStream.range(0, count).toArray();
+        byte[] commitments = pick(Peer.commitment(1), 48, same);
+        byte[] blobs = pick(blob(1), blob(1).length, same);
+        byte[] blobProofs = pick(CKZG4844JNI.computeBlobKzgProof(blob(1), Peer.commitment(1)), 48, same);
+        byte[] cells = pick(Peer.cells(1).getCells(), 2048, indices);
+        byte[] cellProofs = pick(Peer.cells(1).getProofs(), 48, indices);
+        UnaryOperator<byte[]> spoilt = points ->
+                ByteBuffer.wrap(points.clone()).put(2 * 48, outsideSubgroup).array();
+        Workers.withThreads(1, () -> {
+            assertTrue(kzg.verifyBlobKzgProofBatch(blobs, commitments, blobProofs, count));
+            assertTrue(kzg.verifyCellKzgProofBatch(commitments, indices, cells, cellProofs));
+            assertRefused(
+                    "2: commitments",
+                    () -> kzg.verifyBlobKzgProofBatch(blobs, spoilt.apply(commitments), blobProofs, count));
+            assertRefused(
+                    "2: proofs",
+                    () -> kzg.verifyBlobKzgProofBatch(blobs, commitments, spoilt.apply(blobProofs), count));
+            assertRefused(
+                    "2: commitments",
+                    () -> kzg.verifyCellKzgProofBatch(spoilt.apply(commitments), indices, cells, cellProofs));
+            assertRefused(
+                    "2: proofs",
+                    () -> kzg.verifyCellKzgProofBatch(commitments, indices, cells, spoilt.apply(cellProofs)));
+            return count;
+        });
+    }
+
+    @Test
+    void theFirstElementPastTheModulusIsNamedInALongBatch() {
+        byte[] blobs = new byte[9 * EthereumKzg.BYTES_PER_BLOB];
+        blobs[8 * EthereumKzg.BYTES_PER_BLOB] = -1;
+        blobs[5 * EthereumKzg.BYTES_PER_BLOB + 7 * 32] = -1;
+        assertRefused(
+                "5: blobs: field element 7 ",
+                () -> kzg.verifyBlobKzgProofBatch(blobs, new byte[9 * 48], new byte[9 * 48], 9));
+    }
+
+    /** So many cells are weighed in several ranges, and each commitment has cells in all. */
+    @Test
+    void aLongBatchOfInterleavedBlobsVerifies() {
+        int count = 1100;
+        long[] blobOfEach = LongStream.range(0, count).map(i -> i % 2).toArray();
+        long[] indices = LongStream.range(0, count).map(i -> i * 7 % 128).toArray();
+        long[] places = IntStream.range(0, count)
+                .mapToLong(i -> 128 * blobOfEach[i] + indices[i])
+                .toArray();
+        byte[] commitments = pick(BlobProver.concat(List.of(Peer.commitment(1), Peer.commitment(2))), 48, blobOfEach);
+        byte[] cells = pick(
+                BlobProver.concat(
+                        List.of(Peer.cells(1).getCells(), Peer.cells(2).getCells())),
+                2048,
+                places);
+        byte[] proofs = pick(
+                BlobProver.concat(
+                        List.of(Peer.cells(1).getProofs(), Peer.cells(2).getProofs())),
+                48,
+                places);
+        assertTrue(kzg.verifyCellKzgProofBatch(commitments, indices, cells, proofs));
+        System.arraycopy(commitments, 0, commitments, (count - 1) * 48, 48);
+        assertFalse(kzg.verifyCellKzgProofBatch(commitments, indices, cells, proofs));
     }
 
     @Test
