@@ -1,8 +1,10 @@
 package io.fieldforge.internal.arithmetic.field;
 
+import io.fieldforge.internal.compiler.target.Selection;
 import io.fieldforge.internal.compiler.target.Shuffle;
 import io.fieldforge.spi.Memo;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Transposes a matrix between two blocks: as much as a direct {@link Shuffle} takes, and the thin edges a line at a time. */
@@ -11,6 +13,14 @@ final class BlockTransposition {
     private static final int MIN_SHUFFLED = 64;
 
     private static final Memo<Shape, Shuffle> SHUFFLES = new Memo<>(1024, Shape::shuffle);
+
+    /** With items further apart, a register takes so many picks that they are no quicker than single items. */
+    private static final int MAX_SELECTED_STEP_BYTES = 32;
+
+    private static final Memo<Column, Optional<Selection>> SELECTIONS =
+            new Memo<>(column -> Selection.of(column.itemBytes, new long[1], column.stride));
+
+    private record Column(int itemBytes, int stride) {}
 
     /** It is quicker to look up than a shuffle's axes are. */
     private record Shape(int itemBytes, int height, int width, int targetStride, int sourceStride) {
@@ -49,8 +59,24 @@ final class BlockTransposition {
             if (height < width) {
                 packing.copy(width, target.shifted(i), source.row(i));
             } else {
-                packing.copy(height, target.row(i), source.shifted(i));
+                copyColumn(packing, itemBytes, height, target.row(i), source.shifted(i));
             }
         }
+    }
+
+    private static void copyColumn(
+            Packing packing, int itemBytes, int count, Packing.Line target, Packing.Line source) {
+        Optional<Selection> selection = count >= MIN_SHUFFLED && source.stride() * itemBytes <= MAX_SELECTED_STEP_BYTES
+                ? SELECTIONS.get(new Column(itemBytes, source.stride()))
+                : Optional.empty();
+        int done = selection
+                .map(each -> (int) each.copy(
+                        Packing.memoryOf(target.block()),
+                        target.first(),
+                        Packing.memoryOf(source.block()),
+                        source.first(),
+                        count))
+                .orElse(0);
+        packing.copy(count - done, target.shifted(done), source.shifted(done * source.stride()));
     }
 }
