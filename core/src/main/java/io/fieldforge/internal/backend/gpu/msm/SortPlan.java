@@ -65,8 +65,8 @@ record SortPlan(int bucketBits, int rounds, int groupSize) {
         return groupSize * PLACING_BYTES_PER_THREAD;
     }
 
-    /** Beside the sorted list, a round holds keys and values, and so may the round before it. */
+    /** Beside the sorted list, each earlier round leaves its keys and values. */
     int bytesPerEntry() {
-        return Integer.BYTES + Long.BYTES * Math.min(rounds - 1, 2);
+        return Integer.BYTES + Long.BYTES * (rounds - 1);
     }
 }
