@@ -55,7 +55,12 @@ public final class Workers {
 
     /** As {@link #forRange}, on the calling thread alone if a segment is confined to it. */
     public static void forRange(MemorySegment touched, long count, long grain, Range body) {
-        forRange(count, count <= grain || Memory.isShared(touched) ? grain : count, body);
+        forRange(List.of(touched), count, grain, body);
+    }
+
+    /** The same, for a loop that touches several segments. */
+    public static void forRange(List<MemorySegment> touched, long count, long grain, Range body) {
+        forRange(count, count <= grain || touched.stream().allMatch(Memory::isShared) ? grain : count, body);
     }
 
     /** Returns the items in order. It is not cancelled, and of several failures it throws that of the lowest index. */

@@ -89,16 +89,17 @@ final class CellVerifier implements AutoCloseable {
         engine.prepareMsm(Bls12381.G1);
         DistinctCommitments distinct = DistinctCommitments.of(commitments);
         byte[] compressed = BlobProver.concat(List.of(proofs, distinct.bytes()));
-        Function<Scope, PointVector> checked = scope -> Inputs.points(scope, compressed);
+
         Function<Scope, Scalars> scalars = scope -> scalars(scope, distinct, cellIndices, cells, proofs);
         try {
             if (!traits.hasStreams() || Inputs.areCheckedOnHost(engine, compressed)) {
-                return holds(checked, scalars);
+                return holds(scope -> Inputs.points(scope, compressed), scalars);
             }
             // On a GPU the subgroup check is one long wait, so the equation is worked out meanwhile, and counts only if
             // that passes.
             try (Scope checking = engine.scope();
-                    Task<PointVector> check = traits.overlap(() -> checked.apply(checking))) {
+                    Task<PointVector> check =
+                            traits.overlap(() -> checking.points(Bls12381.G1, compressed, Encoding.ZCASH))) {
                 try {
                     return holds(
                             scope -> scope.pointsWithoutSubgroupCheck(

@@ -14,7 +14,6 @@ import io.fieldforge.spi.EngineServices;
 import io.fieldforge.spi.Workers;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -25,7 +24,7 @@ final class Inputs {
     /** Reading or copying so many blobs is worth waking a thread for. */
     static final int BLOBS_PER_THREAD = 2;
 
-    /** A GPU takes 1.5 ms to decode and check points, however few. A core without IFMA needs two thirds of that for so many. */
+    /** An H100 takes 1.5 ms to decode and check points, however few. A core without IFMA needs two thirds of that for so many. */
     private static final int POINTS_PER_THREAD = 16;
 
     private Inputs() {}
@@ -41,29 +40,25 @@ final class Inputs {
     static byte[] elements(String what, byte[] bytes, long count, int each) {
         sized(what, bytes, count, each);
         int part = BLOBS_PER_THREAD * EthereumKzg.BYTES_PER_BLOB;
-        Workers.map(
-                        Math.ceilDiv(bytes.length, part),
-                        1,
-                        i -> firstPastModulus(bytes, i * part, Math.min(part, bytes.length - i * part)))
-                .forEach(found -> found.ifPresent(at -> {
+        // Of several refusals, map throws the first.
+        Workers.map(Math.ceilDiv(bytes.length, part), 1, i -> {
+            int end = i * part + Math.min(part, bytes.length - i * part);
+            for (int at = i * part; at < end; at += BYTES_PER_FIELD_ELEMENT) {
+                if (isPastModulus(bytes, at)) {
                     String cause =
                             what + ": field element " + at % each / BYTES_PER_FIELD_ELEMENT + " is past the modulus";
                     throw count == 1 ? new InvalidInputException(cause) : new InvalidInputException(at / each, cause);
-                }));
+                }
+            }
+            return i;
+        });
         return bytes;
     }
 
-    /** Where the first such element of a range starts. */
-    private static OptionalInt firstPastModulus(byte[] bytes, int from, int length) {
-        for (int at = from; at < from + length; at += BYTES_PER_FIELD_ELEMENT) {
-            if (Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0
-                    && Arrays.compareUnsigned(
-                                    bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT)
-                            >= 0) {
-                return OptionalInt.of(at);
-            }
-        }
-        return OptionalInt.empty();
+    private static boolean isPastModulus(byte[] bytes, int at) {
+        return Byte.compareUnsigned(bytes[at], MODULUS[0]) >= 0
+                && Arrays.compareUnsigned(bytes, at, at + BYTES_PER_FIELD_ELEMENT, MODULUS, 0, BYTES_PER_FIELD_ELEMENT)
+                        >= 0;
     }
 
     /** A copy, so that a caller who changes the array cannot spoil a shared batch. */

@@ -64,7 +64,7 @@ public final class HostBytes {
 
     /** As {@link Workers#forRange}, on the calling thread alone if a segment is confined to it. */
     public void forRange(long count, long grain, Workers.Range body) {
-        Workers.forRange(count, count <= grain || segments.stream().allMatch(Memory::isShared) ? grain : count, body);
+        Workers.forRange(segments, count, grain, body);
     }
 
     private void forEachOverlap(Overlap overlap) {
