@@ -19,7 +19,7 @@ public abstract class Routine {
         return 0;
     }
 
-    /** One row, whose operands are whole arrays. Machine code takes those as they are, which halves the time of an operation on single elements. */
+    /** One row, whose operands are whole arrays. Machine code takes those as they are, which takes a third off an operation on single elements. */
     public void runOnce(long[] a, long[] b, long[] c) {
         run(1, Rows.of(a), Rows.of(b), Rows.of(c));
     }
