@@ -1,5 +1,6 @@
 package io.fieldforge.benchmarks.survey;
 
+import io.fieldforge.algebra.Bls12377;
 import io.fieldforge.algebra.Bls12381;
 import io.fieldforge.algebra.Bn254;
 import io.fieldforge.algebra.Curve;
@@ -55,6 +56,9 @@ record Family(String name, String subject, Field field, int logLarge, List<Size>
             all.add(new Family(
                     "transfer", curve.name(), curve.baseField(), logPoints, ALL, new PointCalls(curve)::transfers));
         }
+        // On a GPU, this curve's tables are in Edwards form, which has kernels of its own.
+        all.add(new Family(
+                "points", Bls12377.G1.name(), Bls12377.FP, logPoints, ALL, new PointCalls(Bls12377.G1)::arithmetic));
         Field base = Bls12381.FP;
         all.add(new Family("pairing", "bn254", Bn254.FP, 0, SINGLE_VALUES, s -> HostCalls.pairings(s, Bn254.PAIRING)));
         all.add(new Family(
