@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>io.fieldforge</groupId>
+      <artifactId>fieldforge-formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fieldforge</groupId>
       <artifactId>fieldforge-witness</artifactId>
       <version>${project.version}</version>
     </dependency>

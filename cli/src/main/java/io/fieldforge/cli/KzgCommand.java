@@ -14,7 +14,6 @@ import io.fieldforge.kzg.Setup;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,24 +68,20 @@ final class KzgCommand extends Subcommand {
             case CELLS -> prove(files, BlobResults::cells);
             case RECOVER -> {
                 List<CellsFile> blobs = BlobResults.readJson(files, CellsFile::allOf);
-                deliver(withKzg(
-                        blobs.size(),
-                        kzg -> blobs.stream()
-                                .map(blob -> BlobResults.recover(kzg, blob))
-                                .toList()));
+                deliver(withKzg(blobs.size(), kzg -> BlobResults.each(blobs, blob -> BlobResults.recover(kzg, blob))));
             }
             case VERIFY -> {
                 List<Function<EthereumKzg, String>> checks = BlobResults.readJson(files, BlobResults::checksOf);
                 destination.deliverText(withKzg(
-                        checks.size(),
-                        kzg -> checks.stream().map(check -> check.apply(kzg)).collect(Collectors.joining())));
+                        checks.size(), kzg -> String.join("", BlobResults.each(checks, check -> check.apply(kzg)))));
             }
         }
     }
 
     private void prove(List<InputFile> files, BiFunction<EthereumKzg, List<byte[]>, List<JsonNode>> work) {
-        List<byte[]> blobs =
-                files.stream().flatMap(file -> BlobFile.read(file).stream()).toList();
+        List<byte[]> blobs = BlobResults.each(files, BlobFile::read).stream()
+                .flatMap(List::stream)
+                .toList();
         deliver(withKzg(blobs.size(), kzg -> work.apply(kzg, blobs)));
     }
 

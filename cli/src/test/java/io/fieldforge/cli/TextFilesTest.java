@@ -3,11 +3,16 @@ package io.fieldforge.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.fieldforge.algebra.Bn254;
 import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -74,6 +79,40 @@ class TextFilesTest extends CommandTestBase {
                     Machine.Outcome outcome = Machine.run(command);
                     assertTrue(outcome.status() == 2 && outcome.output().contains(message), outcome.output());
                 });
+    }
+
+    @Test
+    void aLongTextKeepsItsOrder() throws IOException {
+        Random random = new Random(1);
+        List<BigInteger> values = Stream.generate(() -> new BigInteger(random.nextInt(254), random))
+                .limit(40_000)
+                .toList();
+        write(
+                "a",
+                values.stream()
+                        .map(value -> random.nextBoolean() ? value.toString() : "0x" + value.toString(16))
+                        .collect(Collectors.joining("\n")));
+        assertEquals(
+                values.stream().map("0x%064x\n"::formatted).collect(Collectors.joining()),
+                output("eval --field bn254-fr a a=@a"));
+    }
+
+    @Test
+    void theFirstBadLineOfALongTextIsTheOneRefused() throws IOException {
+        write("a", "1\n".repeat(9000) + "17\n" + "1\nx\n".repeat(1000) + "1,,2\n");
+        assertFails(2, "a:9001: the value is past the modulus", "eval --field 17 a a=@a");
+        write("p", "1 2\n" + "00".repeat(32) + "\n1 y\nx\n");
+        assertFails(2, "p:3: 'y'", "ec-fft --curve bn254-g1 @p");
+    }
+
+    @Test
+    void aValueThatOverflowsTheFieldsWordsIsNotCutShort() throws IOException {
+        BigInteger past = BigInteger.ONE.shiftLeft(256).add(BigInteger.ONE);
+        for (String word : List.of(
+                past.toString(), "0x" + past.toString(16), Bn254.FR.modulus().toString())) {
+            write("a", word);
+            assertFails(2, "a:1: the value is past the modulus", "eval --field bn254-fr a a=@a");
+        }
     }
 
     @Test

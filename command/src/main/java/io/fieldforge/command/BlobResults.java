@@ -8,11 +8,11 @@ import io.fieldforge.formats.JsonFiles;
 import io.fieldforge.formats.Sidecar;
 import io.fieldforge.kzg.CellsAndProofs;
 import io.fieldforge.kzg.EthereumKzg;
+import io.fieldforge.spi.Workers;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** What each operation of {@code kzg} prints for a blob. */
 public final class BlobResults {
@@ -25,9 +25,14 @@ public final class BlobResults {
     public static <T> List<T> readJson(
             List<InputFile> files, BiFunction<InputFile, JsonFiles.Document, List<T>> parse) {
         return files.stream()
-                .flatMap(file ->
-                        JsonFiles.readAll(file).stream().flatMap(document -> parse.apply(file, document).stream()))
+                .flatMap(file -> each(JsonFiles.readAll(file), document -> parse.apply(file, document)).stream())
+                .flatMap(List::stream)
                 .toList();
+    }
+
+    /** Works on blobs side by side, which also lets a GPU take them in batches. Of several failures, that of the first blob is thrown. */
+    public static <B, R> List<R> each(List<B> blobs, Function<B, R> work) {
+        return Workers.map(blobs.size(), 1, i -> work.apply(blobs.get(i)));
     }
 
     /** Each check returns its line of the report, or throws. */
@@ -39,32 +44,30 @@ public final class BlobResults {
         }
         List<Sidecar> sidecars = Sidecar.allOf(file, document);
         return List.of(kzg -> {
-            for (Sidecar sidecar : sidecars) {
-                if (!sidecar.isValid(kzg)) {
-                    throw new CheckFailedException(sidecar + ": the blob or its proof does not match the commitment");
-                }
-            }
+            each(sidecars, sidecar -> verify(kzg, sidecar));
             return file + ":" + document.line() + ": " + sidecars.size() + " blobs are valid\n";
         });
     }
 
     public static List<JsonNode> commit(EthereumKzg kzg, List<byte[]> blobs) {
         List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
-        return IntStream.range(0, blobs.size())
-                .mapToObj(i -> json(commitments.get(i), kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i))))
-                .toList();
+        return Workers.map(
+                blobs.size(),
+                1,
+                i -> json(commitments.get(i), kzg.computeBlobKzgProof(blobs.get(i), commitments.get(i))));
     }
 
     public static List<JsonNode> cells(EthereumKzg kzg, List<byte[]> blobs) {
         // The proofs come first, since they compile all the kernels side by side.
         List<CellsAndProofs> results = kzg.computeCellsAndKzgProofs(blobs);
         List<byte[]> commitments = kzg.blobToKzgCommitment(blobs);
-        return IntStream.range(0, blobs.size())
-                .mapToObj(i -> CellsFile.json(
+        return Workers.map(
+                blobs.size(),
+                1,
+                i -> CellsFile.json(
                         commitments.get(i),
                         results.get(i).getCells(),
-                        results.get(i).getProofs()))
-                .toList();
+                        results.get(i).getProofs()));
     }
 
     /** Any 64 cells decode to some blob, so the commitment and the other cells are what shows damage. */
@@ -85,6 +88,13 @@ public final class BlobResults {
             throw new CheckFailedException(blob + ": the cells do not match the commitment");
         }
         return CellsFile.json(commitment, whole.getCells(), whole.getProofs());
+    }
+
+    private static Sidecar verify(EthereumKzg kzg, Sidecar sidecar) {
+        if (!sidecar.isValid(kzg)) {
+            throw new CheckFailedException(sidecar + ": the blob or its proof does not match the commitment");
+        }
+        return sidecar;
     }
 
     private static String verify(EthereumKzg kzg, CellsFile blob) {

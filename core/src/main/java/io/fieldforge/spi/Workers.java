@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -63,7 +64,7 @@ public final class Workers {
         forRange(count, count <= grain || touched.stream().allMatch(Memory::isShared) ? grain : count, body);
     }
 
-    /** Returns the items in order. It is not cancelled, and of several failures it throws that of the lowest index. */
+    /** Returns the items in order. It is not cancelled, and of several failures it throws that of the lowest index. Items after a failure may be skipped. */
     public static <T> List<T> map(int count, IntFunction<T> item) {
         return map(count, ITEMS_PER_PIECE, item);
     }
@@ -72,13 +73,19 @@ public final class Workers {
     public static <T> List<T> map(int count, int grain, IntFunction<T> item) {
         List<Task<List<T>>> parts =
                 new ArrayList<>(Collections.nCopies(Math.ceilDiv(count, grain), Task.now(List::of)));
+        AtomicLong firstFailed = new AtomicLong(Long.MAX_VALUE);
         forEach(parts.size(), () -> false, part -> {
+            if (part > firstFailed.get()) {
+                return;
+            }
             int first = (int) part * grain;
-            parts.set(
-                    (int) part,
-                    Task.now(() -> IntStream.range(first, Math.min(count, first + grain))
-                            .mapToObj(item)
-                            .toList()));
+            Task<List<T>> done = Task.now(() -> IntStream.range(first, Math.min(count, first + grain))
+                    .mapToObj(item)
+                    .toList());
+            parts.set((int) part, done);
+            if (done.fails()) {
+                firstFailed.accumulateAndGet(part, Math::min);
+            }
         });
         return parts.stream().flatMap(part -> part.get().stream()).toList();
     }

@@ -48,6 +48,24 @@ class WorkersTest {
     }
 
     @Test
+    void aMapThrowsItsLowestFailureAndSkipsWhatFollows() {
+        AtomicInteger begun = new AtomicInteger();
+        ArithmeticException failure = assertThrows(
+                ArithmeticException.class,
+                () -> Workers.withThreads(
+                        THREADS,
+                        () -> Workers.map(1000, 1, index -> {
+                            begun.incrementAndGet();
+                            if (index >= 5) {
+                                throw new ArithmeticException("item " + index);
+                            }
+                            return index;
+                        })));
+        assertEquals("item 5", failure.getMessage());
+        assertTrue(begun.get() <= 5 + THREADS, begun + " items were begun");
+    }
+
+    @Test
     void aFailureIsThrownOnlyOnceNoPieceIsRunning() {
         AtomicInteger running = new AtomicInteger();
         assertThrows(

@@ -11,11 +11,15 @@ import java.math.BigInteger;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A blob: its raw bytes, or their hex, with or without 0x, quotes, line breaks and # comments. */
 public final class BlobFile {
     private static final int SIZE = EthereumKzg.BYTES_PER_BLOB;
     private static final int MAX_BYTES = 8 * SIZE;
+    /** That is 0x and a line's end. */
+    private static final int MOST_DECORATION_OF_HALF = 3;
+
     private static final Pattern JSON_START = Pattern.compile("\\x{feff}?\\s*\\{");
     private static final Pattern DECORATION = Pattern.compile("^\\x{feff}|#.*|\\b0[xX]|[\\s\"]");
 
@@ -41,10 +45,28 @@ public final class BlobFile {
     }
 
     private static byte[] parse(InputFile file, byte[] content) {
-        String digits = DECORATION.matcher(new String(content, UTF_8)).replaceAll("");
+        // Half a blob in hex has the size of a raw one, and every element of it is in range. Other bytes soon tell them
+        // apart.
+        if (content.length == SIZE && hasOtherThanHex(content)) {
+            return content;
+        }
+        String text = new String(content, UTF_8);
+        // The usual file has no decoration inside, and looking for any takes longer than the blob's proof.
+        return JsonFiles.unhex(text.stripTrailing(), SIZE).orElseGet(() -> parseDecorated(file, content, text));
+    }
+
+    private static boolean hasOtherThanHex(byte[] content) {
+        return IntStream.range(0, content.length)
+                .filter(i -> !HexFormat.isHexDigit(content[i]))
+                .skip(MOST_DECORATION_OF_HALF)
+                .findAny()
+                .isPresent();
+    }
+
+    private static byte[] parseDecorated(InputFile file, byte[] content, String text) {
+        String digits = DECORATION.matcher(text).replaceAll("");
         boolean isHex = digits.chars().allMatch(HexFormat::isHexDigit);
-        // Half a blob in hex has the size of a raw one, and every element of it is in range.
-        boolean isRaw = content.length == SIZE && !(isHex && digits.length() > SIZE - 4);
+        boolean isRaw = content.length == SIZE && !(isHex && digits.length() >= SIZE - MOST_DECORATION_OF_HALF);
         return isRaw
                 ? content
                 : JsonFiles.unhex(digits, SIZE)

@@ -24,6 +24,27 @@ final class Characters {
         return position < end ? buffer[position++] : -1;
     }
 
+    /**
+     * Reads on through letters and digits, of which most text consists, but perhaps not to their end. They go to the target, from that
+     * place on, while it has room. Returns the place after them.
+     */
+    int readPlain(char[] target, int from) {
+        int last = Math.min(end, position + target.length - from);
+        int stop = position;
+        while (stop < last && isPlain(buffer[stop])) {
+            stop++;
+        }
+        int count = stop - position;
+        System.arraycopy(buffer, position, target, from, count);
+        position = stop;
+        return from + count;
+    }
+
+    /** From 0 to z, only the semicolon can end a word. A test that told letters from digits would be mispredicted in hex. */
+    private static boolean isPlain(char letter) {
+        return (char) (letter - '0') <= 'z' - '0' && letter != ';';
+    }
+
     /** Undoes the last {@link #read}, which gave a character. */
     void stepBack() {
         position--;

@@ -15,19 +15,10 @@ public record ElementSyntax(Field field) {
      * @throws InvalidInputException if they are no integers, of another number, or past the modulus
      */
     public FieldElement parse(List<String> words) {
-        List<FieldElement> coefficients = words.stream()
-                .map(word -> field.primeField().element(Numbers.parse(word)))
-                .toList();
         if (words.size() != field.degree()) {
-            String wanted = switch (field.degree()) {
-                case 1 -> "one value";
-                case 2 -> "c0 and c1";
-                default -> field.degree() + " coefficients";
-            };
-            throw new InvalidInputException(
-                    "an element of %s is %s, but here are %s".formatted(field, wanted, words.size()));
+            throw wrongCount(words);
         }
-        return field.fromCoefficients(coefficients);
+        return field.fromCoefficients(coefficients(words));
     }
 
     /** Gives {@code use} the file's elements in {@link Encoding#BIG_ENDIAN}. It may be a table with that many of them in each row. */
@@ -35,25 +26,33 @@ public record ElementSyntax(Field field) {
         int degree = field.degree();
         int rowWords = Math.clamp((long) columns * degree, degree, Integer.MAX_VALUE);
         WordEncoder encoder = new WordEncoder(field.primeField());
-        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
-            TextItems.readTable(file, degree == 1, rowWords, (words, line) -> {
-                int step = words.size() == rowWords ? degree : words.size();
-                int at = 0;
-                do {
-                    elements.add(bytesOf(words.subList(at, at + step), encoder), line);
-                    at += step;
-                } while (at < words.size());
-            });
+        PackedItems.Encoder elementsOf = (words, target, at) -> {
+            if (words.size() != degree && words.size() != rowWords) {
+                throw wrongCount(words);
+            }
+            encoder.write(words, target, at);
+        };
+        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN), elementsOf)) {
+            elements.fill(() -> TextItems.readTable(
+                    file, degree == 1, rowWords, (words, line) -> elements.add(words, words.size() / degree, line)));
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }
 
-    private byte[] bytesOf(List<String> words, WordEncoder encoder) {
-        if (field.degree() > 1 || words.size() != 1) {
-            return parse(words).toBytes(Encoding.BIG_ENDIAN);
-        }
-        byte[] bytes = new byte[encoder.size()];
-        encoder.write(words.getFirst(), () -> Numbers.quoted(words.getFirst()), bytes, 0);
-        return bytes;
+    private List<FieldElement> coefficients(List<String> words) {
+        return words.stream()
+                .map(word -> field.primeField().element(Numbers.parse(word)))
+                .toList();
+    }
+
+    /** A word that is no coefficient, as in a header, is refused first, since that says more. */
+    private InvalidInputException wrongCount(List<String> words) {
+        String wanted = switch (field.degree()) {
+            case 1 -> "one value";
+            case 2 -> "c0 and c1";
+            default -> field.degree() + " coefficients";
+        };
+        return new InvalidInputException("an element of %s is %s, but here are %s"
+                .formatted(field, wanted, coefficients(words).size()));
     }
 }

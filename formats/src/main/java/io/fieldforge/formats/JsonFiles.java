@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fieldforge.InvalidInputException;
 import io.fieldforge.json.JsonReader;
+import io.fieldforge.spi.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -95,9 +96,13 @@ public final class JsonFiles {
      * @throws IOException if the stream fails
      */
     public static void writeLines(List<JsonNode> values, OutputStream out) throws IOException {
-        for (JsonNode value : values) {
-            out.write(value.toString().getBytes(UTF_8));
-            out.write('\n');
+        for (int first = 0; first < values.size(); first += Workers.threads()) {
+            List<JsonNode> some = values.subList(first, Math.min(values.size(), first + Workers.threads()));
+            for (byte[] line :
+                    Workers.map(some.size(), 1, i -> some.get(i).toString().getBytes(UTF_8))) {
+                out.write(line);
+                out.write('\n');
+            }
         }
     }
 
@@ -131,10 +136,14 @@ public final class JsonFiles {
 
     /** The bytes of hex digits, with or without 0x, if there are exactly {@code length}. */
     static Optional<byte[]> unhex(String word, int length) {
-        String digits = word.regionMatches(true, 0, "0x", 0, 2) ? word.substring(2) : word;
-        return digits.length() == 2 * length && digits.chars().allMatch(HexFormat::isHexDigit)
-                ? Optional.of(HexFormat.of().parseHex(digits))
-                : Optional.empty();
+        int first = word.regionMatches(true, 0, "0x", 0, 2) ? 2 : 0;
+        try {
+            return word.length() == first + 2 * length
+                    ? Optional.of(HexFormat.of().parseHex(word, first, word.length()))
+                    : Optional.empty();
+        } catch (NumberFormatException _) {
+            return Optional.empty();
+        }
     }
 
     private static Stream<String> differences(String place, JsonNode result, JsonNode expected) {

@@ -2,7 +2,6 @@ package io.fieldforge.formats;
 
 import io.fieldforge.InvalidInputException;
 import java.math.BigInteger;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +27,7 @@ public final class Numbers {
         if (word.length() > MAX_LENGTH) {
             throw tooLong();
         }
-        if (hasOnly(word, 0, Numbers::isDigit)) {
+        if (hasOnlyDigits(word, 0)) {
             return new BigInteger(word);
         }
         Matcher parts = INTEGER.matcher(word);
@@ -39,16 +38,16 @@ public final class Numbers {
         return hex == null ? new BigInteger(word) : new BigInteger(parts.group(1) + hex, 16);
     }
 
-    /** Whether a word has characters from a place on, and all are of a kind. A pattern would take five times as long. */
-    static boolean hasOnly(String word, int from, IntPredicate kind) {
+    /** Whether a word has characters from a place on, and all are decimal digits. A pattern would take five times as long. */
+    static boolean hasOnlyDigits(String word, int from) {
         int place = from;
-        while (place < word.length() && kind.test(word.charAt(place))) {
+        while (place < word.length() && isDigit(word.charAt(place))) {
             place++;
         }
         return place > from && place == word.length();
     }
 
-    static boolean isDigit(int character) {
+    private static boolean isDigit(int character) {
         return character >= '0' && character <= '9';
     }
 

@@ -6,11 +6,10 @@ import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.PointVector;
 import io.fieldforge.compute.Scope;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Gatherers;
 
 /**
  * Points as text: coordinates, "infinity", or compressed hex. The host only sorts them by form; the device
@@ -24,12 +23,14 @@ public final class PointSyntax {
 
     private final Curve curve;
     private final ElementSyntax coordinate;
+    private final WordEncoder encoder;
     private final Encoding compression;
     private final BitSet isCompressed = new BitSet();
 
     private PointSyntax(Curve curve) {
         this.curve = curve;
         this.coordinate = new ElementSyntax(curve.baseField());
+        this.encoder = new WordEncoder(curve.baseField().primeField());
         this.compression = curve.compressedEncoding();
     }
 
@@ -49,16 +50,15 @@ public final class PointSyntax {
     }
 
     private <T> T read(InputFile file, Function<List<Items>, T> use) {
-        try (PackedItems explicit = new PackedItems(file, curve.byteLength(EXPLICIT));
-                PackedItems compressed = new PackedItems(file, curve.byteLength(compression))) {
-            TextItems.read(file, false, (words, line) -> {
-                if (words.size() == 1 && !words.getFirst().equalsIgnoreCase("infinity")) {
-                    isCompressed.set((int) (explicit.count() + compressed.count()));
-                    compressed.add(compressedBytes(words.getFirst()), line);
-                } else {
-                    explicit.add(explicitBytes(words), line);
-                }
-            });
+        try (PackedItems explicit = new PackedItems(file, curve.byteLength(EXPLICIT), this::writeExplicit);
+                PackedItems compressed = new PackedItems(file, curve.byteLength(compression), this::writeCompressed)) {
+            explicit.fill(() -> compressed.fill(() -> TextItems.read(file, false, (words, line) -> {
+                boolean isShort = words.size() == 1 && !words.getFirst().equalsIgnoreCase("infinity");
+                isCompressed.set((int) (explicit.count() + compressed.count()), isShort);
+                // Only one of the two has items waiting, so the first refusal is that of the first bad line.
+                (isShort ? explicit : compressed).flush();
+                (isShort ? compressed : explicit).add(words, 1, line);
+            })));
             BitSet isExplicit = (BitSet) isCompressed.clone();
             isExplicit.flip(0, (int) (explicit.count() + compressed.count()));
             return use.apply(
@@ -79,36 +79,36 @@ public final class PointSyntax {
         return explicit.concat(compressed).gather(explicit.scope().indices(sources));
     }
 
-    private byte[] compressedBytes(String word) {
+    private void writeCompressed(List<String> words, byte[] target, int at) {
+        String word = words.getFirst();
         int length = curve.byteLength(compression);
-        return JsonFiles.unhex(word, length)
+        byte[] bytes = JsonFiles.unhex(word, length)
                 .orElseThrow(() -> new InvalidInputException(
                         "%s is not a point of %s: write its coordinates, infinity, or %s hex digits"
                                 .formatted(Numbers.quoted(word), curve, 2 * length)));
+        System.arraycopy(bytes, 0, target, at, length);
     }
 
     /** snarkjs writes a third coordinate: 1, or 0 for infinity. */
-    private byte[] explicitBytes(List<String> words) {
-        ByteBuffer bytes = ByteBuffer.allocate(curve.byteLength(EXPLICIT));
+    private void writeExplicit(List<String> words, byte[] target, int at) {
         if (words.size() == 1) {
-            return bytes.array();
+            return;
         }
         int degree = curve.baseField().degree();
         if (words.size() != 2 * degree && words.size() != 3 * degree) {
             throw new InvalidInputException(
                     "a point of %s is %s values on a line, but here are %s".formatted(curve, 2 * degree, words.size()));
         }
-        List<FieldElement> parts = words.stream()
-                .gather(Gatherers.windowFixed(degree))
-                .map(coordinate::parse)
-                .toList();
-        if (parts.size() == 2 || parts.getLast().isOne()) {
-            bytes.put(FINITE)
-                    .put(parts.get(0).toBytes(EXPLICIT))
-                    .put(parts.get(1).toBytes(EXPLICIT));
-        } else if (!parts.getLast().isZero() || !parts.getFirst().isZero()) {
+        target[at] = FINITE;
+        encoder.write(words.subList(0, 2 * degree), target, at + 1);
+        if (words.size() == 2 * degree) {
+            return;
+        }
+        FieldElement z = coordinate.parse(words.subList(2 * degree, 3 * degree));
+        if (z.isZero() && coordinate.parse(words.subList(0, degree)).isZero()) {
+            Arrays.fill(target, at, at + curve.byteLength(EXPLICIT), (byte) 0);
+        } else if (!z.isOne()) {
             throw new InvalidInputException("a third coordinate must be 1, or 0 with x = 0 for infinity");
         }
-        return bytes.array();
     }
 }

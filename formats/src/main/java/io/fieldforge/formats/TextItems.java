@@ -17,9 +17,7 @@ final class TextItems {
             "is this one number in groups of three digits, or several? Drop the commas, or put a space after each";
     private static final int MAX_ITEMS = 1 << 22;
     private static final int MAX_WORDS_OF_ITEM = 8;
-    private static final int MAX_GROUP_LENGTH = 4;
-    private static final Pattern FIRST_GROUP = Pattern.compile("-?[1-9]\\d{0,2}");
-    private static final Pattern LATER_GROUP = Pattern.compile("\\d{3}");
+    private static final int GROUP_LENGTH = 3;
     private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]+");
 
     private static final Pattern SPREADSHEET_ERROR =
@@ -29,8 +27,8 @@ final class TextItems {
     private final boolean wordIsItem;
     private final int mostWords;
     private final Sink sink;
-    private final List<String> row = new ArrayList<>();
     private final char[] letters = new char[Numbers.MAX_LENGTH];
+    private List<String> row = new ArrayList<>();
     private int line = 1;
     private int next;
     private int count;
@@ -48,6 +46,7 @@ final class TextItems {
     /** Whether each row so far could be one number with commas between its thousands. */
     private boolean rowsAreGrouped = true;
 
+    /** Takes each item, whose words it may keep. */
     interface Sink {
         void accept(List<String> words, int line);
     }
@@ -135,10 +134,7 @@ final class TextItems {
             if (wordsOnLine > 0 && previous.isEmpty()) {
                 throw new InvalidInputException("a value is missing between two separators");
             }
-            grouped = wordsOnLine == 0
-                    ? word.length() <= MAX_GROUP_LENGTH
-                            && FIRST_GROUP.matcher(word).matches()
-                    : grouped && gap == 0 && LATER_GROUP.matcher(word).matches();
+            grouped = wordsOnLine == 0 ? isFirstGroup(word) : grouped && gap == 0 && isLaterGroup(word);
             take(word);
             previous = word;
             endsWithComma = false;
@@ -155,6 +151,15 @@ final class TextItems {
         if (!row.isEmpty()) {
             flush();
         }
+    }
+
+    private static boolean isFirstGroup(String word) {
+        int first = word.startsWith("-") ? 1 : 0;
+        return word.length() <= first + GROUP_LENGTH && Numbers.hasOnlyDigits(word, first) && word.charAt(first) != '0';
+    }
+
+    private static boolean isLaterGroup(String word) {
+        return word.length() == GROUP_LENGTH && Numbers.hasOnlyDigits(word, 0);
     }
 
     /** Any other table could be read along its rows or down a column, so it is refused. */
@@ -188,13 +193,12 @@ final class TextItems {
 
     private String readWord() throws IOException {
         int length = 0;
-        for (;
-                Numbers.isDigit(next) || (!isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#');
-                advance()) {
+        for (; !isLineEnd() && !isBlank() && next != ',' && next != ';' && next != '#'; advance()) {
             if (length == letters.length) {
                 throw Numbers.tooLong();
             }
-            letters[length++] = (char) next;
+            letters[length] = (char) next;
+            length = reader.readPlain(letters, length + 1);
         }
         boolean quoted = length > 2 && letters[0] == '"' && letters[length - 1] == '"';
         return quoted ? new String(letters, 1, length - 2) : new String(letters, 0, length);
@@ -210,7 +214,7 @@ final class TextItems {
                 throw new InvalidInputException("expected numbers or strings, but found an object");
             }
             if (token.isScalarValue()) {
-                SEPARATORS.splitAsStream(json.getText().strip()).forEach(this::add);
+                addWords(json.getText());
             }
             if (json.getParsingContext().getNestingDepth() == 1) {
                 flush();
@@ -220,6 +224,14 @@ final class TextItems {
             throw new InvalidInputException("there is more after the JSON array");
         }
         return this;
+    }
+
+    private void addWords(String text) {
+        if (Numbers.hasOnlyDigits(text, 0)) {
+            add(text);
+        } else {
+            SEPARATORS.splitAsStream(text.strip()).forEach(this::add);
+        }
     }
 
     private void add(String word) {
@@ -234,7 +246,7 @@ final class TextItems {
             throw new InvalidInputException("text is limited to " + MAX_ITEMS + " items; use --format binary");
         }
         sink.accept(row, line);
-        row.clear();
+        row = new ArrayList<>(row.size());
     }
 
     /** Also skips a comment. Returns the number of blanks. */
@@ -273,7 +285,7 @@ final class TextItems {
     }
 
     private boolean isBlank() {
-        return next == '\t' || (next > 0 && Character.isSpaceChar(next));
+        return next == ' ' || next == '\t' || (next > Byte.MAX_VALUE && Character.isSpaceChar(next));
     }
 
     private boolean isLineEnd() {
@@ -281,7 +293,6 @@ final class TextItems {
     }
 
     private void advance() throws IOException {
-
         next = reader.read();
     }
 }

@@ -33,32 +33,41 @@ public final class TraceFile {
     /** Gives {@code use} the elements row by row, in the order of the columns, which are an AIR's own or its fixed ones. */
     public static <T> T read(PrimeField field, List<String> columns, InputFile file, Function<Items, T> use) {
         TraceFile trace = new TraceFile(field, columns);
-        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN))) {
-            TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> elements.add(trace.row(words), line));
+        try (PackedItems elements = new PackedItems(file, field.byteLength(Encoding.BIG_ENDIAN), trace::writeRow)) {
+            elements.fill(() -> TextItems.readRows(file, Air.MAX_NAMES, (words, line) -> {
+                if (!trace.takesAsHeader(words)) {
+                    elements.add(words, columns.size(), line);
+                }
+            }));
             return use.apply(elements.items(Encoding.BIG_ENDIAN, null));
         }
     }
 
-    /** A line's elements, or none for the header. */
-    private byte[] row(List<String> words) {
+    private boolean takesAsHeader(List<String> words) {
         boolean isHeader = atFirstLine && words.stream().anyMatch(TraceFile::isName);
         atFirstLine = false;
         if (isHeader) {
             places = placesIn(words);
-            return new byte[0];
         }
+        return isHeader;
+    }
+
+    private void writeRow(List<String> words, byte[] target, int at) {
         if (words.size() != places.length) {
             boolean isIndexed =
                     words.size() == places.length + 1 && words.getFirst().equals("0");
             throw new InvalidInputException("the AIR has " + places.length + " columns, but here are " + words.size()
                     + (isIndexed ? INDEX_ADVICE : ""));
         }
-        byte[] row = new byte[places.length * encoder.size()];
+
         for (int column = 0; column < places.length; column++) {
             String name = columns.get(column);
-            encoder.write(words.get(places[column]), () -> "the value of '" + name + "'", row, column * encoder.size());
+            encoder.write(
+                    words.get(places[column]),
+                    () -> "the value of '" + name + "'",
+                    target,
+                    at + column * encoder.size());
         }
-        return row;
     }
 
     private int[] placesIn(List<String> header) {

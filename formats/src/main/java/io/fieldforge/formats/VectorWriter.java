@@ -1,7 +1,7 @@
 package io.fieldforge.formats;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.fieldforge.algebra.Curve;
 import io.fieldforge.algebra.Encoding;
@@ -9,9 +9,11 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.DeviceVector;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PointVector;
+import io.fieldforge.spi.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -49,7 +51,7 @@ public final class VectorWriter {
             byte[] bytes = bigEndian
                     .asSlice(from, Math.min(step, bigEndian.byteSize() - from))
                     .toArray(JAVA_BYTE);
-            out.write(binary ? bytes : lines(bytes, each, field.degree(), false));
+            new Form(binary, each, field.degree(), false).write(bytes, out);
         }
     }
 
@@ -64,7 +66,7 @@ public final class VectorWriter {
         int words = encoding.isCompressed() ? 1 : 2 * curve.baseField().degree();
         for (long from = 0; from < vector.length(); from += PIECE) {
             byte[] bytes = piece(vector, from).toBytes(encoding);
-            out.write(binary ? bytes : lines(bytes, curve.byteLength(encoding), words, !encoding.isCompressed()));
+            new Form(binary, curve.byteLength(encoding), words, !encoding.isCompressed()).write(bytes, out);
         }
     }
 
@@ -72,20 +74,42 @@ public final class VectorWriter {
         return vector.slice(from, Math.min(vector.length(), from + PIECE));
     }
 
-    private static byte[] lines(byte[] items, int itemBytes, int words, boolean zerosAreInfinity) {
-        StringBuilder text = new StringBuilder();
-        byte[] zeros = new byte[itemBytes];
-        int wordBytes = itemBytes / words;
-        for (int item = 0; item < items.length; item += itemBytes) {
-            if (zerosAreInfinity && Arrays.equals(items, item, item + itemBytes, zeros, 0, itemBytes)) {
-                text.append("infinity");
-            } else {
-                for (int at = item; at < item + itemBytes; at += wordBytes) {
-                    HexFormat.of().formatHex(text.append(at == item ? "0x" : " 0x"), items, at, at + wordBytes);
+    /** Items of so many bytes, as they are, or each as a line of so many words. */
+    private record Form(boolean binary, int itemBytes, int words, boolean zerosAreInfinity) {
+        private static final int ITEMS_PER_PART = 1 << 11;
+        private static final byte[] INFINITY = "infinity\n".getBytes(US_ASCII);
+
+        void write(byte[] items, OutputStream out) throws IOException {
+            if (binary) {
+                out.write(items);
+                return;
+            }
+            int step = ITEMS_PER_PART * itemBytes;
+            for (ByteBuffer text : Workers.map(
+                    Math.ceilDiv(items.length, step),
+                    1,
+                    part -> lines(items, part * step, Math.min(items.length, (part + 1) * step)))) {
+                out.write(text.array(), 0, text.position());
+            }
+        }
+
+        private ByteBuffer lines(byte[] items, int from, int to) {
+            byte[] digits = HexFormat.of().formatHex(items, from, to).getBytes(US_ASCII);
+            ByteBuffer text = ByteBuffer.allocate(digits.length + (to - from) / itemBytes * words * "0x ".length());
+            byte[] zeros = new byte[itemBytes];
+            int wordBytes = itemBytes / words;
+            for (int item = from; item < to; item += itemBytes) {
+                int end = item + itemBytes;
+                if (zerosAreInfinity && Arrays.equals(items, item, end, zeros, 0, itemBytes)) {
+                    text.put(INFINITY);
+                    continue;
+                }
+                for (int at = item; at < end; at += wordBytes) {
+                    text.put((byte) '0').put((byte) 'x').put(digits, 2 * (at - from), 2 * wordBytes);
+                    text.put((byte) (at + wordBytes < end ? ' ' : '\n'));
                 }
             }
-            text.append('\n');
+            return text;
         }
-        return text.toString().getBytes(UTF_8);
     }
 }

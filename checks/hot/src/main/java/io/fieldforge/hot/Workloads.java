@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import supranational.blst.P1;
 import supranational.blst.P2;
 
-/** What the hot stage runs: the catalogue's workloads, with blst's word on points, and those that need c-kzg or circom's compiler. */
+/** What the hot stage runs: the catalogue's workloads, with blst's word on points, and those that need c-kzg, circom's compiler or the formats. */
 final class Workloads {
     private static final List<Workload> ALL = Stream.concat(
                     Workload.all(
@@ -31,6 +31,7 @@ final class Workloads {
                     Stream.of(
                             new Workload("witnesses", 20, sharing(_ -> new WitnessCases()::next)),
                             new Workload("signatures", 2, SignatureCases::againstBlst),
+                            new Workload("text", 5, TextCases::readAndPrint),
                             new Workload("blobs", 1, sharing(engine -> new BlobCases(engine)::next))))
             .toList();
 
