@@ -37,6 +37,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -156,6 +157,29 @@ class HashToCurveTest {
         });
     }
 
+    /** That reaches the map's exceptional inputs, and in the field of 257 every path through a square root. The curves have prime orders. */
+    @ParameterizedTest
+    @CsvSource({
+        "257, 1, 7, 1, 254, 281",
+        "257, 1, 13, 0, 229, 269",
+        "769, 1, 12, 0, 569, 757",
+        "1009, 1, 14, 0, 584, 1013",
+        "1019, 1, 20, 0, 955, 1033",
+        "1019, 1, 23, 0, 552, 1031"
+    })
+    void smallCurvesFollowThatMapOnEveryInput(int p, int a, int b, int x, int y, int order) {
+        PrimeField field = PrimeField.of(BigInteger.valueOf(p));
+        Curve curve = Curve.of(
+                field.element(a),
+                field.element(b),
+                field.element(x),
+                field.element(y),
+                PrimeField.of(BigInteger.valueOf(order)));
+        IntStream.range(0, p)
+                .mapToObj(field::element)
+                .forEach(u -> assertEquals(plainMap(curve, u).toSubgroup(), HashToCurve.map(curve, u), "at " + u));
+    }
+
     /** They are zero, whose image is from Ethereum's execution-spec-tests, and those that the map takes into the kernel of the isogeny. */
     @Test
     void exceptionalInputsOnBls12381() {
@@ -195,11 +219,13 @@ class HashToCurveTest {
     /** Section 6.6.1 of the RFC, with branches. */
     private static CurvePoint plainMap(Curve curve, FieldElement u) {
         Field field = curve.baseField();
-        UnaryOperator<FieldElement> g = x -> x.pow(3).add(curve.b());
-        UnaryOperator<FieldElement> h = x -> x.square().mul(field.element(3));
+        UnaryOperator<FieldElement> g = x -> x.pow(3).add(x.mul(curve.a())).add(curve.b());
+        UnaryOperator<FieldElement> h =
+                x -> x.square().mul(field.element(3)).add(curve.a().doubled().doubled());
         FieldElement z = IntStream.range(2, 200)
                 .mapToObj(i -> field.element(i % 2 == 0 ? i / 2 : -(i / 2)))
                 .filter(x -> !g.apply(x).isZero()
+                        && !h.apply(x).isZero()
                         && h.apply(x)
                                 .div(g.apply(x).mul(field.element(-4)))
                                 .sqrt()

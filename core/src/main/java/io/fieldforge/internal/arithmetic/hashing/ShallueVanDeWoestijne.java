@@ -6,7 +6,6 @@ import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.internal.arithmetic.curve.Projective;
 import io.fieldforge.internal.compiler.ir.dataflow.Wire;
 import io.fieldforge.internal.values.Wires;
-import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,22 +39,26 @@ final class ShallueVanDeWoestijne implements MapToCurve {
         Wire plus = u.constant(1).add(square);
         Wire minus = u.constant(1).sub(square);
         Wire inverse = plus.mul(minus).inverse();
-        Wire evenRoot = MapToCurve.withSignOf(
-                u.constant(0), constant.apply(g(z).mul(h(z)).neg().sqrt().orElseThrow()));
-        Wire offset = u.mul(minus).mul(inverse).mul(evenRoot);
-        Wire middle = constant.apply(negativeHalf(z));
-        Wire x = plus.square()
-                .mul(inverse)
-                .square()
-                .mul(constant.apply(g(z).doubled().doubled().div(h(z)).neg()))
-                .add(constant.apply(z));
-        Wire y = root(x).value();
-        // The first x that has a point wins, so it is tried last.
-        for (Wire earlier : List.of(middle.add(offset), middle.sub(offset))) {
-            SquareRoot root = root(earlier);
-            x = root.exists().select(earlier, x);
-            y = root.exists().select(root.value(), y);
-        }
+        FieldElement anyRoot = g(z).mul(h(z)).neg().sqrt().orElseThrow();
+        Wire offset = u.mul(minus).mul(inverse).mul(MapToCurve.withSignOf(u.constant(0), constant.apply(anyRoot)));
+        Wire first = constant.apply(negativeHalf(z)).sub(offset);
+        Wire second = constant.apply(negativeHalf(z)).add(offset);
+        Wire w = plus.square().mul(inverse).mul(constant.apply(anyRoot.doubled().div(h(z))));
+        Wire third = w.square().add(constant.apply(z));
+        SquareRoot ofFirst = root(first);
+        SquareRoot ofSecond = root(second);
+        // By Shallue and van de Woestijne's identity, g(third) = g(first)·g(second)·(w³/g(Z))², which saves the third
+        // root.
+        // Where the inverse does not exist, the third x is Z, and it is taken only if g(Z) has a root.
+        Wire ofThird = inverse.isZero()
+                .select(
+                        constant.apply(g(z).sqrt().orElse(z)),
+                        ofFirst.value()
+                                .mul(ofSecond.value())
+                                .mul(w.square().mul(w))
+                                .mul(constant.apply(g(z).mul(nonSquare).inverse())));
+        Wire x = ofFirst.exists().select(first, ofSecond.exists().select(second, third));
+        Wire y = ofFirst.exists().select(ofFirst.value(), ofSecond.exists().select(ofSecond.value(), ofThird));
         return Wires.equation(u.recorder(), curve).point(x, MapToCurve.withSignOf(u, y));
     }
 

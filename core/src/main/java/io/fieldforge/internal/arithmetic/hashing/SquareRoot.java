@@ -6,6 +6,13 @@ import io.fieldforge.internal.compiler.ir.dataflow.Wire;
 import io.fieldforge.internal.values.HostField;
 import io.fieldforge.internal.values.Wires;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A square root in a dataflow, with no branch: of an element if it has one, and else of its product with a given non-square.
@@ -34,29 +41,42 @@ record SquareRoot(Wire exists, Wire value) {
                         exists.select(a, a.mul(Wires.of(a.recorder(), nonSquare))), exists.select(alpha, ofProduct)));
     }
 
-    /** The field has 2^s·t + 1 elements, with t odd. Throughout, root² = a·error, and each round halves the bound on the error's order. */
+    /**
+     * The field has 2^s·t + 1 elements, with t odd. Throughout, root² = a·error, and each round halves the bound on the error's order. A round
+     * needs a high power of the error. Some powers on the way there are kept, and corrected with it, so that all rounds take s·log s products.
+     */
     private static SquareRoot byTonelliShanks(Wire a, FieldElement nonSquare) {
         BigInteger units = HostField.of(nonSquare.field()).arithmetic().order().subtract(BigInteger.ONE);
         int s = units.getLowestSetBit();
         BigInteger t = units.shiftRight(s);
+        List<FieldElement> unities =
+                Stream.iterate(nonSquare.pow(t), FieldElement::square).limit(s).toList();
         Wire power = a.pow(t.shiftRight(1));
         Wire root = power.mul(a);
-        Wire error = power.mul(root);
-        Wire exists = hasOrder(error, s).not();
-        Wire one = a.constant(1);
-        FieldElement unity = nonSquare.pow(t);
-        root = root.mul(exists.select(
-                one, Wires.of(a.recorder(), nonSquare.pow(t.shiftRight(1).add(BigInteger.ONE)))));
-        error = error.mul(exists.select(one, Wires.of(a.recorder(), unity)));
-        for (int logOrder = s - 1; logOrder > 0; logOrder--, unity = unity.square()) {
-            Wire correction = hasOrder(error, logOrder).select(Wires.of(a.recorder(), unity), one);
-            root = root.mul(correction);
-            error = error.mul(correction.square());
+        // These are the error's powers, by the number of squarings that lead to each.
+        NavigableMap<Integer, Wire> powers = new TreeMap<>(Map.of(0, power.mul(root)));
+        List<Wire> corrected = new ArrayList<>();
+        for (int round = 0; round < s; round++) {
+            Wire hasMostOrder = takePower(powers, s - 1 - round).isEqualTo(a.constant(-1));
+            Function<FieldElement, Wire> correction =
+                    factor -> hasMostOrder.select(Wires.of(a.recorder(), factor), a.constant(1));
+            // Only a non-square's error has the order 2^s, so the first round goes over to its product with the given
+            // one.
+            root = root.mul(correction.apply(
+                    round == 0 ? nonSquare.pow(t.shiftRight(1).add(BigInteger.ONE)) : unities.get(round - 1)));
+            List<FieldElement> factors = unities.subList(round, s);
+            powers.replaceAll((squarings, value) -> value.mul(correction.apply(factors.get(squarings))));
+            corrected.add(hasMostOrder);
         }
-        return new SquareRoot(exists, root);
+        return new SquareRoot(corrected.getFirst().not(), root);
     }
 
-    private static Wire hasOrder(Wire element, int logOrder) {
-        return element.pow(BigInteger.ONE.shiftLeft(logOrder - 1)).isEqualTo(element.constant(-1));
+    /** Squares up to that power from the highest known, and keeps one more each time that half of the remaining way is done. */
+    private static Wire takePower(NavigableMap<Integer, Wire> powers, int squarings) {
+        for (int known = powers.lastKey(); known < squarings; known = powers.lastKey()) {
+            int step = Math.ceilDiv(squarings - known, 2);
+            powers.put(known + step, powers.lastEntry().getValue().pow(BigInteger.ONE.shiftLeft(step)));
+        }
+        return powers.pollLastEntry().getValue();
     }
 }
