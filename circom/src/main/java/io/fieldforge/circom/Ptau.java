@@ -152,6 +152,8 @@ public final class Ptau {
      */
     public void preparePhase2(Engine engine, OutputStream out, DoubleConsumer progress) throws IOException {
         ceremony.curve().domain(Ceremony.Series.TAU_G1.mostRows(power()));
+        engine.preparePointFft(pairing().g1());
+        engine.preparePointFft(pairing().g2());
         SectionWriter writer = Ceremony.startPrepared(out, pairing(), power());
         for (int section = Ceremony.Series.TAU_G1.section(); section <= Ceremony.CONTRIBUTIONS; section++) {
             writer.section(section, ceremony.sections().whole(section));

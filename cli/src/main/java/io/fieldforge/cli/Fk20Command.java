@@ -78,6 +78,8 @@ final class Fk20Command extends Subcommand {
                 generator == null ? field.generator() : Arguments.element("--generator", field, generator);
         InputFile file = input(name);
         inScope(Effort.reading(file, SECONDS_PER_MEGABYTE), scope -> {
+            scope.engine().prepare(field);
+            scope.engine().preparePointFft(curve);
             FieldVector coefficients = files.elements(scope, field, file);
             if (Long.bitCount(coefficients.length()) != 1 || coefficients.length() > Setup.MAX_POINTS) {
                 throw file.refusal("the number of coefficients must be a power of two up to " + Setup.MAX_POINTS

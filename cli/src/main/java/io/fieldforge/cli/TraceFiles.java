@@ -62,6 +62,7 @@ final class TraceFiles {
     }
 
     Matrix read(Scope scope, PrimeField field, List<String> columns, InputFile file) {
+        scope.engine().prepare(field);
         Function<Items, FieldVector> upload =
                 items -> items.decode(bytes -> scope.vector(field, bytes, items.encoding()));
         FieldVector rows = format == VectorFiles.Format.TEXT

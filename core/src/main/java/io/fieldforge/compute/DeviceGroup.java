@@ -86,6 +86,7 @@ public final class DeviceGroup {
         Operands.requireSameLength(terms, Operands.count(scalars, scalarBytes, "elements of " + curve.scalarField()));
         long step = cutter.rowsPerPiece(terms, 1, curve.byteLength(Encoding.MONTGOMERY) + scalarBytes);
         return map(Math.toIntExact(Math.ceilDiv(terms, step)), (engine, piece) -> {
+                    engine.prepareMsm(curve);
                     long first = piece * step;
                     long count = Math.min(step, terms - first);
                     try (Scope scope = engine.scope()) {

@@ -109,7 +109,7 @@ public final class Engine extends EngineServices.Owner implements AutoCloseable 
         onGpu(gpu -> gpu.prepare(Preparation.ofMsm(curve)));
     }
 
-    /** Does what {@link #prepare} does, for FFTs of a curve's points, their convolutions, and their products with scalars. */
+    /** Does what {@link #prepare} does, for decoding a curve's points, their FFTs, their convolutions, and their products with scalars. */
     public void preparePointFft(Curve curve) {
         onGpu(gpu -> gpu.prepare(Preparation.ofPointFft(curve)));
     }

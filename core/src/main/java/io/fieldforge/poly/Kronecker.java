@@ -51,6 +51,7 @@ final class Kronecker {
     /** As {@link Multiplication#rowProducts}. */
     FieldVector rowProducts(FieldVector a, FieldVector b, long n) {
         Scope scope = a.scope();
+        scope.engine().prepare(CARRIER);
         FieldVector products = scope.zeros(field, 2 * a.length());
         long step = Math.max(1, Math.min(MAX_BATCH_SLOTS, roomForSlots(scope.engine())) / (n * slots())) * n;
         for (long from = 0; from < a.length(); from += step) {

@@ -26,6 +26,10 @@ final class ProductTree {
 
     ProductTree(FieldVector points) {
         Scope scope = points.scope();
+        // A tree needs most of a field's kernels, one after another.
+        if (Multiplication.hasDomainFor(points.field(), 2 * points.length() + 1)) {
+            scope.engine().prepare(points.field());
+        }
         count = points.length();
         size = Multiplication.domainSize(count);
         FieldVector signs = scope.vector(points.field(), 1, -1).repeatRows(1, size / 2);

@@ -40,6 +40,8 @@ record Batch(List<SignedMessage> members) {
         if (members.stream().anyMatch(member -> member.key().isInfinity())) {
             return false;
         }
+        scope.engine().preparePointFft(Bls12381.G1);
+        scope.engine().prepareMsm(Bls12381.G2);
         Lazy<long[]> weights = new Lazy<>(this::weights);
         try (Task<Optional<Point>> signatures =
                 EngineServices.of(scope.engine()).traits().overlap(() -> weightedSignature(scope.engine(), weights))) {

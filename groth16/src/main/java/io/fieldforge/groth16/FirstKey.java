@@ -48,6 +48,8 @@ final class FirstKey {
         long used = circuit.constraints() + circuit.publicWires() + 1L;
         long size = Math.max(2, Long.highestOneBit(2 * used - 1));
         ceremony.requireFor(circuit.field(), size);
+        scope.engine().preparePointFft(ceremony.curve().pairing().g1());
+        scope.engine().preparePointFft(ceremony.curve().pairing().g2());
         this.scope = scope;
         this.circuit = circuit;
         this.ceremony = ceremony;

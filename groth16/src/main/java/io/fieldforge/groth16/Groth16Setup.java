@@ -132,6 +132,7 @@ public final class Groth16Setup {
             Engine engine, R1cs circuit, Ptau ceremony, MemorySegment zkey, Path scratch, DoubleConsumer progress)
             throws IOException {
         Zkey key = new Zkey(zkey);
+        engine.prepareMsm(key.header.pairing().g1());
         try (FileChannel spool = Spool.open(scratch);
                 Arena arena = Arena.ofShared()) {
             firstKey(
@@ -164,6 +165,7 @@ public final class Groth16Setup {
             Engine engine, Zkey old, Remarks remarks, SeededDraws draws, OutputStream out, DoubleConsumer listener)
             throws IOException {
         Pairing pairing = old.header.pairing();
+        engine.preparePointFft(pairing.g1());
         checkCopiedParts(engine, old);
         DeltaStep.History history = DeltaStep.History.of(old);
         FieldElement secret = draws.element(pairing.scalarField());

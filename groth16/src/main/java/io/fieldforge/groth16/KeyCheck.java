@@ -30,6 +30,7 @@ final class KeyCheck {
         this.first = first;
         this.key = key;
         pairing = key.header.pairing();
+        engine.prepareMsm(pairing.g1());
         rho = pairing.scalarField().random(new SecureRandom());
         progress = new Progress(
                 listener,

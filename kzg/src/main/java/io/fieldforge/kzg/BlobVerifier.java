@@ -47,6 +47,8 @@ final class BlobVerifier {
         if (count == 1) {
             return verifyBlob(blobs, commitments, proofs);
         }
+        engine.prepare(FIELD);
+        engine.prepareMsm(Bls12381.G1);
         List<FieldElement> challenges = Workers.map(count, 1, i -> Challenges.forBlob(blobs, i, commitments, i));
         try (Scope scope = engine.scope()) {
             FieldVector points = scope.vector(FIELD, challenges);

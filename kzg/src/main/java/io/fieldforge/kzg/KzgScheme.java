@@ -150,6 +150,7 @@ public final class KzgScheme implements AutoCloseable {
      */
     public Point commitEvaluations(FieldVector values, Domain domain) {
         requireRoom(domain.size());
+        engine.prepareMsm(setup.pairing().g1());
         return values.withScope(own -> {
             try (Polynomial polynomial = Polynomial.fromEvaluations(own, domain)) {
                 return commit(polynomial, own.scope());
@@ -164,6 +165,7 @@ public final class KzgScheme implements AutoCloseable {
      * @throws InvalidInputException if there are more coefficients than the setup has powers
      */
     public Opening open(FieldVector coefficients, FieldElement point) {
+        engine.prepareMsm(setup.pairing().g1());
         return coefficients.withScope(own -> {
             try (Polynomial polynomial = Polynomial.wrap(own)) {
                 if (own.length() > setup.g1Count()) {
@@ -264,6 +266,7 @@ public final class KzgScheme implements AutoCloseable {
         if (values.size() != coset.size()) {
             throw new InvalidInputException(values.size() + " values do not fit a coset of " + coset.size());
         }
+        engine.prepareMsm(setup.pairing().g1());
         try (Scope scope = engine.scope()) {
             FieldVector interpolant =
                     scope.vector(setup.pairing().scalarField(), values).inverseNttInPlace(coset);

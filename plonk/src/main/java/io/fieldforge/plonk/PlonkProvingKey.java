@@ -37,6 +37,8 @@ public final class PlonkProvingKey implements SnarkProvingKey<PlonkProof> {
         Zkey file = new Zkey(zkey);
         this.engine = engine;
         key = file.key;
+        engine.prepare(key.pairing().scalarField());
+        engine.prepareMsm(key.pairing().g1());
         try (Scope scope = engine.scope()) {
             List<FieldVector> polynomials = file.polynomials(scope);
             scheme = new KzgScheme(engine, Setup.unchecked(key.pairing(), file.powers(scope, upload), key.tauInG2()));

@@ -34,6 +34,8 @@ public final class PlonkSetup {
         this.scope = scope;
         this.circuit = circuit;
         this.ceremony = ceremony;
+        scope.engine().prepare(ceremony.curve().pairing().scalarField());
+        scope.engine().prepareMsm(ceremony.curve().pairing().g1());
         gates = new Gates(
                 circuit, scope.tidyAll(() -> circuit.coefficients(scope).toList()));
         long size = Math.max(

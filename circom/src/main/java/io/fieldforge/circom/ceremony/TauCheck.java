@@ -34,6 +34,8 @@ public final class TauCheck {
         this.engine = engine;
         this.ceremony = ceremony;
         pairing = ceremony.curve().pairing();
+        engine.prepareMsm(pairing.g1());
+        engine.prepareMsm(pairing.g2());
         rho = pairing.scalarField().random(new SecureRandom());
         start = new FirstCeremony(ceremony.curve(), ceremony.wholePower());
         progress = new Progress(

@@ -42,6 +42,8 @@ public final class TauContribution {
         this.engine = engine;
         this.old = old;
         pairing = old.curve().pairing();
+        engine.preparePointFft(pairing.g1());
+        engine.preparePointFft(pairing.g2());
         half = pairing.g1().baseField().element(-2).inverse().toBytes(Encoding.BIG_ENDIAN);
     }
 

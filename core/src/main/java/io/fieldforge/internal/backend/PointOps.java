@@ -94,6 +94,9 @@ public abstract class PointOps {
 
     protected abstract Point msmPiece(MsmJob job);
 
+    /** Says that an FFT is coming, so that a back end can get its code ready meanwhile. */
+    protected void expectFft() {}
+
     /** Empty unless the curve has an Edwards form, and this back end adds in it. */
     public Optional<EdwardsMap> edwards() {
         return Optional.empty();

@@ -25,6 +25,7 @@ public final class PointTransforms {
     }
 
     public void fft(Span out, Span in, Transform transform) {
+        points.expectFft();
         try (Workspace temporary = stream.workspace()) {
             Span work = temporary.like(in);
             toNaturalOrder(work, in, transform.in());
@@ -50,6 +51,7 @@ public final class PointTransforms {
 
     /** A cyclic convolution by two FFTs. */
     void convolve(Span out, Span in, Span taps) {
+        points.expectFft();
         long size = domain.size();
         try (Workspace temporary = stream.workspace()) {
             Span spectrum = temporary.like(taps);

@@ -31,7 +31,6 @@ import io.fieldforge.internal.driver.Span;
 import io.fieldforge.internal.values.ElementCodec;
 import io.fieldforge.internal.values.PointChecks;
 import io.fieldforge.internal.values.PointCodec;
-import io.fieldforge.spi.Workers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,8 +46,8 @@ final class GpuPointOps extends PointOps {
     /** In a narrow field, whose additions are cheaper, it is half of this. */
     private static final int MAX_SPLIT_TERMS = 1 << 20;
 
-    /** From about here on, an MSM that may add affinely does so. */
-    private static final int MIN_CHAINED_TERMS = 1 << 19;
+    /** From about here on, an MSM that may add affinely can come to do so, once its scalars are split. */
+    private static final int MIN_CHAINED_TERMS = 1 << 18;
 
     /** About what an addition or a doubling takes. */
     private static final int PRODUCTS_PER_STEP = 12;
@@ -187,6 +186,11 @@ final class GpuPointOps extends PointOps {
     }
 
     @Override
+    protected void expectFft() {
+        gpu.expect(Preparation.ofEveryPointFft(curve));
+    }
+
+    @Override
     protected long mostDigits() {
         return gpu.gpu().itemsPerLaunch(curve.baseField(), PRODUCTS_PER_STEP);
     }
@@ -212,6 +216,7 @@ final class GpuPointOps extends PointOps {
         return EdwardsForm.of(curve).map(_ -> new EdwardsMap() {
             @Override
             public void convert(Span out, Span points) {
+                gpu.expect(Preparation.ofEveryMsm(curve, MsmJob.Form.EDWARDS));
                 gpu.inParts(
                         out.length(),
                         curve.baseField(),
@@ -283,9 +288,9 @@ final class GpuPointOps extends PointOps {
 
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
         MsmJob.Form form = whole.table().form();
-        prepare(Preparation.ofEveryMsm(curve, form));
+        gpu.expect(Preparation.ofEveryMsm(curve, form));
         if (whole.scalars().length() >= MIN_CHAINED_TERMS && MsmShape.addsAffinely(curve, form)) {
-            prepare(List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP)));
+            gpu.expect(List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP)));
         }
         MsmJob job = whole;
         try (Workspace sorting = stream.workspace()) {
@@ -300,16 +305,9 @@ final class GpuPointOps extends PointOps {
         }
     }
 
-    /** With threads to spare, what a call will need later is compiled beside what it needs first. */
-    private void prepare(List<EngineProgram> programs) {
-        if (Workers.threads() > 1) {
-            gpu.gpu().prepare(programs);
-        }
-    }
-
     /** Has the producer fill Jacobian points, and normalises them into out. */
     private void produce(Span out, Consumer<Span> producer) {
-        prepare(List.of(light));
+        gpu.expect(List.of(light));
         try (Workspace temporary = stream.workspace()) {
             Span work = temporary.allocate(out.length(), 3 * coordinateBytes);
             producer.accept(work);

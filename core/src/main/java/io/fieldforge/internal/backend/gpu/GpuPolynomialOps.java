@@ -3,11 +3,14 @@ package io.fieldforge.internal.backend.gpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.NttPass;
 import io.fieldforge.internal.backend.PolynomialOps;
+import io.fieldforge.internal.backend.PolynomialOps.Scaling;
 import io.fieldforge.internal.backend.Transform;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
 import io.fieldforge.internal.backend.gpu.program.PolynomialProgram;
+import io.fieldforge.internal.backend.gpu.program.VectorProgram;
 import io.fieldforge.internal.driver.Span;
+import java.util.List;
 
 final class GpuPolynomialOps extends PolynomialOps {
     /** From here on, a kernel of its own shape makes a transform quicker. No call waits for one: the general kernel serves meanwhile. */
@@ -39,6 +42,11 @@ final class GpuPolynomialOps extends PolynomialOps {
     @Override
     protected void byCoefficients(Span out, Span in, Transform transform) {
         new GpuPolynomialOps(gpu, field, field.primeField()).inPasses(out, in, transform);
+    }
+
+    @Override
+    protected void expectPasses() {
+        gpu.expect(List.of(generalNtt, new VectorProgram(generalNtt.twiddles())));
     }
 
     @Override

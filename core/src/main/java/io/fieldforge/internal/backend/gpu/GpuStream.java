@@ -24,6 +24,7 @@ import io.fieldforge.internal.driver.DeviceInfo;
 import io.fieldforge.internal.driver.LaunchQueue;
 import io.fieldforge.internal.driver.Program;
 import io.fieldforge.internal.driver.Span;
+import io.fieldforge.spi.Workers;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -120,6 +121,13 @@ public final class GpuStream extends DeviceStream implements Trial.Launcher {
 
     public GpuBackend gpu() {
         return backend;
+    }
+
+    /** With threads to spare, what a call will need later is compiled beside what it needs first. */
+    void expect(List<EngineProgram> programs) {
+        if (Workers.threads() > 1) {
+            backend.prepare(programs);
+        }
     }
 
     public int groupSize(EngineProgram program) {

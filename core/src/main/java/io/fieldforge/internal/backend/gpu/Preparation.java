@@ -6,6 +6,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
+import io.fieldforge.internal.backend.gpu.msm.EdwardsProgram;
 import io.fieldforge.internal.backend.gpu.msm.SortProgram;
 import io.fieldforge.internal.backend.gpu.msm.SumsProgram;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
@@ -28,33 +29,54 @@ public final class Preparation {
         return List.of(
                 NttProgram.general(field, field.primeField(), device.localBytes()),
                 new VectorProgram(field),
+                new VectorProgram(field.primeField()),
                 new PolynomialProgram(field),
                 new ConvertProgram(field.primeField()),
                 MovesProgram.forItems(field.byteLength(Encoding.MONTGOMERY)));
     }
 
     public static List<EngineProgram> ofMsm(Curve curve) {
-        return Stream.concat(
-                        ofEveryMsm(curve, MsmJob.Form.AFFINE).stream(),
-                        Stream.of(
-                                new PointCheckProgram(curve),
-                                new ConvertProgram(curve.baseField().primeField())))
+        return Stream.concat(ofEveryMsm(curve, MsmJob.Form.AFFINE).stream(), ofDecoding(curve))
                 .toList();
     }
 
     public static List<EngineProgram> ofPointFft(Curve curve) {
+        return Stream.concat(ofEveryPointFft(curve).stream(), ofDecoding(curve)).toList();
+    }
+
+    /** The check of the sums needs the points' program too, and that of the sort runs an affine MSM. */
+    static List<EngineProgram> ofEveryMsm(Curve curve, MsmJob.Form form) {
+        List<EngineProgram> affine = List.of(
+                new BucketsProgram(curve, MsmJob.Form.AFFINE),
+                new SumsProgram(curve, MsmJob.Form.AFFINE),
+                new SortProgram(curve),
+                new PointsProgram(curve));
+        return switch (form) {
+            case AFFINE -> affine;
+            case EDWARDS ->
+                Stream.concat(
+                                Stream.of(
+                                        new EdwardsProgram(curve),
+                                        new BucketsProgram(curve, form),
+                                        new SumsProgram(curve, form)),
+                                affine.stream())
+                        .toList();
+        };
+    }
+
+    static List<EngineProgram> ofEveryPointFft(Curve curve) {
         return List.of(
                 new PointFftProgram(curve),
                 new PointsProgram(curve),
+                new VectorProgram(curve.scalarField()),
                 MovesProgram.forItems(curve.byteLength(Encoding.MONTGOMERY)));
     }
 
-    /** The check of the sums needs the points' program too. */
-    static List<EngineProgram> ofEveryMsm(Curve curve, MsmJob.Form form) {
-        return List.of(
-                new BucketsProgram(curve, form),
-                new SumsProgram(curve, form),
-                new SortProgram(curve),
-                new PointsProgram(curve));
+    /** Of points and of their scalars. */
+    private static Stream<EngineProgram> ofDecoding(Curve curve) {
+        return Stream.of(
+                new PointCheckProgram(curve),
+                new ConvertProgram(curve.baseField().primeField()),
+                new ConvertProgram(curve.scalarField()));
     }
 }
