@@ -44,7 +44,11 @@ public final class Engine extends EngineServices.Owner implements AutoCloseable 
 
     Engine(Device device, boolean automatic, Backend backend, DiskCache cache, int threads) {
         boolean hasStreams = device.kind() != Device.Kind.CPU;
-        super(new EngineServices(new DeviceTraits(hasStreams, device.isGpu()), automatic && hasStreams, cache));
+        super(new EngineServices(
+                new DeviceTraits(hasStreams, device.isGpu()),
+                automatic && hasStreams,
+                cache,
+                backend instanceof GpuBackend gpu ? gpu::forgetPrograms : () -> {}));
         this.device = device;
         this.backend = backend;
 

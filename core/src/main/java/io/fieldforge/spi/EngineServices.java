@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * What an engine offers the library's own modules, and not its users.
  *
  * @param mayFallBack whether "auto" chose a device other than the CPU, so that the CPU may answer in its place
+ * @param forgetKernels makes an idle engine load or compile each kernel anew, for the timing of first calls
  */
-public record EngineServices(DeviceTraits traits, boolean mayFallBack, DiskCache cache) {
+public record EngineServices(DeviceTraits traits, boolean mayFallBack, DiskCache cache, Runnable forgetKernels) {
     /** The engine's superclass, which keeps these out of its public members. */
     public abstract static class Owner {
         private final EngineServices services;

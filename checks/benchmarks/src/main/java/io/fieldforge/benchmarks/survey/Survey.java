@@ -4,6 +4,7 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.Device;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.Scope;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times every public operation, and sets it against its bound. Usage: Survey DEVICE [SAMPLES [CALLS]], where the last two are regular
@@ -24,6 +26,7 @@ public final class Survey {
 
     private final String device;
     private final Pattern calls;
+    private final @Nullable EmptyCache cold;
     private final Map<Field, Rates> rates = new HashMap<>();
     private final List<Line> lines = new ArrayList<>();
 
@@ -48,36 +51,46 @@ public final class Survey {
         }
     }
 
-    private Survey(String device, Pattern calls) {
+    private Survey(String device, Pattern calls, @Nullable EmptyCache cold) {
         this.device = device;
+        this.cold = cold;
         this.calls = calls;
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
         Pattern samples = Pattern.compile(arguments.length > 1 ? arguments[1] : "");
-        Survey survey = new Survey(arguments[0], Pattern.compile(arguments.length > 2 ? arguments[2] : ""));
+        Pattern calls = Pattern.compile(arguments.length > 2 ? arguments[2] : "");
+        boolean verified;
+        try (EmptyCache cold = Boolean.getBoolean("survey.cold") ? new EmptyCache() : null) {
+            verified = new Survey(arguments[0], calls, cold).takeAll(samples);
+        }
+        System.exit(verified ? 0 : 1);
+    }
+
+    /** Returns whether every result was verified. */
+    private boolean takeAll(Pattern samples) {
         System.out.printf(
                 "%-32s %-30s %9s %10s %10s %7s%n", "sample", "call", "first, ms", "best, ms", "bound, ms", "ratio");
-        for (Family family : Family.all(Device.named(survey.device))) {
+        for (Family family : Family.all(Device.named(device))) {
             for (Size size : family.sizes()) {
                 String sample = String.join("/", family.name(), family.subject(), size.toString());
                 if (samples.matcher(sample).find()) {
-                    survey.take(sample, family, size);
+                    take(sample, family, size);
                 }
             }
         }
         System.out.println("\nThe worst ratios of calls that are not tiny:");
-        survey.lines.stream()
+        lines.stream()
                 .filter(line -> !line.sample.endsWith(Size.TINY.toString()))
                 .sorted(Comparator.comparingDouble(Line::ratio).reversed())
                 .limit(WORST)
                 .forEach(System.out::println);
-        System.exit(survey.lines.stream().allMatch(Line::verified) ? 0 : 1);
+        return lines.stream().allMatch(Line::verified);
     }
 
     /** Bases and tables belong to an engine, so each sample has one of its own. */
     private void take(String sample, Family family, Size size) {
-        try (Engine engine = Engine.open(device);
+        try (Engine engine = cold == null ? Engine.open(device) : cold.open(device);
                 Scope scope = engine.scope();
                 Engine java = Engine.open("cpu");
                 Scope reference = java.scope()) {
@@ -92,6 +105,9 @@ public final class Survey {
             for (int i = 0; i < rows.size(); i++) {
                 Row row = rows.get(i);
                 if (calls.matcher(row.name()).find()) {
+                    if (cold != null) {
+                        cold.startAnew(engine);
+                    }
                     Timing timing = Timing.of(scope, row, Timing.PERIOD);
                     boolean verified = timing.isSteady()
                             && (!compares || timing.result().equals(Timing.resultOf(reference, twins.get(i))));

@@ -2,13 +2,17 @@ package io.fieldforge.benchmarks.survey;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.fieldforge.algebra.Bn254;
+import io.fieldforge.algebra.SmallFields;
 import io.fieldforge.cli.Main;
 import io.fieldforge.compute.Engine;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
 import io.fieldforge.kzg.Setup;
+import io.fieldforge.spi.EngineServices;
+import io.fieldforge.testing.Machine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
@@ -152,6 +156,26 @@ class SurveyTest {
                     false,
                     Timing.of(scope, new Row("", Cost.NONE, () -> {}, () -> values.addInPlace(values)), Duration.ZERO)
                             .isSteady());
+        }
+    }
+
+    @Test
+    void aColdRowCompilesAgainWhatAnEarlierOneDid() throws Exception {
+        List<String> devices =
+                Machine.devices().stream().filter(name -> !name.equals("cpu")).toList();
+        assumeFalse(devices.isEmpty(), "the CPU has no kernels");
+        for (String device : devices) {
+            try (EmptyCache cache = new EmptyCache();
+                    Engine engine = cache.open(device);
+                    Scope scope = engine.scope()) {
+                FieldVector values = scope.vector(SmallFields.KOALA_BEAR, 1, 2, 3);
+                Path folder = EngineServices.of(engine).cache().file(List.of()).getParent();
+                assertEquals(SmallFields.KOALA_BEAR.element(6), values.sum());
+                cache.startAnew(engine);
+                assertEquals(0, folder.toFile().list().length);
+                assertEquals(SmallFields.KOALA_BEAR.element(6), values.sum());
+                assertTrue(folder.toFile().list().length > 0);
+            }
         }
     }
 

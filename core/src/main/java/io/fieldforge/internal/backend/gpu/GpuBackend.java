@@ -121,6 +121,11 @@ public final class GpuBackend extends Backend {
         }
     }
 
+    /** Nothing may be running, or being prepared. */
+    public void forgetPrograms() {
+        programs.forget();
+    }
+
     /** Counts a use that {@code better} would speed up, and says whether that is ready. It is prepared once such uses keep coming. */
     boolean upgrades(EngineProgram better, BooleanSupplier hasRoomToCheck) {
         return !runsChecks && programs.upgrades(better, hasRoomToCheck);

@@ -20,6 +20,10 @@ final class Once<K, V> {
         return value != null && value.isDone();
     }
 
+    void clear() {
+        values.clear();
+    }
+
     V get(K key, Function<K, V> make) {
         CompletableFuture<V> known = values.get(key);
         if (known != null && known.state() == Future.State.SUCCESS) {

@@ -79,6 +79,14 @@ final class Programs implements AutoCloseable {
         return false;
     }
 
+    void forget() {
+        built.clear();
+        verdicts.clear();
+        passed.clear();
+        prepared.clear();
+        uses.clear();
+    }
+
     @Override
     public void close() {
         background.close();
