@@ -15,7 +15,7 @@ public record Compiler(Target target, LimbWidth limbWidth, List<String> options,
     }
 
     GpuContext.Build build(GpuContext context, String source, List<String> moreOptions) {
-        return context.build(
-                source, Stream.concat(options.stream(), moreOptions.stream()).toList(), cache);
+        return RunningCompilers.during(() -> context.build(
+                source, Stream.concat(options.stream(), moreOptions.stream()).toList(), cache));
     }
 }
