@@ -33,7 +33,8 @@ final class PackedItems implements AutoCloseable {
 
     private record Entry(List<String> words, int items, int line) {}
 
-    private record Part(ByteBuffer items, ByteBuffer lines) {}
+    @SuppressWarnings("ArrayRecordComponent") // Nothing compares these.
+    private record Part(byte[] items, byte[] lines) {}
 
     PackedItems(InputFile file, int itemBytes, Encoder encoder) {
         this.items = new Spool(file.isSecret());
@@ -78,8 +79,8 @@ final class PackedItems implements AutoCloseable {
         wordsInBatch = 0;
         for (Part part :
                 Workers.map(parts, 1, i -> encode(entries.subList(i * size / parts, (i + 1) * size / parts)))) {
-            items.write(part.items.array());
-            lines.write(part.lines.array());
+            items.write(part.items);
+            lines.write(part.lines);
         }
         return this;
     }
@@ -109,6 +110,6 @@ final class PackedItems implements AutoCloseable {
                 numbers.putInt(entry.line);
             }
         }
-        return new Part(ByteBuffer.wrap(bytes), numbers);
+        return new Part(bytes, numbers.array());
     }
 }

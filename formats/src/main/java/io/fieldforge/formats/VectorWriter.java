@@ -85,15 +85,15 @@ public final class VectorWriter {
                 return;
             }
             int step = ITEMS_PER_PART * itemBytes;
-            for (ByteBuffer text : Workers.map(
+            for (byte[] text : Workers.map(
                     Math.ceilDiv(items.length, step),
                     1,
                     part -> lines(items, part * step, Math.min(items.length, (part + 1) * step)))) {
-                out.write(text.array(), 0, text.position());
+                out.write(text);
             }
         }
 
-        private ByteBuffer lines(byte[] items, int from, int to) {
+        private byte[] lines(byte[] items, int from, int to) {
             byte[] digits = HexFormat.of().formatHex(items, from, to).getBytes(US_ASCII);
             ByteBuffer text = ByteBuffer.allocate(digits.length + (to - from) / itemBytes * words * "0x ".length());
             byte[] zeros = new byte[itemBytes];
@@ -109,7 +109,7 @@ public final class VectorWriter {
                     text.put((byte) (at + wordBytes < end ? ' ' : '\n'));
                 }
             }
-            return text;
+            return Arrays.copyOf(text.array(), text.position());
         }
     }
 }
