@@ -152,6 +152,7 @@ public final class Setup {
     }
 
     private static Setup checked(Engine engine, Pairing pairing, byte[] g1Monomial, byte[] g1Lagrange, byte[] g2) {
+        engine.prepareMsm(pairing.g1());
         try (Scope scope = engine.scope()) {
             PointVector powers = new SetupCheck(scope, pairing).checkedPowers(g1Monomial, g1Lagrange, g2);
             return new Setup(pairing, Encoding.MONTGOMERY, onHost(powers), g2);
