@@ -62,13 +62,17 @@ typedef struct {
   uint low_bits;
 } power_table;
 
-DEVICE element scaled(element x, uint scaling, FIELD factor, power_table table, ulong index) {
-  if (scaling == SCALE_BY_NOTHING) return x;
+SCALING element multiplied(element x, uint scaling, FIELD factor, power_table table, ulong index) {
   if (scaling == SCALE_BY_POWERS) {
     factor = SCALING_PRODUCT(table.powers[low_bits_of(index, table.low_bits)], table.powers[((ulong)1 << table.low_bits) + (index >> table.low_bits)]);
   }
   EACH_PART x.part[part] = SCALING_PRODUCT(x.part[part], factor);
   return x;
+}
+
+DEVICE element scaled(element x, uint scaling, FIELD factor, power_table table, ulong index) {
+  if (scaling == SCALE_BY_NOTHING) return x;
+  return multiplied(x, scaling, factor, table, index);
 }
 
 // The stages of position bits top - 1 down to `bottom`, as far as those are rows, on the elements whose first has the given index.

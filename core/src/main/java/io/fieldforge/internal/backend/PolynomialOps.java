@@ -34,9 +34,6 @@ public abstract class PolynomialOps {
     /** The schoolbook product of each of {@code rows} rows of a with that of b. out is apart from both. */
     public abstract void convolve(Span out, Span a, Span b, long rows);
 
-    /** Says that passes are coming, so that a back end can get their code ready while the twiddles are made. */
-    protected void expectPasses() {}
-
     /** The tiles for transforms of 2^logSize that fill {@code batch}. */
     protected abstract NttPass.Tiling tiling(int logSize, Span batch);
 
@@ -72,7 +69,7 @@ public abstract class PolynomialOps {
 
     /** The twiddles are in the domain's field. */
     protected final void inPasses(Span out, Span in, Transform transform) {
-        expectPasses();
+
         Domain domain = transform.domain();
         boolean inverse = transform.isInverse();
         FieldElement one = domain.field().one();

@@ -8,9 +8,7 @@ import io.fieldforge.internal.backend.Transform;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
 import io.fieldforge.internal.backend.gpu.program.PolynomialProgram;
-import io.fieldforge.internal.backend.gpu.program.VectorProgram;
 import io.fieldforge.internal.driver.Span;
-import java.util.List;
 
 final class GpuPolynomialOps extends PolynomialOps {
     /** From here on, a kernel of its own shape makes a transform quicker. No call waits for one: the general kernel serves meanwhile. */
@@ -42,11 +40,6 @@ final class GpuPolynomialOps extends PolynomialOps {
     @Override
     protected void byCoefficients(Span out, Span in, Transform transform) {
         new GpuPolynomialOps(gpu, field, field.primeField()).inPasses(out, in, transform);
-    }
-
-    @Override
-    protected void expectPasses() {
-        gpu.expect(List.of(generalNtt, new VectorProgram(generalNtt.twiddles())));
     }
 
     @Override

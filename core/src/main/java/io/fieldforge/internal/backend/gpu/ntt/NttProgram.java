@@ -101,7 +101,7 @@ public record NttProgram(
         int bytes = field.byteLength(Encoding.MONTGOMERY);
         boolean narrow = isNarrow(twiddles);
         // A thread keeps 2^radixBits elements in its registers, and a multiprocessor has registers for so many groups.
-        // With 16, the general kernel is no quicker, and a first call on an H100 waits 12 to 22 s for it, not 2.
+        // With 16, the general kernel is no quicker, and a first call on an H100 waits several times as long for it.
         int radixBits = narrow && shape != null && bytes <= 16 ? (bytes <= Long.BYTES ? 4 : 3) : bytes <= 48 ? 2 : 1;
         int groups = narrow ? 3 : bytes <= 32 ? 7 : 1;
         return ProgramSource.over(twiddles)
@@ -112,6 +112,8 @@ public record NttProgram(
                 .define("GROUP_SIZE", groupSize)
                 .define("RADIX_BITS", radixBits)
                 .define("MIN_GROUPS", groups)
+                // Inlined, its branches make the general kernel twice as long, and four times as slow to compile.
+                .define("SCALING", shape == null ? "DEVICE_CALLED" : "DEVICE")
                 .define("SCALING_PRODUCT", narrow ? "FIELD_mul" : "FIELD_mul_called")
                 .define("ROUND_LOOP", narrow && shape != null ? "UNROLL" : "NO_UNROLL")
                 .define(
