@@ -16,13 +16,11 @@ import io.fieldforge.internal.backend.MsmPlan;
 import io.fieldforge.internal.backend.PointOps;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
-import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
 import io.fieldforge.internal.backend.gpu.msm.DigitSort;
 import io.fieldforge.internal.backend.gpu.msm.EdwardsProgram;
 import io.fieldforge.internal.backend.gpu.msm.GpuMsm;
 import io.fieldforge.internal.backend.gpu.msm.MsmShape;
 import io.fieldforge.internal.backend.gpu.ntt.PointFftProgram;
-import io.fieldforge.internal.backend.gpu.program.EngineProgram;
 import io.fieldforge.internal.backend.gpu.program.PointCheckProgram;
 import io.fieldforge.internal.backend.gpu.program.PointsProgram;
 import io.fieldforge.internal.compiler.ir.routine.Rows;
@@ -289,8 +287,8 @@ final class GpuPointOps extends PointOps {
     private BucketSets sumBucketSets(MsmJob whole, Workspace temporary) {
         MsmJob.Form form = whole.table().form();
         gpu.expect(Preparation.ofEveryMsm(curve, form));
-        if (whole.scalars().length() >= MIN_CHAINED_TERMS && MsmShape.addsAffinely(curve, form)) {
-            gpu.expect(List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP)));
+        if (whole.scalars().length() >= MIN_CHAINED_TERMS) {
+            gpu.expect(Preparation.ofLongMsm(curve, form));
         }
         MsmJob job = whole;
         try (Workspace sorting = stream.workspace()) {

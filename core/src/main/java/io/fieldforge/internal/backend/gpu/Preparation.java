@@ -6,7 +6,9 @@ import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.MsmJob;
 import io.fieldforge.internal.backend.gpu.moves.MovesProgram;
 import io.fieldforge.internal.backend.gpu.msm.BucketsProgram;
+import io.fieldforge.internal.backend.gpu.msm.ChainsProgram;
 import io.fieldforge.internal.backend.gpu.msm.EdwardsProgram;
+import io.fieldforge.internal.backend.gpu.msm.MsmShape;
 import io.fieldforge.internal.backend.gpu.msm.SortProgram;
 import io.fieldforge.internal.backend.gpu.msm.SumsProgram;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
@@ -36,12 +38,14 @@ public final class Preparation {
     }
 
     public static List<EngineProgram> ofMsm(Curve curve) {
-        return Stream.concat(ofEveryMsm(curve, MsmJob.Form.AFFINE).stream(), ofDecoding(curve))
+        return Stream.of(ofEveryMsm(curve, MsmJob.Form.AFFINE), ofLongMsm(curve, MsmJob.Form.AFFINE), ofDecoding(curve))
+                .flatMap(List::stream)
                 .toList();
     }
 
     public static List<EngineProgram> ofPointFft(Curve curve) {
-        return Stream.concat(ofEveryPointFft(curve).stream(), ofDecoding(curve)).toList();
+        return Stream.concat(ofEveryPointFft(curve).stream(), ofDecoding(curve).stream())
+                .toList();
     }
 
     /** The check of the sums needs the points' program too, and that of the sort runs an affine MSM. */
@@ -64,6 +68,13 @@ public final class Preparation {
         };
     }
 
+    /** What a long MSM needs besides. */
+    static List<EngineProgram> ofLongMsm(Curve curve, MsmJob.Form form) {
+        return MsmShape.addsAffinely(curve, form)
+                ? List.of(new ChainsProgram(curve, EngineProgram.HEAVY_GROUP))
+                : List.of();
+    }
+
     static List<EngineProgram> ofEveryPointFft(Curve curve) {
         return List.of(
                 new PointFftProgram(curve),
@@ -73,8 +84,8 @@ public final class Preparation {
     }
 
     /** Of points and of their scalars. */
-    private static Stream<EngineProgram> ofDecoding(Curve curve) {
-        return Stream.of(
+    private static List<EngineProgram> ofDecoding(Curve curve) {
+        return List.of(
                 new PointCheckProgram(curve),
                 new ConvertProgram(curve.baseField().primeField()),
                 new ConvertProgram(curve.scalarField()));
