@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 public final class BlobFile {
     private static final int SIZE = EthereumKzg.BYTES_PER_BLOB;
     private static final int MAX_BYTES = 8 * SIZE;
+
     /** That is 0x and a line's end. */
     private static final int MOST_DECORATION_OF_HALF = 3;
 
@@ -45,13 +46,11 @@ public final class BlobFile {
     }
 
     private static byte[] parse(InputFile file, byte[] content) {
-        // Half a blob in hex has the size of a raw one, and every element of it is in range. Other bytes soon tell them
-        // apart.
+        // These two are the usual files, and are told without the slow search for decoration.
         if (content.length == SIZE && hasOtherThanHex(content)) {
             return content;
         }
         String text = new String(content, UTF_8);
-        // The usual file has no decoration inside, and looking for any takes longer than the blob's proof.
         return JsonFiles.unhex(text.stripTrailing(), SIZE).orElseGet(() -> parseDecorated(file, content, text));
     }
 
@@ -66,6 +65,7 @@ public final class BlobFile {
     private static byte[] parseDecorated(InputFile file, byte[] content, String text) {
         String digits = DECORATION.matcher(text).replaceAll("");
         boolean isHex = digits.chars().allMatch(HexFormat::isHexDigit);
+        // Half a blob in hex has the size of a raw one, and every element of it is in range.
         boolean isRaw = content.length == SIZE && !(isHex && digits.length() >= SIZE - MOST_DECORATION_OF_HALF);
         return isRaw
                 ? content

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /**
  * Turns words of text into elements of a prime field, in {@link Encoding#BIG_ENDIAN}. Those with no sign never become host values, which
- * would take ten times as long. Thread-safe.
+ * would be most of the cost. Thread-safe.
  */
 final class WordEncoder {
     /** So many digits fit in a long, be they decimal or hex. */

@@ -69,7 +69,6 @@ public abstract class PolynomialOps {
 
     /** The twiddles are in the domain's field. */
     protected final void inPasses(Span out, Span in, Transform transform) {
-
         Domain domain = transform.domain();
         boolean inverse = transform.isInverse();
         FieldElement one = domain.field().one();

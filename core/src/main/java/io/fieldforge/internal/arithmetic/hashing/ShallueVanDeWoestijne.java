@@ -47,8 +47,7 @@ final class ShallueVanDeWoestijne implements MapToCurve {
         Wire third = w.square().add(constant.apply(z));
         SquareRoot ofFirst = root(first);
         SquareRoot ofSecond = root(second);
-        // By Shallue and van de Woestijne's identity, g(third) = g(first)·g(second)·(w³/g(Z))², which saves the third
-        // root.
+        // The map's identity g(third) = g(first)·g(second)·(w³/g(Z))² saves the third root.
         // Where the inverse does not exist, the third x is Z, and it is taken only if g(Z) has a root.
         Wire ofThird = inverse.isZero()
                 .select(

@@ -6,7 +6,6 @@ import io.fieldforge.internal.compiler.ir.dataflow.Wire;
 import io.fieldforge.internal.values.HostField;
 import io.fieldforge.internal.values.Wires;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -55,20 +54,19 @@ record SquareRoot(Wire exists, Wire value) {
         Wire root = power.mul(a);
         // These are the error's powers, by the number of squarings that lead to each.
         NavigableMap<Integer, Wire> powers = new TreeMap<>(Map.of(0, power.mul(root)));
-        List<Wire> corrected = new ArrayList<>();
+        Wire isNonSquare = takePower(powers, s - 1).isEqualTo(a.constant(-1));
         for (int round = 0; round < s; round++) {
-            Wire hasMostOrder = takePower(powers, s - 1 - round).isEqualTo(a.constant(-1));
+            Wire hasMostOrder =
+                    round == 0 ? isNonSquare : takePower(powers, s - 1 - round).isEqualTo(a.constant(-1));
             Function<FieldElement, Wire> correction =
                     factor -> hasMostOrder.select(Wires.of(a.recorder(), factor), a.constant(1));
-            // Only a non-square's error has the order 2^s, so the first round goes over to its product with the given
-            // one.
+            // The first round takes a non-square over to its product with the given one.
             root = root.mul(correction.apply(
                     round == 0 ? nonSquare.pow(t.shiftRight(1).add(BigInteger.ONE)) : unities.get(round - 1)));
             List<FieldElement> factors = unities.subList(round, s);
             powers.replaceAll((squarings, value) -> value.mul(correction.apply(factors.get(squarings))));
-            corrected.add(hasMostOrder);
         }
-        return new SquareRoot(corrected.getFirst().not(), root);
+        return new SquareRoot(isNonSquare.not(), root);
     }
 
     /** Squares up to that power from the highest known, and keeps one more each time that half of the remaining way is done. */

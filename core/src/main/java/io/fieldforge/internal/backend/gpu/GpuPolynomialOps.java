@@ -3,7 +3,6 @@ package io.fieldforge.internal.backend.gpu;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.internal.backend.NttPass;
 import io.fieldforge.internal.backend.PolynomialOps;
-import io.fieldforge.internal.backend.PolynomialOps.Scaling;
 import io.fieldforge.internal.backend.Transform;
 import io.fieldforge.internal.backend.Workspace;
 import io.fieldforge.internal.backend.gpu.ntt.NttProgram;
