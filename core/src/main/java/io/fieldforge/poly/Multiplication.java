@@ -1,9 +1,11 @@
 package io.fieldforge.poly;
 
+import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.EngineServices;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -14,6 +16,11 @@ import java.util.stream.Stream;
 final class Multiplication {
     /** Three transforms cost about this many products for each coefficient. */
     private static final int SCHOOLBOOK_LENGTH = 32;
+    /** On a GPU, transforms take some eight launches. In that time, one launch of the schoolbook method multiplies factors of so many bytes in all. */
+    private static final long SCHOOLBOOK_BYTES_ON_GPU = 1 << 27;
+    /** A thread adds up the products of one coefficient, so fewer coefficients than these take no less time. */
+    private static final long MIN_THREADS_ON_GPU = 1 << 16;
+
     /** Karatsuba's three halves run as one batch up to this size, and one after another above it, to bound memory. */
     private static final long MAX_BATCH = 1 << 20;
 
@@ -34,7 +41,7 @@ final class Multiplication {
         if (b.length() == 0) {
             return b.copy();
         }
-        if (b.length() <= SCHOOLBOOK_LENGTH) {
+        if (suitsSchoolbook(a, b.length())) {
             return schoolbook(a, b, 1);
         }
         long n = b.length();
@@ -103,9 +110,9 @@ final class Multiplication {
 
     /** The first {@code count} coefficients of c − a·b, for when all the others are zero. So all three can be taken modulo X^size − 1. */
     static FieldVector smallDifference(FieldVector c, FieldVector a, FieldVector b, long count) {
-        if (!suitsTransform(a, count) || !suitsTransform(b, count) || c.length() > MAX_WRAPS * count) {
-            return c.slice(0, count)
-                    .sub(product(a.slice(0, Math.min(count, a.length())), b).slice(0, count));
+        FieldVector low = a.slice(0, Math.min(count, a.length()));
+        if (!suitsTransform(low, b.length(), count) || c.length() > MAX_WRAPS * count) {
+            return c.slice(0, count).sub(product(low, b).slice(0, count));
         }
         long size = domainSize(count);
         return wrapped(c, size)
@@ -160,9 +167,25 @@ final class Multiplication {
         return spectra.invertInPlace(values);
     }
 
-    /** Whether a transform of at least that length exists, and is the quicker way to a product with this factor. */
-    static boolean suitsTransform(FieldVector factor, long length) {
-        return factor.length() > SCHOOLBOOK_LENGTH && hasDomainFor(factor.field(), length);
+    /** Whether a transform of at least that length exists, and is the quicker way to multiply a factor by one of the other length. */
+    static boolean suitsTransform(FieldVector factor, long otherLength, long length) {
+        return !suitsSchoolbook(factor, otherLength) && hasDomainFor(factor.field(), length);
+    }
+
+    private static boolean suitsSchoolbook(FieldVector factor, long otherLength) {
+        long shorter = Math.min(factor.length(), otherLength);
+        long threads = Math.max(factor.length() + otherLength, MIN_THREADS_ON_GPU);
+        return shorter <= SCHOOLBOOK_LENGTH
+                || (isOnGpu(factor) && shorter <= itemsIn(SCHOOLBOOK_BYTES_ON_GPU, factor) / threads);
+    }
+
+    static boolean isOnGpu(FieldVector vector) {
+        return EngineServices.of(vector.scope().engine()).traits().needsLargeBatches();
+    }
+
+    /** How many of the vector's elements take so many bytes. */
+    static long itemsIn(long bytes, FieldVector vector) {
+        return bytes / vector.field().byteLength(Encoding.MONTGOMERY);
     }
 
     static boolean hasDomainFor(Field field, long length) {

@@ -1,10 +1,8 @@
 package io.fieldforge.poly;
 
-import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.spi.EngineServices;
 import io.fieldforge.spi.Workers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,15 +29,14 @@ final class PowerSeries {
         long length = series.length();
         long block = Math.min(Math.ceilDiv(length, 2), blockFor(divisor));
         long reach = Math.min(block, divisor.length() - 1);
-        Factor reciprocal = new Factor(reciprocal(divisor, first, block), Math.min(length, 2 * block));
+        Factor reciprocal = new Factor(reciprocal(divisor, first, block), block, Math.min(length, 2 * block));
         for (long from = 0; from < length; from += block) {
             FieldVector part = series.slice(from, Math.min(length, from + block));
             FieldVector next = series.slice(from + part.length(), Math.min(length, from + block + reach));
             series.scope().tidy(() -> {
                 part.setInPlace(reciprocal.times(part, 0, part.length()));
                 if (next.length() > 0) {
-                    Factor last = new Factor(part.slice(block - reach, block), reach + next.length());
-                    next.subInPlace(last.times(divisor, reach, reach + next.length()));
+                    next.subInPlace(carry(part.slice(block - reach, block), divisor, next.length()));
                 }
             });
         }
@@ -47,26 +44,44 @@ final class PowerSeries {
     }
 
     private static long blockFor(FieldVector divisor) {
-        boolean isOnGpu = EngineServices.of(divisor.scope().engine()).traits().needsLargeBatches();
         return Multiplication.domainSize(Math.max(
-                isOnGpu
-                        ? MIN_BLOCK_BYTES_ON_GPU / divisor.field().byteLength(Encoding.MONTGOMERY)
+                Multiplication.isOnGpu(divisor)
+                        ? Multiplication.itemsIn(MIN_BLOCK_BYTES_ON_GPU, divisor)
                         : MIN_BLOCK_FOR_EACH_THREAD * Workers.threads(),
                 DIVISORS_IN_BLOCK * (divisor.length() - 1)));
     }
 
-    /** Each step g ← g − g·(series·g − 1) doubles the coefficients that are known. */
+    /** The first coefficients that the end of a quotient, times the divisor, carries past that end. */
+    private static FieldVector carry(FieldVector end, FieldVector divisor, long count) {
+        long length = end.length() + count;
+        return new Factor(end, Math.min(length, divisor.length()), length).times(divisor, end.length(), length);
+    }
+
     private static FieldVector reciprocal(FieldVector series, FieldElement first, long length) {
-        Scope scope = series.scope();
+        FieldVector reciprocal =
+                series.scope().vector(series.field(), List.of(first)).pad(length);
+        complete(reciprocal, series);
+        return reciprocal;
+    }
+
+    /** Fills in a reciprocal g, which has its constant term and then zeros. Each step g ← g − g·(series·g − 1) doubles what is known of it. */
+    private static void complete(FieldVector reciprocal, FieldVector series) {
+        long length = reciprocal.length();
         if (length == 1) {
-            return scope.vector(series.field(), List.of(first));
+            return;
         }
-        return scope.tidy(() -> {
-            long half = Math.ceilDiv(length, 2);
-            FieldVector known = reciprocal(series, first, half);
-            Factor factor = new Factor(known, length);
-            FieldVector error = factor.times(series, half, length);
-            return known.concat(factor.times(error, 0, length - half).negInPlace());
+        long half = Math.ceilDiv(length, 2);
+        FieldVector known = reciprocal.slice(0, half);
+        complete(known, series);
+        long degree = series.length() - 1;
+        series.scope().tidy(() -> {
+            // A short series has an error that is no longer, and that comes from the last known coefficients alone.
+            boolean isShort = 2 * degree <= half;
+            Factor factor = new Factor(known, isShort ? degree : half, length);
+            FieldVector error = isShort
+                    ? carry(known.slice(half - degree, half), series, degree)
+                    : factor.times(series, half, length);
+            reciprocal.slice(half, length).subInPlace(factor.times(error, 0, length - half));
         });
     }
 
@@ -76,10 +91,10 @@ final class PowerSeries {
         private final long length;
         private final @Nullable FieldVector spectrum;
 
-        Factor(FieldVector coefficients, long length) {
+        Factor(FieldVector coefficients, long otherLength, long length) {
             this.coefficients = coefficients;
             this.length = length;
-            spectrum = Multiplication.suitsTransform(coefficients, length)
+            spectrum = Multiplication.suitsTransform(coefficients, otherLength, length)
                     ? spectra().of(coefficients, coefficients.length())
                     : null;
         }
@@ -87,7 +102,7 @@ final class PowerSeries {
         /** Some coefficients from one half of the product. A transform of the series' length will do: what wraps around falls below them. */
         FieldVector times(FieldVector series, long from, long to) {
             FieldVector other = series.slice(0, Math.min(to, series.length()));
-            if (spectrum == null || !Multiplication.suitsTransform(other, length)) {
+            if (spectrum == null || !Multiplication.suitsTransform(coefficients, other.length(), length)) {
                 FieldVector product = Multiplication.product(coefficients, other);
                 return (product.length() < to ? product.pad(to) : product).slice(from, to);
             }

@@ -1,7 +1,6 @@
 package io.fieldforge.poly;
 
 import io.fieldforge.InvalidInputException;
-import io.fieldforge.algebra.Encoding;
 import io.fieldforge.algebra.Field;
 import io.fieldforge.algebra.FieldElement;
 import io.fieldforge.compute.Evaluation;
@@ -9,7 +8,6 @@ import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
-import io.fieldforge.spi.EngineServices;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -85,8 +83,7 @@ final class ValuesAtPoints {
     }
 
     private static boolean suitsTree(long length, FieldVector points) {
-        boolean isOnGpu = EngineServices.of(points.scope().engine()).traits().needsLargeBatches();
-        long least = isOnGpu ? MIN_TREE_BYTES_ON_GPU / points.field().byteLength(Encoding.MONTGOMERY) : MIN_TREE;
+        long least = Multiplication.isOnGpu(points) ? Multiplication.itemsIn(MIN_TREE_BYTES_ON_GPU, points) : MIN_TREE;
         return length >= least && points.length() >= Math.max(MIN_TREE_POINTS, least * least / length);
     }
 

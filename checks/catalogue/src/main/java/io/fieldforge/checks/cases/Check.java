@@ -113,11 +113,12 @@ record Check(String name, Consumer<Case> body) {
                             FieldCases.polynomials(one, field, 1100, 130);
                             FieldCases.polynomials(one, field, 1100, 3);
                             FieldCases.polynomials(one, field, 4500, 35);
+                            FieldCases.longPolynomials(one, field, 20_001, 1300);
                         }),
-                        on(
-                                List.of(Secp256k1.FP, SmallFields.MERSENNE_31),
-                                "poly with few roots",
-                                (one, field) -> FieldCases.polynomials(one, field, 1100, 520)),
+                        on(List.of(Secp256k1.FP, SmallFields.MERSENNE_31), "poly with few roots", (one, field) -> {
+                            FieldCases.polynomials(one, field, 1100, 520);
+                            FieldCases.longPolynomials(one, field, 5001, 1300);
+                        }),
                         on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)))
                 .flatMap(Function.identity());
     }

@@ -249,6 +249,26 @@ final class FieldCases {
         one.expect("values", b.stream().map(x -> naive.evaluate(a, x)).toList(), f.evaluate(one.vector(field, b)));
     }
 
+    /** For lengths that the reference would take too long to multiply. It evaluates the product at a point, and a planted remainder must come back. */
+    static void longPolynomials(Case one, PrimeField field, int length, int divisorLength) {
+        NaivePolynomials naive = new NaivePolynomials(field.modulus());
+        List<BigInteger> a = naive.random(length, one.random());
+        List<BigInteger> b = naive.random(divisorLength, one.random());
+        List<BigInteger> rest = naive.random(divisorLength - 1, one.random());
+        BigInteger x = naive.random(1, one.random()).getFirst();
+        Polynomial g = Polynomial.of(one.vector(field, b));
+        Polynomial product = Polynomial.of(one.vector(field, a)).mul(g);
+        one.expect(
+                "the product's value",
+                field.reduce(naive.evaluate(a, x).multiply(naive.evaluate(b, x))),
+                product.evaluate(field.element(x)));
+        Polynomial.Division division =
+                product.add(Polynomial.of(one.vector(field, rest))).divide(g);
+        one.expect("quotient", NaivePolynomials.trim(a), division.quotient().toVector(one.scope()));
+        one.expect(
+                "remainder", NaivePolynomials.trim(rest), division.remainder().toVector(one.scope()));
+    }
+
     static void interpolation(Case one, PrimeField field, int count) {
         NaivePolynomials naive = new NaivePolynomials(field.modulus());
         List<BigInteger> xs = one.integers(field, count).stream().distinct().toList();
