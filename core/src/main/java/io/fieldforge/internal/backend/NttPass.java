@@ -32,6 +32,12 @@ public record NttPass(
             int runBits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, RUN_BYTES / itemBytes)));
             return new Tiling(logTile, logSize <= logTile ? logTile : Math.max(1, logTile - runBits));
         }
+
+        /** For a batch that the cache holds, where two columns are run enough. A tile doubles if that saves a pass. */
+        public static Tiling inCache(int logSize, int logTile) {
+            int logWhole = Math.max(logSize, logTile);
+            return logSize <= logTile + 1 ? new Tiling(logWhole, logWhole) : new Tiling(logTile, logTile - 1);
+        }
     }
 
     public static List<NttPass> plan(int logSize, Tiling tiling, Transform.Order in, Transform.Order out) {

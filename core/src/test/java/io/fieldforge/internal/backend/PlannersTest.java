@@ -12,12 +12,12 @@ class PlannersTest {
     @Test
     void theTilesOfEveryPassCoverEachIndexOnce() {
         for (int logSize = 1; logSize <= 13; logSize++) {
-            for (int itemBytes : new int[] {4, 32}) {
+            for (NttPass.Tiling tiling : List.of(
+                    NttPass.Tiling.fewestPasses(logSize, 6, 4),
+                    NttPass.Tiling.fewestPasses(logSize, 6, 32),
+                    NttPass.Tiling.inCache(logSize, 6))) {
                 for (NttPass pass : NttPass.plan(
-                        logSize,
-                        NttPass.Tiling.fewestPasses(logSize, 6, itemBytes),
-                        Transform.Order.REVERSED,
-                        Transform.Order.values()[logSize % 2])) {
+                        logSize, tiling, Transform.Order.REVERSED, Transform.Order.values()[logSize % 2])) {
                     long length = 3L << logSize;
                     long[] indices = LongStream.range(0, pass.tiles(length) << pass.tileBits())
                             .map(i -> pass.index(

@@ -5,6 +5,8 @@ import java.util.Locale;
 /** The inputs that every call is tried on. */
 enum Size {
     TINY,
+    /** Too short to fill a GPU, so the time is that of its slowest thread. */
+    MIDDLING,
     LARGE,
     /** An odd number of short rows; or, for calls that have no rows, an odd length at an odd address. */
     AWKWARD,
@@ -18,6 +20,7 @@ enum Size {
     long rowLength(int logLarge) {
         return switch (this) {
             case TINY -> TINY_LENGTH;
+            case MIDDLING -> 1L << (2 * logLarge / 3);
             case LARGE, SKEWED -> 1L << logLarge;
             case AWKWARD -> SHORT_ROW;
         };

@@ -79,9 +79,10 @@ public final class Survey {
                 }
             }
         }
-        System.out.println("\nThe worst ratios of calls that are not tiny:");
+        System.out.println("\nThe worst ratios of calls that can fill a device:");
         lines.stream()
-                .filter(line -> !line.sample.endsWith(Size.TINY.toString()))
+                .filter(line ->
+                        !line.sample.endsWith(Size.TINY.toString()) && !line.sample.endsWith(Size.MIDDLING.toString()))
                 .sorted(Comparator.comparingDouble(Line::ratio).reversed())
                 .limit(WORST)
                 .forEach(System.out::println);

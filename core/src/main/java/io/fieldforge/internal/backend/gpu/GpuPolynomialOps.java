@@ -43,7 +43,9 @@ final class GpuPolynomialOps extends PolynomialOps {
 
     @Override
     protected NttPass.Tiling tiling(int logSize, Span batch) {
-        return NttPass.Tiling.fewestPasses(logSize, generalNtt.logTile(), batch.itemBytes());
+        return batch.length() < MIN_SPECIALISED_LENGTH && generalNtt.logTile() > NttProgram.LOG_SHORT_TILE
+                ? NttPass.Tiling.inCache(logSize, NttProgram.LOG_SHORT_TILE)
+                : NttPass.Tiling.fewestPasses(logSize, generalNtt.logTile(), batch.itemBytes());
     }
 
     @Override
