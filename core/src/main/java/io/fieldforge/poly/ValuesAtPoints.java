@@ -8,13 +8,14 @@ import io.fieldforge.compute.Expression;
 import io.fieldforge.compute.FieldVector;
 import io.fieldforge.compute.PolynomialRows;
 import io.fieldforge.compute.Scope;
+import io.fieldforge.spi.Workers;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Chooses how to evaluate a vector of coefficients at some points. Temporaries are left to the caller's {@link Scope#tidy}. */
 final class ValuesAtPoints {
-    /** With this many points and coefficients, a product tree overtakes Horner's rule. */
-    private static final int MIN_TREE = 1 << 11;
+    /** With this many points and coefficients, a product tree overtakes Horner's rule on one thread. More threads help Horner's rule, but not so small a tree. */
+    private static final int MIN_TREE = 1 << 10;
 
     /** On a GPU a tree waits for its many launches. In that time, Horner's rule takes points and coefficients of so many bytes each, in any field. */
     private static final int MIN_TREE_BYTES_ON_GPU = 1 << 18;
@@ -83,7 +84,9 @@ final class ValuesAtPoints {
     }
 
     private static boolean suitsTree(long length, FieldVector points) {
-        long least = Multiplication.isOnGpu(points) ? Multiplication.itemsIn(MIN_TREE_BYTES_ON_GPU, points) : MIN_TREE;
+        long least = Multiplication.isOnGpu(points)
+                ? Multiplication.itemsIn(MIN_TREE_BYTES_ON_GPU, points)
+                : (long) (MIN_TREE * Math.sqrt(Workers.threads()));
         return length >= least && points.length() >= Math.max(MIN_TREE_POINTS, least * least / length);
     }
 

@@ -33,7 +33,7 @@ public record NttPass(
             return new Tiling(logTile, logSize <= logTile ? logTile : Math.max(1, logTile - runBits));
         }
 
-        /** For a batch that the cache holds, where two columns are run enough. A tile doubles if that saves a pass. */
+        /** For a batch that fits in the cache, where runs of two elements waste little. The tile doubles if one pass then suffices. */
         public static Tiling inCache(int logSize, int logTile) {
             int logWhole = Math.max(logSize, logTile);
             return logSize <= logTile + 1 ? new Tiling(logWhole, logWhole) : new Tiling(logTile, logTile - 1);

@@ -141,12 +141,7 @@ final class KzgCalls {
     /** A tiny sample has one blob, and the others a batch. */
     static void ethereum(Sample s, int largeBatch) {
         EthereumKzg kzg = EthereumKzg.mainnet(s.scope.engine());
-        int count = switch (s.size) {
-            case TINY -> 1;
-            case MIDDLING -> Math.max(2, largeBatch / 12);
-            case AWKWARD -> largeBatch / 2 | 1;
-            case LARGE, SKEWED -> largeBatch;
-        };
+        int count = s.size.batch(largeBatch);
         List<byte[]> blobs = LongStream.range(0, count)
                 .mapToObj(seed -> s.scope
                         .random(FIELD, s.size == Size.SKEWED ? 64 : BLOB, seed)

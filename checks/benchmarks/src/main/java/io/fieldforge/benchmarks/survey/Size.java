@@ -30,6 +30,16 @@ enum Size {
         return this == AWKWARD ? (3L << logLarge) / 4 / SHORT_ROW | 1 : 1;
     }
 
+    /** For calls on whole items, such as blobs. */
+    int batch(int large) {
+        return switch (this) {
+            case TINY -> 1;
+            case MIDDLING -> Math.max(2, large / 12);
+            case AWKWARD -> large / 2 | 1;
+            case LARGE, SKEWED -> large;
+        };
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

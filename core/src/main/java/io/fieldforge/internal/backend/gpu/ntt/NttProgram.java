@@ -34,8 +34,8 @@ public record NttProgram(
         int groupSize,
         @Nullable PassShape shape) implements EngineProgram {
     /**
-     * A short batch has too few whole tiles to fill the device. In these, a thread takes one set of elements through each round: on an H100,
-     * that makes a transform of 2^14 in a 31-bit field three times as quick.
+     * A short batch has too few tiles of the usual size to fill the device, so it takes tiles of this size, with four elements for each thread.
+     * On an H100, that makes a transform of 2^14 in a 31-bit field three times as quick.
      */
     public static final int LOG_SHORT_TILE = 10;
 
