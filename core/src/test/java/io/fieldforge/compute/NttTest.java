@@ -59,6 +59,19 @@ class NttTest extends OnEveryDevice {
         }
     }
 
+    /** In Java, the rows of a short batch are the lanes: they fill them, are padded to, or go one by one. */
+    @Test
+    void shortBatchesMatchTheReference() {
+        int turn = 0;
+        for (PrimeField field : List.of(SmallFields.KOALA_BEAR, SmallFields.GOLDILOCKS, Bn254.FR)) {
+            for (int logSize = 1; logSize <= (field.equals(Bn254.FR) ? 6 : 9); logSize++) {
+                for (int rows : new int[] {2, 4, 5, 8, 13}) {
+                    check(Domain.of(field, 1 << logSize).coset(field.generator()), rows, Ordering.values()[turn++ % 4]);
+                }
+            }
+        }
+    }
+
     @Test
     void theReferenceTransformIsEvaluation() {
         NaivePolynomials naive = Naive.polynomials(Bn254.FR);

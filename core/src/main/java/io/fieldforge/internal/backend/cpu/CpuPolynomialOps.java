@@ -34,6 +34,9 @@ final class CpuPolynomialOps extends PolynomialOps {
     /** Loops over 2^6 columns are long enough for vector instructions to pay. */
     private static final int VECTOR_COLUMN_BITS = 6;
 
+    /** A shorter transform's tiles are too small to repay two passes. */
+    private static final int MIN_SPLIT_BITS = 10;
+
     private final FieldArithmetic f;
     private final PassPlans plans;
 
@@ -58,10 +61,22 @@ final class CpuPolynomialOps extends PolynomialOps {
                 f.packing() instanceof Pairs ? TILE_WORDS_OF_PAIRS : TILE_WORDS);
         int logTile =
                 Long.numberOfTrailingZeros(Long.highestOneBit(Math.min(perRow * words / f.words(), 2 * length - 1)));
-        // A small tile is square, since a third pass would have still fewer columns.
-        return Butterflies.areVectorised(f) && logTile > VECTOR_COLUMN_BITS + 2
-                ? new NttPass.Tiling(logTile, Math.max(logTile - VECTOR_COLUMN_BITS, Math.ceilDiv(logTile, 2)))
+        return Butterflies.areVectorised(f)
+                ? fillingLanes(logSize, logTile)
                 : NttPass.Tiling.fewestPasses(logSize, logTile, batch.itemBytes());
+    }
+
+    /** Vector code runs along a tile's rows, so every pass needs enough columns. With too few, it takes ten times as long. */
+    private NttPass.Tiling fillingLanes(int logSize, int logTile) {
+        int runBits = Integer.numberOfTrailingZeros(Butterflies.shortestRun(f));
+        int columnBits = logTile - logSize;
+        // A short transform is one column, as two passes would each have too few.
+        if (logSize < 2 * runBits || (columnBits >= runBits && logSize < MIN_SPLIT_BITS)) {
+            // Half a run is padded with idle columns. Still fewer are quicker one by one.
+            return new NttPass.Tiling(columnBits == runBits - 1 ? logTile + 1 : logTile, logSize);
+        }
+        // A small tile is square, since a third pass would have still fewer columns.
+        return new NttPass.Tiling(logTile, Math.max(logTile - VECTOR_COLUMN_BITS, Math.ceilDiv(logTile, 2)));
     }
 
     @Override

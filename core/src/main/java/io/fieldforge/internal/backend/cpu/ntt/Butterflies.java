@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 
 /** The stages of an NTT on values in an array. A butterfly turns (u, v) into (u + t·v, u − t·v), and a block's butterflies share t. */
 public final class Butterflies {
-    /** The shortest loop that gains from vector instructions. */
-    static final int MIN_VECTOR_RUN = 32;
+    /** The shortest loop that gains from HotSpot's vector instructions. */
+    private static final int MIN_VECTOR_RUN = 32;
 
     /** With fewer butterflies to a twiddle, one loop takes a butterfly of each twiddle instead. */
     private static final int MIN_RUN = 8;
@@ -124,6 +124,11 @@ public final class Butterflies {
     /** Whether the field's short products run as vector instructions, HotSpot's or our own. Those need long loops. */
     public static boolean areVectorised(RowArithmetic f) {
         return f.words() == 1 && (f.lanes() > 1 || f.type().modulus().bitLength() <= Integer.SIZE);
+    }
+
+    /** The fewest elements side by side that repay a loop along them: a power of two. */
+    public static int shortestRun(FieldArithmetic f) {
+        return f.lanes() > 1 ? f.lanes() : MIN_VECTOR_RUN;
     }
 
     /** Runs {@code blocks} blocks of {@code half} butterflies each. */

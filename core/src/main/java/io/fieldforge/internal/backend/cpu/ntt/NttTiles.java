@@ -74,7 +74,7 @@ public final class NttTiles {
         // Whole transforms share their twiddles with no twist.
         twistsColumns = pass.rowShift() == 0
                 && (Butterflies.areVectorised(f) || pass.rowBits() == pass.logSize())
-                && 1 << pass.columnBits() >= Butterflies.MIN_VECTOR_RUN;
+                && 1 << pass.columnBits() >= Butterflies.shortestRun(f);
         logColumns = pass.rowShift() > 0 || twistsColumns ? pass.columnBits() : 0;
         // The two elements of a pair must not meet in a butterfly.
         packing = logColumns > 0 ? f.packing() : new Packing.Singles(f);
