@@ -82,7 +82,7 @@ record Check(String name, Consumer<Case> body) {
                                 List.of(Bls12381.FR, Bn254.FR),
                                 "sumcheck, with a planted false claim,",
                                 (one, field) -> Stream.of(VariableOrder.values())
-                                        .forEach(order -> FieldCases.sumcheck(one, field, 10, order))),
+                                        .forEach(order -> PolynomialCases.sumcheck(one, field, 10, order))),
                         Stream.of(Bls12381.PAIRING, Bn254.PAIRING)
                                 .map(pairing -> new Check("fk20 " + pairing.g1(), one -> KzgCases.fk20(one, pairing))),
                         Stream.of(new Check("kzg cells, with a planted wrong cell", KzgCases::blobs)),
@@ -110,16 +110,16 @@ record Check(String name, Consumer<Case> body) {
     private static Stream<Check> polynomials(List<PrimeField> varied) {
         return Stream.of(
                         on(varied, "poly", (one, field) -> {
-                            FieldCases.polynomials(one, field, 1100, 130);
-                            FieldCases.polynomials(one, field, 1100, 3);
-                            FieldCases.polynomials(one, field, 4500, 35);
-                            FieldCases.longPolynomials(one, field, 20_001, 1300);
+                            PolynomialCases.polynomials(one, field, 1100, 130);
+                            PolynomialCases.polynomials(one, field, 1100, 3);
+                            PolynomialCases.polynomials(one, field, 4500, 35);
+                            PolynomialCases.longPolynomials(one, field, 20_001, 1300);
                         }),
                         on(List.of(Secp256k1.FP, SmallFields.MERSENNE_31), "poly with few roots", (one, field) -> {
-                            FieldCases.polynomials(one, field, 1100, 520);
-                            FieldCases.longPolynomials(one, field, 5001, 1300);
+                            PolynomialCases.polynomials(one, field, 1100, 520);
+                            PolynomialCases.longPolynomials(one, field, 5001, 1300);
                         }),
-                        on(varied, "interpolation", (one, field) -> FieldCases.interpolation(one, field, 130)))
+                        on(varied, "interpolation", (one, field) -> PolynomialCases.interpolation(one, field, 130)))
                 .flatMap(Function.identity());
     }
 

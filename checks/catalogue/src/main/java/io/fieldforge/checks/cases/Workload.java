@@ -99,7 +99,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload(
                         "sumcheck",
                         20,
-                        one -> FieldCases.sumcheck(
+                        one -> PolynomialCases.sumcheck(
                                 one, Bn254.FR, one.size(7), one.pick(List.of(VariableOrder.values())))),
                 new Workload("expressions", 30, one -> {
                     // The lengths are few, so that their generated code gets hot.
@@ -128,19 +128,21 @@ public record Workload(String name, int share, Consumer<Case> body) {
                 new Workload(
                         "polynomials",
                         20,
-                        one -> FieldCases.polynomials(one, one.pick(PRIMES), one.size(80), one.size(40))),
+                        one -> PolynomialCases.polynomials(one, one.pick(PRIMES), one.size(80), one.size(40))),
                 new Workload(
                         "long-by-short",
                         2,
-                        one -> FieldCases.polynomials(
+                        one -> PolynomialCases.polynomials(
                                 one, one.pick(PRIMES), 1000 + one.size(100, 20_000), one.size(6, 50))),
                 new Workload(
                         "few-roots",
                         1,
-                        one -> FieldCases.polynomials(
+                        one -> PolynomialCases.polynomials(
                                 one, SmallFields.MERSENNE_31, 300 + one.size(500), 250 + one.size(50))),
                 new Workload(
-                        "interpolation", 10, one -> FieldCases.interpolation(one, one.pick(PRIMES), one.size(70))));
+                        "interpolation",
+                        10,
+                        one -> PolynomialCases.interpolation(one, one.pick(PRIMES), one.size(70))));
     }
 
     private static List<Workload> onHashes() {
