@@ -29,7 +29,7 @@ public record Workload(String name, int share, Consumer<Case> body) {
 
     /** The points are those of BLS12-381. */
     public static List<Workload> all(PointCases g1, PointCases g2) {
-        return Stream.of(onFields(), onIntegers(), onPolynomials(), onHashes(), onPoints(g1, g2))
+        return Stream.of(onFields(), onTransforms(), onIntegers(), onPolynomials(), onHashes(), onPoints(g1, g2))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -57,17 +57,6 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         "segments",
                         30,
                         one -> FieldCases.segments(one, one.pick(fields).primeField(), one.size(6), one.size(3, 20))),
-                new Workload("ntt", 60, one -> {
-                    PrimeField field = one.pick(PRIMES);
-                    FieldCases.ntt(
-                            one,
-                            Domain.of(field, 1L << (one.size(5, 7, 11) - 1))
-                                    .coset(one.pick(List.of(field.one(), field.generator()))));
-                }),
-                new Workload(
-                        "matrices",
-                        4,
-                        one -> FieldCases.matrices(one, one.pick(NARROW), one.pick(List.of(4, 32, 1 << 13)))),
                 new Workload(
                         "shuffles",
                         2,
@@ -111,6 +100,25 @@ public record Workload(String name, int share, Consumer<Case> body) {
                         30,
                         one -> ExpressionCases.lookups(
                                 one, one.pick(ofExpressions).primeField(), one.size(20), one.size(40))));
+    }
+
+    private static List<Workload> onTransforms() {
+        return List.of(
+                new Workload("ntt", 60, one -> {
+                    PrimeField field = one.pick(PRIMES);
+                    FieldCases.ntt(
+                            one,
+                            Domain.of(field, 1L << (one.size(5, 7, 11) - 1))
+                                    .coset(one.pick(List.of(field.one(), field.generator()))));
+                }),
+                new Workload(
+                        "matrices",
+                        4,
+                        one -> FieldCases.matrices(one, one.pick(NARROW), one.pick(List.of(4, 32, 1 << 13)))),
+                new Workload(
+                        "short-batches",
+                        2,
+                        one -> FieldCases.matrices(one, one.pick(NARROW), one.pick(List.of(64, 128, 256, 512)))));
     }
 
     private static List<Workload> onIntegers() {
