@@ -16,6 +16,7 @@ import io.fieldforge.internal.compiler.ir.formula.FieldType;
 import io.fieldforge.internal.compiler.ir.formula.Formula;
 import io.fieldforge.internal.compiler.ir.formula.GroupLaw;
 import io.fieldforge.internal.compiler.ir.formula.Layout;
+import io.fieldforge.internal.compiler.ir.formula.Residues;
 import io.fieldforge.internal.compiler.ir.formula.Term;
 import io.fieldforge.internal.compiler.ir.lanes.LaneProgram;
 import io.fieldforge.internal.compiler.ir.lanes.Motion;
@@ -32,11 +33,13 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VectorPrinterTest {
     private static final int OUTPUTS = 10;
@@ -68,6 +71,82 @@ class VectorPrinterTest {
     @MethodSource("wide")
     void wideFieldsMatchBigInteger(BigInteger p) throws IOException {
         check(p, VectorUnit.AVX512, Processor.Extension.IFMA, Motion.STRIDED);
+    }
+
+    /** Whether a value is reduced depends on the room between p and R, and on all that led to the value. */
+    @ParameterizedTest
+    @ValueSource(ints = {65, 125, 126, 127, 128, 253, 254, 255, 256, 381, 830, 832, 1024})
+    void lazyReductionMatchesBigIntegerOnExtremeValues(int bits) throws IOException {
+        BigInteger p = Samples.primes(bits).get(1);
+        Random random = new Random(bits);
+        for (int trial = 0; trial < (bits > 512 ? 1 : 4); trial++) {
+            checkOnExtremeValues(Formula.of(new FieldType.Prime(p), 4, in -> randomSteps(in, random)), random);
+        }
+        checkOnExtremeValues(
+                Formula.of(new FieldType.Prime(p), 4, in -> {
+                    Term sum = in.get(0).mul(in.get(1)).add(in.get(2).mul(in.get(3)));
+                    Term difference = in.get(0).sub(in.get(1));
+                    return List.of(
+                            sum.times(1 << 14), difference.times((1 << 14) - 1).square());
+                }),
+                random);
+    }
+
+    private static List<Term> randomSteps(List<Term> in, Random random) {
+        List<Term> values = new ArrayList<>(in);
+        Supplier<Term> any = () -> values.get(random.nextInt(values.size()));
+        for (int step = 0; step < 24; step++) {
+            Term recent = values.get(values.size() - 1 - random.nextInt(2));
+            values.add(
+                    switch (random.nextInt(10)) {
+                        case 0 -> recent.mul(any.get());
+                        case 1 -> recent.square();
+                        case 2 -> any.get().mul(recent).sub(any.get().mul(any.get()));
+                        case 3 -> recent.neg();
+                        case 4 -> recent.add(recent.constant(-1));
+                        case 5, 6 -> recent.add(any.get());
+                        case 7 -> recent.sub(any.get());
+                        default -> any.get().sub(recent);
+                    });
+        }
+        return List.of(any.get(), any.get(), any.get(), values.getLast());
+    }
+
+    /** The first rows have every choice of 0 and p − 1 for their four words, and the others are near those or at an edge of the limbs. */
+    private static void checkOnExtremeValues(Formula formula, Random random) throws IOException {
+        BigInteger p = formula.type().modulus();
+        Radix radix = Radix.packed(p, 64);
+        BigInteger inverseOfR = radix.toMontgomery(BigInteger.ONE).modInverse(p);
+        List<BigInteger> edges = Samples.integers(p, 4);
+        List<BigInteger> inputs = IntStream.range(0, 4 * ROWS)
+                .mapToObj(i -> i < 4 * 16
+                        ? BigInteger.valueOf(-(i / 4 >> i % 4 & 1)).mod(p)
+                        : edges.get(random.nextInt(edges.size())))
+                .toList();
+        List<BigInteger> expected = IntStream.range(0, ROWS)
+                .mapToObj(row -> formula.evaluate(
+                        new Residues(p),
+                        i -> inputs.get(4 * row + i).multiply(inverseOfR).mod(p)))
+                .flatMap(List::stream)
+                .map(radix::toMontgomery)
+                .toList();
+        Rows rows = Rows.allocate(inputs.size(), radix.limbs());
+        IntStream.range(0, inputs.size()).forEach(i -> rows.set(i, radix.split(inputs.get(i))));
+        int outputs = formula.outputs().size();
+        for (Routine routine : routines(
+                formula,
+                Layout.of(outputs, 4),
+                VectorUnit.AVX512,
+                Processor.Extension.IFMA,
+                List.of(Motion.STRIDED, Motion.STRIDED))) {
+            Rows results = Rows.allocate(expected.size(), radix.limbs());
+            routine.run(ROWS, results.every(outputs), rows.every(4));
+            assertEquals(
+                    expected,
+                    IntStream.range(0, expected.size())
+                            .mapToObj(i -> radix.join(results.get(i, radix.limbs())))
+                            .toList());
+        }
     }
 
     /** The formulas of an MSM keep far more values alive than there are registers. */
