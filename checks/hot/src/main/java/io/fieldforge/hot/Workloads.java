@@ -6,6 +6,7 @@ import io.fieldforge.checks.cases.Case;
 import io.fieldforge.checks.cases.PointCases;
 import io.fieldforge.checks.cases.Workload;
 import io.fieldforge.compute.Engine;
+import io.fieldforge.internal.backend.ForcedPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +30,7 @@ final class Workloads {
                                     log -> P2.generator().mult(log).compress()))
                             .stream(),
                     Stream.of(
+                            new Workload("wide-windows", 1, Workloads::msmInWideWindows),
                             new Workload("witnesses", 20, sharing(_ -> new WitnessCases()::next)),
                             new Workload("signatures", 2, SignatureCases::againstBlst),
                             new Workload("text", 5, TextCases::readAndPrint),
@@ -53,5 +55,13 @@ final class Workloads {
     private static Consumer<Case> sharing(Function<Engine, Consumer<Case>> prepare) {
         Map<Engine, Consumer<Case>> prepared = new ConcurrentHashMap<>();
         return one -> prepared.computeIfAbsent(one.scope().engine(), prepare).accept(one);
+    }
+
+    /** A short MSM, with the many buckets of a long one. */
+    private static void msmInWideWindows(Case one) {
+        ForcedPlan.NONE.withWindowBits(14).run(() -> {
+            named("msm").body().accept(one);
+            return one;
+        });
     }
 }

@@ -53,6 +53,10 @@ public final class AffineSums {
     private final Rows results;
     private final Rows products;
 
+    /** The JIT would drop reads that nothing depends on. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+
     /** Its rows grow both ways from the middle: up for points of one sign, and down for those whose second is still to be negated. */
     private final class Batch {
         private final Division division;
@@ -185,6 +189,17 @@ public final class AffineSums {
             runWhileAtLeast(capacity);
             next += finite < most ? finite + 1 : finite;
         }
+    }
+
+    /** Reads a little of the sums of some slots, which count from {@code firstSlot}. These reads do not wait for each other, as placing does. */
+    public void prefetch(int firstSlot, int[] slots, int from, int to) {
+        long[] held = sums.words();
+        long seen = 0;
+        for (int i = from; i < to; i++) {
+            int start = sums.start((firstSlot + slots[i]) >> 1);
+            seen += held[start] + held[start + words] + held[start + 2 * words - 1];
+        }
+        prefetched = seen;
     }
 
     /** The sums, with infinity for those that hold nothing. No point may be added after this. */

@@ -17,12 +17,19 @@ final class BucketFiller {
     /** Shorter runs would not repay the sorting. */
     private static final int MIN_TERMS_PER_BUCKET = 12;
 
+    /**
+     * A larger set of buckets leaves the second-level cache. On a Zen 5, reading its buckets ahead takes a third off an MSM of a million
+     * terms, and would add 2% to one of 2^16.
+     */
+    private static final int MAX_CACHED_BYTES = 1 << 19;
+
     private static final int BLOCK = 256;
     private static final int MAX_SPREAD = 2;
 
     private final Elements bases;
     private final BucketSets buckets;
     private final boolean sorts;
+    private final boolean prefetches;
 
     /** Each is the {@link AffineSums#slot} of a weight's magnitude. */
     private final int[] keys;
@@ -44,6 +51,7 @@ final class BucketFiller {
         this.buckets = buckets;
         keys = new int[capacity(terms)];
         sorts = keys.length >= MIN_TERMS_PER_BUCKET * top;
+        prefetches = (long) top * model.pointWords() * Long.BYTES > MAX_CACHED_BYTES;
         indices = new long[keys.length];
         sorted = sorts ? new long[keys.length] : indices;
         ends = new int[sorts ? 2 * top + 2 : 0];
@@ -102,6 +110,9 @@ final class BucketFiller {
     }
 
     private void addBlock(int from, int to) {
+        if (prefetches) {
+            buckets.prefetch(set, keys, from, to);
+        }
         long lowest = sorted[from];
         long spread = sorted[to - 1] - lowest;
         // Unsorted terms come by rising index. Unless most digits are zero, one copy of their whole range is quickest.

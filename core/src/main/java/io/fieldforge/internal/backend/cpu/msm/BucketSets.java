@@ -38,7 +38,16 @@ final class BucketSets {
 
     /** The key is the {@link AffineSums#slot} of a weight. */
     void addRun(int set, int key, Rows points, int row, int count) {
-        buckets.addRun(AffineSums.slot(set * whole.top - 1, 1) + key, points, row, count);
+        buckets.addRun(firstSlot(set) + key, points, row, count);
+    }
+
+    /** Brings the buckets of some keys into the cache together. */
+    void prefetch(int set, int[] keys, int from, int to) {
+        buckets.prefetch(firstSlot(set), keys, from, to);
+    }
+
+    private int firstSlot(int set) {
+        return AffineSums.slot(set * whole.top - 1, 1);
     }
 
     /** For each set, a point for each bit of the weights, lowest first. Its weighted sum is Σ 2^bit·point. */
